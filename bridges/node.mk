@@ -1,0 +1,4 @@
+# Node and the npm packages, for the Makefile.
+NODE_MODULES :=
+WITH_NODE :=
+lint-bridges:
