@@ -1,0 +1,1 @@
+"""Plain types, shared by everything else. Nothing here imports another part of the product."""

@@ -1,0 +1,126 @@
+"""What a host tells us, in terms that name no host."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, ClassVar, NamedTuple
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Shell:
+    command: str
+
+
+@dataclass(frozen=True, slots=True)
+class FileChange:
+    """One file that an edit tool changes. Paths are as the agent wrote them, so they may be relative."""
+
+    path: str
+    content: str | None = None  # The whole new text, for a write.
+    replacements: tuple[tuple[str, str], ...] = ()  # (old, new), for an edit.
+    deleted: bool = False
+    moved_to: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    changes: tuple[FileChange, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Look:
+    """A tool that only reads: a file, a search, a listing."""
+
+    path: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Other:
+    """A tool whose effect we do not know, such as an MCP tool."""
+
+
+Operation = Shell | Edit | Look | Other
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    tool: str  # The host's own name. For display, and to tell `Other` tools apart.
+    operation: Operation
+    arguments: Mapping[str, Any] = field(default_factory=dict)  # As the host sent them.
+    id: str = ""
+
+
+class Author(StrEnum):
+    USER = "user"
+    AGENT = "agent"  # A child's task, a nested run, an extension, a notification: it grants nothing.
+
+
+class Ending(StrEnum):
+    RAN = "ran"
+    INTERRUPTED = "interrupted"  # Timed out or aborted: the output is partial.
+    BACKGROUND = "background"  # Still running.
+    NEVER_RAN = "never-ran"
+
+
+@dataclass(frozen=True, slots=True)
+class Start:
+    kind: ClassVar[str] = "start"
+
+
+@dataclass(frozen=True, slots=True)
+class Prompt:
+    kind: ClassVar[str] = "prompt"
+    text: str
+    author: Author = Author.USER
+    amends: bool = False  # It arrived in mid-run and adds to the job under way.
+
+
+@dataclass(frozen=True, slots=True)
+class ToolCall:
+    kind: ClassVar[str] = "call"
+    call: Call
+
+
+@dataclass(frozen=True, slots=True)
+class ToolResult:
+    kind: ClassVar[str] = "result"
+    call: Call
+    output: str = ""
+    exit_code: int | None = None  # None when the host does not say.
+    failed: bool = False
+    ending: Ending = Ending.RAN
+    cut: bool = False  # The host dropped part of the output.
+
+
+@dataclass(frozen=True, slots=True)
+class Finish:
+    kind: ClassVar[str] = "finish"
+    message: str
+    continued: bool = False  # The host knows that we have sent this work back already.
+    waiting: bool = False  # Background commands or subagents still run, and the agent will be woken.
+
+
+@dataclass(frozen=True, slots=True)
+class End:
+    kind: ClassVar[str] = "end"
+
+
+Event = Start | Prompt | ToolCall | ToolResult | Finish | End
+
+
+class SessionKey(NamedTuple):
+    client: str
+    session_id: str
+
+
+@dataclass(frozen=True, slots=True)
+class Envelope:
+    key: SessionKey
+    cwd: str
+    event: Event
+    work_id: str | None = None
+    event_id: str | None = None
+    subagent: str = ""  # The host's own subagent, whose events belong to the parent's work.
+    parent: SessionKey | None = None  # The session that started this one, for a child of the crew.

@@ -1,0 +1,7 @@
+"""What the guard remembers for a session."""
+
+from pydantic import BaseModel
+
+
+class GuardMemory(BaseModel):
+    pass

@@ -1,0 +1,77 @@
+"""The detail of one decision: enough to explain it after the working tree has changed.
+
+It is stored as JSON, so every field has a default. Text in it has been through `excerpt`.
+"""
+
+from typing import Literal
+
+from pydantic import BaseModel, JsonValue
+
+from foreman_daemon.core.verdict import Finding
+
+
+class RunSummary(BaseModel):
+    """A test run, as it was read."""
+
+    command: str
+    runner: str = ""
+    outcome: Literal["passed", "failed", "unknown"]
+    passed: int | None = None
+    failed: int | None = None
+    failing: list[str] = []
+
+
+class Receipt(BaseModel):
+    """What was and was not verified at a finish. Each entry is one short sentence."""
+
+    outcome: Literal["verified", "unverified", "disclosed", "gave-up", "question", "objected", "no-change"]
+    verified: list[str] = []
+    unverified: list[str] = []
+
+
+class CommandRun(BaseModel):
+    """One run of an evidence command."""
+
+    id: str
+    argv: list[str]
+    required: bool = False
+    status: Literal["completed", "timed_out", "launch_failed"]
+    exit_code: int | None = None
+    stdout: str = ""
+    stderr: str = ""
+
+
+class Question(BaseModel):
+    name: str
+    text: str
+    threshold: float | None = None
+    score: float | None = None
+
+
+class Consultation(BaseModel):
+    """One request to a decision model."""
+
+    purpose: str
+    provider: str
+    model: str
+    questions: list[Question] = []
+    evidence: JsonValue = None
+    request_bytes: int = 0
+    tokens: int = 0
+    error: str = ""
+
+
+class Detail(BaseModel):
+    findings: list[Finding] = []
+    notes: list[str] = []  # Why we stayed silent, what could not be read, a rule that crashed.
+    withheld: str = ""  # The action that observe mode kept back.
+    call: str = ""  # The fingerprint of a refused call, for `foremand allow`.
+    exit_code: int | None = None
+    output: str = ""
+    run: RunSummary | None = None
+    checkpoint: str = ""
+    receipt: Receipt | None = None
+    commands: list[CommandRun] = []
+    consultations: list[Consultation] = []
+    elapsed_ms: float = 0
+    version: str = ""

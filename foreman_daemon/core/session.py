@@ -1,0 +1,64 @@
+"""All that is remembered about one session.
+
+Each nested model is stored as JSON of its own, when it has changed, in the commit that records the event. So each is
+bounded in size however long the session runs, every field has a default, and text in it has been through `excerpt`.
+"""
+
+from enum import StrEnum
+
+from pydantic import BaseModel, Field
+
+from foreman_daemon.core.advice import AdviceMemory
+from foreman_daemon.core.events import Author, SessionKey
+from foreman_daemon.core.guard import GuardMemory
+from foreman_daemon.core.ledger import Ledger
+from foreman_daemon.core.loops import LoopMemory
+from foreman_daemon.core.record import Receipt
+from foreman_daemon.core.verdict import Finding
+
+
+class Job(BaseModel):
+    """What the user asked for. Steers and short follow-ups add to it; any other prompt replaces it."""
+
+    number: int = 0
+    text: str = ""  # Its prompts, oldest first. Empty when supervision began in mid-run.
+    author: Author = Author.USER
+    started_at: float = 0
+    baseline: str = ""  # The checkpoint of the tree at its first prompt.
+
+
+class Phase(StrEnum):
+    WORKING = "working"
+    SENT_BACK = "sent-back"
+    HALTED = "halted"
+    DONE = "done"
+
+
+class Work(BaseModel):
+    """One prompt's turn at the job, with its one continuation."""
+
+    number: int = 0
+    id: str | None = None
+    phase: Phase = Phase.WORKING
+    continued: bool = False
+    stopped_by: Finding | None = None  # A halt in mid-run. It holds until the user speaks.
+    overruled: list[str] = []  # Fingerprints of calls that the user has allowed, each until it has run.
+    receipt: Receipt | None = None
+
+
+class Session(BaseModel):
+    key: SessionKey
+    row: int = 0  # Its id in the database.
+    cwd: str
+    root: str | None = None  # The top of the git repository around `cwd`.
+    parent: SessionKey | None = None
+    started_at: float = 0
+    seen_at: float = 0
+    ended: bool = False
+    step: int = 0  # Tool calls so far.
+    job: Job = Field(default_factory=Job)
+    work: Work = Field(default_factory=Work)
+    ledger: Ledger = Field(default_factory=Ledger)
+    loops: LoopMemory = Field(default_factory=LoopMemory)
+    guard: GuardMemory = Field(default_factory=GuardMemory)
+    advice: AdviceMemory = Field(default_factory=AdviceMemory)

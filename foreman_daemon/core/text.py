@@ -1,0 +1,38 @@
+"""Shortening and hashing of users' and agents' text."""
+
+import hashlib
+from collections.abc import Sequence
+
+from foreman_daemon.core.redaction import redact
+
+CUT = " [... cut ...] "
+# Redaction sees this much more than is kept on each side, so that a cut never leaves half of a secret unrecognised.
+_MARGIN = 4096
+
+
+def clip(text: str, limit: int) -> str:
+    """At most `limit` characters: the start and the end, with the cut marked."""
+    if len(text) <= limit:
+        return text
+    kept = max(0, limit - len(CUT))
+    return text[: kept - kept // 2] + CUT + text[len(text) - kept // 2 :]
+
+
+def excerpt(text: str, limit: int) -> str:
+    """Redacted and clipped. All text that goes into a session's state or a record comes through here."""
+    return clip(redact(clip(text, limit + 2 * _MARGIN)), limit)
+
+
+def digest(*parts: str) -> str:
+    """A short, stable hash, for telling texts apart without keeping them."""
+    hashed = hashlib.blake2b(digest_size=12)
+    for part in parts:
+        hashed.update(b"%d:%b" % (len(part), part.encode("utf-8", "surrogatepass")))
+    return hashed.hexdigest()
+
+
+def listing(names: Sequence[str], most: int = 5) -> str:
+    """`a, b and 3 more`."""
+    if len(names) > most:
+        return f"{', '.join(names[:most])} and {len(names) - most} more"
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -1,0 +1,43 @@
+"""What the supervisor answers, and the findings that it rests on."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from pydantic import BaseModel, JsonValue
+
+
+class Action(StrEnum):
+    """From the mildest to the strictest. At a finish, STEER lets the work end and BLOCK sends it back."""
+
+    ALLOW = "allow"
+    STEER = "inject_context"
+    BLOCK = "block"
+    HALT = "halt"
+
+    @property
+    def strictness(self) -> int:
+        return list(Action).index(self)
+
+    @property
+    def refuses(self) -> bool:
+        return self in (Action.BLOCK, Action.HALT)
+
+
+class Finding(BaseModel):
+    """One objection of a rule or a responsibility. It is redacted on its way into the verdict."""
+
+    rule: str
+    action: Action
+    seen: str  # What happened, naming the command, test or file.
+    instead: str = ""  # What to do next.
+    evidence: dict[str, JsonValue] = {}
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    action: Action = Action.ALLOW
+    reason: str = ""  # For the agent.
+    rule: str = ""
+    decision_id: str = ""
+    notice: str = ""  # For the user: something about the supervisor itself, such as a mistake in its settings.
+    overrulable: bool = False  # `foremand allow` lifts it.

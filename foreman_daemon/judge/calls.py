@@ -1,0 +1,31 @@
+"""The identity of a call, and its one-line description."""
+
+import json
+
+from foreman_daemon.core.events import Call, Edit, Look, Shell
+from foreman_daemon.core.text import digest, excerpt
+
+
+def fingerprint(call: Call, cwd: str) -> str:
+    """The same for two calls that do the same thing, whatever description or timeout the agent gave them."""
+    match call.operation:
+        case Shell(command):
+            return digest(cwd, command.strip())
+        case Edit(changes):
+            return digest(cwd, repr(changes))
+        case _:
+            return digest(cwd, call.tool, json.dumps(dict(call.arguments), sort_keys=True))
+
+
+def describe(call: Call, limit: int = 200) -> str:
+    """The command, or the tool with its paths or arguments. Redacted."""
+    match call.operation:
+        case Shell(command):
+            text = command.strip()
+        case Edit(changes):
+            text = f"{call.tool} {', '.join(change.path for change in changes)}"
+        case Look(path) if path:
+            text = f"{call.tool} {path}"
+        case _:
+            text = f"{call.tool} {json.dumps(dict(call.arguments), ensure_ascii=False)}"
+    return excerpt(text, limit)

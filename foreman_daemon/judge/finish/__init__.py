@@ -1,0 +1,1 @@
+"""Is the success that the agent claims earned?"""

@@ -1,0 +1,5 @@
+"""The finish rules, in the order of the docs."""
+
+from foreman_daemon.judge.rule import Family
+
+FAMILY = Family("finish", [], remember=lambda case: None, settle=lambda case, verdict: None)

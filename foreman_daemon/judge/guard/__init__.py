@@ -1,0 +1,1 @@
+"""Would this call destroy someone's work?"""

@@ -1,0 +1,5 @@
+"""The guard rules, in the order of the docs."""
+
+from foreman_daemon.judge.rule import Family
+
+FAMILY = Family("guard", [], remember=lambda case: None, settle=lambda case, verdict: None)

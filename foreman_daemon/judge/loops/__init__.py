@@ -1,0 +1,1 @@
+"""Is the agent going in circles?"""

@@ -1,0 +1,1 @@
+"""Reads a shell command into the simple commands that it would run."""
