@@ -1,0 +1,93 @@
+"""Brings a database file to this release's schema, or says why it cannot."""
+
+import logging
+import os
+import sqlite3
+import time
+from contextlib import closing
+from pathlib import Path
+
+from foreman_daemon.core.errors import Unavailable
+from foreman_daemon.core.shipped import shipped
+from foreman_daemon.store.database import BUSY_SECONDS
+from foreman_daemon.version import VERSION
+
+# Oldest first. A test holds this to migrations/, so that an ordinary start need not import alembic.
+REVISIONS = ("0001", "0002", "0003", "0004")
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+log = logging.getLogger(__name__)
+
+
+def is_damage(error: sqlite3.Error) -> bool:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE
+
+
+def prepare(path: Path) -> None:
+    """Create or migrate the database. Only the holder of the daemon's lock may call this."""
+    try:
+        try:
+            revision = _revision(path)
+        except sqlite3.DatabaseError as error:
+            if not is_damage(error):
+                raise
+            set_aside(path)
+            revision = None
+        if revision is not None and revision not in REVISIONS:
+            raise Unavailable(
+                f"{path} was written by a newer release (schema {revision}) than foreman-daemon {VERSION}, and is "
+                "left as it is: upgrade foreman-daemon, or set FOREMAN_DATA_DIR to another folder"
+            )
+        if revision != REVISIONS[-1]:
+            _migrate(path, revision)
+    except sqlite3.Error as error:
+        raise Unavailable(f"cannot use {path}: {error}") from error
+
+
+def _revision(path: Path) -> str | None:
+    if not path.exists():
+        return None
+    with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True, timeout=BUSY_SECONDS)) as connection:
+        if not connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'alembic_version'").fetchone():
+            return None
+        row = connection.execute("SELECT version_num FROM alembic_version").fetchone()
+        return str(row[0]) if row else None
+
+
+def set_aside(path: Path) -> None:
+    """Move a damaged database, with its write-ahead log, to a name that nothing else has."""
+    target = f"{path}.corrupt-{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}"
+    for suffix in ("-wal", "-shm", ""):
+        if os.path.exists(f"{path}{suffix}"):
+            os.rename(f"{path}{suffix}", f"{target}{suffix}")
+    log.error("%s is damaged; it is now %s", path, target)
+
+
+def damaged_copies(path: Path) -> list[Path]:
+    return sorted(
+        copy for copy in path.parent.glob(f"{path.name}.corrupt-*") if not copy.name.endswith(("-wal", "-shm"))
+    )
+
+
+def _migrate(path: Path, revision: str | None) -> None:
+    from alembic import command
+    from alembic.config import Config
+    from sqlalchemy import create_engine
+
+    with closing(sqlite3.connect(_private(path), timeout=BUSY_SECONDS, isolation_level=None)) as connection:
+        connection.execute("PRAGMA journal_mode = WAL")
+        if revision:
+            with closing(sqlite3.connect(_private(Path(f"{path}.before-{REVISIONS[-1]}")))) as backup:
+                connection.backup(backup)
+        # Foreign keys are off, as SQLite has them by default: with them on, rebuilding a table deletes its children.
+        with create_engine("sqlite://", creator=lambda: connection).begin() as transaction:
+            transaction.exec_driver_sql("BEGIN IMMEDIATE")  # The driver begins none for DDL.
+            config = Config(attributes={"connection": transaction})
+            config.set_main_option("script_location", str(shipped("migrations")).replace("%", "%%"))
+            command.upgrade(config, "head")
+    log.info("migrated %s from schema %s to %s", path, revision, REVISIONS[-1])
+
+
+def _private(path: Path) -> Path:
+    path.touch(0o600)
+    return path

@@ -1,0 +1,95 @@
+"""Loads, saves and frees sessions."""
+
+from dataclasses import dataclass, field
+
+from pydantic import BaseModel
+from sqlalchemy import bindparam, delete, select, update
+from sqlalchemy.dialects.sqlite import insert
+
+from foreman_daemon.core.events import SessionKey
+from foreman_daemon.core.session import Session
+from foreman_daemon.store.database import Database, Prepared, Query, Row, Transaction
+from foreman_daemon.store.tables import session_parts, sessions
+
+PARTS = {
+    name: part.annotation
+    for name, part in Session.model_fields.items()
+    if isinstance(part.annotation, type) and issubclass(part.annotation, BaseModel)
+}
+_MOVING = ("cwd", "root", "seen_at", "expires_at", "ended", "step")
+
+_KEYED = (sessions.c.client == bindparam("client")) & (sessions.c.session_id == bindparam("session_id"))
+_FIND = Prepared(select(sessions).where(_KEYED))
+_DROP = Prepared(delete(sessions).where(_KEYED))
+_ADD = Prepared(insert(sessions))
+_MOVE = Prepared(update(sessions).where(sessions.c.id == bindparam("row")).values({n: bindparam(n) for n in _MOVING}))
+_PARTS = Prepared(select(session_parts).where(session_parts.c.session == bindparam("row")))
+_PUT = insert(session_parts)
+_PUT_PART = Prepared(_PUT.on_conflict_do_update(["session", "name"], set_={"state": _PUT.excluded.state}))
+
+
+@dataclass
+class Stored:
+    """A session, and the JSON of its parts as the database has them."""
+
+    session: Session
+    expires_at: float
+    saved: dict[str, str] = field(default_factory=dict)
+
+    def changes(self) -> list[Query]:
+        """The statements that bring the database up to date. If they are not committed, discard this object."""
+        session = self.session
+        moved = {name: getattr(self if name == "expires_at" else session, name) for name in _MOVING}
+        statements = [_MOVE(row=session.row, **moved)]
+        for name in PARTS:
+            state = getattr(session, name).model_dump_json()
+            if state != self.saved.get(name):
+                self.saved[name] = state
+                statements.append(_PUT_PART(session=session.row, name=name, state=state))
+        return statements
+
+
+def session_from(row: Row, parts: dict[str, str]) -> Session:
+    """The session of a row of `sessions`, with the JSON of whichever parts the caller has read."""
+    return Session(
+        key=SessionKey(row["client"], row["session_id"]),
+        row=row["id"],
+        parent=SessionKey(row["parent_client"], row["parent_session_id"]) if row["parent_client"] else None,
+        **{name: row[name] for name in ("cwd", "root", "started_at", "seen_at", "ended", "step")},
+        **{name: PARTS[name].model_validate_json(state) for name, state in parts.items() if name in PARTS},
+    )
+
+
+def _read(transaction: Transaction, key: SessionKey) -> Stored | None:
+    for row in transaction.rows(_FIND(**key._asdict())):
+        parts = {part["name"]: part["state"] for part in transaction.rows(_PARTS(row=row["id"]))}
+        return Stored(session_from(row, parts), row["expires_at"], parts)
+    return None
+
+
+async def find(database: Database, key: SessionKey) -> Stored | None:
+    return await database.transact(lambda transaction: _read(transaction, key))
+
+
+async def find_or_create(database: Database, fresh: Session, expires_at: float) -> Stored:
+    """The stored session of `fresh.key`. If there is none, or it had expired by `fresh.started_at`, store `fresh`."""
+
+    def work(transaction: Transaction) -> Stored:
+        found = _read(transaction, fresh.key)
+        if found and found.expires_at > fresh.started_at:
+            return found
+        transaction.run(_DROP(**fresh.key._asdict()))
+        parent_client, parent_session_id = fresh.parent or (None, None)
+        transaction.run(
+            _ADD(
+                **fresh.key._asdict(),
+                **fresh.model_dump(include={"started_at", *_MOVING}),
+                parent_client=parent_client,
+                parent_session_id=parent_session_id,
+                expires_at=expires_at,
+            )
+        )
+        fresh.row = transaction.rows(_FIND(**fresh.key._asdict()))[0]["id"]
+        return Stored(fresh, expires_at)
+
+    return await database.transact(work)
