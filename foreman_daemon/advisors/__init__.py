@@ -1,0 +1,1 @@
+"""Decision models: providers, responsibilities, routing and budgets."""

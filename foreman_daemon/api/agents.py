@@ -1,0 +1,5 @@
+"""The routes of the crew."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

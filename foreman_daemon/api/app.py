@@ -1,0 +1,20 @@
+"""Assembles the HTTP application."""
+
+from fastapi import FastAPI
+from fastapi.exceptions import RequestValidationError
+
+from foreman_daemon.api import agents, hooks, inspection
+from foreman_daemon.api.context import Services
+from foreman_daemon.api.errors import invalid_request
+from foreman_daemon.api.gate import Gate, Tenure
+from foreman_daemon.version import VERSION
+
+
+def create_app(services: Services, tenure: Tenure) -> FastAPI:
+    app = FastAPI(title="foreman-daemon", version=VERSION, docs_url=None, redoc_url=None)
+    app.state.services = services
+    app.add_middleware(Gate, tenure=tenure)
+    app.exception_handler(RequestValidationError)(invalid_request)
+    for routes in (hooks, inspection, agents):
+        app.include_router(routes.router)
+    return app

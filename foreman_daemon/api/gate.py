@@ -1,0 +1,110 @@
+"""What every request passes through: the version check, the size limit and the wording of failures."""
+
+import asyncio
+import logging
+import re
+import sqlite3
+from typing import Protocol
+
+from starlette.requests import ClientDisconnect
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from foreman_daemon.api.errors import fault
+from foreman_daemon.client.wire import BODY_LIMIT, STEPPING_DOWN
+from foreman_daemon.core.errors import ForemanError, TooLarge
+from foreman_daemon.store.schema import is_damage
+from foreman_daemon.version import VERSION
+
+BODY_SECONDS = 30
+
+log = logging.getLogger(__name__)
+
+
+class Tenure(Protocol):
+    """What the gate needs from the daemon's process."""
+
+    open_requests: int
+    database_damaged: bool
+
+    def holds(self) -> bool: ...
+    def step_down(self, reason: str) -> None: ...
+    def note_activity(self) -> None: ...
+
+
+class Gate:
+    def __init__(self, app: ASGIApp, tenure: Tenure) -> None:
+        self._app, self._tenure = app, tenure
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        started = False
+
+        async def watched_send(message: Message) -> None:
+            nonlocal started
+            started = True
+            await send(message)
+
+        self._tenure.open_requests += 1
+        try:
+            headers = dict(scope["headers"])
+            pending = [await _whole_body(receive)]
+            if _is_newer(headers.get(b"x-foreman-version", b"").decode("latin-1")):
+                self._tenure.step_down("a newer release called")
+            if self._tenure.holds():
+
+                async def replayed() -> Message:
+                    return pending.pop() if pending else await receive()
+
+                return await self._app(scope, replayed, watched_send)
+            status, detail = STEPPING_DOWN, "this daemon is stopping and did nothing; start another and send it again"
+        except ClientDisconnect:
+            return None
+        except (Exception, asyncio.CancelledError) as error:
+            status, detail = self._explain(error)
+        finally:
+            self._tenure.open_requests -= 1
+            self._tenure.note_activity()
+        return None if started else await fault(status, detail)(scope, receive, send)
+
+    def _explain(self, error: BaseException) -> tuple[int, str]:
+        if isinstance(error, ForemanError):
+            return error.status, str(error)
+        if isinstance(error, asyncio.CancelledError):
+            return STEPPING_DOWN, "this daemon stopped before it could answer; start another and send it again"
+        if isinstance(error, sqlite3.Error) and is_damage(error):
+            self._tenure.database_damaged = True
+            self._tenure.step_down("the database is damaged")
+            return STEPPING_DOWN, "the database is damaged and is being set aside; start another daemon"
+        log.error("a request failed", exc_info=error)
+        return 500, f"internal error ({type(error).__name__}: {error}); see foremand.log in the data directory"
+
+
+class Stalled(ForemanError):
+    status = 408
+
+
+async def _whole_body(receive: Receive) -> Message:
+    """A body past the limit is read to its end and dropped, so that a client that is still sending sees the refusal."""
+    chunks, size, more = [], 0, True
+    try:
+        async with asyncio.timeout(BODY_SECONDS):
+            while more:
+                message = await receive()
+                if message["type"] == "http.disconnect":
+                    raise ClientDisconnect
+                more, size = message.get("more_body", False), size + len(message["body"])
+                if size <= BODY_LIMIT:
+                    chunks.append(message["body"])
+    except TimeoutError:
+        raise Stalled(f"the body did not arrive in {BODY_SECONDS} s") from None
+    if size > BODY_LIMIT:
+        raise TooLarge(f"the body is over the limit of {BODY_LIMIT >> 20} MiB")
+    return {"type": "http.request", "body": b"".join(chunks)}
+
+
+def _is_newer(version: str) -> bool:
+    """Only a newer client replaces a daemon: otherwise two installations would evict each other on every hook."""
+    return version not in ("", VERSION) and _numbers(version) > _numbers(VERSION)
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d{1,9}", version)]

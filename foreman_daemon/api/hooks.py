@@ -1,0 +1,63 @@
+"""The routes that hosts call, and the user's overruling of their answers."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Path, Request, Response
+from pydantic import BaseModel
+
+from foreman_daemon.api.context import caller_variables, services
+from foreman_daemon.api.errors import Fault
+from foreman_daemon.hosts.pi_common import PiAnswer
+from foreman_daemon.supervisor.identity import Delivery
+from foreman_daemon.version import VERSION
+
+router = APIRouter()
+
+_BODY = {
+    "required": True,
+    "description": "One event, in the client's own format.",
+    "content": {"application/json": {"schema": {"type": "object"}}},
+}
+
+
+@router.post(
+    "/v1/hooks/{client}",
+    response_model=PiAnswer,
+    responses={
+        200: {"description": "The answer, in the client's own format. This is that of `pi` and `pi-durable`."},
+        404: {"model": Fault, "description": "An unknown client."},
+        409: {"model": Fault, "description": "A `work_id` or `event_id` was reused with changed input."},
+        413: {"model": Fault, "description": "The body is over 16 MiB."},
+        422: {"model": Fault, "description": "The event is invalid."},
+    },
+    openapi_extra={"requestBody": _BODY},
+)
+async def hook(client: str, request: Request) -> Response:
+    """Judge one event. The body and the answer are exactly those of `foreman hook`."""
+    delivery = Delivery(request.headers.get("x-foreman-request", ""), "x-foreman-resent" in request.headers)
+    answer = await services(request).supervisor.hook(client, await request.body(), caller_variables(request), delivery)
+    return Response(answer, media_type="application/json")
+
+
+class Allowed(BaseModel):
+    client: str
+    session_id: str
+    call: str
+
+
+@router.post("/v1/decisions/{decision_id}/allow", responses={404: {"model": Fault}, 422: {"model": Fault}})
+async def allow(decision_id: Annotated[int, Path(ge=0, lt=2**63)], request: Request) -> Allowed:
+    """Overrule a refused call, for that call in that session, until it has run."""
+    decided = await services(request).supervisor.allow(decision_id)
+    return Allowed(client=decided.key.client, session_id=decided.key.session_id, call=decided.summary)
+
+
+class Health(BaseModel):
+    version: str
+    paused: bool
+
+
+@router.get("/v1/health")
+async def health(request: Request) -> Health:
+    """Answers as soon as the daemon is ready for hooks."""
+    return Health(version=VERSION, paused=services(request).supervisor.layout.paused)

@@ -1,0 +1,5 @@
+"""The routes for looking into the daemon."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

@@ -1,0 +1,5 @@
+"""`foremand bridge_path`."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""`foremand checkpoints`."""
+
+import typer
+
+app = typer.Typer()

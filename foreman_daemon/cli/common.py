@@ -1,0 +1,27 @@
+"""What every command shares: the data directory, calls to the daemon and JSON output."""
+
+import json
+from typing import Annotated, Any
+
+import typer
+
+from foreman_daemon.client.layout import Failure, Layout
+from foreman_daemon.client.wire import complaint, request
+
+DataDir = Annotated[
+    str | None, typer.Option("--data-dir", metavar="DIR", help="Default: FOREMAN_DATA_DIR, else ~/.foreman.")
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def ask(layout: Layout, method: str, route: str, body: Any = None, *, start: bool = True, timeout: float = 60) -> Any:
+    """The daemon's JSON answer. Raises `Failure`, which `main` prints as one line."""
+    sent = b"" if body is None else json.dumps(body).encode()
+    status, answer = request(layout, method, route, sent, start=start, timeout=timeout)
+    if status >= 400:
+        raise Failure(complaint(status, answer))
+    return json.loads(answer)
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(value, indent=2))

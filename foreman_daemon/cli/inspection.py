@@ -1,0 +1,5 @@
+"""`foremand inspection`."""
+
+import typer
+
+app = typer.Typer()

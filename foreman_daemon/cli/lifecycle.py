@@ -1,0 +1,82 @@
+"""Commands that run, stop and pause the daemon."""
+
+import contextlib
+import os
+import signal
+import time
+from pathlib import Path
+
+import typer
+
+from foreman_daemon.cli.common import AsJson, DataDir, ask, print_json
+from foreman_daemon.client.launch import claim, holder, launch
+from foreman_daemon.client.layout import Failure, Layout
+
+STOP_SECONDS = 12
+
+app = typer.Typer()
+
+
+@app.command()
+def serve(data_dir: DataDir = None) -> None:
+    """Run the daemon in the foreground."""
+    from foreman_daemon.daemon.boot import boot
+
+    layout = Layout(data_dir)
+    claimed = claim(layout)
+    if claimed is None:
+        raise Failure(f"a daemon already serves {layout.data_dir} (pid {holder(layout)}); run `foremand stop` first")
+    os.chdir("/")
+    raise typer.Exit(boot(layout, *claimed, foreground=True))
+
+
+@app.command()
+def start(data_dir: DataDir = None, as_json: AsJson = False) -> None:
+    """Start the daemon in the background. A hook does this by itself."""
+    layout = Layout(data_dir)
+    launch(layout, {name: value for name, value in os.environ.items() if name != "PYTHONPATH"})
+    version = ask(layout, "GET", "/v1/health")["version"]
+    pid = holder(layout)
+    facts = {"running": True, "pid": pid, "socket": layout.socket, "version": version}
+    _report(as_json, facts, f"foremand {version} is running (pid {pid}).")
+
+
+@app.command()
+def stop(data_dir: DataDir = None, as_json: AsJson = False) -> None:
+    """Stop the daemon and its subagents. The next hook starts it again; `pause` is the off switch."""
+    layout = Layout(data_dir)
+    deadline = time.monotonic() + STOP_SECONDS
+    stopped = None
+    while (pid := holder(layout)) is not None and (stopped is None or pid == stopped):
+        late = time.monotonic() - deadline
+        if late > STOP_SECONDS:
+            raise Failure(f"the daemon (pid {pid}) does not stop; see {layout.log}")
+        if pid and (stopped is None or late > 0):
+            stopped = pid
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL if late > 0 else signal.SIGTERM)
+        time.sleep(0.02)
+    _report(as_json, {"running": False}, "Stopped." if stopped else "foremand is not running.")
+
+
+@app.command()
+def pause(data_dir: DataDir = None, as_json: AsJson = False) -> None:
+    """Switch supervision off: every hook answers {} until `resume`."""
+    layout = Layout(data_dir)
+    layout.prepare()
+    Path(layout.pause_marker).touch(0o600)
+    _report(as_json, {"paused": True}, "Paused: no agent is supervised until `foremand resume`.")
+
+
+@app.command()
+def resume(data_dir: DataDir = None, as_json: AsJson = False) -> None:
+    """Switch supervision back on."""
+    Path(Layout(data_dir).pause_marker).unlink(missing_ok=True)
+    _report(as_json, {"paused": False}, "Supervising.")
+
+
+def _report(as_json: bool, facts: object, sentence: str) -> None:
+    if as_json:
+        print_json(facts)
+    else:
+        print(sentence)

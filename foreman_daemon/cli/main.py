@@ -1,0 +1,40 @@
+"""The `foremand` command. Each module imports what is heavy inside its commands, so that all of them start quickly."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from foreman_daemon.cli import allow, bridge_path, checkpoints, inspection, lifecycle, replay, run, wiring
+from foreman_daemon.cli.common import DataDir
+from foreman_daemon.client.layout import Failure
+from foreman_daemon.core.errors import ForemanError
+from foreman_daemon.version import VERSION
+
+app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+for module in (wiring, inspection, allow, checkpoints, replay, run, lifecycle, bridge_path):
+    app.add_typer(module.app)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"foreman-daemon {VERSION}")
+        raise typer.Exit
+
+
+@app.callback(context_settings={"help_option_names": ["-h", "--help"]})
+def options(
+    data_dir: DataDir = None,
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """A local supervisor for coding agents."""
+    if data_dir:
+        os.environ["FOREMAN_DATA_DIR"] = os.path.abspath(os.path.expanduser(data_dir))
+
+
+def main() -> None:
+    try:
+        app(prog_name="foremand")
+    except (Failure, ForemanError, OSError) as error:
+        sys.exit(f"foremand: {error}")

@@ -1,0 +1,5 @@
+"""`foremand replay`."""
+
+import typer
+
+app = typer.Typer()

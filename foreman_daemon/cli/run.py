@@ -1,0 +1,5 @@
+"""`foremand run`."""
+
+import typer
+
+app = typer.Typer()

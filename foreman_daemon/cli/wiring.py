@@ -1,0 +1,5 @@
+"""`foremand wiring`."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,45 @@
+"""Where things are in a data directory."""
+
+import os
+
+SOCKET_PATH_LIMIT = 100  # Bytes. Linux takes 107 and macOS 103.
+
+
+class Failure(Exception):
+    """The daemon gave no answer. The message says why, and how to mend it."""
+
+
+class Layout:
+    def __init__(self, data_dir: str | None = None) -> None:
+        chosen = data_dir or os.environ.get("FOREMAN_DATA_DIR") or "~/.foreman"
+        self.data_dir = os.path.realpath(os.path.expanduser(chosen))
+        self.lock = f"{self.data_dir}/foremand.lock"
+        self.log = f"{self.data_dir}/foremand.log"
+        self.database = f"{self.data_dir}/foremand.db"
+        self.pause_marker = f"{self.data_dir}/paused"
+        self.start_error = f"{self.data_dir}/foremand.error"
+        self.socket = f"{self.data_dir}/foremand.sock"
+        if len(os.fsencode(self.socket)) > SOCKET_PATH_LIMIT:
+            # A remainder serves as the hash, because hashlib takes longer to import than a hook takes to run.
+            name = int.from_bytes(os.fsencode(self.data_dir)) % (10**24 + 7)
+            self.socket = f"/tmp/foreman-{os.getuid()}/{name:x}.sock"
+
+    @property
+    def paused(self) -> bool:
+        return os.path.exists(self.pause_marker)
+
+    def check_socket_folder(self) -> None:
+        """Refuse a folder in which another user could have put a socket of their own."""
+        folder = os.path.dirname(self.socket)
+        found = os.lstat(folder)
+        if found.st_uid != os.getuid() or (folder != self.data_dir and found.st_mode & 0o077):
+            raise Failure(f"{folder} is not private to you: remove it, or set FOREMAN_DATA_DIR to a folder of your own")
+
+    def prepare(self) -> None:
+        """Make the folders, private to their owner."""
+        for folder in (self.data_dir, os.path.dirname(self.socket)):
+            os.makedirs(folder, 0o700, exist_ok=True)
+        self.check_socket_folder()
+        mode = os.stat(self.data_dir).st_mode
+        if mode & 0o077:
+            os.chmod(self.data_dir, mode & 0o700)

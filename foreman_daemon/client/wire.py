@@ -1,0 +1,92 @@
+"""One HTTP request on the daemon's socket, in as few imports as it takes."""
+
+import _socket
+import os
+import time
+
+from foreman_daemon.client.layout import Failure, Layout
+from foreman_daemon.version import VERSION
+
+BODY_LIMIT = 16 * 2**20
+STEPPING_DOWN = 426  # The daemon did nothing and is leaving: start another, and send the request again.
+START_SECONDS = 30
+ANSWER_SECONDS = 600  # A finish may wait for evidence commands. Hosts and bridges set their own, shorter limits.
+MOST_SENDS = 4
+
+
+def request(
+    layout: Layout, method: str, route: str, body: bytes = b"", *, start: bool = True, timeout: float = ANSWER_SECONDS
+) -> tuple[int, bytes]:
+    """The status and body of the answer. With `start`, a missing, dead or outdated daemon is replaced first.
+
+    The request carries a random id, under which the daemon stores a hook's answer. So when the daemon dies with the
+    request in hand, it is safe to send it to the next one.
+    """
+    variables = b"\0".join([name + b"=" + value for name, value in os.environb.items()]).hex()
+    head = (
+        f"{method} {route} HTTP/1.1\r\nhost: foreman\r\nconnection: close\r\ncontent-type: application/json\r\n"
+        f"content-length: {len(body)}\r\nx-foreman-env: {variables}\r\nx-foreman-request: {os.urandom(12).hex()}\r\n"
+    ) + (f"x-foreman-version: {VERSION}\r\n" if start else "")
+    for attempt in range(MOST_SENDS if start else 1):
+        again = "x-foreman-resent: 1\r\n" if attempt else ""
+        answer = _exchange(_connect(layout, start), f"{head}{again}\r\n".encode() + body, timeout)
+        if answer and answer[0] != STEPPING_DOWN:
+            return answer
+        if not answer and os.path.exists(layout.start_error):
+            with open(layout.start_error, encoding="utf-8") as error:
+                raise Failure(f"the daemon could not start: {error.read()}")
+    raise Failure(f"the daemon gave no answer; see {layout.log}")
+
+
+def _connect(layout: Layout, start: bool) -> _socket.socket:
+    deadline = time.monotonic() + START_SECONDS
+    while time.monotonic() < deadline:
+        connection = _socket.socket(_socket.AF_UNIX)
+        connection.settimeout(START_SECONDS)
+        try:
+            layout.check_socket_folder()
+            connection.connect(layout.socket)
+            return connection
+        except BlockingIOError:  # Its backlog is full.
+            connection.close()
+        except (FileNotFoundError, ConnectionRefusedError):
+            connection.close()
+            if not start:
+                raise Failure("the daemon is not running") from None
+            from foreman_daemon.client.launch import launch
+
+            if launch(layout):
+                continue
+        time.sleep(0.01)
+    raise Failure(f"no daemon answers on {layout.socket}; run `foremand stop`, and see {layout.log}")
+
+
+def _exchange(connection: _socket.socket, message: bytes, timeout: float) -> tuple[int, bytes] | None:
+    """None when the daemon hung up before its answer was whole."""
+    connection.settimeout(timeout)
+    received = bytearray()
+    try:
+        connection.sendall(message)
+        while chunk := connection.recv(65536):
+            received += chunk
+            end = received.find(b"\r\n\r\n")
+            length = received[:end].lower().partition(b"\r\ncontent-length:")[2].partition(b"\r\n")[0]
+            if end > 0 and length and len(received) - end - 4 >= int(length):
+                return int(received[9:12]), bytes(received[end + 4 :])
+    except ConnectionError:
+        pass
+    except TimeoutError:
+        raise Failure(f"the daemon did not answer in {timeout:g} s; run `foremand stop` to replace it") from None
+    finally:
+        connection.close()
+    return None
+
+
+def complaint(status: int, body: bytes) -> str:
+    """The one line of an error's body."""
+    import json
+
+    try:
+        return str(json.loads(body)["detail"])
+    except (ValueError, KeyError, TypeError):
+        return f"the daemon answered with status {status}"

@@ -1,0 +1,1 @@
+"""Reads config.toml and .env, and keeps the last good settings."""

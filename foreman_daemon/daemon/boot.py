@@ -1,0 +1,41 @@
+"""The first steps of the daemon. Whatever goes wrong in them reaches the caller that is waiting on the socket."""
+
+import contextlib
+import gc
+import logging
+import os
+import signal
+import sys
+
+from foreman_daemon.client.layout import Layout
+from foreman_daemon.core.errors import ForemanError
+from foreman_daemon.daemon.logs import start_logging
+from foreman_daemon.version import VERSION
+
+log = logging.getLogger(__name__)
+
+
+def boot(layout: Layout, lock: int, listener: int, foreground: bool) -> int:
+    """Serve until told to stop. Returns the exit status."""
+    for descriptor in (lock, listener):
+        os.set_inheritable(descriptor, False)  # A child that held the lock would outlive a killed daemon with it.
+    # The first caller may have blocked or ignored these.
+    signal.pthread_sigmask(signal.SIG_SETMASK, [])
+    for number in (signal.SIGCHLD, signal.SIGTERM):
+        signal.signal(number, signal.SIG_DFL)
+    try:
+        os.pwrite(lock, b"%d\n" % os.getpid(), 0)
+        start_logging(layout.log, foreground)
+        log.info("foreman-daemon %s starts: pid %d, %s", VERSION, os.getpid(), sys.executable)
+        gc.disable()  # Imports make many objects and little garbage; collecting among them is a fifth of a cold start.
+        from foreman_daemon.daemon.server import serve
+
+        serve(layout, lock, listener)
+    except Exception as error:
+        expected = isinstance(error, ForemanError | OSError)
+        reason = str(error) if expected else f"{type(error).__name__}: {error}; see {layout.log}"
+        log.error("cannot serve: %s", reason, exc_info=not expected)
+        with contextlib.suppress(OSError), open(layout.start_error, "w", encoding="utf-8") as file:
+            file.write(reason)
+        return 1
+    return 0

@@ -1,0 +1,85 @@
+"""Runs uvicorn on the socket that we bound ourselves: its own `uds=` would open the socket to every user."""
+
+import asyncio
+import contextlib
+import gc
+import signal
+import socket
+from collections.abc import Generator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import uvicorn
+import uvloop
+
+from foreman_daemon.api.app import create_app
+from foreman_daemon.api.context import Services
+from foreman_daemon.client.launch import BACKLOG
+from foreman_daemon.client.layout import Layout
+from foreman_daemon.crew.engine import Crew
+from foreman_daemon.daemon import upkeep
+from foreman_daemon.daemon.tenure import Tenure
+from foreman_daemon.store import schema
+from foreman_daemon.store.database import Database
+from foreman_daemon.store.decisions import last_decision_id
+from foreman_daemon.supervisor.supervisor import Supervisor
+
+GRACE_SECONDS = 5
+KEEP_ALIVE_SECONDS = 600
+THREADS = 128  # They wait for git and evidence commands, and no session should wait for another's.
+
+
+class _Server(uvicorn.Server):
+    @contextlib.contextmanager
+    def capture_signals(self) -> Generator[None]:
+        yield  # uvicorn would raise the signal again after its shutdown, and skip ours.
+
+
+def serve(layout: Layout, lock: int, listener: int) -> None:
+    schema.prepare(Path(layout.database))
+    uvloop.run(_serve(layout, lock, socket.socket(fileno=listener)))
+
+
+async def _serve(layout: Layout, lock: int, listener: socket.socket) -> None:
+    loop = asyncio.get_running_loop()
+    loop.set_default_executor(ThreadPoolExecutor(THREADS))
+    tenure = Tenure(layout, lock)
+    for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+        loop.add_signal_handler(number, tenure.step_down, f"got {number.name}")
+    async with Database(Path(layout.database)) as database:
+        supervisor = Supervisor(layout, database, await last_decision_id(database))
+        services = Services(supervisor, Crew(supervisor))
+        await services.crew.recover()
+        server = _Server(_config(services, tenure))
+        gc.freeze()
+        gc.enable()
+        serving = asyncio.create_task(server.serve([listener]))
+        serving.add_done_callback(lambda _: tenure.step_down("the server ended"))
+        chores = [asyncio.create_task(upkeep.watch(services, tenure)), asyncio.create_task(upkeep.sweep(services))]
+        await tenure.ended.wait()
+        for chore in chores:
+            chore.cancel()
+        supervisor.feed.close()
+        await services.crew.close()
+        server.should_exit = True
+        await serving
+        await supervisor.panel.close()
+    if tenure.database_damaged and tenure.is_own(layout.database):
+        schema.set_aside(Path(layout.database))
+
+
+def _config(services: Services, tenure: Tenure) -> uvicorn.Config:
+    return uvicorn.Config(
+        create_app(services, tenure),
+        http="httptools",
+        ws="none",
+        lifespan="off",
+        log_config=None,
+        access_log=False,
+        proxy_headers=False,
+        server_header=False,
+        date_header=False,
+        backlog=BACKLOG,
+        timeout_keep_alive=KEEP_ALIVE_SECONDS,
+        timeout_graceful_shutdown=GRACE_SECONDS,
+    )

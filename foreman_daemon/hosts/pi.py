@@ -1,0 +1,99 @@
+"""The adapter for the Pi coding agent."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, assert_never
+
+from pydantic import BaseModel, Field
+
+from foreman_daemon.core.events import (
+    Author,
+    Call,
+    End,
+    Ending,
+    Envelope,
+    Event,
+    Finish,
+    Json,
+    Prompt,
+    Shell,
+    Start,
+    ToolCall,
+    ToolResult,
+)
+from foreman_daemon.core.verdict import Verdict
+from foreman_daemon.hosts.lineage import author_of
+from foreman_daemon.hosts.pi_common import PiEnvelope, exit_code_in, pi_answer, pi_call, was_interrupted
+from foreman_daemon.hosts.wire import text_of, validated
+
+
+class PiLifecycle(BaseModel):
+    type: Literal["session_start", "session_shutdown"]
+
+
+class PiInput(BaseModel):
+    type: Literal["input"]
+    text: str = Field(pattern=r"\S")
+    source: str | None = None
+    streamingBehavior: str | None = None
+
+
+class PiTool(BaseModel):
+    type: Literal["tool_call", "tool_result"]
+    toolName: str = Field(min_length=1)
+    toolCallId: str | None = None
+    input: Any = {}
+    content: Any = None
+    structuredContent: Any = None
+    isError: bool | None = False
+
+
+class PiSettle(BaseModel):
+    type: Literal["agent_before_settle"]
+    outcome: str | None = None
+    last_assistant_message: str | None = None
+
+
+class PiRequest(PiEnvelope):
+    event: Annotated[PiLifecycle | PiInput | PiTool | PiSettle, Field(discriminator="type")]
+
+
+class PiHost:
+    def parse(self, document: Json, variables: Mapping[str, str]) -> Envelope | None:
+        request = validated(PiRequest, document)
+        event = _event(request, variables)
+        return request.around("pi", event, variables) if event else None
+
+    def render(self, document: Json, envelope: Envelope, verdict: Verdict) -> Json:
+        return pi_answer(verdict)
+
+
+def _event(request: PiRequest, variables: Mapping[str, str]) -> Event | None:
+    match event := request.event:
+        case PiLifecycle():
+            return Start() if event.type == "session_start" else End()
+        case PiInput():
+            author = Author.AGENT if event.source == "extension" else author_of("pi", variables)
+            return Prompt(event.text, author, amends=bool(event.streamingBehavior))
+        case PiTool():
+            call = pi_call(event.toolName, event.input, event.toolCallId)
+            if event.type == "tool_call":
+                return ToolCall(call)
+            return pi_result(call, text_of(event.content), bool(event.isError), event.structuredContent)
+        case PiSettle():
+            if event.outcome not in (None, "completed"):
+                return None  # A failed or aborted run is never continued.
+            return Finish(event.last_assistant_message or "", continued=bool(request.continuation_active))
+        case _:
+            assert_never(event)
+
+
+def pi_result(call: Call, text: str, failed: bool, structured: Any = None) -> ToolResult:
+    """`structured` has a shell command's output uncut. Session files do not keep it."""
+    if not isinstance(call.operation, Shell):
+        return ToolResult(call, text, failed=failed)
+    if failed and was_interrupted(text):
+        return ToolResult(call, text, failed=True, ending=Ending.INTERRUPTED)
+    match structured:
+        case {"output": str(output), "exit_code": int(code)}:
+            return ToolResult(call, output, code, failed or code != 0, cut=bool(structured.get("truncated")))
+    return ToolResult(call, text, exit_code_in(text) if failed else 0, failed)

@@ -1,0 +1,108 @@
+"""The `foreman` command: a byte pump between a host and the daemon.
+
+It runs twice for every tool call, so it imports next to nothing and parses no JSON. A test holds the list of modules.
+"""
+
+import os
+import sys
+
+from foreman_daemon.client.layout import Failure, Layout
+from foreman_daemon.client.wire import BODY_LIMIT, complaint, request
+from foreman_daemon.version import VERSION
+
+CLIENTS = ("pi", "pi-durable", "codex", "claude", "deepagents")
+USAGE = f"""usage: foreman hook [--client {"|".join(CLIENTS)}] [--data-dir DIR]
+       foreman connect [--data-dir DIR]
+
+hook     judge one event: a JSON document on stdin, the answer on stdout
+connect  start the daemon if need be, and print {{"socket", "paused"}} as JSON
+
+Everything else is in `foremand`."""
+
+
+def main() -> None:
+    status = run(sys.argv[1:])
+    sys.stdout.flush()
+    os._exit(status)  # The interpreter's own shutdown takes longer than the daemon's answer.
+
+
+def run(arguments: list[str]) -> int:
+    if "--version" in arguments or "--help" in arguments or "-h" in arguments:
+        print(f"foreman-daemon {VERSION}" if "--version" in arguments else USAGE)
+        return 0
+    command = arguments[0] if arguments else ""
+    options = {"--client": "codex", "--data-dir": ""}
+    body = None
+    try:
+        if command not in ("hook", "connect"):
+            raise Failure(f"expected `hook` or `connect`, got {command!r}; other commands are in `foremand`")
+        _read_options(arguments[1:], options)
+        layout = Layout(options["--data-dir"])
+        if command == "connect":
+            answer = _connect(layout)
+        elif os.environ.get("FOREMAN_MANAGED_WORKER") == "1":
+            answer = b"{}"
+        else:
+            body = _read_stdin()
+            answer = _hook(layout, options["--client"].lower(), body)
+    except (Failure, OSError) as error:
+        if body is None:
+            body = _read_stdin() if command == "hook" and not os.isatty(0) else b""
+        return _fail(command, options["--client"].lower(), body, " ".join(str(error).split()))
+    sys.stdout.buffer.write(answer + b"\n")
+    return 0
+
+
+def _read_options(arguments: list[str], options: dict[str, str]) -> None:
+    rest = iter(arguments)
+    for argument in rest:
+        name, joined, value = argument.partition("=")
+        if name not in options:
+            raise Failure(f"unknown option {argument!r}; see `foreman --help`")
+        options[name] = value if joined else next(rest, "")
+        if not options[name]:
+            raise Failure(f"{name} needs a value")
+
+
+def _read_stdin() -> bytes:
+    body = sys.stdin.buffer.read(BODY_LIMIT + 1)
+    while len(body) > BODY_LIMIT and sys.stdin.buffer.read(2**20):
+        pass  # Spare the host a broken pipe.
+    return body
+
+
+def _hook(layout: Layout, client: str, body: bytes) -> bytes:
+    if client not in CLIENTS:
+        raise Failure(f"unknown client {client!r}; expected one of {', '.join(CLIENTS)}")
+    if layout.paused:
+        return b"{}"
+    if len(body) > BODY_LIMIT:
+        raise Failure(f"the event is over the limit of {BODY_LIMIT >> 20} MiB")
+    return _ask(layout, "POST", f"/v1/hooks/{client}", body)
+
+
+def _connect(layout: Layout) -> bytes:
+    import json
+
+    paused = layout.paused
+    if not paused:
+        _ask(layout, "GET", "/v1/health")
+    return json.dumps({"socket": layout.socket, "paused": paused}).encode()
+
+
+def _ask(layout: Layout, method: str, route: str, body: bytes = b"") -> bytes:
+    status, answer = request(layout, method, route, body)
+    if status != 200:
+        raise Failure(complaint(status, answer))
+    return answer
+
+
+def _fail(command: str, client: str, body: bytes, cause: str) -> int:
+    from foreman_daemon.client.failure import failure_answer
+
+    print(f"foreman {command}".strip() + f": {cause}", file=sys.stderr, flush=True)
+    answer = failure_answer(client, body, cause)
+    if answer is None:
+        return 2
+    sys.stdout.buffer.write(answer + b"\n")
+    return 0

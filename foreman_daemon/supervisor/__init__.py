@@ -1,0 +1,1 @@
+"""The path of every event: admit, gather, judge, record."""

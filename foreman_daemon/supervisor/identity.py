@@ -1,0 +1,50 @@
+"""Replay: an identity that comes again gets the answer that it got before, and nothing else happens."""
+
+import json
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from foreman_daemon.core.errors import Conflict
+from foreman_daemon.core.events import Envelope, Json, Prompt
+from foreman_daemon.core.text import digest
+from foreman_daemon.store.database import Database
+from foreman_daemon.store.decisions import find_replay
+
+
+class Identity(NamedTuple):
+    name: str  # "event:", "request:" or "work:", and a hash of the id.
+    digest: str  # Of the input that it stands for.
+    field: str
+
+
+@dataclass(frozen=True, slots=True)
+class Delivery:
+    """The shim's own id for a request, which makes it safe to resend to a new daemon."""
+
+    id: str = ""
+    resent: bool = False
+
+
+def identities(envelope: Envelope, document: Json, delivery: Delivery) -> list[Identity]:
+    found = []
+    if envelope.event_id:
+        # A retry may come after the host has learnt of the continuation that this very event granted.
+        given = {name: value for name, value in document.items() if name != "continuation_active"}
+        found.append(
+            Identity(f"event:{digest(envelope.event_id)}", digest(json.dumps(given, sort_keys=True)), "event_id")
+        )
+    if envelope.work_id and isinstance(envelope.event, Prompt):
+        found.append(Identity(f"work:{digest(envelope.work_id)}", digest(envelope.event.text.strip()), "work_id"))
+    if delivery.id and not found:
+        found.append(Identity(f"request:{digest(delivery.id)}", "", ""))
+    return found
+
+
+async def earlier_answer(database: Database, row: int, known: list[Identity], delivery: Delivery) -> bytes | None:
+    answers = []
+    for identity in known:
+        if (identity.field or delivery.resent) and (replay := await find_replay(database, row, identity.name)):
+            if replay.digest != identity.digest:
+                raise Conflict(f"this {identity.field} was already used with different input; send a new one")
+            answers.append(replay.answer)
+    return answers[0] if answers else None

@@ -1,0 +1,40 @@
+"""The sessions that are in memory, and the lock that gives each one event at a time."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+
+from foreman_daemon.core.events import SessionKey
+from foreman_daemon.store.sessions import Stored
+
+MOST_RESIDENT = 128
+
+
+@dataclass
+class Resident:
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+    callers: int = 0
+    stored: Stored | None = None  # None until it has been read from the database.
+
+
+class Residents:
+    def __init__(self) -> None:
+        self._recent: dict[SessionKey, Resident] = {}  # The least recently used first.
+
+    @asynccontextmanager
+    async def hold(self, key: SessionKey) -> AsyncIterator[Resident]:
+        """After any exception the session is read afresh, so memory never runs ahead of the database."""
+        resident = self._recent[key] = self._recent.pop(key, None) or Resident()
+        resident.callers += 1
+        try:
+            async with resident.lock:
+                try:
+                    yield resident
+                except BaseException:
+                    resident.stored = None
+                    raise
+        finally:
+            resident.callers -= 1
+            if len(self._recent) > MOST_RESIDENT:
+                self._recent.pop(next((idle for idle, other in self._recent.items() if not other.callers), key))

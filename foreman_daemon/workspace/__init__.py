@@ -1,0 +1,1 @@
+"""Facts about the working tree: git, ownership, checkpoints and evidence commands."""
