@@ -55,14 +55,13 @@ class PiAnswer(BaseModel):
 def pi_answer(verdict: Verdict) -> Json:
     if verdict.action is Action.ALLOW and not verdict.notice:
         return {}
+    halted = verdict.reason if verdict.action is Action.HALT else ""
     answer = {
         "action": Action.STEER if verdict.action is Action.ALLOW else verdict.action,
         "reason": verdict.reason or verdict.notice,
         "rule": verdict.rule,
         "decision_id": verdict.decision_id,
-        "system_message": f"{verdict.reason}\n{verdict.notice}".strip()
-        if verdict.action is Action.HALT
-        else verdict.notice,
+        "system_message": f"{halted}\n{verdict.notice}".strip(),
         "overrulable": verdict.overrulable,
     }
     return {name: value for name, value in answer.items() if value}

@@ -1,6 +1,7 @@
 """Loads, saves and frees sessions."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from pydantic import BaseModel
 from sqlalchemy import bindparam, delete, select, update
@@ -51,12 +52,13 @@ class Stored:
 
 def session_from(row: Row, parts: dict[str, str]) -> Session:
     """The session of a row of `sessions`, with the JSON of whichever parts the caller has read."""
+    stored: dict[str, Any] = {n: PARTS[n].model_validate_json(state) for n, state in parts.items() if n in PARTS}
     return Session(
         key=SessionKey(row["client"], row["session_id"]),
         row=row["id"],
         parent=SessionKey(row["parent_client"], row["parent_session_id"]) if row["parent_client"] else None,
         **{name: row[name] for name in ("cwd", "root", "started_at", "seen_at", "ended", "step")},
-        **{name: PARTS[name].model_validate_json(state) for name, state in parts.items() if name in PARTS},
+        **stored,
     )
 
 

@@ -28,11 +28,8 @@ class Delivery:
 def identities(envelope: Envelope, document: Json, delivery: Delivery) -> list[Identity]:
     found = []
     if envelope.event_id:
-        # A retry may come after the host has learnt of the continuation that this very event granted.
-        given = {name: value for name, value in document.items() if name != "continuation_active"}
-        found.append(
-            Identity(f"event:{digest(envelope.event_id)}", digest(json.dumps(given, sort_keys=True)), "event_id")
-        )
+        given = digest(json.dumps(document, sort_keys=True))
+        found.append(Identity(f"event:{digest(envelope.event_id)}", given, "event_id"))
     if envelope.work_id and isinstance(envelope.event, Prompt):
         found.append(Identity(f"work:{digest(envelope.work_id)}", digest(envelope.event.text.strip()), "work_id"))
     if delivery.id and not found:

@@ -25,7 +25,7 @@ class Residents:
     @asynccontextmanager
     async def hold(self, key: SessionKey) -> AsyncIterator[Resident]:
         """After any exception the session is read afresh, so memory never runs ahead of the database."""
-        resident = self._recent[key] = self._recent.pop(key, None) or Resident()
+        resident = self._recent[key] = self._recent.pop(key) if key in self._recent else Resident()
         resident.callers += 1
         try:
             async with resident.lock:
@@ -36,5 +36,6 @@ class Residents:
                     raise
         finally:
             resident.callers -= 1
-            if len(self._recent) > MOST_RESIDENT:
-                self._recent.pop(next((idle for idle, other in self._recent.items() if not other.callers), key))
+            idle = (name for name, other in self._recent.items() if not other.callers)
+            if len(self._recent) > MOST_RESIDENT and (oldest := next(idle, None)):
+                del self._recent[oldest]
