@@ -1,6 +1,56 @@
-"""The only place that runs git."""
+"""The only place that runs git. Everything here but `find_root` blocks: call it from a thread.
 
+Even a reading command runs programs that `.git/config` names, and an agent can write that file. So monitors, hooks,
+filters, diff drivers, signature checks and transports are all switched off, and the index is never refreshed.
+"""
+
+import contextlib
 import os
+import shutil
+import signal
+import subprocess
+import time
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+from foreman_daemon.core.errors import Unavailable
+
+TIMEOUT_SECONDS = 10
+ABSENT = "000000"  # The mode of a path that is not there.
+
+_SETTINGS = (
+    "core.fsmonitor=",  # Not `false`, which a git before 2.36 takes for the name of a program.
+    "core.hooksPath=/dev/null",
+    "core.alternateRefsCommand=true",
+    "diff.autoRefreshIndex=false",
+    "log.showSignature=false",
+    "status.submoduleSummary=false",
+    "submodule.recurse=false",
+    "color.ui=false",
+    "core.quotePath=false",
+    "gc.auto=0",
+)
+_VARIABLES = {
+    "GIT_ALLOW_PROTOCOL": "none",  # In a partial clone, a read can start a fetch.
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_TERMINAL_PROMPT": "0",
+    "LC_ALL": "C",
+    "FOREMAN_BLANK": "",
+}
+_DIFFING = ("diff", "diff-files", "diff-index", "diff-tree", "log", "show")
+_NO_DRIVERS = ("--no-ext-diff", "--no-textconv", "--ignore-submodules=all")
+# These never read a working file's content, so they need not wait for the names of the filters.
+_UNFILTERED = ("check-ignore", "config", "for-each-ref", "ls-tree", "merge-base", "rev-list", "rev-parse")
+
+
+class GitError(Unavailable):
+    """git is missing, failed or took too long."""
+
+
+class GitTimeout(GitError):
+    pass
 
 
 def find_root(cwd: str) -> str | None:
@@ -10,3 +60,137 @@ def find_root(cwd: str) -> str | None:
         if not name:
             return None
     return cwd
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A tracked path that differs from HEAD. The letters are those of `git status --short`, with `.` for unchanged."""
+
+    path: str
+    staged: str
+    unstaged: str
+    index_mode: str = ABSENT
+    index_id: str = ""  # Empty in a merge conflict.
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    """Paths are relative to the root. A rename is a deletion and an addition. Submodules are not looked into."""
+
+    head: str  # Empty before the first commit.
+    branch: str  # Empty when HEAD is detached.
+    changed: tuple[Entry, ...]
+    untracked: tuple[str, ...]  # Each file by name. A nested repository is one name that ends in a slash.
+    ignored: tuple[str, ...]  # A folder that a pattern matches is one name that ends in a slash.
+
+
+class Git:
+    """The repository at `root`, for one short task: `timeout` counts from now and covers all of its commands."""
+
+    def __init__(self, root: str, timeout: float = TIMEOUT_SECONDS) -> None:
+        self.root, self._deadline = root, time.monotonic() + timeout
+
+    def run(self, command: str, *arguments: str, stdin: bytes = b"", ok: Collection[int] = (0,)) -> bytes:
+        """The output of a reading command, run at the root. Pathspecs are literal. An exit code outside `ok` raises."""
+        options = [] if command in _UNFILTERED else [*self._without_filters]
+        if command != "check-ignore":  # It refuses the option.
+            options.append("--literal-pathspecs")
+        words = [command, *(_NO_DRIVERS if command in _DIFFING else ()), *arguments]
+        # Naming both keeps `core.worktree` from moving the tree, and a broken `.git` from leading to a parent's.
+        place = {"GIT_DIR": os.path.join(self.root, ".git"), "GIT_WORK_TREE": self.root}
+        return execute(self.root, options, words, place, stdin, self._deadline, ok)
+
+    def text(self, command: str, *arguments: str, ok: Collection[int] = (0,)) -> str:
+        """Like `run`, decoded as file names are, without the last newline."""
+        return os.fsdecode(self.run(command, *arguments, ok=ok)).removesuffix("\n")
+
+    def names(self, command: str, *arguments: str) -> list[str]:
+        """The fields that the command prints with `-z`."""
+        return self.text(command, "-z", *arguments).split("\0")[:-1]
+
+    def status(self, paths: Sequence[str] = (), *, ignored: bool = False) -> Status:
+        """What differs from HEAD: everywhere, or at and below `paths`."""
+        options = ["--porcelain=v2", "--branch", "--no-ahead-behind", "--no-renames", "--ignore-submodules=all"]
+        options += ["--untracked-files=all", "--ignored=matching" if ignored else "--ignored=no"]
+        return _read_status(self.names("status", *options, "--", *paths))
+
+    @cached_property
+    def _without_filters(self) -> list[str]:
+        """Filters can be switched off only by name."""
+        keys = self.text("config", "-z", "--name-only", "--get-regexp", r"^filter\.", ok=(0, 1)).split("\0")[:-1]
+        options = []
+        for driver in {key.rpartition(".")[0] for key in keys}:
+            for key in (f"{driver}.{part}" for part in ("clean", "smudge", "process", "required")):
+                # `-c` would end the key at an equals sign in the name.
+                options += [f"--config-env={key}=FOREMAN_BLANK"] if "=" in key else ["-c", f"{key}="]
+        return options
+
+
+def _read_status(records: Sequence[str]) -> Status:
+    headers, changed, untracked, ignored = {}, [], [], []
+    for record in records:
+        kind, rest = record[0], record[2:]
+        if kind == "#":
+            name, _, value = rest.partition(" ")
+            headers[name] = "" if value in ("(initial)", "(detached)") else value
+        elif kind == "1":
+            letters, _, _, index_mode, _, _, index_id, path = rest.split(" ", 7)
+            changed.append(Entry(path, letters[0], letters[1], index_mode, index_id))
+        elif kind == "u":
+            changed.append(Entry(rest.split(" ", 9)[9], rest[0], rest[1]))
+        elif kind == "?":
+            untracked.append(rest)
+        elif kind == "!":
+            ignored.append(rest)
+    return Status(headers["branch.oid"], headers["branch.head"], tuple(changed), tuple(untracked), tuple(ignored))
+
+
+def execute(
+    cwd: str,
+    options: Sequence[str],
+    words: Sequence[str],
+    variables: Mapping[str, str],
+    stdin: bytes,
+    deadline: float,
+    ok: Collection[int] = (0,),
+) -> bytes:
+    """Run git until `deadline` on the monotonic clock. For a user's repository, go through `Git`."""
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    program, search_path = _program(os.environ.get("PATH", ""))
+    settings = [word for setting in _SETTINGS for word in ("-c", setting)]
+    try:
+        process = subprocess.Popen(
+            [program, "--no-pager", *settings, *options, *words],
+            cwd=cwd,
+            env={**inherited, "PATH": search_path, **_VARIABLES, **variables},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            start_new_session=True,
+        )
+    except (OSError, ValueError) as error:
+        raise GitError(f"git {words[0]} could not start in {cwd}: {error}") from None
+    with process:
+        try:
+            output, complaint = process.communicate(stdin, max(0, deadline - time.monotonic()))
+        except subprocess.TimeoutExpired:
+            raise GitTimeout(f"git {words[0]} took too long in {cwd}") from None
+        finally:
+            if process.returncode is None:
+                with contextlib.suppress(ProcessLookupError, PermissionError):
+                    os.killpg(process.pid, signal.SIGKILL)
+    if process.returncode not in ok:
+        reason = complaint.decode(errors="replace").strip().rpartition("\n")[2] or f"exit {process.returncode}"
+        raise GitError(f"git {words[0]} failed in {cwd}: {reason[:300]}")
+    return output
+
+
+@cache
+def _program(search_path: str) -> tuple[str, str]:
+    """git, and the PATH that it gets. Entries that are relative or inside a working tree are an agent's to fill."""
+    folders = [folder for folder in f"{search_path}:{os.defpath}".split(":") if os.path.isabs(folder)]
+    trusted = ":".join(folder for folder in folders if find_root(os.path.realpath(folder)) in (None, "/"))
+    program = shutil.which("git", path=trusted)
+    if program is None:
+        raise GitError("git is not installed, or is on PATH only inside a repository")
+    return program, trusted
