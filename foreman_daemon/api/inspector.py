@@ -1,0 +1,153 @@
+"""Answers the inspection routes. It knows no HTTP, so `foremand` can also use it when no daemon runs."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import BaseModel, Field
+
+from foreman_daemon.advisors import panel
+from foreman_daemon.advisors.status import JudgeStatus, SessionBudget, judge_status, session_budgets
+from foreman_daemon.client.layout import Layout
+from foreman_daemon.config.source import Config
+from foreman_daemon.core.errors import Conflict, NotFound
+from foreman_daemon.core.events import SessionKey
+from foreman_daemon.core.record import Receipt
+from foreman_daemon.core.session import Phase, Session
+from foreman_daemon.core.text import clip, listing
+from foreman_daemon.crew.status import AgentLine, crew_status
+from foreman_daemon.judge.engine import RULES
+from foreman_daemon.store import browsing
+from foreman_daemon.store.database import Database
+from foreman_daemon.store.schema import damaged_copies
+from foreman_daemon.store.views import Decision, LastObjection, Selection
+from foreman_daemon.version import VERSION
+
+PAGE = 100
+JOB_SHOWN = 1000
+
+
+class SessionView(BaseModel):
+    session_id: str
+    client: str
+    cwd: str
+    root: str | None = Field(description="The top of the git repository around `cwd`.")
+    parent: SessionKey | None = Field(description="The client and id of the session that started this one.")
+    started_at: float
+    seen_at: float
+    ended: bool
+    steps: int = Field(description="Tool calls so far.")
+    job: str = Field(description="What the user asked for, shortened.")
+    phase: Phase
+    tests: str
+    receipt: Receipt | None = Field(description="Of the current work, once it has reached a finish.")
+    last_objection: LastObjection | None
+    budget: SessionBudget | None = Field(description="Null until the session has asked a decision model.")
+
+
+class SessionPage(BaseModel):
+    sessions: list[SessionView] = Field(description="The most recently seen first.")
+    total: int
+    next: int | None = Field(description="The `offset` of the next page.")
+
+
+class Status(BaseModel):
+    running: bool
+    pid: int | None
+    socket: str
+    version: str
+    started_at: float | None
+    data_dir: str
+    paused: bool
+    mode: str
+    problems: list[str]
+    judge: JudgeStatus
+    sessions: list[SessionView] = Field(description=f"The {PAGE} most recently seen, the latest first.")
+    sessions_total: int
+    agents: list[AgentLine]
+
+
+class DecisionPage(BaseModel):
+    decisions: list[Decision] = Field(description="The newest first.")
+    next: str | None = Field(description="The `before` of the next page.")
+
+
+class Explanation(Decision):
+    rules: dict[str, dict[str, str]] = Field(description="`summary`, `why` and `instead` of each built-in rule named.")
+
+
+@dataclass(frozen=True, slots=True)
+class Inspector:
+    layout: Layout
+    database: Database
+    config: Config
+
+    async def status(self, pid: int | None = None, started_at: float | None = None) -> Status:
+        settings, variables = self.config.settings, self.config.variables
+        page = await self.sessions()
+        return Status(
+            running=pid is not None,
+            pid=pid,
+            socket=self.layout.socket,
+            version=VERSION,
+            started_at=started_at,
+            data_dir=self.layout.data_dir,
+            paused=self.layout.paused,
+            mode=settings.mode,
+            problems=self._problems(),
+            judge=await judge_status(self.database, settings, variables),
+            sessions=page.sessions,
+            sessions_total=page.total,
+            agents=await crew_status(self.database),
+        )
+
+    def _problems(self) -> list[str]:
+        damaged = [
+            f"A damaged database was set aside as {copy}; delete it when you no longer need it."
+            for copy in damaged_copies(Path(self.layout.database))
+        ]
+        return [*self.config.problems, *panel.problems(self.config.settings, self.config.variables), *damaged]
+
+    async def sessions(self, session: str = "", client: str = "", limit: int = PAGE, offset: int = 0) -> SessionPage:
+        found = await browsing.recent_sessions(self.database, limit, offset, session, client)
+        total = await browsing.count_sessions(self.database, session, client)
+        following = offset + limit if offset + limit < total else None
+        return SessionPage(sessions=await self._views(found), total=total, next=following)
+
+    async def session(self, session_id: str, client: str = "") -> SessionView:
+        found = await browsing.recent_sessions(self.database, PAGE, 0, session_id, client, exact=True)
+        if not found:
+            raise NotFound(f"there is no session {clip(session_id, 200)!r}, or it has expired")
+        if len(found) > 1:
+            raise Conflict(f"{listing([each.key.client for each in found])} each have this session; add ?client=")
+        return (await self._views(found))[0]
+
+    async def _views(self, found: list[Session]) -> list[SessionView]:
+        rows = [session.row for session in found]
+        objections = await browsing.last_objections(self.database, rows)
+        budgets = await session_budgets(self.database, self.config.settings, rows)
+        return [
+            SessionView(
+                **session.key._asdict(),
+                **session.model_dump(include={"cwd", "root", "parent", "started_at", "seen_at", "ended"}),
+                steps=session.step,
+                job=clip(session.job.text, JOB_SHOWN),
+                phase=session.work.phase,
+                tests=session.ledger.state(),
+                receipt=session.work.receipt,
+                last_objection=objections.get(session.row),
+                budget=budgets.get(session.row),
+            )
+            for session in found
+        ]
+
+    async def decisions(self, selection: Selection, before: int | None = None, limit: int = PAGE) -> DecisionPage:
+        below = browsing.LAST_ID if before is None else before
+        found = await browsing.decisions_before(self.database, selection, below, limit + 1)
+        return DecisionPage(decisions=found[:limit], next=found[limit - 1].id if len(found) > limit else None)
+
+    async def decision(self, decision_id: int) -> Explanation:
+        for decision in await browsing.decisions_between(self.database, Selection(), decision_id, decision_id):
+            named = [RULES[finding.rule] for finding in decision.detail.findings if finding.rule in RULES]
+            rules = {rule.id: {"summary": rule.summary, "why": rule.why, "instead": rule.instead} for rule in named}
+            return Explanation(**dict(decision), rules=rules)
+        raise NotFound(f"there is no decision {decision_id}, or it has expired; `foremand log` lists them")

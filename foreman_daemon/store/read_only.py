@@ -1,0 +1,57 @@
+"""Opens the database without a daemon, changing nothing and creating nothing."""
+
+import sqlite3
+from collections.abc import Callable
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+from sqlalchemy.dialects import sqlite
+from sqlalchemy.schema import CreateTable
+
+from foreman_daemon.core.errors import Unavailable
+from foreman_daemon.store.database import BUSY_SECONDS, Database, _Connection
+from foreman_daemon.store.schema import REVISIONS
+from foreman_daemon.store.tables import metadata
+
+
+class _Opened(Database):
+    def __init__(self, path: Path, connect: Callable[[], sqlite3.Connection]) -> None:
+        self.path, self._writer, self._reader = path, _Connection(connect, 64), _Connection(connect, 64)
+
+
+def read_only(path: Path) -> Database:
+    """The database at `path`, or an empty one when there is none. Raises `Unavailable` for another schema."""
+    if not path.exists() or not path.stat().st_size:
+        return empty(path)
+    try:
+        with closing(_connect(path)) as connection:
+            revisions = [row[0] for row in connection.execute("SELECT version_num FROM alembic_version")]
+    except sqlite3.Error as error:
+        raise Unavailable(f"cannot read {path}: {error}; `foremand start` sets a damaged database aside") from error
+    if revisions != [REVISIONS[-1]]:
+        older = set(revisions) <= set(REVISIONS)
+        release, fix = ("an older", "`foremand start` migrates it") if older else ("a newer", "upgrade foreman-daemon")
+        raise Unavailable(f"{path} was written by {release} release and is not read: {fix}")
+    return _Opened(path, partial(_connect, path))
+
+
+def empty(path: Path) -> Database:
+    """Stands in for `path`, in memory."""
+
+    def connect() -> sqlite3.Connection:
+        connection = sqlite3.connect(":memory:", isolation_level=None)
+        connection.row_factory = sqlite3.Row
+        for table in metadata.tables.values():
+            connection.execute(str(CreateTable(table).compile(dialect=sqlite.dialect())))
+        return connection
+
+    return _Opened(path, connect)
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    # Even a reader makes a write-ahead log where there is none, unless it is told that nobody writes.
+    mode = "mode=ro" if Path(f"{path}-wal").exists() else "immutable=1"
+    connection = sqlite3.connect(f"{path.as_uri()}?{mode}", uri=True, timeout=BUSY_SECONDS, isolation_level=None)
+    connection.row_factory = sqlite3.Row
+    return connection
