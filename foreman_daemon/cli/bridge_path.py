@@ -1,5 +1,22 @@
-"""`foremand bridge_path`."""
+"""`foremand bridge-path`."""
+
+from typing import Annotated
 
 import typer
 
+from foreman_daemon.cli.common import AsJson, print_json
+from foreman_daemon.hosts.bridges import Bridge, bridge_path
+
 app = typer.Typer()
+
+
+@app.command("bridge-path")
+def print_bridge_path(
+    bridge: Annotated[Bridge, typer.Argument(case_sensitive=False, help="Which bridge.")], as_json: AsJson = False
+) -> None:
+    """Print the file that Pi or a Pi Durable application loads."""
+    path = bridge_path(bridge)
+    if as_json:
+        print_json({"bridge": bridge, "path": str(path)})
+    else:
+        print(path)

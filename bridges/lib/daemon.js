@@ -1,0 +1,137 @@
+/** HTTP on the daemon's socket. The shim is used only to start the daemon and to learn where it listens. */
+
+import { randomUUID } from "node:crypto";
+import { request } from "node:http";
+import { within } from "./deadline.js";
+import { runShim } from "./shim.js";
+
+/**
+ * @typedef {import("./shim.js").BridgeOptions & {socketPath?: string}} DaemonOptions
+ * @typedef {{signal?: AbortSignal, timeoutMs?: number}} Limits `timeoutMs` may be Infinity.
+ * @typedef {{status: number, text: string}} Reply
+ */
+
+const TIMEOUT_MS = 120_000;
+const REPLY_LIMIT = 16 * 2 ** 20;
+const MOST_SENDS = 4;
+const STEPPING_DOWN = 426; // The daemon did nothing and is leaving.
+const NOBODY_THERE = ["ENOENT", "ECONNREFUSED", "EAGAIN"];
+const HUNG_UP = ["ECONNRESET", "EPIPE"];
+
+/** No daemon runs, and none is started until `foremand resume`. */
+export class Paused extends Error {
+  constructor() {
+    super("the supervisor is paused; run `foremand resume`");
+  }
+}
+
+/** The daemon answered with an error. The message is its own line. */
+export class Fault extends Error {
+  /** @param {Reply} reply */
+  constructor({ status, text }) {
+    super(detailOf(text) ?? `the daemon answered with status ${status}`);
+    this.status = status;
+  }
+}
+
+export class Daemon {
+  #options;
+  #socket;
+
+  /** @param {DaemonOptions} [options] */
+  constructor(options = {}) {
+    this.#options = options;
+    this.#socket = options.socketPath;
+  }
+
+  /**
+   * The JSON of the answer.
+   * @param {string} method
+   * @param {string} route
+   * @param {unknown} [body]
+   * @param {Limits} [limits]
+   * @returns {Promise<unknown>}
+   */
+  async ask(method, route, body, { signal, timeoutMs = this.#options.timeoutMs ?? TIMEOUT_MS } = {}) {
+    const json = JSON.stringify(body) ?? "";
+    return JSON.parse(await within(timeoutMs, signal, (either) => this.send(method, route, json, either)));
+  }
+
+  /**
+   * The text of the answer. A missing, dead or outdated daemon is replaced first.
+   * @param {string} method
+   * @param {string} route
+   * @param {string} body
+   * @param {AbortSignal} signal
+   */
+  async send(method, route, body, signal) {
+    // The daemon stores a hook's answer under the request's id, so one that died with it in hand does no harm.
+    const repeatable = method === "GET" || route.startsWith("/v1/hooks/");
+    const headers = {
+      "content-type": "application/json",
+      "x-foreman-env": packedEnvironment(),
+      "x-foreman-request": randomUUID(),
+    };
+    for (let sends = 0; sends < MOST_SENDS; sends++) {
+      const socketPath = (sends === 0 && this.#socket) || (await this.#connect(signal));
+      const sent = sends === 0 ? headers : { ...headers, "x-foreman-resent": "1" };
+      const reply = await exchange({ socketPath, method, path: route, headers: sent, signal }, body).catch((error) => {
+        if (!NOBODY_THERE.includes(error.code) && !(repeatable && HUNG_UP.includes(error.code))) throw error;
+      });
+      if (!reply || reply.status === STEPPING_DOWN) continue;
+      if (reply.status >= 300) throw new Fault(reply);
+      return reply.text;
+    }
+    throw new Error(`no daemon answers on ${this.#socket}`);
+  }
+
+  /** @param {AbortSignal} signal */
+  async #connect(signal) {
+    /** @type {{socket: string, paused: boolean}} */
+    const { socket, paused } = JSON.parse(await runShim(this.#options, ["connect"], "", signal));
+    if (paused) throw new Paused();
+    this.#socket = this.#options.socketPath ?? socket;
+    // Without a path, Node would send the request, and the environment in it, to localhost.
+    if (!this.#socket) throw new Error("`foreman connect` named no socket");
+    return this.#socket;
+  }
+}
+
+/**
+ * One request on a connection of its own: a kept one may be closed by the daemon just as it is reused.
+ * @param {import("node:http").RequestOptions} options
+ * @param {string} body
+ * @returns {Promise<Reply>}
+ */
+async function exchange(options, body) {
+  /** @type {import("node:http").IncomingMessage} */
+  const response = await new Promise((resolve, reject) => {
+    request({ ...options, agent: false }, resolve)
+      .on("error", reject)
+      .end(body);
+  });
+  const chunks = [];
+  let size = 0;
+  for await (const chunk of response) {
+    size += chunk.length;
+    if (size > REPLY_LIMIT) throw new Error("the daemon's answer is over 16 MiB");
+    chunks.push(chunk);
+  }
+  return { status: response.statusCode ?? 0, text: Buffer.concat(chunks).toString() };
+}
+
+/** Evidence commands and decision models use the caller's PATH and keys, not the daemon's. */
+function packedEnvironment() {
+  const entries = Object.entries(process.env).map(([name, value]) => `${name}=${value}`);
+  return Buffer.from(entries.join("\0")).toString("hex");
+}
+
+/** @param {string} text */
+function detailOf(text) {
+  try {
+    const { detail } = JSON.parse(text);
+    return typeof detail === "string" ? detail : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,117 @@
+/** One question to the supervisor, whichever way it travels: the envelope, the time limit and the answer. */
+
+import { within } from "./deadline.js";
+import { causeOf, plain } from "./text.js";
+
+/**
+ * @typedef {{type: string} & Record<string, unknown>} HookEvent
+ *
+ * @typedef {object} Envelope
+ * @property {string} session_id
+ * @property {string} cwd
+ * @property {string} [work_id]
+ * @property {string} [event_id]
+ * @property {boolean} [continuation_active]
+ * @property {HookEvent} event
+ *
+ * @typedef {object} Answer
+ * @property {"allow" | "inject_context" | "block" | "halt"} action
+ * @property {string} reason For the agent.
+ * @property {string} [notice] For the user.
+ * @property {string} [overrulable] The id of the decision, if the user can lift it.
+ * @property {boolean} [failed] The supervisor gave no answer, and this refusal stands in for one.
+ *
+ * @typedef {(body: string, signal: AbortSignal) => Promise<string>} Transport
+ * @typedef {(envelope: Envelope, signal?: AbortSignal) => Promise<Answer>} Hook Never rejects.
+ */
+
+const BODY_LIMIT = 16 * 2 ** 20;
+const KEPT_AT_EACH_END = 2 ** 19;
+const TIMEOUT_MS = 120_000;
+const FINISH_TIMEOUT_MS = 600_000; // A finish may wait for evidence commands.
+const FINISHES = ["agent_before_settle", "onYield"];
+const RESULTS = ["tool_result", "afterTool"];
+const ACTIONS = ["allow", "inject_context", "block", "halt"];
+const ADVICE = "Run `foremand doctor` to find the fault, or `foremand pause` to work unsupervised.";
+
+/**
+ * @param {Transport} transport
+ * @param {number} [timeoutMs]
+ * @returns {Hook}
+ */
+export function createHook(transport, timeoutMs) {
+  if (timeoutMs !== undefined && !(timeoutMs > 0)) throw new RangeError(`timeoutMs must be above 0, not ${timeoutMs}`);
+  return async (envelope, signal) => {
+    const limit = timeoutMs ?? (FINISHES.includes(envelope.event.type) ? FINISH_TIMEOUT_MS : TIMEOUT_MS);
+    try {
+      return readAnswer(await within(limit, signal, (either) => transport(encode(envelope), either)));
+    } catch (error) {
+      return failure(error);
+    }
+  };
+}
+
+/**
+ * @param {unknown} error
+ * @returns {Answer}
+ */
+export function failure(error) {
+  return { action: "block", reason: `The foreman supervisor failed: ${causeOf(error)}. ${ADVICE}`, failed: true };
+}
+
+/** @param {Answer} answer */
+export function refuses({ action }) {
+  return action === "block" || action === "halt";
+}
+
+/**
+ * What the model reads in place of a refused call's result.
+ * @param {Answer} answer
+ */
+export function denial({ reason, failed }) {
+  return failed ? `This call was refused. Stop and tell the user: ${reason}` : reason;
+}
+
+/** @param {Envelope} envelope */
+function encode(envelope) {
+  const whole = JSON.stringify(envelope);
+  if (Buffer.byteLength(whole) <= BODY_LIMIT || !RESULTS.includes(envelope.event.type)) return whole;
+  return JSON.stringify({ ...envelope, event: slimmed(envelope.event) });
+}
+
+/**
+ * A result without its images, its display details and the middle of very long output. The call stays whole.
+ * @param {unknown} value
+ * @param {string} [key]
+ * @returns {unknown}
+ */
+function slimmed(value, key) {
+  if (key === "input" || key === "call") return value;
+  if (key === "details" || key === "data") return undefined;
+  if (typeof value === "string" && value.length > 2 * KEPT_AT_EACH_END) {
+    return `${value.slice(0, KEPT_AT_EACH_END)}\n[...]\n${value.slice(-KEPT_AT_EACH_END)}`;
+  }
+  if (Array.isArray(value)) return value.map((item) => slimmed(item));
+  if (typeof value !== "object" || value === null) return value;
+  return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, slimmed(item, name)]));
+}
+
+/**
+ * @param {string} text
+ * @returns {Answer}
+ */
+function readAnswer(text) {
+  const invalid = () => new Error(`its answer is invalid: ${JSON.stringify(text.slice(0, 80))}`);
+  if (!text.trimStart().startsWith("{")) throw invalid();
+  const fields = JSON.parse(text);
+  // Only `{}` is silence: an object of some other program's must not pass for consent.
+  const action = Object.keys(fields).length === 0 ? "allow" : fields.action;
+  const { system_message: notice = "", reason = notice, overrulable, decision_id: decision } = fields;
+  if (!ACTIONS.includes(action) || typeof reason !== "string" || typeof notice !== "string") throw invalid();
+  return {
+    action,
+    reason: plain(reason) || `The foreman supervisor answered "${action}" and gave no reason.`,
+    notice: plain(notice),
+    overrulable: overrulable && decision ? String(decision) : undefined,
+  };
+}

@@ -1,0 +1,127 @@
+/** What Pi's user sees of the supervisor: messages, the status line, the receipt and the dialog. */
+
+import { Daemon, Fault, Paused } from "./daemon.js";
+import { causeOf, oneLine } from "./text.js";
+
+/**
+ * @typedef {import("@earendil-works/pi-coding-agent").ExtensionContext} Context
+ * @typedef {{outcome: string, verified: string[], unverified: string[]}} Receipt
+ * @typedef {{tests?: string, phase?: string, receipt?: Receipt | null, last_objection?: {rule: string} | null}} Session
+ * @typedef {{mode?: string, paused?: boolean}} Supervisor
+ */
+
+const LOOK_MS = 5000;
+const DIALOG_MS = 60_000; // With nobody at the keyboard, the block stands and the agent goes on.
+
+export class Screen {
+  #daemon;
+  /** @type {Supervisor} */
+  #supervisor = {};
+  #looks = 0;
+  #closed = new AbortController();
+
+  /** @param {import("./shim.js").BridgeOptions} options */
+  constructor(options) {
+    this.#daemon = new Daemon(options);
+  }
+
+  /**
+   * @param {Context} ctx
+   * @param {string} text
+   * @param {"warning" | "error"} level An error is work that did not go through: headless, Pi then exits 1.
+   */
+  tell(ctx, text, level) {
+    if (ctx.hasUI) return ctx.ui.notify(`foreman: ${text}`, level);
+    process.stderr.write(`foreman: ${text}\n`);
+    if (level === "error") process.exitCode = 1;
+  }
+
+  /**
+   * Whether the user lifted the block.
+   * @param {Context} ctx
+   * @param {import("./hook.js").Answer} answer
+   */
+  async overrule(ctx, { overrulable, reason }) {
+    // In a child of the crew, or in a Pi that an agent's shell started, whoever answers is not the user.
+    if (!overrulable || !ctx.hasUI || process.env.FOREMAN_PARENT_SESSION || process.env.PI_SESSION_ID) return false;
+    const { signal } = ctx;
+    if (!(await ctx.ui.confirm("foreman blocked a call. Run it anyway?", reason, { signal, timeout: DIALOG_MS }))) {
+      return false;
+    }
+    try {
+      await this.#daemon.ask("POST", `/v1/decisions/${encodeURIComponent(overrulable)}/allow`, undefined, { signal });
+    } catch (error) {
+      this.tell(ctx, `the block could not be lifted: ${causeOf(error)}`, "warning");
+      return false;
+    }
+    return true;
+  }
+
+  /**
+   * Brings the status line up to date. It never rejects, so an event need not wait for it.
+   * @param {Context} ctx
+   * @param {"session" | "all"} scope `all` also asks whether the supervisor is paused or only observing.
+   * @returns {Promise<Session | undefined>}
+   */
+  async refresh(ctx, scope) {
+    if (this.#closed.signal.aborted || !ctx.hasUI) return undefined;
+    const look = ++this.#looks;
+    const { line, session } = await this.#look(ctx.sessionManager.getSessionId(), scope);
+    // After a shutdown, any use of `ctx` throws.
+    if (this.#closed.signal.aborted) return undefined;
+    if (look === this.#looks) ctx.ui.setStatus("foreman", oneLine(`foreman: ${line}`));
+    return session;
+  }
+
+  /** @param {Context} ctx */
+  async showReceipt(ctx) {
+    const receipt = (await this.refresh(ctx, "all"))?.receipt;
+    if (!receipt || receipt.outcome === "no-change") return;
+    const lines = [
+      `foreman receipt: ${receipt.outcome}`,
+      ...receipt.verified.map((fact) => `✓ ${fact}`),
+      ...receipt.unverified.map((doubt) => `? ${doubt}`),
+    ];
+    ctx.ui.notify(lines.map(oneLine).join("\n  "), "info");
+  }
+
+  close() {
+    this.#closed.abort();
+  }
+
+  /**
+   * @param {string} sessionId
+   * @param {"session" | "all"} scope
+   * @returns {Promise<{line: string, session?: Session}>}
+   */
+  async #look(sessionId, scope) {
+    try {
+      if (scope === "all" || this.#supervisor.paused) {
+        this.#supervisor = /** @type {Supervisor} */ (await this.#get("/v1/status"));
+      }
+      if (this.#supervisor.paused) throw new Paused();
+      const session = /** @type {Session} */ (
+        await this.#get(`/v1/sessions/${encodeURIComponent(sessionId)}?client=pi`)
+      );
+      return { line: statusLine(this.#supervisor, session), session };
+    } catch (error) {
+      if (error instanceof Paused) return { line: "paused (foremand resume)" };
+      if (error instanceof Fault && error.status === 404) return { line: "not watching here" };
+      return { line: "no answer (foremand doctor)" };
+    }
+  }
+
+  /** @param {string} route */
+  #get(route) {
+    return this.#daemon.ask("GET", route, undefined, { signal: this.#closed.signal, timeoutMs: LOOK_MS });
+  }
+}
+
+/**
+ * @param {Supervisor} supervisor
+ * @param {Session} session
+ */
+function statusLine({ mode }, { phase, tests, last_objection: objection }) {
+  const parts = [mode === "observe" ? "observe only" : "on", phase, tests, objection && `last: ${objection.rule}`];
+  return parts.filter(Boolean).join(" · ");
+}

@@ -1,0 +1,70 @@
+/** Finds and runs the `foreman` command. */
+
+import { execFile } from "node:child_process";
+import { existsSync } from "node:fs";
+import { delimiter, isAbsolute, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+/**
+ * @typedef {object} BridgeOptions
+ * @property {string | readonly string[]} [command] The `foreman` executable, and any arguments that go before ours.
+ *   No shell reads it. By default, the one that was installed with this file.
+ * @property {string} [dataDir] By default FOREMAN_DATA_DIR, else ~/.foreman.
+ * @property {number} [timeoutMs] How long one answer may take.
+ */
+
+const OUTPUT_LIMIT = 2 ** 20;
+const OWN_FOLDERS = [
+  "../../../../../../bin", // From PREFIX/lib/python3.x/site-packages/foreman_daemon: a virtualenv, --user, a system.
+  "../../../bin", // pip install --target
+  "../../.venv/bin", // A checkout.
+].map((folder) => fileURLToPath(new URL(folder, import.meta.url)));
+
+/** Other programs are named `foreman` too. Ours is the one with `foremand` beside it. */
+export function findShim() {
+  const folders = [...OWN_FOLDERS, ...(process.env.PATH ?? "").split(delimiter).filter(isAbsolute)];
+  const ours = folders.find((folder) => ["foreman", "foremand"].every((name) => existsSync(join(folder, name))));
+  return ours ? join(ours, "foreman") : "foreman";
+}
+
+/**
+ * What the shim prints. Rejects, with the shim's own words if it has any, unless it exits 0.
+ * @param {BridgeOptions} options
+ * @param {string[]} words
+ * @param {string} input
+ * @param {AbortSignal} signal
+ * @returns {Promise<string>}
+ */
+export function runShim({ command = findShim(), dataDir }, words, input, signal) {
+  const [file = "", ...leading] = [command].flat();
+  const args = [...leading, ...words, ...(dataDir ? ["--data-dir", dataDir] : [])];
+  return new Promise((resolve, reject) => {
+    signal.throwIfAborted();
+    const child = execFile(file, args, { maxBuffer: OUTPUT_LIMIT, killSignal: "SIGKILL" }, (error, stdout, stderr) => {
+      signal.removeEventListener("abort", cancel);
+      if (error) reject(new Error(explain(file, error, stderr)));
+      else resolve(stdout);
+    });
+    // Not execFile's own `signal`, which sends a SIGTERM that can be ignored.
+    function cancel() {
+      child.kill("SIGKILL");
+      reject(signal.reason);
+    }
+    signal.addEventListener("abort", cancel);
+    child.stdin?.on("error", () => {}); // A shim that leaves without reading says why in its exit.
+    child.stdin?.end(input);
+  });
+}
+
+/**
+ * @param {string} file
+ * @param {import("node:child_process").ExecFileException} error
+ * @param {string} stderr
+ */
+function explain(file, { code, signal }, stderr) {
+  if (code === "ERR_CHILD_PROCESS_STDIO_MAXBUFFER") return `${file} printed more than 1 MiB`;
+  if (typeof code === "string")
+    return `${file} cannot be run (${code}); install foreman-daemon, or correct \`command\``;
+  const said = stderr.trim().split("\n").at(-1)?.slice(0, 1000);
+  return said || `${file} ended with ${signal ?? `status ${code}`}`;
+}

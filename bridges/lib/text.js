@@ -1,0 +1,30 @@
+/** Text on its way between a host, the supervisor and a terminal. */
+
+import { stripVTControlCharacters } from "node:util";
+
+/**
+ * The text in a string, or in a list of content parts.
+ * @param {string | readonly {type: string, text?: string}[] | undefined} content
+ */
+export function textOf(content) {
+  if (typeof content === "string") return content;
+  return (content ?? []).flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n");
+}
+
+/**
+ * `text` with nothing left that a terminal would act on. Objections quote the agent's commands and their output.
+ * @param {string} text
+ */
+export function plain(text) {
+  return stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]|\p{Bidi_Control}/gu, "");
+}
+
+/** @param {string} text */
+export function oneLine(text) {
+  return plain(text).replace(/\s+/g, " ").trim();
+}
+
+/** @param {unknown} error */
+export function causeOf(error) {
+  return oneLine(error instanceof Error ? error.message : String(error));
+}

@@ -1,0 +1,296 @@
+/** The bridge for the Pi coding agent: translate the event, ask the shim, apply the answer. */
+
+import { randomUUID } from "node:crypto";
+import { createHook, denial, refuses } from "./lib/hook.js";
+import { Screen } from "./lib/screen.js";
+import { runShim } from "./lib/shim.js";
+import { textOf } from "./lib/text.js";
+
+/**
+ * @import * as Pi from "@earendil-works/pi-coding-agent"
+ * @import { Answer, Hook, HookEvent } from "./lib/hook.js"
+ * @typedef {import("./lib/shim.js").BridgeOptions} BridgeOptions
+ * @typedef {Pick<Pi.InputEvent, "text" | "source" | "streamingBehavior">} Prompt
+ */
+
+const LAST_WORD_MS = 5000; // For an event that is sent while the user waits for Pi to stop.
+
+/**
+ * @param {BridgeOptions} [options]
+ * @returns {(pi: Pi.ExtensionAPI) => void}
+ */
+export function createForemanPi(options = {}) {
+  const hook = createHook(
+    (body, signal) => runShim(options, ["hook", "--client", "pi"], body, signal),
+    options.timeoutMs,
+  );
+  return (pi) => {
+    const bridge = new Bridge(pi, hook, new Screen(options));
+    pi.on("session_start", (event, ctx) => bridge.start(event, ctx));
+    pi.on("input", (event, ctx) => bridge.input(event, ctx));
+    pi.on("before_agent_start", (event, ctx) => bridge.beforeRun(event, ctx));
+    pi.on("turn_start", (_, ctx) => bridge.beforeTurn(ctx));
+    pi.on("tool_call", (event, ctx) => bridge.beforeTool(event, ctx));
+    pi.on("tool_result", (event, ctx) => bridge.afterTool(event, ctx));
+    pi.on("agent_before_settle", (event, ctx) => bridge.finish(event, ctx));
+    pi.on("agent_settled", (_, ctx) => bridge.settled(ctx));
+    pi.on("session_shutdown", (event, ctx) => bridge.shutdown(event, ctx));
+  };
+}
+
+export default createForemanPi();
+
+/** One session. Pi only reports a handler's exception and goes on, so a failure arrives here as a refusal. */
+class Bridge {
+  #pi;
+  #hook;
+  #screen;
+  /** @type {Promise<unknown> | undefined} */
+  #starting;
+  /** @type {{id?: string, continued?: boolean}} */
+  #work = {};
+  /** @type {{prompt: Prompt, answer: Answer} | undefined} A prompt that has been accepted, until its run starts. */
+  #accepted;
+  /** @type {{halt?: string, judged?: boolean}} */
+  #run = {};
+
+  /**
+   * @param {Pi.ExtensionAPI} pi
+   * @param {Hook} hook
+   * @param {Screen} screen
+   */
+  constructor(pi, hook, screen) {
+    this.#pi = pi;
+    this.#hook = hook;
+    this.#screen = screen;
+  }
+
+  /**
+   * Pi starts up while the daemon does. A failure here will show at the first prompt.
+   * @param {Pi.SessionStartEvent} event
+   * @param {Pi.ExtensionContext} ctx
+   */
+  start({ type, reason }, ctx) {
+    this.#starting = this.#ask(ctx, { type, reason });
+    void this.#starting.then(() => this.#screen.refresh(ctx, "all"));
+  }
+
+  /**
+   * @param {Pi.InputEvent} event
+   * @param {Pi.ExtensionContext} ctx
+   * @returns {Promise<Pi.InputEventResult>}
+   */
+  async input({ text, source, streamingBehavior }, ctx) {
+    const prompt = { text, source, streamingBehavior };
+    const answer = await this.#route(ctx, prompt);
+    if (refuses(answer)) {
+      this.#screen.tell(ctx, `The prompt was not sent. ${answer.reason}`, "error");
+      return { action: "handled" };
+    }
+    // A prompt that joins a run gets no `before_agent_start`.
+    if (ctx.isIdle()) this.#accepted = { prompt, answer };
+    else if (answer.action === "inject_context") this.#advise(answer.reason);
+    return { action: "continue" };
+  }
+
+  /**
+   * @param {Pi.BeforeAgentStartEvent} event
+   * @param {Pi.ExtensionContext} ctx
+   * @returns {Promise<Pi.BeforeAgentStartEventResult>}
+   */
+  async beforeRun(event, ctx) {
+    const accepted = this.#accepted;
+    this.#accepted = undefined;
+    this.#run = {};
+    const unheard = unheardPrompt(event, accepted?.prompt);
+    const answer = unheard ? await this.#route(ctx, unheard) : accepted?.answer;
+    if (answer && refuses(answer)) this.#halt(ctx, answer);
+    const context = [answer, accepted?.answer].find((each) => each?.action === "inject_context");
+    return context ? { message: message(context.reason) } : {};
+  }
+
+  /**
+   * An abort before the run has begun stops nothing, so it is repeated here.
+   * @param {Pi.ExtensionContext} ctx
+   */
+  beforeTurn(ctx) {
+    if (this.#run.halt && !ctx.signal?.aborted) ctx.abort();
+  }
+
+  /**
+   * @param {Pi.ToolCallEvent} event
+   * @param {Pi.ExtensionContext} ctx
+   * @returns {Promise<Pi.ToolCallEventResult | undefined>}
+   */
+  async beforeTool(event, ctx) {
+    if (this.#run.halt) return { block: true, reason: this.#run.halt };
+    const { signal } = ctx;
+    let answer = await this.#ask(ctx, { ...event }, signal);
+    if (refuses(answer) && (await this.#screen.overrule(ctx, answer))) {
+      answer = await this.#ask(ctx, { ...event }, signal);
+    }
+    if (signal?.aborted) return { block: true, reason: "The call was cancelled." };
+    if (answer.action === "inject_context") this.#warn(ctx, answer);
+    if (!refuses(answer)) return undefined;
+    if (answer.action === "halt") {
+      this.#advise(answer.reason); // The abort replaces the reason below with "Operation aborted".
+      this.#halt(ctx, answer);
+    } else if (answer.failed || !ctx.hasUI) {
+      this.#screen.tell(ctx, answer.reason, answer.failed ? "error" : "warning");
+    }
+    void this.#screen.refresh(ctx, "session");
+    return { block: true, reason: denial(answer) };
+  }
+
+  /**
+   * @param {Pi.ToolResultEvent} event
+   * @param {Pi.ExtensionContext} ctx
+   * @returns {Promise<Pi.ToolResultEventResult | undefined>}
+   */
+  async afterTool(event, ctx) {
+    const { signal } = ctx;
+    // An interrupted call may have changed files, so it is still reported.
+    const answer = await this.#ask(ctx, { ...event }, signal?.aborted ? AbortSignal.timeout(LAST_WORD_MS) : signal);
+    if (signal?.aborted) return undefined;
+    void this.#screen.refresh(ctx, "session");
+    if (answer.action === "inject_context") this.#warn(ctx, answer);
+    if (!refuses(answer)) return undefined;
+    this.#halt(ctx, answer);
+    // Pi drops `structuredContent` from a patched result unless it is given again.
+    const { content, structuredContent } = event;
+    return { content: [...content, { type: "text", text: answer.reason }], structuredContent };
+  }
+
+  /**
+   * @param {Pi.AgentBeforeSettleEvent} event
+   * @param {Pi.ExtensionContext} ctx
+   * @returns {Promise<Pi.AgentBeforeSettleEventResult | undefined>}
+   */
+  async finish({ type, outcome, entries, context, continue: goingOn }, ctx) {
+    // When another extension has asked for more, the real finish is still to come.
+    if (outcome !== "completed" || goingOn || this.#run.halt) return undefined;
+    const work = this.#work;
+    const said = textOf(context.llmMessages.findLast(({ role }) => role === "assistant")?.content);
+    const answer = await this.#ask(ctx, { type, outcome, last_assistant_message: said });
+    this.#run.judged = !answer.failed;
+    if (answer.action === "inject_context") this.#tell(ctx, answer, "warning");
+    if (!refuses(answer)) return undefined;
+    if (answer.action === "block" && !answer.failed && !work.continued) {
+      work.continued = true;
+      this.#run.judged = false;
+      this.#tell(ctx, answer, "warning");
+      void this.#screen.refresh(ctx, "session");
+      return { entries: [...entries, { type: "custom_message", ...message(answer.reason) }], continue: true };
+    }
+    this.#tell(ctx, answer, "error");
+    // A message after the agent's answer would keep that answer off stdout, so the model reads it with the next prompt.
+    this.#pi.sendMessage(message(answer.reason), { deliverAs: "nextTurn" });
+    return { entries: [...entries, { type: "custom", customType: "foreman", data: { halted: answer.reason } }] };
+  }
+
+  /** @param {Pi.ExtensionContext} ctx */
+  async settled(ctx) {
+    await (this.#run.judged ? this.#screen.showReceipt(ctx) : this.#screen.refresh(ctx, "all"));
+  }
+
+  /**
+   * @param {Pi.SessionShutdownEvent} event
+   * @param {Pi.ExtensionContext} ctx
+   */
+  async shutdown({ type, reason }, ctx) {
+    this.#screen.close();
+    // After a reload the same session goes on, and its changes must not become the user's.
+    if (reason !== "reload") await this.#ask(ctx, { type, reason }, AbortSignal.timeout(LAST_WORD_MS));
+  }
+
+  /**
+   * @param {Pi.ExtensionContext} ctx
+   * @param {Prompt} prompt
+   */
+  async #route(ctx, prompt) {
+    // What an extension says in mid-run earns the agent no further continuation.
+    const renews = prompt.source !== "extension" || !prompt.streamingBehavior;
+    const work = { id: randomUUID(), continued: !renews && this.#work.continued };
+    // An image alone names no new job, so it adds to the last one.
+    const worded = prompt.text.trim() ? prompt : { ...prompt, text: "(no text)", streamingBehavior: "followUp" };
+    const answer = await this.#ask(ctx, { type: "input", ...worded }, undefined, work);
+    if (!refuses(answer)) this.#work = work;
+    void this.#screen.refresh(ctx, "all");
+    return answer;
+  }
+
+  /**
+   * @param {Pi.ExtensionContext} ctx
+   * @param {HookEvent} event
+   * @param {AbortSignal} [signal]
+   */
+  async #ask(ctx, event, signal, work = this.#work) {
+    const session = { session_id: ctx.sessionManager.getSessionId(), cwd: ctx.cwd };
+    await this.#starting;
+    const answer = await this.#hook(
+      { ...session, work_id: work.id, continuation_active: work.continued, event },
+      signal,
+    );
+    const news = answer.notice?.replace(answer.reason, "").trim();
+    if (news) this.#screen.tell(ctx, news, "warning");
+    return answer;
+  }
+
+  /**
+   * @param {Pi.ExtensionContext} ctx
+   * @param {Answer} answer
+   * @param {"warning" | "error"} level
+   */
+  #tell(ctx, answer, level) {
+    this.#screen.tell(ctx, answer.reason, level);
+  }
+
+  /**
+   * The model reads it before its next request. Pi's steering queue would cost a request for each message.
+   * @param {string} text
+   */
+  #advise(text) {
+    this.#pi.sendMessage(message(text), { triggerTurn: false });
+  }
+
+  /**
+   * @param {Pi.ExtensionContext} ctx
+   * @param {Answer} answer
+   */
+  #warn(ctx, answer) {
+    this.#advise(answer.reason);
+    this.#tell(ctx, answer, "warning");
+  }
+
+  /**
+   * @param {Pi.ExtensionContext} ctx
+   * @param {Answer} answer
+   */
+  #halt(ctx, answer) {
+    this.#run.halt = answer.reason;
+    this.#tell(ctx, answer, "error");
+    ctx.abort();
+  }
+}
+
+/**
+ * What starts this run, if `input` did not show it: an extension's message, or the text of a prompt template.
+ * @param {Pi.BeforeAgentStartEvent} event
+ * @param {Prompt | undefined} heard
+ * @returns {Prompt | undefined}
+ */
+function unheardPrompt(event, heard) {
+  if (event.messageType === "custom") return { text: textOf(event.message.content), source: "extension" };
+  if (!heard) return { text: event.prompt, source: "extension" };
+  // A skill is a manual that somebody else wrote. It is not the user's job, and must grant nothing.
+  const expanded = /^\/(?!skill:)/.test(heard.text) && event.prompt !== heard.text;
+  return expanded ? { text: event.prompt, source: heard.source, streamingBehavior: "followUp" } : undefined;
+}
+
+/**
+ * For the model only. Pi would draw it as Markdown, and it quotes the agent.
+ * @param {string} content
+ */
+function message(content) {
+  return { customType: "foreman", content, display: false };
+}
