@@ -1,0 +1,134 @@
+"""Records one simple command, and follows it into whatever it runs in turn."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+
+from foreman_daemon.core.script import Command, Word
+from foreman_daemon.judge.shell import marks
+from foreman_daemon.judge.shell.builtins import apply_builtin
+from foreman_daemon.judge.shell.expansion import Expander
+from foreman_daemon.judge.shell.options import read_options
+from foreman_daemon.judge.shell.programs import printed, written_words
+from foreman_daemon.judge.shell.scope import Scope, Wiring
+from foreman_daemon.judge.shell.wrappers import SHELLS, run_elsewhere, unwrap
+
+_XARGS_OPTIONS = "-I -n -P -L -d -s -E -a --max-args --max-procs --delimiter --arg-file"
+FIND_RUNS = ("-exec", "-execdir", "-ok", "-okdir")
+
+
+class Runner:
+    def __init__(self, expander: Expander, home: str, read: Callable[[str, Scope, Wiring], None]) -> None:
+        self.commands: list[Command] = []
+        self._expander, self._holes, self._home, self._read = expander, expander.holes, home, read
+        self._files: dict[str, str] = {}  # Those whose whole text the script wrote, and may go on to run.
+
+    def run(self, words: Sequence[Word], assignments: Mapping[str, str], scope: Scope, wiring: Wiring) -> None:
+        self._expander.spend(len(words) + len(wiring.redirects))
+        inner = unwrap(words)
+        command = Command(
+            tuple(inner.argv),
+            scope.cwd,
+            {**assignments, **inner.assignments},
+            wiring.stdin,
+            piped=wiring.piped,
+            background=wiring.background,
+            wrappers=tuple(words[: len(words) - len(inner.argv)]),
+            redirects=wiring.redirects,
+            remote=scope.remote,
+            cwd_if_missing=scope.cwd_if_missing,
+            feed=wiring.feed,
+        )
+        if inner.chdir:
+            scope = replace(scope.subshell(), cwd=command.path(inner.chdir))
+            command = replace(command, cwd=scope.cwd)
+        apply_builtin(command, scope, wiring, self._holes, self._home)
+        if not self._stands_for_others(command, scope, wiring):
+            self._record(command)
+            self._follow(command, scope, wiring)
+
+    def _record(self, command: Command) -> None:
+        if targets := [*(redirect.target for redirect in command.redirects), *written_words(command)]:
+            command = replace(command, writes=tuple(dict.fromkeys(filter(None, map(command.path, targets)))))
+            text = printed(replace(command, redirects=()))
+            for path in command.writes:
+                self._files[path] = marks.unmarked(text or "")
+        self.commands.append(command)
+
+    def _stands_for_others(self, command: Command, scope: Scope, wiring: Wiring) -> bool:
+        """Read what `eval`, `xargs` or a shell would run, in place of the command itself."""
+        program, arguments = command.program, command.argv[1:]
+        if program == "eval" and arguments and arguments[0].source is None:
+            self._read(_joined(arguments), scope, wiring)
+        elif program == "xargs":
+            self._xargs(command, scope, wiring)
+        elif program in SHELLS or program in ("su", "runuser"):
+            options = read_options(arguments, "-o -O" if program in SHELLS else "-c", in_front=program in SHELLS)
+            given = options.values("-c") or options.operands
+            if options.has("-c") and given and given[0].source is None:
+                self._shell(_joined(given[:1]), given[2:], command, scope, replace(wiring, checked=False))
+            elif command.stdin is not None and (options.has("-s") or not given) and not options.has("-n"):
+                self._shell(command.stdin, given, command, scope, replace(wiring, stdin=None, checked=False))
+            else:
+                return False
+        else:
+            return False
+        return True
+
+    def _follow(self, command: Command, scope: Scope, wiring: Wiring) -> None:
+        """Read what the command runs besides its own work."""
+        program, wiring = command.program, replace(wiring, redirects=()) if wiring.redirects else wiring
+        if program == "find":
+            self._find(command, scope, wiring)
+        elif inner := run_elsewhere(program, command.argv):
+            elsewhere = Scope(None, open_ended=True, remote=True)
+            if program == "ssh" or len(inner) == 1:
+                self._read(_joined(inner), elsewhere, wiring)
+            else:
+                self.run(inner, {}, elsewhere, wiring)
+        elif self._files and command.argv:
+            by_shell = program in SHELLS or program in ("source", ".")
+            file, *arguments = command.argv[by_shell:] or (Word(),)
+            text = self._files.get(command.path(file) or "", "")
+            if text and (by_shell or ("/" in file and text.partition("\n")[0].endswith("sh"))):
+                self._shell(text, arguments, command, scope, wiring)
+
+    def _shell(self, text: str, arguments: Sequence[Word], command: Command, scope: Scope, wiring: Wiring) -> None:
+        inner = replace(scope.subshell(), arguments=[marks.spelled(word) for word in arguments])
+        inner.values.update({name: [value] for name, value in command.assignments.items()})
+        self._read(text, inner, wiring)
+
+    def _xargs(self, command: Command, scope: Scope, wiring: Wiring) -> None:
+        options = read_options(command.argv[1:], _XARGS_OPTIONS, in_front=True)
+        if command.stdin is not None:
+            items = marks.split(command.stdin)
+        else:
+            items = self._holes.add("{}", source=None if options.has("-a --arg-file") else command.feed)
+        words = options.operands or [Word("echo")]
+        if placeholder := options.value("-I --replace") or ("{}" if options.has("-i --replace") else ""):
+            words = self._filled(words, placeholder, items)
+        else:
+            words = [*words, *self._holes.words(items)]
+        self.run(words, command.assignments, scope.subshell(), replace(wiring, stdin=None, feed=None))
+
+    def _find(self, command: Command, scope: Scope, wiring: Wiring) -> None:
+        words: list[Word] | None = None
+        for word in command.argv:
+            if words is None:
+                words = [] if word in FIND_RUNS else None
+            elif word in (";", "+"):
+                self.run(self._filled(words, "{}", self._holes.add("{}", source=command)), {}, scope.subshell(), wiring)
+                words = None
+            else:
+                words.append(word)
+
+    def _filled(self, words: Sequence[Word], placeholder: str, items: str) -> list[Word]:
+        filled: list[Word] = []
+        for word in words:
+            self._expander.spend(word.count(placeholder) * len(items))
+            spelling = marks.inactive(marks.spelled(word))
+            filled += self._holes.words(spelling.replace(placeholder, items)) if placeholder in word else [word]
+        return filled
+
+
+def _joined(words: Sequence[Word]) -> str:
+    return marks.inactive(" ".join(map(marks.spelled, words)))
