@@ -53,7 +53,8 @@ def open_case(case: Case, work_id: str | None = None) -> None:
 
 
 def examine(case: Case) -> list[Finding]:
-    findings: list[Finding] = []
+    """Each rule can see, in `case.detail.findings`, what the rules before it found."""
+    findings = case.detail.findings
     for family in FAMILIES:
         with contained(case, f"the memory of the {family.name} rules"):
             family.remember(case)
@@ -61,7 +62,7 @@ def examine(case: Case) -> list[Finding]:
             if isinstance(case.event, rule.on):
                 with contained(case, f"the rule {rule.id}"):
                     findings += _apply(rule, case)
-    return findings
+    return list(findings)
 
 
 def _apply(rule: Rule, case: Case) -> Iterator[Finding]:

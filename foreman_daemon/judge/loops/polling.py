@@ -1,0 +1,35 @@
+"""Tells waiting for something from going in circles."""
+
+import re
+
+from foreman_daemon.core.case import Case
+from foreman_daemon.core.events import Call, Other
+from foreman_daemon.core.script import Command
+
+SLOW_SECONDS = 60
+_WAITS = {"sleep", "wait", "watch", "inotifywait"}
+_WATCHES = {
+    "ps", "pgrep", "jobs", "tail", "curl", "wget", "nc", "ss", "netstat", "lsof", "ping", "squeue", "qstat",
+    "nvidia-smi", "journalctl", "pg_isready", "tmux", "screen",
+}  # fmt: skip
+_SERVICES = {"gh", "glab", "kubectl", "docker", "podman", "systemctl", "aws", "gcloud", "az", "helm", "vercel", "fly"}
+_ASKS = re.compile(r"(?:status|view|checks|get|ps|logs?|inspect|list|describe|show|is-active|watch|wait)\b")
+_POLLING_TOOL = re.compile(r"output|status|poll|check|stdin|monitor|snapshot|screenshot", re.IGNORECASE)
+_WAITING_TOOL = re.compile(r"wait|sleep", re.IGNORECASE)
+
+
+def pace_of(case: Case, call: Call, failed: bool, seconds_since_same: float) -> str:
+    """`wait` for a call with a pause in it, `poll` for a look at something that runs, and otherwise nothing."""
+    commands = case.script.commands if case.script else ()
+    unknown_tool = call.tool if isinstance(call.operation, Other) and not failed else ""
+    if any(command.program in _WAITS for command in commands) or _WAITING_TOOL.search(unknown_tool):
+        return "wait"
+    if seconds_since_same >= SLOW_SECONDS and not failed:
+        return "wait"
+    # In `make | tail`, it is make that is repeated.
+    heads = [command for n, command in enumerate(commands) if n == 0 or not commands[n - 1].piped]
+    return "poll" if not failed and (any(map(_watches, heads)) or _POLLING_TOOL.search(unknown_tool)) else ""
+
+
+def _watches(command: Command) -> bool:
+    return command.program in _WATCHES or (command.program in _SERVICES and any(map(_ASKS.match, command.argv[1:4])))
