@@ -9,6 +9,7 @@ from foreman_daemon.api.context import caller_variables, services
 from foreman_daemon.api.errors import Fault
 from foreman_daemon.hosts.pi_common import PiAnswer
 from foreman_daemon.supervisor.identity import Delivery
+from foreman_daemon.supervisor.problems import problems_of
 from foreman_daemon.version import VERSION
 
 router = APIRouter()
@@ -55,9 +56,12 @@ async def allow(decision_id: Annotated[int, Path(ge=0, lt=2**63)], request: Requ
 class Health(BaseModel):
     version: str
     paused: bool
+    problems: list[str]
 
 
 @router.get("/v1/health")
 async def health(request: Request) -> Health:
     """Answers as soon as the daemon is ready for hooks."""
-    return Health(version=VERSION, paused=services(request).supervisor.layout.paused)
+    supervisor = services(request).supervisor
+    problems = problems_of(supervisor.layout, supervisor.configs.load(caller_variables(request)))
+    return Health(version=VERSION, paused=supervisor.layout.paused, problems=problems)

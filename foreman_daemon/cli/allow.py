@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from foreman_daemon.cli.common import AsJson, DataDir, ask, print_json
+from foreman_daemon.cli.terminal import one_line
 from foreman_daemon.client.layout import Layout
 
 app = typer.Typer()
@@ -21,4 +22,4 @@ def allow(
     if as_json:
         print_json(allowed)
     else:
-        print(f"Allowed once: {allowed['call']!r}\nTell the agent to try it again.")
+        print(f"Allowed once: {one_line(allowed['call'])}\nTell the agent to try it again.")

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import signal
+import sys
 import time
 from pathlib import Path
 
@@ -35,10 +36,11 @@ def start(data_dir: DataDir = None, as_json: AsJson = False) -> None:
     """Start the daemon in the background. A hook does this by itself."""
     layout = Layout(data_dir)
     launch(layout, {name: value for name, value in os.environ.items() if name != "PYTHONPATH"})
-    version = ask(layout, "GET", "/v1/health")["version"]
-    pid = holder(layout)
-    facts = {"running": True, "pid": pid, "socket": layout.socket, "version": version}
-    _report(as_json, facts, f"foremand {version} is running (pid {pid}).")
+    facts = {"running": True, **ask(layout, "GET", "/v1/health"), "pid": holder(layout), "socket": layout.socket}
+    paused = ", paused" if facts["paused"] else ""
+    _report(as_json, facts, f"foremand {facts['version']} is running (pid {facts['pid']}{paused}).")
+    for problem in facts["problems"]:
+        print(f"foremand: {problem}", file=sys.stderr)
 
 
 @app.command()

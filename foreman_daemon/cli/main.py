@@ -8,6 +8,7 @@ import typer
 
 from foreman_daemon.cli import allow, bridge_path, checkpoints, inspection, lifecycle, replay, run, wiring
 from foreman_daemon.cli.common import DataDir
+from foreman_daemon.cli.terminal import one_line
 from foreman_daemon.client.layout import Failure
 from foreman_daemon.core.errors import ForemanError
 from foreman_daemon.version import VERSION
@@ -37,4 +38,4 @@ def main() -> None:
     try:
         app(prog_name="foremand")
     except (Failure, ForemanError, OSError) as error:
-        sys.exit(f"foremand: {error}")
+        sys.exit(f"foremand: {one_line(str(error))}")

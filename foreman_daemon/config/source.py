@@ -1,9 +1,21 @@
-"""The settings in force for one caller."""
+"""The settings in force for one caller. The files are read on every event, so a change needs no restart."""
 
+import contextlib
+import math
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
 
+from foreman_daemon.config.settings_file import Mistakes, read_settings
+from foreman_daemon.config.variables import with_dotenv
 from foreman_daemon.core.settings import Settings
+from foreman_daemon.core.text import digest, excerpt
+
+FILE_LIMIT = 2**20
+TTL_VARIABLE = "FOREMAN_HOOK_SESSION_TTL_SECONDS"
+DEFAULT_TTL = 7 * 86400.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,9 +27,100 @@ class Config:
     problems: tuple[str, ...] = ()  # Mistakes in the files: one line each, naming file, key and fix.
 
 
+class _Reading(NamedTuple):
+    content: bytes | Mistakes
+    settings: Settings
+    problems: list[str]
+
+
 class ConfigSource:
-    def __init__(self, data_dir: str) -> None:
-        self._data_dir = data_dir
+    def __init__(self, data_dir: str, keeps_last_good: bool = False) -> None:
+        """Only the daemon `keeps_last_good` settings on disk; a command that merely looks writes nothing."""
+        self._data_dir, self._keeps_last_good = data_dir, keeps_last_good
+        self._readings: dict[str, _Reading] = {}
 
     def load(self, variables: Mapping[str, str]) -> Config:
-        return Config(Settings(), variables, f"{self._data_dir}/config.toml", 604800)
+        problems: list[str] = []
+        path = self._path(variables, problems)
+        content, reading = _content(path), self._readings.get(path)
+        if reading is None or reading.content != content:
+            reading = self._readings[path] = self._read(path, content)
+        problems += reading.problems
+        dotenv = f"{self._data_dir}/.env"
+        if content := _content(dotenv):
+            variables, mistakes = (
+                with_dotenv(variables, content) if isinstance(content, bytes) else (variables, content.args)
+            )
+            problems += [f"{dotenv}: {mistake}" for mistake in mistakes]
+        ttl = _session_ttl(variables, problems)
+        return Config(reading.settings, variables, path, ttl, tuple(excerpt(problem, 1000) for problem in problems))
+
+    def _path(self, variables: Mapping[str, str], problems: list[str]) -> str:
+        named = variables.get("FOREMAN_CONFIG", "")
+        if named.startswith("~/"):
+            named = variables.get("HOME", "") + named[1:]
+        if named and not os.path.isabs(named):
+            # It would be found in whichever repository the agent works in, and no repository may choose the settings.
+            problems.append(f"FOREMAN_CONFIG: {named!r} is ignored; make it an absolute path")
+        return named if os.path.isabs(named) else f"{self._data_dir}/config.toml"
+
+    def _read(self, path: str, content: bytes | Mistakes) -> _Reading:
+        last_good = Path(self._data_dir, "last-good", f"{digest(path)}.toml")
+        try:
+            settings = _settings(content)
+        except Mistakes as mistakes:
+            settings, kept = self._fallback(path, last_good)
+            problems = [f"{path}: {mistake}. {kept}" for mistake in mistakes.args[:5]]
+        else:
+            problems = [
+                f"{path}: extensions.{name}: Python extensions are not loaded; write it as a declarative responsibility"
+                for name in settings.extensions
+            ]
+            if self._keeps_last_good and isinstance(content, bytes):
+                _keep(last_good, content)
+        return _Reading(content, settings, problems)
+
+    def _fallback(self, path: str, last_good: Path) -> tuple[Settings, str]:
+        settings = Settings()
+        with contextlib.suppress(Mistakes):
+            settings = self._readings[path].settings if path in self._readings else _settings(_content(str(last_good)))
+        return settings, f"The {'default' if settings == Settings() else 'last good'} settings stay in force."
+
+
+def _content(path: str) -> bytes | Mistakes:
+    """Empty for a missing file."""
+    try:
+        with open(os.open(path, os.O_RDONLY | os.O_NONBLOCK), "rb") as file:
+            content = file.read(min(os.fstat(file.fileno()).st_size, FILE_LIMIT + 1))
+    except FileNotFoundError:
+        return b""
+    except OSError as error:
+        return Mistakes(f"cannot be read: {error.strerror}")
+    return content if len(content) <= FILE_LIMIT else Mistakes(f"is over the limit of {FILE_LIMIT >> 20} MiB")
+
+
+def _settings(content: bytes | Mistakes) -> Settings:
+    if isinstance(content, Mistakes):
+        raise content
+    return read_settings(content)
+
+
+def _keep(copy: Path, content: bytes) -> None:
+    with contextlib.suppress(OSError):  # On a full disk they still hold until the daemon stops.
+        if not content:
+            copy.unlink()
+            return
+        copy.parent.mkdir(0o700, exist_ok=True)
+        draft = copy.with_suffix(".new")
+        draft.touch(0o600)
+        draft.write_bytes(content)
+        draft.replace(copy)
+
+
+def _session_ttl(variables: Mapping[str, str], problems: list[str]) -> float:
+    text = variables.get(TTL_VARIABLE, "").strip()
+    with contextlib.suppress(ValueError):
+        if 0 < (seconds := float(text or DEFAULT_TTL)) < math.inf:
+            return seconds
+    problems.append(f"{TTL_VARIABLE}: expected a number of seconds above 0, got {text!r}. It is taken as 7 days.")
+    return DEFAULT_TTL

@@ -46,6 +46,10 @@ class Work(BaseModel):
     receipt: Receipt | None = None
 
 
+class Told(BaseModel):
+    problems: list[str] = []  # Hashes of the faults in the set-up that the user has heard of.
+
+
 class Session(BaseModel):
     key: SessionKey
     row: int = 0  # Its id in the database.
@@ -58,6 +62,7 @@ class Session(BaseModel):
     step: int = 0  # Tool calls so far.
     job: Job = Field(default_factory=Job)
     work: Work = Field(default_factory=Work)
+    told: Told = Field(default_factory=Told)
     ledger: Ledger = Field(default_factory=Ledger)
     loops: LoopMemory = Field(default_factory=LoopMemory)
     guard: GuardMemory = Field(default_factory=GuardMemory)

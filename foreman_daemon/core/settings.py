@@ -1,10 +1,14 @@
 """The shape of config.toml."""
 
+import re
 from enum import StrEnum
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator
 
 from foreman_daemon.core.crew_settings import CrewSettings
 from foreman_daemon.core.responsibilities import BudgetSettings, ResponsibilitySettings
+from foreman_daemon.core.script import Command
 from foreman_daemon.core.table import Table
 
 
@@ -14,54 +18,87 @@ class Level(StrEnum):
     BLOCK = "block"
 
 
+def _rooted(path: str) -> str:
+    if not path.startswith(("/", "~")) or "\0" in path:
+        raise ValueError("expected an absolute path, or one that starts with ~")
+    return path
+
+
+def _distinct(entries: tuple[Any, ...]) -> tuple[Any, ...]:
+    ids = [entry.id for entry in entries]
+    if repeated := [name for name in ids if ids.count(name) > 1]:
+        raise ValueError(f"the id {repeated[0]!r} is used twice")
+    return entries
+
+
+AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$")]
+Text = Annotated[str, Field(min_length=1)]
+Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+
+
 class CommandRule(Table):
     """A rule of the user's own. `pattern` is searched in each simple command, its words joined by spaces."""
 
-    id: str
-    pattern: str
-    reason: str
-    level: Level = Level.BLOCK
-    match: tuple[str, ...]
+    id: Name
+    pattern: Text
+    reason: Text
+    level: Annotated[Level, AnyCase] = Level.BLOCK
+    match: tuple[str, ...] = Field(min_length=1)
     not_match: tuple[str, ...] = ()
+
+    @field_validator("pattern")
+    @classmethod
+    def _compiles(cls, pattern: str) -> str:
+        try:
+            re.compile(pattern)
+        except re.error as error:
+            raise ValueError(f"not a regular expression: {error}") from None
+        return pattern
+
+    def matches(self, command: Command) -> bool:
+        """A program matches both as it was written and without its folder."""
+        spellings = {" ".join(command.argv), " ".join([command.program, *command.argv[1:]])}
+        return any(re.search(self.pattern, spelling) for spelling in spellings)
 
 
 class GuardSettings(Table):
-    protected_paths: tuple[str, ...] = ()
-    commands: tuple[CommandRule, ...] = ()
+    protected_paths: tuple[Text, ...] = ()
+    commands: Annotated[tuple[CommandRule, ...], AfterValidator(_distinct)] = ()
 
 
 class EvidenceCommand(Table):
-    id: str
-    command: tuple[str, ...]
-    timeout_seconds: float = 120
+    id: Name
+    command: tuple[str, ...] = Field(min_length=1)
+    timeout_seconds: Positive = 120
     required: bool = False
 
 
 class EvidenceSettings(Table):
-    commands: tuple[EvidenceCommand, ...] = ()
+    commands: Annotated[tuple[EvidenceCommand, ...], AfterValidator(_distinct)] = ()
 
 
 class HookSettings(Table):
-    repositories: tuple[str, ...] | None = None
+    repositories: tuple[Annotated[str, AfterValidator(_rooted)], ...] | None = None
     responsibilities: dict[str, ResponsibilitySettings] = {}
 
 
 class CheckpointSettings(Table):
     enabled: bool = True
-    max_age_days: float = 7
-    max_total_mb: float = 1024
-    max_file_mb: float = 10
+    max_age_days: Positive = 7
+    max_total_mb: Positive = 1024
+    max_file_mb: Positive = 10
 
 
 class DaemonSettings(Table):
-    idle_exit_seconds: float = 4 * 3600
-    max_decisions: int = 100_000
+    idle_exit_seconds: float = Field(default=4 * 3600, ge=0)  # 0 means never.
+    max_decisions: int = Field(default=100_000, ge=100, lt=2**62)
 
 
 class Settings(Table):
-    mode: Literal["enforce", "observe"] = "enforce"
+    mode: Annotated[Literal["enforce", "observe"], AnyCase] = "enforce"
     require_tests: bool = False
-    rules: dict[str, Level] = {}
+    rules: dict[str, Annotated[Level, AnyCase]] = {}
     guard: GuardSettings = GuardSettings()
     evidence: EvidenceSettings = EvidenceSettings()
     checkpoints: CheckpointSettings = CheckpointSettings()

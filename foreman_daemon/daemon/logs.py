@@ -16,7 +16,7 @@ class _Redacting(logging.Formatter):
         return redact(super().format(record))
 
 
-class _PrivateFile(RotatingFileHandler):
+class PrivateLog(RotatingFileHandler):
     def __init__(self, path: str, takes_stdio: bool) -> None:
         self._takes_stdio = takes_stdio
         super().__init__(path, maxBytes=LOG_BYTES, backupCount=LOG_BACKUPS)
@@ -29,7 +29,7 @@ class _PrivateFile(RotatingFileHandler):
 
 
 def start_logging(path: str, foreground: bool) -> None:
-    handlers: list[logging.Handler] = [_PrivateFile(path, takes_stdio=not foreground)]
+    handlers: list[logging.Handler] = [PrivateLog(path, takes_stdio=not foreground)]
     if foreground:
         handlers.append(logging.StreamHandler())
     for handler in handlers:

@@ -3,6 +3,8 @@
 import asyncio
 import contextlib
 import gc
+import logging
+import os
 import signal
 import socket
 from collections.abc import Generator
@@ -22,11 +24,14 @@ from foreman_daemon.daemon.tenure import Tenure
 from foreman_daemon.store import schema
 from foreman_daemon.store.database import Database
 from foreman_daemon.store.decisions import last_decision_id
+from foreman_daemon.supervisor.problems import problems_of
 from foreman_daemon.supervisor.supervisor import Supervisor
 
 GRACE_SECONDS = 5
 KEEP_ALIVE_SECONDS = 600
 THREADS = 128  # They wait for git and evidence commands, and no session should wait for another's.
+
+log = logging.getLogger(__name__)
 
 
 class _Server(uvicorn.Server):
@@ -49,6 +54,8 @@ async def _serve(layout: Layout, lock: int, listener: socket.socket) -> None:
     async with Database(Path(layout.database)) as database:
         supervisor = Supervisor(layout, database, await last_decision_id(database))
         services = Services(supervisor, Crew(supervisor))
+        for problem in problems_of(layout, supervisor.configs.load(os.environ)):
+            log.warning("%s", problem)
         await services.crew.recover()
         server = _Server(_config(services, tenure))
         gc.freeze()

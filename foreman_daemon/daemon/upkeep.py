@@ -6,6 +6,7 @@ import os
 import time
 
 from foreman_daemon.api.context import Services
+from foreman_daemon.core.clock import steady_time
 from foreman_daemon.daemon.tenure import Tenure
 from foreman_daemon.store.retention import free_old_rows
 
@@ -33,7 +34,7 @@ async def sweep(services: Services) -> None:
     while True:
         config = supervisor.configs.load(os.environ)
         try:
-            await free_old_rows(supervisor.database, time.time(), config.settings.daemon.max_decisions)
+            await free_old_rows(supervisor.database, steady_time(), config.settings.daemon.max_decisions)
             if time.monotonic() - pruned_at >= PRUNE_SECONDS:
                 pruned_at = time.monotonic()
                 await asyncio.to_thread(supervisor.checkpoints.prune, config.settings.checkpoints)

@@ -8,6 +8,7 @@ from foreman_daemon.core.verdict import Action
 from foreman_daemon.judge.followup import is_follow_up
 
 JOB_LIMIT = 32_000
+MOST_OVERRULED = 50
 _AFTER_FINISH = {
     Action.ALLOW: Phase.DONE,
     Action.STEER: Phase.DONE,
@@ -65,3 +66,10 @@ def conclude(case: Case, action: Action) -> None:
         work.continued |= action.refuses
     elif action is Action.HALT:
         work.phase, work.stopped_by = Phase.HALTED, case.detail.findings[0]
+
+
+def overrule(work: Work, call: str) -> None:
+    """The user allows the call with this fingerprint, which also lifts a halt."""
+    work.overruled = [*(other for other in work.overruled[-MOST_OVERRULED:] if other != call), call]
+    if work.stopped_by:
+        work.stopped_by, work.phase = None, Phase.WORKING

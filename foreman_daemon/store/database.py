@@ -72,7 +72,7 @@ def connect(path: Path) -> sqlite3.Connection:
 class Database:
     """One connection writes. A second serves inspection, so that a long listing never holds up a hook."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, connect: Callable[[Path], sqlite3.Connection] = connect) -> None:
         self.path = path
         self._writer = _Connection(lambda: connect(path), 64)
         self._reader = _Connection(lambda: connect(path), 64)

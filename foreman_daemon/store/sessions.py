@@ -73,12 +73,13 @@ async def find(database: Database, key: SessionKey) -> Stored | None:
     return await database.transact(lambda transaction: _read(transaction, key))
 
 
-async def find_or_create(database: Database, fresh: Session, expires_at: float) -> Stored:
-    """The stored session of `fresh.key`. If there is none, or it had expired by `fresh.started_at`, store `fresh`."""
+async def find_or_create(database: Database, fresh: Session, now: float, ttl: float) -> Stored:
+    """The stored session of `fresh.key`. If there is none, or it has expired, store `fresh`."""
+    expires_at = now + ttl
 
     def work(transaction: Transaction) -> Stored:
         found = _read(transaction, fresh.key)
-        if found and found.expires_at > fresh.started_at:
+        if found and found.expires_at > now:
             return found
         transaction.run(_DROP(**fresh.key._asdict()))
         parent_client, parent_session_id = fresh.parent or (None, None)

@@ -1,6 +1,6 @@
 """The tables of sessions, decisions and replay records. A change here needs a revision in migrations/."""
 
-from sqlalchemy import Boolean, Column, Float, ForeignKey, Index, Integer, LargeBinary, MetaData, Table, Text
+from sqlalchemy import Boolean, Column, Float, ForeignKey, Index, Integer, LargeBinary, MetaData, Table, Text, text
 
 metadata = MetaData()
 
@@ -27,6 +27,7 @@ sessions = Table(
     Column("ended", Boolean, nullable=False),
     Column("step", Integer, nullable=False),
     Index("sessions_by_key", "session_id", "client", unique=True),
+    Index("sessions_by_time", "seen_at"),
     sqlite_autoincrement=True,
 )
 
@@ -55,6 +56,9 @@ decisions = Table(
     Column("reason", Text, nullable=False),
     Column("detail", Text, nullable=False),  # A `Detail`, as JSON.
     Index("decisions_by_session", "session"),
+    # Silent events never touch these two.
+    Index("objections", "id", sqlite_where=text("rule != ''")),
+    Index("objections_by_session", "session", sqlite_where=text("rule != ''")),
     sqlite_autoincrement=True,
 )
 

@@ -1,14 +1,15 @@
 """Replay: an identity that comes again gets the answer that it got before, and nothing else happens."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from foreman_daemon.core.errors import Conflict
 from foreman_daemon.core.events import Envelope, Json, Prompt
 from foreman_daemon.core.text import digest
-from foreman_daemon.store.database import Database
-from foreman_daemon.store.decisions import find_replay
+from foreman_daemon.store.database import Database, Query
+from foreman_daemon.store.decisions import ADD_REPLAY, find_replay
 
 
 class Identity(NamedTuple):
@@ -37,7 +38,7 @@ def identities(envelope: Envelope, document: Json, delivery: Delivery) -> list[I
     return found
 
 
-async def earlier_answer(database: Database, row: int, known: list[Identity], delivery: Delivery) -> bytes | None:
+async def earlier_answer(database: Database, row: int, known: Sequence[Identity], delivery: Delivery) -> bytes | None:
     answers = []
     for identity in known:
         if (identity.field or delivery.resent) and (replay := await find_replay(database, row, identity.name)):
@@ -45,3 +46,10 @@ async def earlier_answer(database: Database, row: int, known: list[Identity], de
                 raise Conflict(f"this {identity.field} was already used with different input; send a new one")
             answers.append(replay.answer)
     return answers[0] if answers else None
+
+
+def replay_rows(known: Sequence[Identity], row: int, answer: bytes, decision_id: int) -> list[Query]:
+    return [
+        ADD_REPLAY(session=row, identity=each.name, digest=each.digest, answer=answer, decision=decision_id)
+        for each in known
+    ]

@@ -5,39 +5,54 @@ import json
 import os
 import time
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import TypeVar
 
 from foreman_daemon.advisors.panel import Panel
 from foreman_daemon.client.layout import Layout
 from foreman_daemon.config.source import Config, ConfigSource
 from foreman_daemon.core.case import Case, Place
+from foreman_daemon.core.clock import steady_time
 from foreman_daemon.core.errors import Invalid, NotFound
-from foreman_daemon.core.events import Envelope
-from foreman_daemon.core.session import Phase, Session
+from foreman_daemon.core.events import Envelope, Prompt
+from foreman_daemon.core.session import Session
 from foreman_daemon.core.verdict import Verdict
 from foreman_daemon.hosts.registry import host_for
 from foreman_daemon.hosts.wire import read_document
 from foreman_daemon.judge.engine import contained, decide, examine, open_case
+from foreman_daemon.judge.work import overrule
 from foreman_daemon.store import decisions, sessions
 from foreman_daemon.store.database import Database, Query
 from foreman_daemon.supervisor.feed import Feed
 from foreman_daemon.supervisor.guarding import Guarding
-from foreman_daemon.supervisor.identity import Delivery, Identity, earlier_answer, identities
+from foreman_daemon.supervisor.identity import Delivery, Identity, earlier_answer, identities, replay_rows
+from foreman_daemon.supervisor.problems import problems_of, tell_once
 from foreman_daemon.supervisor.recording import decision_row, numbered
 from foreman_daemon.supervisor.residents import Resident, Residents
 from foreman_daemon.supervisor.surveying import Surveying
 from foreman_daemon.workspace.checkpoints import Checkpoints
 from foreman_daemon.workspace.git import find_root
+from foreman_daemon.workspace.scope import in_scope
 
 T = TypeVar("T")
 SILENCE = b"{}"
 LARGE_EVENT = 128 * 1024  # Bytes. A larger event is read in a thread, so that other sessions do not wait for it.
 
 
+@dataclass(slots=True)
+class _Arrival:
+    envelope: Envelope
+    config: Config
+    place: Place
+    large: bool = False
+    identities: Sequence[Identity] = ()
+    render: Callable[[Verdict], bytes] = lambda verdict: SILENCE
+
+
 class Supervisor:
     def __init__(self, layout: Layout, database: Database, last_decision_id: int) -> None:
         self.layout, self.database = layout, database
-        self.configs = ConfigSource(layout.data_dir)
+        self.configs = ConfigSource(layout.data_dir, keeps_last_good=True)
         self.checkpoints = Checkpoints(layout.data_dir)
         self.panel = Panel(database)
         self.feed = Feed()
@@ -48,34 +63,30 @@ class Supervisor:
 
     async def hook(self, client: str, body: bytes, variables: Mapping[str, str], delivery: Delivery) -> bytes:
         """Answer a host's event in its own format. The answer is committed before it is returned."""
-        host = host_for(client)
+        host, large = host_for(client), len(body) > LARGE_EVENT
         if self.layout.paused:
             return SILENCE
-        large = len(body) > LARGE_EVENT
         document = await _compute(large, lambda: read_document(body))
         envelope = host.parse(document, variables)
-        if envelope is None:
+        if envelope is None or (arrival := self._arrive(envelope, variables)) is None:
             return SILENCE
-
-        def render(verdict: Verdict) -> bytes:
-            return json.dumps(host.render(document, envelope, verdict), separators=(",", ":")).encode()
-
-        config = self.configs.load(variables)
-        known = await _compute(large, lambda: identities(envelope, document, delivery))
+        arrival.large = large
+        arrival.identities = await _compute(large, lambda: identities(envelope, document, delivery))
+        arrival.render = lambda verdict: json.dumps(
+            host.render(document, envelope, verdict), separators=(",", ":")
+        ).encode()
         async with self._residents.hold(envelope.key) as resident:
-            stored = await self._admit(resident, envelope, config)
-            if (answer := await earlier_answer(self.database, stored.session.row, known, delivery)) is not None:
-                return answer
-            return (await self._supervise(stored, envelope, config, large, known, render))[1]
+            stored = await self._admit(resident, arrival)
+            earlier = await earlier_answer(self.database, stored.session.row, arrival.identities, delivery)
+            return earlier or (await self._supervise(stored, arrival))[1]
 
     async def judge(self, envelope: Envelope, variables: Mapping[str, str]) -> tuple[Verdict, Session | None]:
         """Judge and record an event that arose inside the daemon, such as a child's answer."""
-        if self.layout.paused:
+        if self.layout.paused or (arrival := self._arrive(envelope, variables)) is None:
             return Verdict(), None
-        config = self.configs.load(variables)
         async with self._residents.hold(envelope.key) as resident:
-            stored = await self._admit(resident, envelope, config)
-            return (await self._supervise(stored, envelope, config, False, (), lambda _: b""))[0], stored.session
+            stored = await self._admit(resident, arrival)
+            return (await self._supervise(stored, arrival))[0], stored.session
 
     async def allow(self, decision_id: int) -> decisions.Decided:
         """The user overrules a refused call, for that call in that session."""
@@ -88,69 +99,58 @@ class Supervisor:
             stored = resident.stored or await sessions.find(self.database, decided.key)
             if stored is None:
                 raise NotFound(f"the session of decision {decision_id} has expired")
-            work = stored.session.work
-            work.overruled = [
-                *(call for call in work.overruled[-50:] if call != decided.detail.call),
-                decided.detail.call,
-            ]
-            if work.stopped_by:
-                work.stopped_by, work.phase = None, Phase.WORKING
+            overrule(stored.session.work, decided.detail.call)
             await self.database.commit(stored.changes())
         return decided
 
-    async def _admit(self, resident: Resident, envelope: Envelope, config: Config) -> sessions.Stored:
-        now = time.time()
-        if resident.stored is None or resident.stored.expires_at <= now:
+    def _arrive(self, envelope: Envelope, variables: Mapping[str, str]) -> _Arrival | None:
+        """None outside the repositories that the user has chosen."""
+        config, cwd = self.configs.load(variables), os.path.realpath(envelope.cwd)
+        home = os.path.realpath(variables.get("HOME") or os.path.expanduser("~"))
+        place = Place(cwd, find_root(cwd), home, self.layout.data_dir)
+        return _Arrival(envelope, config, place) if in_scope(place, config.settings.hooks.repositories) else None
+
+    async def _admit(self, resident: Resident, arrival: _Arrival) -> sessions.Stored:
+        envelope, now, steady = arrival.envelope, time.time(), steady_time()
+        if resident.stored is None or resident.stored.expires_at <= steady:
             fresh = Session(key=envelope.key, cwd=envelope.cwd, parent=envelope.parent, started_at=now, seen_at=now)
-            resident.stored = await sessions.find_or_create(self.database, fresh, now + config.session_ttl)
+            resident.stored = await sessions.find_or_create(self.database, fresh, steady, arrival.config.session_ttl)
         return resident.stored
 
-    async def _supervise(
-        self,
-        stored: sessions.Stored,
-        envelope: Envelope,
-        config: Config,
-        large: bool,
-        known: Sequence[Identity],
-        render: Callable[[Verdict], bytes],
-    ) -> tuple[Verdict, bytes]:
-        began = time.perf_counter()
-        place = self._place(envelope.cwd, config.variables)
-        case = Case(
-            stored.session, envelope.event, place, time.time(), config.settings, config.variables, envelope.subagent
-        )
-        await _compute(large, lambda: open_case(case, envelope.work_id))
+    async def _supervise(self, stored: sessions.Stored, arrival: _Arrival) -> tuple[Verdict, bytes]:
+        began, envelope, config = time.perf_counter(), arrival.envelope, arrival.config
+        case = Case(stored.session, envelope.event, arrival.place, time.time(), config.settings, config.variables)
+        case.subagent = envelope.subagent
+        await _compute(arrival.large, lambda: open_case(case, envelope.work_id))
+        await self._gather(case, config)
+        findings = await _compute(arrival.large, lambda: examine(case))
+        verdict = decide(case, findings + await self.panel.advise(case, findings))
+        statements: list[Query] = []
+        with contained(case, "the guard's bookkeeping"):
+            statements += await self._guarding.settle(case, verdict)
+        case.detail.elapsed_ms = round((time.perf_counter() - began) * 1000, 2)
+        return await self._record(stored, arrival, case, verdict, statements)
+
+    async def _gather(self, case: Case, config: Config) -> None:
+        if isinstance(case.event, Prompt) and case.session.parent is None:
+            tell_once(case, problems_of(self.layout, config))
         with contained(case, "gathering what is at stake"):
             await self._guarding.gather(case)
         with contained(case, "surveying the working tree"):
             await self._surveying.gather(case, self.panel.wanted_commands(case))
-        findings = await _compute(large, lambda: examine(case))
-        findings += await self.panel.advise(case, findings)
-        verdict = decide(case, findings)
-        statements: list[Query] = []
-        with contained(case, "the guard's bookkeeping"):
-            statements += await self._guarding.settle(case, verdict)
 
+    async def _record(
+        self, stored: sessions.Stored, arrival: _Arrival, case: Case, verdict: Verdict, statements: list[Query]
+    ) -> tuple[Verdict, bytes]:
         # Nothing is awaited between taking an id and queueing its commit, so ids are committed in order.
         decision_id = self._last_id = self._last_id + 1
         verdict = numbered(case, verdict, decision_id)
-        answer = render(verdict)
-        case.detail.elapsed_ms = round((time.perf_counter() - began) * 1000, 2)
-        stored.expires_at = time.time() + config.session_ttl
-        statements += [*stored.changes(), decision_row(case, verdict)]
-        statements += [
-            decisions.ADD_REPLAY(
-                session=case.session.row, identity=name, digest=digest, answer=answer, decision=decision_id
-            )
-            for name, digest, _ in known
-        ]
-        await self.database.commit(statements)
+        answer = arrival.render(verdict)
+        stored.expires_at = steady_time() + arrival.config.session_ttl
+        replays = replay_rows(arrival.identities, case.session.row, answer, decision_id)
+        await self.database.commit([*statements, *stored.changes(), decision_row(case, verdict), *replays])
         self.feed.publish(decision_id)
         return verdict, answer
-
-    def _place(self, cwd: str, variables: Mapping[str, str]) -> Place:
-        cwd, home = os.path.realpath(cwd), os.path.realpath(variables.get("HOME") or os.path.expanduser("~"))
-        return Place(cwd, find_root(cwd), home, self.layout.data_dir)
 
 
 async def _compute(large: bool, work: Callable[[], T]) -> T:

@@ -23,6 +23,7 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index("sessions_by_key", "sessions", ["session_id", "client"], unique=True)
+    op.create_index("sessions_by_time", "sessions", ["seen_at"])
     op.create_table(
         "session_parts",
         _session(),
@@ -40,6 +41,8 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index("decisions_by_session", "decisions", ["session"])
+    op.create_index("objections", "decisions", ["id"], sqlite_where=sa.text("rule != ''"))
+    op.create_index("objections_by_session", "decisions", ["session"], sqlite_where=sa.text("rule != ''"))
     op.create_table(
         "replays",
         _session(),
