@@ -1,0 +1,71 @@
+import importlib
+import pkgutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import create_engine
+
+from foreman_daemon import store
+from foreman_daemon.core.errors import Unavailable
+from foreman_daemon.core.events import SessionKey
+from foreman_daemon.core.session import Session
+from foreman_daemon.core.shipped import shipped
+from foreman_daemon.store import decisions, schema, sessions
+from foreman_daemon.store.database import Database
+from foreman_daemon.store.retention import free_old_rows
+from foreman_daemon.store.tables import metadata
+
+
+def rows(path, sql):
+    with closing(sqlite3.connect(path)) as connection, connection:
+        return connection.execute(sql).fetchall()
+
+
+def test_the_list_of_revisions_is_that_of_the_migrations():
+    scripts = ScriptDirectory(str(shipped("migrations"))).walk_revisions()
+    assert tuple(script.revision for script in scripts)[::-1] == schema.REVISIONS
+
+
+def test_the_migrations_build_the_tables_that_the_code_uses(tmp_path):
+    for module in pkgutil.walk_packages(store.__path__, f"{store.__name__}."):
+        importlib.import_module(module.name)
+    path = tmp_path / "100% odd?.db"
+    schema.prepare(path)
+    with closing(sqlite3.connect(path)) as raw, create_engine("sqlite://", creator=lambda: raw).connect() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+    assert rows(path, "PRAGMA journal_mode") == [("wal",)]
+
+
+def test_an_older_database_is_backed_up_and_a_failed_migration_changes_nothing(tmp_path):
+    path = tmp_path / "foremand.db"
+    schema.prepare(path)
+    rows(path, "UPDATE alembic_version SET version_num = '0001'")  # The later revisions will find their tables made.
+    before = rows(path, "SELECT * FROM sqlite_master")
+    with pytest.raises(Unavailable, match="already exists"):
+        schema.prepare(path)
+    for kept in (path, f"{path}.before-{schema.REVISIONS[-1]}"):
+        assert rows(kept, "SELECT * FROM sqlite_master") == before
+        assert rows(kept, "SELECT * FROM alembic_version") == [("0001",)]
+
+
+async def test_retention_frees_the_oldest_decisions_but_no_work_id(tmp_path):
+    path = tmp_path / "foremand.db"
+    schema.prepare(path)
+    texts = dict.fromkeys(("kind", "tool", "summary", "action", "rule", "reason", "detail"), "")
+    async with Database(path) as database:
+        row = (await sessions.find_or_create(database, Session(key=SessionKey("pi", "s"), cwd="/"), 0, 100)).session.row
+        await database.commit(decisions.ADD_DECISION(id=n, session=row, at=0, step=0, **texts) for n in range(1, 1301))
+        await database.commit(
+            decisions.ADD_REPLAY(session=row, identity=name, digest="", answer=b"{}", decision=number)
+            for name, number in {"work:old": 1, "event:old": 2, "request:old": 3, "event:new": 1300}.items()
+        )
+        await free_old_rows(database, now=99, max_decisions=100)
+        assert rows(path, "SELECT min(id), count(*) FROM decisions") == [(1201, 100)]
+        assert rows(path, "SELECT identity FROM replays") == [("event:new",), ("work:old",)]
+        await free_old_rows(database, now=100, max_decisions=100)
+        assert rows(path, "SELECT id FROM decisions UNION SELECT decision FROM replays") == []
+        assert await decisions.last_decision_id(database) == 1300
