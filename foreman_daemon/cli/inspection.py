@@ -1,31 +1,130 @@
-"""`foremand status`, `log` and `explain`."""
+"""The commands for looking into the daemon. None of them starts it."""
 
+import contextlib
+import sys
+from difflib import get_close_matches
 from typing import Annotated
 
 import typer
 
+from foreman_daemon.cli import report
 from foreman_daemon.cli.common import AsJson, DataDir, print_json
+from foreman_daemon.cli.filters import read_action, read_time
 from foreman_daemon.cli.records import Records
 from foreman_daemon.client.layout import Layout
+from foreman_daemon.core.errors import Invalid, NotFound
+from foreman_daemon.core.events import Json
 
 app = typer.Typer()
+app.add_typer(report.app)
 
 
 @app.command()
-def status(data_dir: DataDir = None, as_json: AsJson = False) -> None:
-    """Show the daemon and its sessions. It never starts the daemon."""
-    print_json(Records(Layout(data_dir)).status())
+def status(
+    watch: Annotated[bool, typer.Option("--watch", "-w", help="Keep it up to date, until Ctrl-C.")] = False,
+    everything: Annotated[bool, typer.Option("--all", "-a", help="Show more sessions than fit the screen.")] = False,
+    data_dir: DataDir = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show who works on what, and how it is going."""
+    records = Records(Layout(data_dir))
+    if watch:
+        from foreman_daemon.cli.watching import watch_status
+
+        with contextlib.suppress(KeyboardInterrupt):
+            watch_status(records, as_json)
+    elif as_json:
+        print_json(records.status())
+    else:
+        from foreman_daemon.cli.screens.console import console
+        from foreman_daemon.cli.screens.status import screen
+
+        output = console()
+        output.print(screen(records.status(), output, everything))
 
 
 @app.command()
-def log(data_dir: DataDir = None, as_json: AsJson = False) -> None:
+def log(
+    session: Annotated[str, typer.Option("--session", "-s", metavar="ID", help="A session's id, or its start.")] = "",
+    client: Annotated[str, typer.Option(metavar="NAME", help="pi, pi-durable, codex, claude or deepagents.")] = "",
+    rule: Annotated[str, typer.Option(metavar="ID", help="Only where this rule spoke.")] = "",
+    action: Annotated[
+        str | None, typer.Option(metavar="WORD", help="allow, warn, block or halt; also what observe mode withheld.")
+    ] = None,
+    objections: Annotated[bool, typer.Option("--objections", "-o", help="Only where a rule objected.")] = False,
+    since: Annotated[str | None, typer.Option(metavar="WHEN", help="Such as 10m, 2h, 14:30 or 2026-03-01.")] = None,
+    until: Annotated[str | None, typer.Option(metavar="WHEN", help="In the same forms.")] = None,
+    limit: Annotated[int, typer.Option("--limit", "-n", metavar="N", min=0, help="Show the last N.")] = 100,
+    everything: Annotated[
+        bool, typer.Option("--all", "-a", help="Also the results of calls that went well, as --json has them.")
+    ] = False,
+    follow: Annotated[bool, typer.Option("--follow", "-f", help="Then print each new one, until Ctrl-C.")] = False,
+    data_dir: DataDir = None,
+    as_json: AsJson = False,
+) -> None:
     """List decisions, the newest last."""
-    print_json(list(Records(Layout(data_dir)).decisions({}, 50))[::-1])
+    records = Records(Layout(data_dir))
+    selection = {
+        "session": session,
+        "client": client,
+        "rule": rule,
+        "action": read_action(action),
+        "since": read_time("--since", since),
+        "until": read_time("--until", until),
+        "objections": objections,
+        "brief": not (everything or as_json),
+    }
+    found = list(records.decisions(selection, limit + 1))
+    shown = found[:limit][::-1]
+    if not found and not follow:
+        _check_names(records, selection)
+    if follow:
+        from foreman_daemon.cli.watching import follow_log
+
+        with contextlib.suppress(KeyboardInterrupt):
+            follow_log(records, selection, shown, found[0]["id"] if found else "0", as_json)
+    elif as_json:
+        print_json(shown)
+    else:
+        from foreman_daemon.cli.screens.console import console
+        from foreman_daemon.cli.screens.log import LogPrinter
+
+        if len(found) > limit or not found:
+            print(f"The last {limit}; -n shows more." if found else "No decisions to show.", file=sys.stderr)
+        LogPrinter(console()).print(shown)
+
+
+def _check_names(records: Records, selection: Json) -> None:
+    """Tell a mistyped filter from one that has nothing to find."""
+    from foreman_daemon.hosts.registry import host_for
+    from foreman_daemon.judge.engine import RULES
+
+    session, rule = selection["session"], selection["rule"]
+    if selection["client"]:
+        host_for(selection["client"])
+    if session and not records.sessions(session, "", 1):
+        raise NotFound(f"no session's id starts with {session!r}; `foremand status` lists them")
+    if rule and rule not in RULES and not any(records.decisions({"rule": rule}, 1)):
+        near = get_close_matches(rule, RULES, 1)
+        hint = f"did you mean {near[0]}?" if near else f"the built-in rules are {', '.join(RULES)}"
+        raise Invalid(f"--rule: no built-in rule or recorded decision has the rule {rule!r}; {hint}")
 
 
 @app.command()
 def explain(
-    decision: Annotated[int, typer.Argument(metavar="ID")], data_dir: DataDir = None, as_json: AsJson = False
+    decision: Annotated[str, typer.Argument(metavar="ID", help="The id in an objection, or from `foremand log`.")],
+    data_dir: DataDir = None,
+    as_json: AsJson = False,
 ) -> None:
-    """Show one decision with its evidence."""
-    print_json(Records(Layout(data_dir)).decision(decision))
+    """Show one decision with its evidence, and how to overrule it."""
+    number = decision.strip().removeprefix("#").removesuffix(".")
+    if not (number.isascii() and number.isdigit() and len(number) < 19):
+        raise Invalid(f"{decision[:80]!r} is not the id of a decision, which is a number; `foremand log` lists them")
+    found = Records(Layout(data_dir)).decision(int(number))
+    if as_json:
+        print_json(found)
+    else:
+        from foreman_daemon.cli.screens.console import console, print_trimmed
+        from foreman_daemon.cli.screens.explain import explanation
+
+        print_trimmed(console(), explanation(found))

@@ -1,0 +1,1 @@
+"""What the inspection commands draw. Every piece of recorded text goes through `cli.terminal` first."""

@@ -1,0 +1,149 @@
+"""The screen of `foremand status`."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+
+from rich.console import Console, Group
+from rich.text import Text
+
+from foreman_daemon.cli import wording
+from foreman_daemon.cli.screens.console import STYLES, cell, fitted, prose, row
+from foreman_daemon.core.events import Json
+
+MOST_AGENTS = 8
+LONGEST_LABEL = 24
+
+
+def screen(status: Json, console: Console, everything: bool = False) -> Group:
+    """It leaves a line for the shell's prompt."""
+    top = [line for text in _heading(status) for line in text.wrap(console, console.width)]
+    return Group(*top, *_body(status, console.width, None if everything else console.height - len(top) - 1))
+
+
+def _heading(status: Json) -> Iterator[Text]:
+    """Lines that wrap, because a problem ends with its fix."""
+    if status["running"]:
+        up = wording.duration(time.time() - status["started_at"])
+        state = row(cell("running", "green"), cell(f"(pid {status['pid']}, up {up})", "dim"), gap=" ")
+    elif status["pid"]:
+        state = cell("not answering", "red")
+    else:
+        state = row(cell("not running", "yellow"), cell("(the next hook starts it)", "dim"), gap=" ")
+    yield row(cell(f"foremand {status['version']}", "bold"), state)
+    yield row(cell("judge", "dim"), cell(status["judge"]["summary"]), _spent(status["judge"]["today"], "today"))
+    if status["paused"]:
+        yield cell("Paused: no agent is supervised until `foremand resume`.", "bold yellow")
+    if status["mode"] == "observe":
+        yield cell("Observe mode: objections are recorded, and nothing is interrupted.", "yellow")
+    for problem in status["problems"]:
+        yield prose(f"! {problem}", "red")
+
+
+def _body(status: Json, width: int, height: int | None) -> Iterator[Text]:
+    """As many sessions as fit in `height` lines, and always the latest."""
+    used = shown = 0
+    for block in _blocks(status, width, None if height is None else MOST_AGENTS):
+        used += len(block) + 1
+        if shown and height is not None and used > height - 2:
+            break
+        shown += 1
+        yield from [Text(), *(fitted(line, width) for line in block)]
+    if not shown:
+        yield from [Text(), cell("No sessions yet. `foremand install` wires up the agents on this machine.", "dim")]
+    elif (left := status["sessions_total"] + len(_unhosted(status)) - shown) > 0:
+        hint = "" if height is None else ": `foremand status --all`"
+        yield from [Text(), cell(f"and {wording.count(left, 'earlier session')}{hint}", "dim")]
+
+
+def _families(status: Json) -> dict[tuple[str, str], list[Json]]:
+    families = defaultdict(list)
+    for agent in status["agents"]:
+        families[agent["client"], agent["session_id"]].append(agent)
+    return families
+
+
+def _unhosted(status: Json) -> dict[tuple[str, str], list[Json]]:
+    """Subagents whose parent sends no hooks, such as a script."""
+    listed = {(session["client"], session["session_id"]) for session in status["sessions"]}
+    return {key: agents for key, agents in _families(status).items() if key not in listed}
+
+
+def _blocks(status: Json, width: int, most_agents: int | None) -> Iterator[list[Text]]:
+    families, unhosted = _families(status), _unhosted(status)
+    names = wording.labels([*(session["session_id"] for session in status["sessions"]), *(key[1] for key in unhosted)])
+    for session in status["sessions"]:
+        agents = families[session["client"], session["session_id"]]
+        title = _title(session, names[session["session_id"]], width)
+        yield [title, *_facts(session, names), *_agents(agents, most_agents)]
+    for (client, session_id), agents in unhosted.items():
+        yield [row("●", cell(client, "bold"), cell(names[session_id]), gap=" "), *_agents(agents, most_agents)]
+
+
+def _title(session: Json, label: str, width: int) -> Text:
+    phase = wording.phase(session)
+    activity = f"· {wording.count(session['steps'], 'call')} · {wording.ago(session['seen_at'])}"
+    right = row(cell(phase.text, STYLES[phase.tone]), cell(activity, "dim"), gap=" ")
+    who = row(cell("●", STYLES[phase.tone]), cell(session["client"], "bold"), _tail(label, LONGEST_LABEL), gap=" ")
+    room = min(width, 110) - right.cell_len - 2
+    left = row(who, _tail(wording.from_home(session["cwd"]), max(8, room - who.cell_len - 2), "blue"))
+    return left + Text(" " * max(2, room + 2 - left.cell_len)) + right
+
+
+def _tail(text: str, limit: int, style: str = "") -> Text:
+    """The end of a path or a long id says more than its start."""
+    whole = cell(text, style)
+    return whole if len(whole) <= limit else cell(f"…{whole.plain[1 - limit :]}", style)
+
+
+def _facts(session: Json, names: dict[str, str]) -> Iterator[Text]:
+    if session["job"]:
+        yield _fact("job", cell(session["job"]))
+    if parent := session["parent"]:
+        yield _fact("parent", cell(f"{parent[0]} {names.get(parent[1], parent[1])}"))
+    finish = Text()
+    if session["receipt"]:
+        outcome = wording.outcome(session["receipt"])
+        finish = row(cell("· finish", "dim"), cell(outcome.text, STYLES[outcome.tone]), gap=" ")
+    if session["job"] or session["steps"]:
+        yield _fact("tests", cell(session["tests"], "red" if "fail" in session["tests"] else ""), finish)
+    if last := session["last_objection"]:
+        said = wording.verdict(last["kind"], last["action"], last["withheld"])
+        where = cell(f"· #{last['id']} · {wording.ago(last['at'])}", "dim")
+        yield _fact("last", cell(said.text, STYLES[said.tone]), cell(last["rule"], "bold"), where)
+        yield _fact("", cell(last["seen"]))
+    if budget := session["budget"]:
+        yield _fact("budget", row(_spent(budget["work"], "this work"), _spent(budget["session"], "session"), gap=" · "))
+
+
+def _fact(name: str, *cells: Text) -> Text:
+    return row(Text(f"{name:<6}", "dim"), *cells, indent=2, gap=" ")
+
+
+def _spent(spent: Json, period: str) -> Text:
+    if not spent["requests"]:
+        return Text()
+    used, limit = spent["requests"], spent["limit"]
+    requests = wording.count(used, "request") if limit is None else f"{used}/{limit} requests"
+    tokens = f", {_tokens(spent['tokens'])}" if spent["tokens"] else ""
+    return cell(f"{period} {requests}{tokens}", "red" if limit is not None and used >= limit else "")
+
+
+def _tokens(number: int) -> str:
+    return f"{number / 1000:,.0f}k tokens" if number >= 10_000 else wording.count(number, "token")
+
+
+def _agents(agents: list[Json], most: int | None) -> Iterator[Text]:
+    for agent in agents[:most]:
+        usage = [_tokens(agent["tokens"]) if agent["tokens"] else "", f"${agent['cost']:.2f}" if agent["cost"] else ""]
+        yield row(
+            cell("└", "dim"),
+            _tail(agent["agent_id"], LONGEST_LABEL, "bold"),
+            cell(agent["state"], "cyan" if agent["state"] == "running" else ""),
+            cell(" ".join(usage), "dim"),
+            cell(agent["task"]),
+            indent=2 * agent["depth"],
+            gap=" ",
+        )
+    if most is not None and len(agents) > most:
+        yield row(cell(f"└ and {wording.count(len(agents) - most, 'more subagent')}", "dim"), indent=2)

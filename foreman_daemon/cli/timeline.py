@@ -1,0 +1,85 @@
+"""Arranges a session's decisions for the report: calls joined to their results, and quiet stretches folded."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import groupby
+
+from foreman_daemon.cli import wording
+from foreman_daemon.core.events import Json
+
+LONGEST_OPEN_STRETCH = 5
+
+
+@dataclass
+class Entry:
+    """A prompt, a finish, or a call with its result."""
+
+    decisions: list[Json]
+
+    @property
+    def first(self) -> Json:
+        return self.decisions[0]
+
+    @property
+    def kind(self) -> str:
+        return "call" if self.first["kind"] == "result" else str(self.first["kind"])
+
+    @property
+    def objections(self) -> list[Json]:
+        return [decision for decision in self.decisions if decision["objection"]]
+
+    @property
+    def result(self) -> wording.Phrase | None:
+        return wording.result(self.decisions[-1]["detail"])
+
+    @property
+    def run(self) -> Json | None:
+        run: Json | None = self.decisions[-1]["detail"]["run"]
+        return run
+
+    @property
+    def checkpoint(self) -> str:
+        return str(self.first["detail"]["checkpoint"])
+
+    @property
+    def notable(self) -> bool:
+        return self.kind != "call" or bool(self.objections or self.run or self.checkpoint)
+
+    @property
+    def mark(self) -> wording.Phrase:
+        """The one thing to say about it."""
+        if self.objections:
+            return wording.verdict_of(self.objections[0])
+        if self.kind == "prompt":
+            return wording.Phrase("prompt", "busy")
+        if self.checkpoint and not self.result:
+            return wording.Phrase("checkpoint", "busy")
+        return self.result if self.result and self.notable else wording.Phrase(self.kind, "quiet")
+
+
+@dataclass
+class Stretch:
+    entries: list[Entry]
+    folded: bool
+
+
+def entries(decisions: Iterable[Json]) -> list[Entry]:
+    """`decisions` come oldest first. Calls may run side by side, so a result finds its call by what it says."""
+    made: list[Entry] = []
+    waiting: dict[str, list[Entry]] = defaultdict(list)
+    for decision in decisions:
+        kind, calls = decision["kind"], waiting[decision["summary"]]
+        if kind == "result" and calls:
+            calls.pop().decisions.append(decision)
+        elif kind not in ("start", "end"):
+            made.append(Entry([decision]))
+            if kind == "call" and decision["action"] not in ("block", "halt"):
+                calls.append(made[-1])
+    return made
+
+
+def stretches(made: Iterable[Entry]) -> Iterator[Stretch]:
+    for notable, group in groupby(made, lambda entry: entry.notable):
+        members = list(group)
+        yield Stretch(members, folded=not notable and len(members) > LONGEST_OPEN_STRETCH)

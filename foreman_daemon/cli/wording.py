@@ -1,0 +1,116 @@
+"""The words for recorded facts, the same on screens and in the report."""
+
+import os
+import time
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+from foreman_daemon.core.events import Json
+
+Tone = Literal["good", "warn", "bad", "busy", "quiet"]
+SHORTEST_LABEL = 8
+_UNITS = (("d", 86400), ("h", 3600), ("m", 60))
+
+
+class Phrase(NamedTuple):
+    text: str
+    tone: Tone
+
+
+_RECEIPTS = {
+    "verified": Phrase("verified", "good"),
+    "no-change": Phrase("nothing changed", "quiet"),
+    "unverified": Phrase("unverified", "warn"),
+    "disclosed": Phrase("failure disclosed", "warn"),
+    "gave-up": Phrase("gave up", "warn"),
+    "question": Phrase("asked a question", "busy"),
+    "objected": Phrase("objected to", "bad"),
+}
+
+
+def verdict(kind: str, action: str, withheld: str = "") -> Phrase:
+    """What was done about an event or, in observe mode, would have been."""
+    meant = withheld or action
+    tone: Tone = "bad"
+    if meant == "allow":
+        return Phrase("allowed", "quiet")
+    if meant == "halt":
+        done, would = "halted", "would halt"
+    elif meant == "block":
+        done, would = ("sent back", "would send back") if kind == "finish" else ("blocked", "would block")
+    elif kind == "prompt":
+        done, would, tone = "context added", "would add context", "busy"
+    else:
+        done, would, tone = "warned", "would warn", "warn"
+    return Phrase(would if withheld else done, tone)
+
+
+def verdict_of(decision: Json) -> Phrase:
+    return verdict(decision["kind"], decision["action"], decision["detail"]["withheld"])
+
+
+def phase(session: Json) -> Phrase:
+    if session["phase"] == "halted":
+        return Phrase("halted", "bad")
+    if session["ended"]:
+        return Phrase("ended", "quiet")
+    if session["phase"] == "sent-back":
+        return Phrase("sent back", "warn")
+    if session["phase"] == "done":
+        return Phrase("done", "good")
+    return Phrase("working", "busy") if session["job"] or session["steps"] else Phrase("idle", "quiet")
+
+
+def outcome(receipt: Json) -> Phrase:
+    return _RECEIPTS.get(receipt["outcome"], Phrase(receipt["outcome"], "quiet"))
+
+
+def test_run(run: Json) -> Phrase:
+    counts = ", ".join(f"{run[name]} {name}" for name in ("failed", "passed") if run[name])
+    if run["outcome"] == "unknown":
+        return Phrase("test result unknown", "warn")
+    if run["outcome"] == "passed":
+        return Phrase(counts or "tests passed", "good")
+    return Phrase(counts if run["failed"] else "tests failed", "bad")
+
+
+def result(detail: Json) -> Phrase | None:
+    """What a call's result, or a finish, has to tell."""
+    if detail["run"]:
+        return test_run(detail["run"])
+    if detail["receipt"]:
+        return outcome(detail["receipt"])
+    return Phrase(f"exit {detail['exit_code']}", "warn") if detail["exit_code"] else None
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def duration(seconds: float) -> str:
+    return next(
+        (f"{seconds // size:.0f}{unit}" for unit, size in _UNITS if seconds >= size), f"{max(0, int(seconds))}s"
+    )
+
+
+def ago(at: float) -> str:
+    return f"{duration(time.time() - at)} ago"
+
+
+def moment(at: float, form: str = "%Y-%m-%d %H:%M:%S") -> str:
+    return time.strftime(form, time.localtime(at))
+
+
+def from_home(path: str) -> str:
+    home = os.path.realpath(os.path.expanduser("~"))
+    return f"~{path[len(home) :]}" if f"{path}/".startswith(f"{home}/") else path
+
+
+def labels(session_ids: Iterable[str]) -> dict[str, str]:
+    """Each id's shortest start that tells it from the others. Pi's ids begin with the time, so eight may not do."""
+    lengths = dict.fromkeys(sorted(session_ids), SHORTEST_LABEL)
+    for neighbours in pairwise(list(lengths)):
+        for name in neighbours:
+            lengths[name] = max(lengths[name], len(os.path.commonprefix(neighbours)) + 1)
+    return {name: name if len(name) <= 2 * SHORTEST_LABEL else name[:length] for name, length in lengths.items()}
