@@ -1,11 +1,9 @@
 """Answers the inspection routes. It knows no HTTP, so `foremand` can also use it when no daemon runs."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 from pydantic import BaseModel, Field
 
-from foreman_daemon.advisors import panel
 from foreman_daemon.advisors.status import JudgeStatus, SessionBudget, judge_status, session_budgets
 from foreman_daemon.client.layout import Layout
 from foreman_daemon.config.source import Config
@@ -18,8 +16,8 @@ from foreman_daemon.crew.status import AgentLine, crew_status
 from foreman_daemon.judge.engine import RULES
 from foreman_daemon.store import browsing
 from foreman_daemon.store.database import Database
-from foreman_daemon.store.schema import damaged_copies
 from foreman_daemon.store.views import Decision, LastObjection, Selection
+from foreman_daemon.supervisor.problems import problems_of
 from foreman_daemon.version import VERSION
 
 PAGE = 100
@@ -93,19 +91,12 @@ class Inspector:
             data_dir=self.layout.data_dir,
             paused=self.layout.paused,
             mode=settings.mode,
-            problems=self._problems(),
+            problems=problems_of(self.layout, self.config),
             judge=await judge_status(self.database, settings, variables),
             sessions=page.sessions,
             sessions_total=page.total,
             agents=await crew_status(self.database),
         )
-
-    def _problems(self) -> list[str]:
-        damaged = [
-            f"A damaged database was set aside as {copy}; delete it when you no longer need it."
-            for copy in damaged_copies(Path(self.layout.database))
-        ]
-        return [*self.config.problems, *panel.problems(self.config.settings, self.config.variables), *damaged]
 
     async def sessions(self, session: str = "", client: str = "", limit: int = PAGE, offset: int = 0) -> SessionPage:
         found = await browsing.recent_sessions(self.database, limit, offset, session, client)

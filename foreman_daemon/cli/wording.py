@@ -111,6 +111,7 @@ def labels(session_ids: Iterable[str]) -> dict[str, str]:
     """Each id's shortest start that tells it from the others. Pi's ids begin with the time, so eight may not do."""
     lengths = dict.fromkeys(sorted(session_ids), SHORTEST_LABEL)
     for neighbours in pairwise(list(lengths)):
+        shared = len(os.path.commonprefix(neighbours))  # noqa: RUF071 (these are no paths)
         for name in neighbours:
-            lengths[name] = max(lengths[name], len(os.path.commonprefix(neighbours)) + 1)
+            lengths[name] = max(lengths[name], shared + 1)
     return {name: name if len(name) <= 2 * SHORTEST_LABEL else name[:length] for name, length in lengths.items()}

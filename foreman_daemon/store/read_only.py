@@ -1,23 +1,16 @@
 """Opens the database without a daemon, changing nothing and creating nothing."""
 
 import sqlite3
-from collections.abc import Callable
 from contextlib import closing
-from functools import partial
 from pathlib import Path
 
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.schema import CreateTable
 
 from foreman_daemon.core.errors import Unavailable
-from foreman_daemon.store.database import BUSY_SECONDS, Database, _Connection
+from foreman_daemon.store.database import BUSY_SECONDS, Database
 from foreman_daemon.store.schema import REVISIONS
 from foreman_daemon.store.tables import metadata
-
-
-class _Opened(Database):
-    def __init__(self, path: Path, connect: Callable[[], sqlite3.Connection]) -> None:
-        self.path, self._writer, self._reader = path, _Connection(connect, 64), _Connection(connect, 64)
 
 
 def read_only(path: Path) -> Database:
@@ -33,20 +26,20 @@ def read_only(path: Path) -> Database:
         older = set(revisions) <= set(REVISIONS)
         release, fix = ("an older", "`foremand start` migrates it") if older else ("a newer", "upgrade foreman-daemon")
         raise Unavailable(f"{path} was written by {release} release and is not read: {fix}")
-    return _Opened(path, partial(_connect, path))
+    return Database(path, _connect)
 
 
 def empty(path: Path) -> Database:
     """Stands in for `path`, in memory."""
 
-    def connect() -> sqlite3.Connection:
+    def connect(_: Path) -> sqlite3.Connection:
         connection = sqlite3.connect(":memory:", isolation_level=None)
         connection.row_factory = sqlite3.Row
         for table in metadata.tables.values():
             connection.execute(str(CreateTable(table).compile(dialect=sqlite.dialect())))
         return connection
 
-    return _Opened(path, connect)
+    return Database(path, connect)
 
 
 def _connect(path: Path) -> sqlite3.Connection:
