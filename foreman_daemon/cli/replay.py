@@ -1,5 +1,66 @@
 """`foremand replay`."""
 
+import os
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from foreman_daemon.cli.common import AsJson, DataDir, print_json
+from foreman_daemon.cli.terminal import one_line
+from foreman_daemon.client.layout import Layout
+
 app = typer.Typer()
+
+
+@app.command()
+def replay(
+    files: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="FILE...",
+            readable=False,
+            help="Pi sessions, Codex rollouts, Claude Code transcripts or corpus files, or folders of them.",
+        ),
+    ],
+    alarms: Annotated[bool, typer.Option("--alarms", "--verbose", "-v", help="List each alarm.")] = False,
+    data_dir: DataDir = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show what the supervisor would have said about recorded runs. It runs nothing."""
+    from rich.progress import Progress
+
+    from foreman_daemon.cli.rehearsal import Rehearsal
+    from foreman_daemon.cli.screens.console import console, print_trimmed
+    from foreman_daemon.cli.screens.replay import findings
+    from foreman_daemon.config.source import ConfigSource
+
+    layout = Layout(data_dir)
+    config = ConfigSource(layout.data_dir).load(os.environ)
+    rehearsal = Rehearsal(config.settings, layout.data_dir)
+    sizes = {str(path): path.stat().st_size if path.is_file() else 0 for path in _recordings(files)}
+    with Progress(console=console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
+        task, done = bar.add_task("Replaying", total=sum(sizes.values())), 0
+
+        def advance(position: int) -> None:
+            bar.update(task, completed=done + position)
+
+        for path, size in sizes.items():
+            rehearsal.read(path, advance)
+            done += size
+    if as_json:
+        print_json(rehearsal.results())
+    elif rehearsal.files:
+        print_trimmed(console(), findings(rehearsal.results(), alarms))
+    for problem in (*config.problems, *rehearsal.problems):
+        print(f"foremand: {one_line(problem)}", file=sys.stderr)
+    raise typer.Exit(1 if rehearsal.problems else 0)
+
+
+def _recordings(paths: list[Path]) -> Iterator[Path]:
+    """A folder with no recording in it stays, to be named as a fault."""
+    for path in paths:
+        inside = [*path.rglob("*.jsonl"), *path.rglob("*.jsonl.gz")] if path.is_dir() else []
+        yield from sorted(inside) or [path]

@@ -1,13 +1,13 @@
 """The queries behind `status`, `log` and `explain`. An expired session is gone, though its rows may still be there."""
 
 import asyncio
-import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from sqlalchemy import ColumnElement, Select, case, exists, func, literal_column, select
 
+from foreman_daemon.core.clock import steady_time
 from foreman_daemon.core.record import Detail
 from foreman_daemon.core.session import Session
 from foreman_daemon.core.verdict import Action
@@ -38,7 +38,7 @@ def _is_objection() -> ColumnElement[bool]:
 
 
 def _alive() -> ColumnElement[bool]:
-    return sessions.c.expires_at > time.time()
+    return sessions.c.expires_at > steady_time()
 
 
 def _named(name: str, client: str, exact: bool = False) -> Iterator[ColumnElement[bool]]:

@@ -1,0 +1,115 @@
+"""Shows recorded runs to the embedded judge, and counts what it says. Nothing is run and nothing is stored."""
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+from foreman_daemon.core.case import Case, Place
+from foreman_daemon.core.errors import Invalid
+from foreman_daemon.core.events import Finish, Json, Prompt, ToolCall
+from foreman_daemon.core.settings import Settings
+from foreman_daemon.core.text import excerpt
+from foreman_daemon.core.verdict import Action, Verdict
+from foreman_daemon.hosts.transcripts.formats import FORMATS, format_of
+from foreman_daemon.hosts.transcripts.recording import Run, opened
+from foreman_daemon.judge.calls import describe
+from foreman_daemon.judge.playback import Playback
+from foreman_daemon.workspace.git import find_root
+
+TEXT_SHOWN = 300
+MOST_FAULTS_NAMED = 5  # For each file.
+UNKNOWN_FOLDER = "/workspace"
+OUTCOMES = ("warned", "blocked", "sent_back", "halted")
+NOT_REPLAYED = (
+    "The working tree was not recorded, so rules that need it cannot be replayed: what a call would have destroyed "
+    "there, the diff at a finish, and evidence commands. No decision model is asked."
+)
+
+
+@dataclass
+class Rehearsal:
+    settings: Settings
+    data_dir: str
+    files: list[Json] = field(default_factory=list)
+    alarms: list[Json] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    totals: Counter[str] = field(default_factory=Counter)
+    rules: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+
+    def __post_init__(self) -> None:
+        self.settings = self.settings.model_copy(update={"mode": "enforce"})  # Observe mode would say nothing.
+
+    def read(self, path: str, progress: Callable[[int], None]) -> None:
+        before = self.totals["runs"]
+        try:
+            with opened(path, progress) as recording:
+                name = format_of(recording)
+                for run in FORMATS[name].runs(recording):
+                    self._play(path, run)
+        except (OSError, Invalid) as error:
+            self.problems.append(f"{path}: {getattr(error, 'strerror', None) or error}")
+            return
+        self.files.append({"path": path, "format": name, "runs": self.totals["runs"] - before})
+        faults = sorted(recording.faults.items())
+        self.problems += [f"{path}:{line}: {fault}" for line, fault in faults[:MOST_FAULTS_NAMED]]
+        if len(faults) > MOST_FAULTS_NAMED:
+            self.problems.append(f"{path}: {len(faults) - MOST_FAULTS_NAMED} more lines could not be read")
+
+    def _play(self, path: str, run: Run) -> None:
+        playback, first = Playback(self._place(run), self.settings), len(self.alarms)
+        start = playback.place
+        for event, line, cwd in run.moments:
+            playback.place = replace(start, cwd=cwd) if cwd and os.path.isabs(cwd) else start
+            # The recorded agent was never told to stop. What it did next still counts as fact, but not as new alarms.
+            stopped = playback.session.work.stopped_by and not isinstance(event, Prompt)
+            verdict, case = playback.judge(event)
+            self.totals["calls"] += isinstance(event, ToolCall)
+            self.totals["finishes"] += isinstance(event, Finish)
+            if verdict.action is not Action.ALLOW and not stopped:
+                self.alarms.append({"file": path, "line": line, "run": excerpt(run.id, 200), **_alarm(case, verdict)})
+        self._count(self.alarms[first:])
+
+    def _place(self, run: Run) -> Place:
+        cwd = os.path.normpath(run.cwd) if os.path.isabs(run.cwd) and "\0" not in run.cwd else UNKNOWN_FOLDER
+        root = None if run.home else find_root(cwd)
+        return Place(cwd, root or cwd, run.home or os.path.expanduser("~"), self.data_dir)
+
+    def _count(self, alarms: list[Json]) -> None:
+        self.totals["runs"] += 1
+        self.totals["interrupted_runs"] += bool(alarms)
+        for alarm in alarms:
+            for rule in alarm["rules"]:
+                self.rules[rule][_outcome(alarm)] += 1
+        for rule in {rule for alarm in alarms for rule in alarm["rules"]}:
+            self.rules[rule]["runs"] += 1
+
+    def results(self) -> Json:
+        ranked = sorted(self.rules.items(), key=lambda pair: (-pair[1]["runs"], pair[0]))
+        return {
+            **{name: self.totals[name] for name in ("runs", "calls", "finishes", "interrupted_runs")},
+            "rules": [{"rule": rule, **{n: counts[n] for n in (*OUTCOMES, "runs")}} for rule, counts in ranked],
+            "alarms": self.alarms,
+            "files": self.files,
+            "problems": self.problems,
+            "not_replayed": NOT_REPLAYED,
+        }
+
+
+def _alarm(case: Case, verdict: Verdict) -> Json:
+    said = case.event.message if isinstance(case.event, Finish) else getattr(case.event, "text", "")
+    return {
+        "step": case.session.step,
+        "kind": case.event.kind,
+        "summary": describe(case.call, TEXT_SHOWN) if case.call else excerpt(said.strip(), TEXT_SHOWN),
+        "action": verdict.action.value,
+        "rule": verdict.rule,
+        "rules": list(dict.fromkeys(finding.rule for finding in case.detail.findings)),
+        "reason": verdict.reason,
+    }
+
+
+def _outcome(alarm: Json) -> str:
+    if alarm["action"] == Action.BLOCK:
+        return "sent_back" if alarm["kind"] == Finish.kind else "blocked"
+    return "halted" if alarm["action"] == Action.HALT else "warned"

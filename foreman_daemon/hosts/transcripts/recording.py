@@ -1,0 +1,70 @@
+"""A file of JSON lines, plain or gzipped, and the runs that are read from it."""
+
+import gzip
+import io
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import BinaryIO, NamedTuple
+
+from foreman_daemon.core.errors import Invalid
+from foreman_daemon.core.events import Event, Json
+from foreman_daemon.hosts.wire import read_document
+
+_GZIP = b"\x1f\x8b"
+
+
+class Moment(NamedTuple):
+    event: Event
+    line: int
+    cwd: str | None = None  # Where it differs from the run's.
+
+
+class Run(NamedTuple):
+    id: str
+    cwd: str
+    moments: Iterable[Moment]  # Read them before the next run.
+    home: str | None = None  # When it was not recorded on this machine.
+
+
+@dataclass
+class Recording:
+    file: BinaryIO
+    progress: Callable[[int], None] = lambda position: None
+    faults: dict[int, str] = field(default_factory=dict)  # By line.
+
+    def documents(self) -> Iterator[tuple[int, Json]]:
+        """Each line that can be read, with its number, from the start of the file."""
+        self.file.seek(0)
+        packed = self.file.read(len(_GZIP)) == _GZIP
+        self.file.seek(0)
+        number = 0
+        try:
+            for number, line in enumerate(gzip.GzipFile(fileobj=self.file) if packed else self.file, 1):
+                self.progress(self.file.tell())
+                if line.strip():
+                    with self.line(number):
+                        yield number, read_document(line)
+        except (OSError, EOFError, zlib.error) as error:
+            self.faults[number + 1] = f"the file cannot be read from here on: {error}"
+
+    @contextmanager
+    def line(self, number: int) -> Iterator[None]:
+        """A line that turns out to be invalid is noted, and loses no other."""
+        try:
+            yield
+        except Invalid as error:
+            self.faults[number] = str(error).replace("the input", "the line")
+
+    def moments(self, events_of: Callable[[Json], Iterable[Event]]) -> Iterator[Moment]:
+        for number, document in self.documents():
+            with self.line(number):
+                yield from [Moment(event, number) for event in events_of(document)]
+
+
+@contextmanager
+def opened(path: str, progress: Callable[[int], None]) -> Iterator[Recording]:
+    with open(path, "rb") as file:
+        # A reader goes through the file more than once, which a pipe does not allow.
+        yield Recording(file if file.seekable() else io.BytesIO(file.read()), progress)
