@@ -1,7 +1,7 @@
 /** The bridge for the Pi coding agent: translate the event, ask the shim, apply the answer. */
 
 import { randomUUID } from "node:crypto";
-import { createHook, denial, refuses } from "./lib/hook.js";
+import { createHook, denial, LAST_WORD_MS, NO_TEXT, refuses } from "./lib/hook.js";
 import { Screen } from "./lib/screen.js";
 import { runShim } from "./lib/shim.js";
 import { textOf } from "./lib/text.js";
@@ -12,8 +12,6 @@ import { textOf } from "./lib/text.js";
  * @typedef {import("./lib/shim.js").BridgeOptions} BridgeOptions
  * @typedef {Pick<Pi.InputEvent, "text" | "source" | "streamingBehavior">} Prompt
  */
-
-const LAST_WORD_MS = 5000; // For an event that is sent while the user waits for Pi to stop.
 
 /**
  * @param {BridgeOptions} [options]
@@ -173,16 +171,16 @@ class Bridge {
     const said = textOf(context.llmMessages.findLast(({ role }) => role === "assistant")?.content);
     const answer = await this.#ask(ctx, { type, outcome, last_assistant_message: said });
     this.#run.judged = !answer.failed;
-    if (answer.action === "inject_context") this.#tell(ctx, answer, "warning");
+    if (answer.action === "inject_context") this.#screen.tell(ctx, answer.reason, "warning");
     if (!refuses(answer)) return undefined;
     if (answer.action === "block" && !answer.failed && !work.continued) {
       work.continued = true;
       this.#run.judged = false;
-      this.#tell(ctx, answer, "warning");
+      this.#screen.tell(ctx, answer.reason, "warning");
       void this.#screen.refresh(ctx, "session");
       return { entries: [...entries, { type: "custom_message", ...message(answer.reason) }], continue: true };
     }
-    this.#tell(ctx, answer, "error");
+    this.#screen.tell(ctx, answer.reason, "error");
     // A message after the agent's answer would keep that answer off stdout, so the model reads it with the next prompt.
     this.#pi.sendMessage(message(answer.reason), { deliverAs: "nextTurn" });
     return { entries: [...entries, { type: "custom", customType: "foreman", data: { halted: answer.reason } }] };
@@ -211,8 +209,7 @@ class Bridge {
     // What an extension says in mid-run earns the agent no further continuation.
     const renews = prompt.source !== "extension" || !prompt.streamingBehavior;
     const work = { id: randomUUID(), continued: !renews && this.#work.continued };
-    // An image alone names no new job, so it adds to the last one.
-    const worded = prompt.text.trim() ? prompt : { ...prompt, text: "(no text)", streamingBehavior: "followUp" };
+    const worded = prompt.text.trim() ? prompt : { ...prompt, text: NO_TEXT, streamingBehavior: "followUp" };
     const answer = await this.#ask(ctx, { type: "input", ...worded }, undefined, work);
     if (!refuses(answer)) this.#work = work;
     void this.#screen.refresh(ctx, "all");
@@ -231,18 +228,8 @@ class Bridge {
       { ...session, work_id: work.id, continuation_active: work.continued, event },
       signal,
     );
-    const news = answer.notice?.replace(answer.reason, "").trim();
-    if (news) this.#screen.tell(ctx, news, "warning");
+    if (answer.notice) this.#screen.tell(ctx, answer.notice, "warning");
     return answer;
-  }
-
-  /**
-   * @param {Pi.ExtensionContext} ctx
-   * @param {Answer} answer
-   * @param {"warning" | "error"} level
-   */
-  #tell(ctx, answer, level) {
-    this.#screen.tell(ctx, answer.reason, level);
   }
 
   /**
@@ -259,7 +246,7 @@ class Bridge {
    */
   #warn(ctx, answer) {
     this.#advise(answer.reason);
-    this.#tell(ctx, answer, "warning");
+    this.#screen.tell(ctx, answer.reason, "warning");
   }
 
   /**
@@ -268,7 +255,7 @@ class Bridge {
    */
   #halt(ctx, answer) {
     this.#run.halt = answer.reason;
-    this.#tell(ctx, answer, "error");
+    this.#screen.tell(ctx, answer.reason, "error");
     ctx.abort();
   }
 }

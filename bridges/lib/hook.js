@@ -17,13 +17,16 @@ import { causeOf, plain } from "./text.js";
  * @typedef {object} Answer
  * @property {"allow" | "inject_context" | "block" | "halt"} action
  * @property {string} reason For the agent.
- * @property {string} [notice] For the user.
+ * @property {string} [notice] For the user: something about the supervisor itself.
  * @property {string} [overrulable] The id of the decision, if the user can lift it.
  * @property {boolean} [failed] The supervisor gave no answer, and this refusal stands in for one.
  *
  * @typedef {(body: string, signal: AbortSignal) => Promise<string>} Transport
  * @typedef {(envelope: Envelope, signal?: AbortSignal) => Promise<Answer>} Hook Never rejects.
  */
+
+export const LAST_WORD_MS = 5000; // For an event that is sent while the user waits for the agent to stop.
+export const NO_TEXT = "(no text)"; // Stands for a prompt of images alone, which adds to the job under way.
 
 const BODY_LIMIT = 16 * 2 ** 20;
 const KEPT_AT_EACH_END = 2 ** 19;
@@ -109,9 +112,10 @@ function readAnswer(text) {
   const { system_message: notice = "", reason = notice, overrulable, decision_id: decision } = fields;
   if (!ACTIONS.includes(action) || typeof reason !== "string" || typeof notice !== "string") throw invalid();
   return {
-    action,
+    // The protocol has no place for a notice alone, so it comes as advice that says the same.
+    action: action === "inject_context" && notice && fields.reason === notice ? "allow" : action,
     reason: plain(reason) || `The foreman supervisor answered "${action}" and gave no reason.`,
-    notice: plain(notice),
-    overrulable: overrulable && decision ? String(decision) : undefined,
+    notice: plain(action === "halt" ? notice.replace(reason, "") : notice).trim(),
+    overrulable: overrulable && decision ? String(decision) : "",
   };
 }
