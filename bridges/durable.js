@@ -8,7 +8,7 @@ import { createHook, denial, failure, LAST_WORD_MS, NO_TEXT, refuses } from "./l
 import { textOf } from "./lib/text.js";
 
 /**
- * @import { Context } from "@earendil-works/chord"
+ * @import { Context } from "@earendil-works/chord/context"
  * @import { Message } from "@earendil-works/pi-ai"
  * @import * as Durable from "@earendil-works/pi-durable"
  * @import { Answer, Envelope, HookEvent } from "./lib/hook.js"

@@ -6,7 +6,7 @@
 import { textOf } from "./text.js";
 
 /**
- * @import { Context } from "@earendil-works/chord"
+ * @import { Context } from "@earendil-works/chord/context"
  * @import * as Durable from "@earendil-works/pi-durable"
  *
  * @typedef {object} Submitted
