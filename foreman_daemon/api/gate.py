@@ -28,6 +28,7 @@ class Tenure(Protocol):
 
     def holds(self) -> bool: ...
     def step_down(self, reason: str) -> None: ...
+    def make_way(self, release: str) -> None: ...
     def note_activity(self) -> None: ...
 
 
@@ -45,10 +46,10 @@ class Gate:
 
         self._tenure.open_requests += 1
         try:
-            headers = dict(scope["headers"])
+            release = dict(scope["headers"]).get(b"x-foreman-version", b"")[:40].decode("latin-1")
             pending = [await _whole_body(receive)]
-            if _is_newer(headers.get(b"x-foreman-version", b"").decode("latin-1")):
-                self._tenure.step_down("a newer release called")
+            if _is_newer(release):
+                self._tenure.make_way(release)
             if self._tenure.holds():
 
                 async def replayed() -> Message:

@@ -5,11 +5,14 @@ import contextlib
 import fcntl
 import os
 import sys
+import time
 from collections.abc import Mapping
 
 from foreman_daemon.client.layout import Layout
+from foreman_daemon.version import VERSION
 
 BACKLOG = 1024
+SUCCESSOR_SECONDS = 10
 LOCK_FD, SOCKET_FD = 3, 4
 # A daemon that a hook starts serves every later caller, so it takes none of this caller's keys or settings.
 _KEPT = ("HOME", "PATH", "USER", "LOGNAME", "LANG", "LC_ALL", "TZ", "PYTHONUSERBASE", "LD_LIBRARY_PATH")
@@ -28,7 +31,7 @@ def claim(layout: Layout) -> tuple[int, int] | None:
         os.close(lock)
         return None
     os.ftruncate(lock, 0)
-    for stale in (layout.socket, layout.start_error):
+    for stale in (layout.socket, layout.successor):
         with contextlib.suppress(FileNotFoundError):
             os.unlink(stale)
     listener = _socket.socket(_socket.AF_UNIX)
@@ -53,7 +56,7 @@ def holder(layout: Layout) -> int | None:
 
 def launch(layout: Layout, environment: Mapping[str, str] | None = None) -> bool:
     """Start a daemon in the background, unless one holds the lock."""
-    claimed = claim(layout)
+    claimed = None if _kept_for_another(layout) else claim(layout)
     if claimed is None:
         return False
     if environment is None:
@@ -73,6 +76,15 @@ def launch(layout: Layout, environment: Mapping[str, str] | None = None) -> bool
     with contextlib.suppress(ChildProcessError):  # A host may leave SIGCHLD ignored.
         os.waitpid(child, 0)
     return True
+
+
+def _kept_for_another(layout: Layout) -> bool:
+    """During an upgrade the older shims wait, or one of them would start the older daemon again."""
+    try:
+        with open(layout.successor, encoding="utf-8") as note:
+            return note.read() != VERSION and abs(time.time() - os.fstat(note.fileno()).st_mtime) < SUCCESSOR_SECONDS
+    except OSError:
+        return False
 
 
 def _become_daemon(layout: Layout, descriptors: list[int], environment: Mapping[str, str]) -> None:

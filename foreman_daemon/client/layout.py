@@ -17,7 +17,7 @@ class Layout:
         self.log = f"{self.data_dir}/foremand.log"
         self.database = f"{self.data_dir}/foremand.db"
         self.pause_marker = f"{self.data_dir}/paused"
-        self.start_error = f"{self.data_dir}/foremand.error"
+        self.successor = f"{self.data_dir}/foremand.next"  # The newer release that the daemon has made way for.
         self.socket = f"{self.data_dir}/foremand.sock"
         if len(os.fsencode(self.socket)) > SOCKET_PATH_LIMIT:
             # A remainder serves as the hash, because hashlib takes longer to import than a hook takes to run.

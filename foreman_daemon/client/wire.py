@@ -32,9 +32,6 @@ def request(
         answer = _exchange(_connect(layout, start), f"{head}{again}\r\n".encode() + body, timeout)
         if answer and answer[0] != STEPPING_DOWN:
             return answer
-        if not answer and os.path.exists(layout.start_error):
-            with open(layout.start_error, encoding="utf-8") as error:
-                raise Failure(f"the daemon could not start: {error.read()}")
     raise Failure(f"the daemon gave no answer; see {layout.log}")
 
 

@@ -2,11 +2,14 @@
 
 import contextlib
 import gc
+import json
 import logging
 import os
 import signal
+import socket
 import sys
 
+from foreman_daemon.client.launch import BACKLOG
 from foreman_daemon.client.layout import Layout
 from foreman_daemon.core.errors import ForemanError
 from foreman_daemon.daemon.logs import start_logging
@@ -35,7 +38,21 @@ def boot(layout: Layout, lock: int, listener: int, foreground: bool) -> int:
         expected = isinstance(error, ForemanError | OSError)
         reason = str(error) if expected else f"{type(error).__name__}: {error}; see {layout.log}"
         log.error("cannot serve: %s", reason, exc_info=not expected)
-        with contextlib.suppress(OSError), open(layout.start_error, "w", encoding="utf-8") as file:
-            file.write(reason)
+        _turn_away(listener, f"the daemon could not start: {reason}")
         return 1
     return 0
+
+
+def _turn_away(listener: int, reason: str) -> None:
+    """Tell each waiting caller why. It goes over the socket, because the fault may be that the disk takes no more."""
+    body = json.dumps({"detail": reason}).encode()
+    with contextlib.suppress(OSError), socket.socket(fileno=listener) as server:
+        server.settimeout(0.2)
+        for _ in range(BACKLOG):
+            with server.accept()[0] as caller, contextlib.suppress(OSError):
+                caller.settimeout(1)
+                caller.sendall(
+                    b"HTTP/1.1 503 \r\nconnection: close\r\ncontent-length: %d\r\n\r\n%b" % (len(body), body)
+                )
+                while caller.recv(65536):
+                    pass  # It reads our answer only when it has sent its request whole.

@@ -26,7 +26,7 @@ class Tenure:
         self.open_requests = 0
         self.database_damaged = False
         self.ended = asyncio.Event()
-        self._socket = layout.socket
+        self._layout = layout
         self._active_at = time.monotonic()
         self._files = {path: _identity(path) for path in (layout.socket, layout.database, version.__file__)}
         held = os.fstat(lock)
@@ -50,9 +50,14 @@ class Tenure:
             return
         log.info("stopping: %s", reason)
         self.ended.set()
-        if self.is_own(self._socket):  # Otherwise the path is a successor's.
+        if self.is_own(self._layout.socket):  # Otherwise the path is a successor's.
             with contextlib.suppress(OSError):
-                os.unlink(self._socket)
+                os.unlink(self._layout.socket)
+
+    def make_way(self, release: str) -> None:
+        with contextlib.suppress(OSError), open(self._layout.successor, "w", encoding="utf-8") as note:
+            note.write(release)
+        self.step_down(f"release {release} called")
 
     def note_activity(self) -> None:
         self._active_at = time.monotonic()
