@@ -5,6 +5,7 @@ import { resolve } from "node:path";
 import { Conversation } from "./lib/conversation.js";
 import { Daemon, Paused } from "./lib/daemon.js";
 import { createHook, denial, failure, LAST_WORD_MS, NO_TEXT, refuses } from "./lib/hook.js";
+import { isPaused } from "./lib/shim.js";
 import { textOf } from "./lib/text.js";
 
 /**
@@ -68,6 +69,7 @@ class Bridge {
     this.#options = options;
     this.#hook = createHook(async (body, signal) => {
       try {
+        if (!options.socketPath && isPaused(options)) throw new Paused();
         return await daemon.send("POST", "/v1/hooks/pi-durable", body, signal);
       } catch (error) {
         if (!(error instanceof Paused)) throw error;

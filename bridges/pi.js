@@ -69,6 +69,7 @@ class Bridge {
    * @param {Pi.ExtensionContext} ctx
    */
   start({ type, reason }, ctx) {
+    this.#screen.open(ctx);
     this.#starting = this.#ask(ctx, { type, reason });
     void this.#starting.then(() => this.#screen.refresh(ctx, "all"));
   }
@@ -124,7 +125,7 @@ class Bridge {
     if (this.#run.halt) return { block: true, reason: this.#run.halt };
     const { signal } = ctx;
     let answer = await this.#ask(ctx, { ...event }, signal);
-    if (refuses(answer) && (await this.#screen.overrule(ctx, answer))) {
+    if (refuses(answer) && (await this.#screen.overrule(ctx, event, answer))) {
       answer = await this.#ask(ctx, { ...event }, signal);
     }
     if (signal?.aborted) return { block: true, reason: "The call was cancelled." };

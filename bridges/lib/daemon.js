@@ -2,8 +2,9 @@
 
 import { randomUUID } from "node:crypto";
 import { request } from "node:http";
-import { within } from "./deadline.js";
+import { TIMEOUT_MS, within } from "./deadline.js";
 import { runShim } from "./shim.js";
+import { objectIn } from "./text.js";
 
 /**
  * @typedef {import("./shim.js").BridgeOptions & {socketPath?: string}} DaemonOptions
@@ -11,7 +12,7 @@ import { runShim } from "./shim.js";
  * @typedef {{status: number, text: string}} Reply
  */
 
-const TIMEOUT_MS = 120_000;
+export const PAUSED = "the supervisor is paused, and checks nothing until `foremand resume`";
 const REPLY_LIMIT = 16 * 2 ** 20;
 const MOST_SENDS = 4;
 const STEPPING_DOWN = 426; // The daemon did nothing and is leaving.
@@ -21,7 +22,7 @@ const HUNG_UP = ["ECONNRESET", "EPIPE"];
 /** No daemon runs, and none is started until `foremand resume`. */
 export class Paused extends Error {
   constructor() {
-    super("the supervisor is paused; run `foremand resume`");
+    super(PAUSED);
   }
 }
 
@@ -29,7 +30,7 @@ export class Paused extends Error {
 export class Fault extends Error {
   /** @param {Reply} reply */
   constructor({ status, text }) {
-    super(detailOf(text) ?? `the daemon answered with status ${status}`);
+    super(objectIn(text)?.detail?.toString() ?? `the daemon answered with status ${status}`);
     this.status = status;
   }
 }
@@ -87,10 +88,9 @@ export class Daemon {
 
   /** @param {AbortSignal} signal */
   async #connect(signal) {
-    /** @type {{socket: string, paused: boolean}} */
-    const { socket, paused } = JSON.parse(await runShim(this.#options, ["connect"], "", signal));
+    const { socket, paused } = objectIn(await runShim(this.#options, ["connect"], "", signal)) ?? {};
     if (paused) throw new Paused();
-    this.#socket = this.#options.socketPath ?? socket;
+    this.#socket = this.#options.socketPath ?? socket?.toString();
     // Without a path, Node would send the request, and the environment in it, to localhost.
     if (!this.#socket) throw new Error("`foreman connect` named no socket");
     return this.#socket;
@@ -124,14 +124,4 @@ async function exchange(options, body) {
 function packedEnvironment() {
   const entries = Object.entries(process.env).map(([name, value]) => `${name}=${value}`);
   return Buffer.from(entries.join("\0")).toString("hex");
-}
-
-/** @param {string} text */
-function detailOf(text) {
-  try {
-    const { detail } = JSON.parse(text);
-    return typeof detail === "string" ? detail : undefined;
-  } catch {
-    return undefined;
-  }
 }

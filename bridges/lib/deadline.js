@@ -1,3 +1,7 @@
+/** Time limits. */
+
+export const TIMEOUT_MS = 120_000;
+
 /**
  * Runs `work` with a signal that fires when `signal` does or when the time is up, and then rejects with the reason.
  * @template T

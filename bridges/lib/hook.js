@@ -1,7 +1,7 @@
 /** One question to the supervisor, whichever way it travels: the envelope, the time limit and the answer. */
 
-import { within } from "./deadline.js";
-import { causeOf, plain } from "./text.js";
+import { TIMEOUT_MS, within } from "./deadline.js";
+import { causeOf, objectIn, plain } from "./text.js";
 
 /**
  * @typedef {{type: string} & Record<string, unknown>} HookEvent
@@ -15,7 +15,7 @@ import { causeOf, plain } from "./text.js";
  * @property {HookEvent} event
  *
  * @typedef {object} Answer
- * @property {"allow" | "inject_context" | "block" | "halt"} action
+ * @property {(typeof ACTIONS)[number]} action
  * @property {string} reason For the agent.
  * @property {string} [notice] For the user: something about the supervisor itself.
  * @property {string} [overrulable] The id of the decision, if the user can lift it.
@@ -30,11 +30,10 @@ export const NO_TEXT = "(no text)"; // Stands for a prompt of images alone, whic
 
 const BODY_LIMIT = 16 * 2 ** 20;
 const KEPT_AT_EACH_END = 2 ** 19;
-const TIMEOUT_MS = 120_000;
 const FINISH_TIMEOUT_MS = 600_000; // A finish may wait for evidence commands.
 const FINISHES = ["agent_before_settle", "onYield"];
 const RESULTS = ["tool_result", "afterTool"];
-const ACTIONS = ["allow", "inject_context", "block", "halt"];
+const ACTIONS = /** @type {const} */ (["allow", "inject_context", "block", "halt"]);
 const ADVICE = "Run `foremand doctor` to find the fault, or `foremand pause` to work unsupervised.";
 
 /**
@@ -105,12 +104,12 @@ function slimmed(value, key) {
  */
 function readAnswer(text) {
   const invalid = () => new Error(`its answer is invalid: ${JSON.stringify(text.slice(0, 80))}`);
-  if (!text.trimStart().startsWith("{")) throw invalid();
-  const fields = JSON.parse(text);
+  const fields = objectIn(text);
+  if (!fields) throw invalid();
   // Only `{}` is silence: an object of some other program's must not pass for consent.
-  const action = Object.keys(fields).length === 0 ? "allow" : fields.action;
+  const action = Object.keys(fields).length === 0 ? "allow" : ACTIONS.find((known) => known === fields.action);
   const { system_message: notice = "", reason = notice, overrulable, decision_id: decision } = fields;
-  if (!ACTIONS.includes(action) || typeof reason !== "string" || typeof notice !== "string") throw invalid();
+  if (!action || typeof reason !== "string" || typeof notice !== "string") throw invalid();
   return {
     // The protocol has no place for a notice alone, so it comes as advice that says the same.
     action: action === "inject_context" && notice && fields.reason === notice ? "allow" : action,

@@ -1,27 +1,30 @@
 /** What Pi's user sees of the supervisor: messages, the status line, the receipt and the dialog. */
 
-import { Daemon, Fault, Paused } from "./daemon.js";
-import { causeOf, oneLine } from "./text.js";
+import { Daemon, Fault, PAUSED } from "./daemon.js";
+import { isPaused } from "./shim.js";
+import { causeOf, oneLine, plain } from "./text.js";
 
 /**
  * @typedef {import("@earendil-works/pi-coding-agent").ExtensionContext} Context
  * @typedef {{outcome: string, verified: string[], unverified: string[]}} Receipt
  * @typedef {{tests?: string, phase?: string, receipt?: Receipt | null, last_objection?: {rule: string} | null}} Session
- * @typedef {{mode?: string, paused?: boolean}} Supervisor
  */
 
+const CALL_LIMIT = 1000;
 const LOOK_MS = 5000;
 const DIALOG_MS = 60_000; // With nobody at the keyboard, the block stands and the agent goes on.
 
 export class Screen {
   #daemon;
-  /** @type {Supervisor} */
-  #supervisor = {};
+  #options;
+  /** @type {string | undefined} */
+  #mode;
   #looks = 0;
   #closed = new AbortController();
 
   /** @param {import("./shim.js").BridgeOptions} options */
   constructor(options) {
+    this.#options = options;
     this.#daemon = new Daemon(options);
   }
 
@@ -37,17 +40,26 @@ export class Screen {
   }
 
   /**
+   * Headless there is no status line to show a pause.
+   * @param {Context} ctx
+   */
+  open(ctx) {
+    if (!ctx.hasUI && isPaused(this.#options)) this.tell(ctx, PAUSED, "warning");
+  }
+
+  /**
    * Whether the user lifted the block.
    * @param {Context} ctx
+   * @param {import("@earendil-works/pi-coding-agent").ToolCallEvent} call
    * @param {import("./hook.js").Answer} answer
    */
-  async overrule(ctx, { overrulable, reason }) {
+  async overrule(ctx, call, { overrulable, reason }) {
     // In a child of the crew, or in a Pi that an agent's shell started, whoever answers is not the user.
     if (!overrulable || !ctx.hasUI || process.env.FOREMAN_PARENT_SESSION || process.env.PI_SESSION_ID) return false;
     const { signal } = ctx;
-    if (!(await ctx.ui.confirm("foreman blocked a call. Run it anyway?", reason, { signal, timeout: DIALOG_MS }))) {
+    const question = "foreman blocked this call. Run it anyway?";
+    if (!(await ctx.ui.confirm(question, `${describe(call)}\n\n${reason}`, { signal, timeout: DIALOG_MS })))
       return false;
-    }
     try {
       await this.#daemon.ask("POST", `/v1/decisions/${encodeURIComponent(overrulable)}/allow`, undefined, { signal });
     } catch (error) {
@@ -60,7 +72,7 @@ export class Screen {
   /**
    * Brings the status line up to date. It never rejects, so an event need not wait for it.
    * @param {Context} ctx
-   * @param {"session" | "all"} scope `all` also asks whether the supervisor is paused or only observing.
+   * @param {"session" | "all"} scope `all` also asks whether the supervisor is only observing.
    * @returns {Promise<Session | undefined>}
    */
   async refresh(ctx, scope) {
@@ -95,17 +107,13 @@ export class Screen {
    * @returns {Promise<{line: string, session?: Session}>}
    */
   async #look(sessionId, scope) {
+    if (isPaused(this.#options)) return { line: "paused (foremand resume)" };
     try {
-      if (scope === "all" || this.#supervisor.paused) {
-        this.#supervisor = /** @type {Supervisor} */ (await this.#get("/v1/status"));
-      }
-      if (this.#supervisor.paused) throw new Paused();
-      const session = /** @type {Session} */ (
-        await this.#get(`/v1/sessions/${encodeURIComponent(sessionId)}?client=pi`)
-      );
-      return { line: statusLine(this.#supervisor, session), session };
+      if (scope === "all") this.#mode = /** @type {{mode?: string}} */ (await this.#get("/v1/status")).mode;
+      const route = `/v1/sessions/${encodeURIComponent(sessionId)}?client=pi`;
+      const session = /** @type {Session} */ (await this.#get(route));
+      return { line: statusLine(this.#mode, session), session };
     } catch (error) {
-      if (error instanceof Paused) return { line: "paused (foremand resume)" };
       if (error instanceof Fault && error.status === 404) return { line: "not watching here" };
       return { line: "no answer (foremand doctor)" };
     }
@@ -118,10 +126,26 @@ export class Screen {
 }
 
 /**
- * @param {Supervisor} supervisor
+ * A yes covers the whole call, and the objection may quote only a part of it.
+ * @param {{toolName: string, input: object}} call
+ */
+function describe({ toolName, input }) {
+  const what = "command" in input ? input.command : "path" in input ? input.path : JSON.stringify(input);
+  const text = plain(`${toolName}: ${what}`);
+  const hidden = text.length - CALL_LIMIT;
+  return hidden > 0 ? `${text.slice(0, CALL_LIMIT)} [and ${hidden} more characters]` : text;
+}
+
+/**
+ * @param {string | undefined} mode
  * @param {Session} session
  */
-function statusLine({ mode }, { phase, tests, last_objection: objection }) {
-  const parts = [mode === "observe" ? "observe only" : "on", phase, tests, objection && `last: ${objection.rule}`];
+function statusLine(mode, { phase, tests, last_objection: objection }) {
+  const parts = [
+    mode === "observe" ? "observe only" : "on",
+    (phase === "sent-back" || phase === "halted") && phase,
+    tests && `tests: ${tests}`,
+    objection && `last objection: ${objection.rule}`,
+  ];
   return parts.filter(Boolean).join(" · ");
 }

@@ -2,6 +2,7 @@
 
 import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
+import { homedir } from "node:os";
 import { delimiter, isAbsolute, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -21,10 +22,19 @@ const OWN_FOLDERS = [
 ].map((folder) => fileURLToPath(new URL(folder, import.meta.url)));
 
 /** Other programs are named `foreman` too. Ours is the one with `foremand` beside it. */
-export function findShim() {
+function findShim() {
   const folders = [...OWN_FOLDERS, ...(process.env.PATH ?? "").split(delimiter).filter(isAbsolute)];
   const ours = folders.find((folder) => ["foreman", "foremand"].every((name) => existsSync(join(folder, name))));
   return ours ? join(ours, "foreman") : "foreman";
+}
+
+/**
+ * While paused the shim answers `{}`, as it does for work that it has checked. Only the marker tells them apart.
+ * @param {BridgeOptions} options
+ */
+export function isPaused({ dataDir }) {
+  const folder = dataDir || process.env.FOREMAN_DATA_DIR || "~/.foreman";
+  return existsSync(join(folder.replace(/^~(?=\/|$)/, homedir), "paused"));
 }
 
 /**

@@ -24,6 +24,18 @@ export function oneLine(text) {
   return plain(text).replace(/\s+/g, " ").trim();
 }
 
+/**
+ * @param {string} text
+ * @returns {Record<string, unknown> | undefined} Undefined unless it is a JSON object.
+ */
+export function objectIn(text) {
+  try {
+    return text.trimStart().startsWith("{") ? JSON.parse(text) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 /** @param {unknown} error */
 export function causeOf(error) {
   return oneLine(error instanceof Error ? error.message : String(error));

@@ -12,6 +12,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from foreman_daemon.hosts.wire import text_of
 
+PATIENCE = 120
 UNSCRIPTED = "The script has no reply to this."
 USAGE = {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 110}
 
@@ -74,6 +75,25 @@ class Request:
     @property
     def tools(self):
         return {tool["function"]["name"]: tool["function"] for tool in self.body.get("tools", [])}
+
+
+class Hold:
+    """Stands in a script for `reply`, and keeps the caller waiting for it until it is released."""
+
+    def __init__(self, reply):
+        self._reply = reply
+        self._reached, self._released = threading.Event(), threading.Event()
+
+    def __call__(self, _request):
+        self._reached.set()
+        self._released.wait(PATIENCE)
+        return self._reply
+
+    def wait(self):
+        assert self._reached.wait(PATIENCE), "nothing reached this point of the script"
+
+    def release(self):
+        self._released.set()
 
 
 def by_prompt(scripts):

@@ -1,6 +1,7 @@
 """The real Pi coding agent, for a `Machine` and a `ScriptedModel`. Node 22.19+ must be on PATH, as under `make`."""
 
 import json
+import os
 import queue
 import subprocess
 import tempfile
@@ -9,11 +10,11 @@ from pathlib import Path
 
 from foreman_daemon.hosts.bridges import Bridge, bridge_path
 from tests.support.machine import put
+from tests.support.model import PATIENCE
 
 NODE_MODULES = Path(__file__).parents[2] / "bridges" / "node_modules"
 PI = NODE_MODULES / ".bin" / "pi"
 BRIDGE = bridge_path(Bridge.PI)
-PATIENCE = 120
 
 
 class Pi:
@@ -49,6 +50,8 @@ class Pi:
 
 
 class Rpc:
+    """A process that reads and writes one JSON object a line."""
+
     def __init__(self, command, cwd, env):
         self.events = []  # All that `wait` has read.
         self._stderr = tempfile.TemporaryFile()  # noqa: SIM115 (closed in __exit__)
@@ -85,8 +88,11 @@ class Rpc:
             self.events.append(event := json.loads(line))
             if ({"type": type} | fields).items() <= event.items() and where(event):
                 return event
-        self._stderr.seek(0)
-        raise AssertionError(f"Pi ended before {type} {fields}: {self._stderr.read().decode()}")
+        raise AssertionError(f"it ended before {type} {fields}: {self.stderr}")
+
+    @property
+    def stderr(self):
+        return os.pread(self._stderr.fileno(), 2**20, 0).decode()
 
     def ask(self, type, **fields):
         """The response to a command."""
