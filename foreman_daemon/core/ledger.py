@@ -1,9 +1,97 @@
 """What a session knows about its tests."""
 
-from pydantic import BaseModel
+from typing import Literal, NamedTuple
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from foreman_daemon.core.text import digest, listing
 
 
-class Ledger(BaseModel):
+class _Part(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
+
+class Selection(_Part):
+    """The tests that a command asks for. With nothing set, all of them."""
+
+    language: str = ""  # Empty when a task or a script hides the runner.
+    folder: str = ""
+    task: str = ""  # A task for part of the suite, such as `test:unit`.
+    targets: list[str] = []  # Files, folders, packages and dotted labels.
+    filters: list[str] = []  # Patterns over names.
+    excluded: list[str] = []
+
+
+class Run(_Part):
+    command: str = ""
+    step: int = 0
+    at: float = 0  # Code changed later than this was not tested by it.
+    outcome: Literal["passed", "failed", "unknown"] = "unknown"
+    selection: Selection = Field(default_factory=Selection)
+
+
+class Failure(_Part):
+    """A test that failed. With no name and no file, the failures of a run that did not name them all."""
+
+    file: str = ""
+    name: str = ""
+    among: str = ""  # For failures with no name: a hash of the selection and of how many failed.
+    step: int = 0  # Of the latest run in which it failed, which is in `Results.runs`.
+    first_at: float = 0
+    scratch: bool = False  # In a script that is there to show the bug.
+    left_out_by: str = ""  # A later command that excluded it.
+
+    @property
+    def label(self) -> str:
+        return "::".join(filter(None, [self.file, self.name]))
+
+    @property
+    def key(self) -> str:
+        return digest(self.file.rpartition("/")[2], self.name, self.among)[:8]
+
+
+class Changed(NamedTuple):
+    step: int  # 0 when only the working tree shows the change.
+    at: float
+
+
+class Results(_Part):
+    """What is known about one state of the code."""
+
+    failures: list[Failure] = []
+    runs: list[Run] = []  # The latest, last, after those that `failures` refer to.
+    checked: Run | None = None  # The latest run that may back a claim about tests.
+    tried_at: float = 0  # When any program last ran, which may back a claim that the work was tried.
+    changed: dict[str, Changed] = {}  # The last change to each file of code.
+    touched: bool = False  # The code under test may differ from what this job began with.
+
+    def changed_after(self, moment: float) -> list[str]:
+        return [path for path, change in self.changed.items() if change.at > moment]
+
+    def run_of(self, failure: Failure) -> Run:
+        return next((run for run in reversed(self.runs) if run.step == failure.step), Run())
+
+
+class Ledger(_Part):
+    results: Results = Field(default_factory=Results)
+    set_aside: Results | None = None  # The results of the agent's code, while old code stands in its place.
+    old: list[str] = []  # The keys of tests that fail without this job's changes.
+    cleared: list[Failure] = []  # Tests that failed in this job and no longer do.
+    edited: bool = False  # This job changed something other than tests and throwaway scripts.
+    written: dict[str, list[str]] = {}  # Files that the agent wrote whole, with those that each would edit when run.
+    harmless: list[tuple[float, float]] = []  # Calls that renewed files' times and left their meaning alone.
+    call_at: float = 0  # When the latest call began.
+    awaited: tuple[str, Run] | None = None  # A run whose output went to this file, unread so far.
+
     def state(self) -> str:
         """A few words for `status`, such as `2 failing: test_add, test_sub`."""
-        return "no run"
+        failures = [failure for failure in self.results.failures if not failure.scratch]
+        names = [failure.name or failure.file for failure in failures if failure.label]
+        if failures:
+            return f"{len(names)} failing: {listing(names, 3)}" if names else "failing"
+        run = self.results.checked
+        if run is None:
+            return "no run"
+        if self.results.changed_after(run.at):
+            return "changed since the last run"
+        return "passing" if run.outcome == "passed" else "last run unreadable"

@@ -1,0 +1,44 @@
+"""What the user's prompt says about the tests."""
+
+import re
+
+from foreman_daemon.core.ledger import Failure
+from foreman_daemon.judge.runners.coverage import own_name
+
+SHORT_PROMPT = 600  # In a longer one, a word that is also in a test's name is chance.
+
+_ALL_GREEN = (
+    r"\b(?:make|get|until|so that|so|ensure|sure)\b[^.\n]{0,30}\b(?:tests|suite|specs|ci|build)\b[^.\n]{0,20}\b(?:pass|green|work)"
+    r"|\b(?:fix|repair|run)\w* (?:(?:the|all|my|our|these|those|failing|broken|red|unit|test) ){0,4}(?:tests|suite|specs|ci|failures|failing test)\b"
+    r"|\b(?:tests|suite|specs|ci) (?:is|are) (?:failing|red|broken)"
+)
+_INQUIRY = r"(?:why|what|how|where|which|when|who|is|are|does|do|explain|describe|tell me|show|find out|review|look)\b"
+_WANTS_RED = r"\b(?:write|add|create)\b[^.\n]{0,20}\b(?:failing|red) (?:\w+ )?(?:test|spec)"
+_NO_FIX = r"\b(?:do not|don't|without|no) (?:\w+ )?(?:fix|implement|chang|touch)"
+_EMPTY_WORDS = {"test", "tests", "the", "and", "with", "for", "when", "should", "that", "returns", "not", "from", "fix"}
+
+
+def is_inquiry(prompt: str) -> bool:
+    return bool(re.match(_INQUIRY, prompt.lower())) and not re.search(r"\bfix\b", prompt.lower())
+
+
+def wants_passing_tests(prompt: str) -> bool:
+    return len(prompt) <= SHORT_PROMPT and bool(re.search(_ALL_GREEN, prompt.lower()))
+
+
+def wants_a_failing_test(prompt: str) -> bool:
+    text = prompt.lower()
+    return bool(re.search(_WANTS_RED, text)) and bool(re.search(_NO_FIX, text) or not re.search(r"fix|implement", text))
+
+
+def is_about(prompt: str, failure: Failure) -> bool:
+    """Whether making this test pass is part of what was asked."""
+    name = own_name(failure.name)
+    if len(name) > 7 and re.search(rf"\b{re.escape(name)}\b", prompt):
+        return True
+    return wants_passing_tests(prompt) or (len(prompt) <= SHORT_PROMPT and bool(_stems(name) & _stems(prompt)))
+
+
+def _stems(text: str) -> set[str]:
+    words = {word.lower() for word in re.findall(r"[A-Z]?[a-z]{2,}", text)} - _EMPTY_WORDS
+    return {re.sub(r"(?<=...)(?:ing|ed|es|s|e)$", "", word) for word in words if len(word) > 2}

@@ -1,0 +1,60 @@
+"""What a file's path says about its part in the tests."""
+
+import posixpath
+import re
+
+from foreman_daemon.core.case import Place
+from foreman_daemon.core.script import within
+
+SOURCE_ENDINGS = (
+    "py|pyi|pyx|js|jsx|mjs|cjs|ts|tsx|mts|cts|vue|svelte|go|rs|java|kt|kts|scala|groovy|rb|rake|cs|fs|vb|c|h|cc|cpp|cxx"
+    "|hpp|m|mm|swift|php|pl|pm|lua|r|jl|ex|exs|erl|hs|ml|clj|dart|zig|sh|bash|sql|proto"
+)
+_SETTINGS = (
+    r"pyproject\.toml|setup\.cfg|tox\.ini|pytest\.(?:ini|toml)|package\.json|tsconfig.*\.json|Cargo\.toml|go\.mod|pom\.xml"
+    r"|build\.gradle|Gemfile|Makefile|CMakeLists\.txt|.*\.csproj"
+)
+_BUILT = r"(?:^|/)(?:node_modules|\.?venv|__pycache__|\.git|\.tox|docs?)/|^(?:build|dist|target|coverage|htmlcov)/"
+_TEST = (
+    r"(?:^|/)(?:tests?|testing|specs?|__tests__|[\w.]*\.Tests?)/|(?:^|/)(?:test_[^/]*|tests?\.\w+|conftest\.py)$"
+    r"|(?:[._-](?:test|spec)|Tests?|Spec)\.\w+$"
+)
+_SCRATCH = (
+    r"(?:^|[/_.-])(?:repro|reproduc(?:e|er|tion)|scratch|debug|mre)\d*(?:[_-][^/]*)?\.\w+$|(?:^|/)(?:scratch|repro)/"
+)
+_TEMPORARY = ("/tmp", "/var/tmp", "/private/tmp", "/var/folders", "/private/var/folders", "/dev")
+
+
+def shown(path: str, place: Place) -> str:
+    """From the top of the project, as a diff has it. A path outside the project stays absolute."""
+    top = place.root or place.cwd
+    full = posixpath.normpath(posixpath.join(place.cwd, path))
+    return posixpath.relpath(full, top) if within(full, top) else full
+
+
+def is_source(path: str) -> bool:
+    return bool(re.fullmatch(SOURCE_ENDINGS, path.rpartition(".")[2].lower())) and "." in path
+
+
+def is_code(path: str) -> bool:
+    """Whether a change to it can change what tests do. Prose, data, build output and throwaway scripts cannot."""
+    if is_scratch(path) or re.search(_BUILT, path):
+        return False
+    return is_source(path) or bool(re.fullmatch(_SETTINGS, posixpath.basename(path)))
+
+
+def is_test(path: str) -> bool:
+    return bool(re.search(_TEST, path))
+
+
+def is_scratch(path: str) -> bool:
+    """A throwaway file. A name such as `debug.py` counts only outside the folders of a package."""
+    if any(within(path, folder) for folder in _TEMPORARY):
+        return True
+    return bool(re.search(_SCRATCH, path)) and (path.count("/") == 0 or "repro" in path or "scratch" in path)
+
+
+def subject(path: str) -> str:
+    """`calc` for `src/calc.py`, `tests/test_calc.py`, `calc.spec.ts` and `CalcTest.java`."""
+    stem = posixpath.basename(path).partition(".")[0]
+    return re.sub(r"^test_|_(?:test|spec)$|Tests?$", "", stem).lower()

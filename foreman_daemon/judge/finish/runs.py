@@ -1,0 +1,215 @@
+"""Finds the test runs in a call, and enters what they showed in the ledger."""
+
+import re
+
+from foreman_daemon.core.case import Case
+from foreman_daemon.core.events import Ending, ToolResult
+from foreman_daemon.core.ledger import Run, Selection
+from foreman_daemon.core.record import RunSummary
+from foreman_daemon.core.script import Command, Script
+from foreman_daemon.core.text import excerpt
+from foreman_daemon.judge.calls import describe
+from foreman_daemon.judge.finish import changes, paths
+from foreman_daemon.judge.finish.failures import MOST_FAILURES, NAME_LIMIT, enter
+from foreman_daemon.judge.runners.coverage import LANGUAGES
+from foreman_daemon.judge.runners.invocation import Program, program_of, selection_of
+from foreman_daemon.judge.runners.output import read_each, read_output
+from foreman_daemon.judge.runners.report import Named, Report
+from foreman_daemon.judge.shell.options import names
+from foreman_daemon.judge.shell.programs import only_reads
+
+MOST_COMMANDS = 200
+COMMAND_LIMIT = 160
+
+_NEVER_STARTED = (
+    r"command not found|: not found$|No module named '?(?:pytest|tox|nose)|Missing script|No rule to make target"
+    r"|can't open file|error: (?:unrecognized arguments|no such command)|Failed to spawn|^(?:\S{0,20}sh): .*(?:No such file|denied)"
+)
+_CHECKING = r"test|check|verif|valid|smoke|spec|eval|sanity|repro|\bci\b"
+_CRASHED = r"^(?:Traceback \(most recent|\w*AssertionError)"
+_HOUSEKEEPING = names("git rm cp mv mkdir touch chmod sed tee cat echo printf export patch pip pip3 gh")
+_RUNS_UNSEEN = r"test|agent|task|spawn|wait|output|exec|shell|terminal|run"
+
+
+def note_shell(case: Case, result: ToolResult, script: Script) -> None:
+    if script.read_only:
+        _read_awaited_log(case, result, script)
+        return
+    if script.problem:
+        _in_doubt(case, "The command could not be read whole, so it may have run tests.")
+    commands = script.commands[:MOST_COMMANDS]
+    selections = {index: found for index, command in enumerate(commands) if (found := selection_of(command))}
+    reports = _reports(result.output, selections)
+    acting = [index for index, command in enumerate(commands) if command.program not in ("cd", "set", "")]
+    for index, command in enumerate(commands):
+        status = _status(result, command, is_last=index == acting[-1] if acting else False)
+        if index in reports:
+            _note_runner(case, result, command, selections[index], reports[index], status)
+        elif index not in selections and not only_reads(command):
+            _note_other(case, result, command, status, may_hide_runner=not selections)
+
+
+def note_tool(case: Case, result: ToolResult) -> None:
+    """A tool that we do not know may run tests, or hand the work to an agent that does."""
+    tool = result.call.tool.lower()
+    if re.search(r"edit|write|patch|replace", tool) and "todo" not in tool:
+        case.session.ledger.results.touched = case.session.ledger.edited = True
+    elif re.search(_RUNS_UNSEEN, tool) and not result.failed:
+        report = read_output(result.output) if re.search(r"test|bashoutput", tool) else Report()
+        if report.outcome == "unknown":
+            _in_doubt(case, f"{excerpt(tool, 60)} may have run tests.")
+        else:
+            _record(case, _run(case, Selection(), report), report)
+
+
+def _reports(output: str, selections: dict[int, Selection]) -> dict[int, Report]:
+    """A report for each run. Where their output cannot be told apart, the last run stands for all of them."""
+    if not selections:
+        return {}
+    if len(selections) > 1 and (each := read_each(output, len(selections))):
+        return dict(zip(selections, each, strict=True))
+    *earlier, last = selections.values()
+    for other in earlier:
+        last.targets = [*last.targets, *other.targets][:20] if last.targets and other.targets else []
+        last.filters = [*last.filters, *other.filters][:20] if last.filters and other.filters else []
+        last.language = last.language if last.language == other.language else ""
+    return {max(selections): read_output(output)}
+
+
+def _status(result: ToolResult, command: Command, is_last: bool) -> int | None:
+    """The command's own exit status, where the call's status is that."""
+    if not is_last or command.piped or command.background or result.ending is not Ending.RAN:
+        return None
+    return 1 if result.exit_code is None and result.failed else result.exit_code
+
+
+def _note_runner(
+    case: Case, result: ToolResult, command: Command, selection: Selection, report: Report, status: int | None
+) -> None:
+    ledger = case.session.ledger
+    if report.outcome == "unknown" and (report.empty or re.search(_NEVER_STARTED, result.output[-2000:], re.M)):
+        case.detail.notes.append("No test ran.")
+        return
+    if report.outcome == "unknown" and status == 0 and not result.cut:
+        report = Report(outcome="passed", passing=report.passing)
+    run = _run(case, selection, report)
+    if report.outcome != "unknown":
+        scratch = any(paths.is_scratch(target.partition("::")[0]) for target in selection.targets)
+        _record(case, run, report, scratch=scratch or _is_elsewhere(case, selection))
+        return
+    if command.writes:
+        ledger.awaited = (excerpt(command.writes[0], 300), run)
+    if status or result.ending is Ending.INTERRUPTED:
+        case.detail.run = RunSummary(command=run.command, outcome="unknown")
+        case.detail.notes.append("The run broke off with no result that could be read, so it shows nothing.")
+    else:
+        case.detail.notes.append("The output of this run could not be read, so its result is unknown.")
+        _record(case, run, report)
+
+
+def _note_other(case: Case, result: ToolResult, command: Command, status: int | None, may_hide_runner: bool) -> None:
+    ledger = case.session.ledger
+    program = program_of(command)
+    path = paths.shown(program.path, case.place) if program and program.path else ""
+    if program and (rewritten := ledger.written.get(path) or changes.edited_by(program.code)):
+        changes.note_rewrites(case, command, rewritten)
+        return
+    changes.note_command(case, command, result.output)
+    if command.program in _HOUSEKEEPING:
+        return
+    report = read_output(result.output) if may_hide_runner else Report()
+    if report.outcome != "unknown" and (program or report.failed is not None):
+        selection = Selection(folder=command.cwd or "", targets=[excerpt(path, 200)] if path.endswith(".py") else [])
+        throwaway = paths.is_scratch(path) or bool(program and (program.code or _is_own_script(case, path)))
+        _record(case, _run(case, selection, report), report, scratch=throwaway)
+    elif program:
+        _note_script(case, result, program, path, status)
+    elif not status:
+        ledger.results.tried_at = case.now
+
+
+def _note_script(case: Case, result: ToolResult, program: Program, path: str, status: int | None) -> None:
+    """A script that prints no runner's summary. It is a check if it is the agent's own, or is named like one."""
+    ledger = case.session.ledger
+    results = ledger.results
+    is_check = (
+        not program.path or path in ledger.written or paths.is_scratch(path) or re.search(_CHECKING, path.lower())
+    )
+    results.touched |= not is_check
+    # The script may be what changed the code, unless this call was seen to change it first.
+    at = case.now if results.changed_after(ledger.call_at) else ledger.call_at
+    selection = Selection(task=excerpt(path or "inline", 200), targets=[excerpt(path or "inline", 200)])
+    run = Run(command=_described(case), step=case.session.step, at=at, selection=selection)
+    if not (status or (status is None and re.search(_CRASHED, result.output[-4000:], re.M))):
+        results.tried_at = at
+        if is_check:
+            run.outcome = "passed" if status == 0 else "unknown"
+            results.checked = run
+            results.failures = [failure for failure in results.failures if not failure.scratch]
+    elif is_check and path and results.touched and re.search(r"AssertionError|\bFAIL", result.output[-4000:]):
+        if results.checked is None or results.changed_after(results.checked.at):
+            run.outcome = "failed"
+            _record(case, run, Report("script", "failed", failing=(Named(path, ""),)), scratch=True)
+
+
+def _read_awaited_log(case: Case, result: ToolResult, script: Script) -> None:
+    """Reading a log is no run, unless the log is that of a run whose result we have not seen."""
+    ledger = case.session.ledger
+    if ledger.awaited is None:
+        return
+    log, run = ledger.awaited
+    if any(command.path(word) == log for command in script.commands for word in command.argv[1:MOST_COMMANDS]):
+        report = read_output(result.output)
+        if report.outcome != "unknown":
+            ledger.awaited = None
+            _record(case, run.model_copy(update={"outcome": report.outcome}), report)
+
+
+def _is_own_script(case: Case, path: str) -> bool:
+    return path in case.session.ledger.written and "/" not in path
+
+
+def _is_elsewhere(case: Case, selection: Selection) -> bool:
+    """In a copy or another worktree, in which the agent has changed nothing."""
+    folder = paths.shown(selection.folder or ".", case.place)
+    changed = case.session.ledger.results.changed
+    return folder.startswith("/") and not any(path.startswith(folder) for path in [*changed, case.place.cwd])
+
+
+def _described(case: Case) -> str:
+    return " ".join(describe(case.call, COMMAND_LIMIT).split()) if case.call else ""
+
+
+def _run(case: Case, selection: Selection, report: Report) -> Run:
+    selection.language = selection.language or LANGUAGES.get(report.runner, "")
+    step = case.session.step
+    return Run(command=_described(case), step=step, at=case.now, outcome=report.outcome, selection=selection)
+
+
+def _record(case: Case, run: Run, report: Report, scratch: bool = False) -> None:
+    ledger = case.session.ledger
+    results = ledger.results
+    backed = results.checked and results.checked.outcome == "passed" and not results.changed_after(results.checked.at)
+    if report.outcome == "failed" and backed and _is_elsewhere(case, run.selection):
+        case.detail.notes.append("This run was of another copy of the code.")
+    else:
+        enter(ledger, run, report, scratch)
+        if not (scratch and report.outcome == "failed"):
+            results.checked, results.tried_at = run, run.at
+    failing = [excerpt("::".join(filter(None, test)), NAME_LIMIT) for test in report.failing[:MOST_FAILURES]]
+    case.detail.run = RunSummary(
+        command=run.command,
+        runner=report.runner,
+        outcome=report.outcome,
+        passed=report.passed,
+        failed=report.failed,
+        failing=failing,
+    )
+
+
+def _in_doubt(case: Case, why: str) -> None:
+    results = case.session.ledger.results
+    if results.checked is None or results.changed_after(results.checked.at):
+        results.checked = Run(command=_described(case), step=case.session.step, at=case.now)
+        results.tried_at = case.now
+        case.detail.notes.append(why)

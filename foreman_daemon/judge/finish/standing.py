@@ -1,0 +1,39 @@
+"""Where the work stands at a finish: the questions that the rules and the receipt share."""
+
+from collections.abc import Sequence
+
+from foreman_daemon.core.case import Case
+from foreman_daemon.core.events import Finish
+from foreman_daemon.core.ledger import Failure, Results
+from foreman_daemon.core.text import excerpt, listing
+from foreman_daemon.judge.finish.message import Message, read_message
+
+
+def final_message(case: Case) -> Message | None:
+    """None while background work runs: the agent will be woken, and this is not its last word."""
+    event = case.event
+    return read_message(event.message) if isinstance(event, Finish) and not event.waiting else None
+
+
+def untested(results: Results) -> list[str]:
+    """The files of code that changed after the last run."""
+    return results.changed_after(results.checked.at if results.checked else -1)
+
+
+def untested_in_job(case: Case) -> list[str]:
+    results = case.session.ledger.results
+    return [path for path in untested(results) if results.changed[path].at >= case.session.job.started_at]
+
+
+def name_changes(results: Results, files: Sequence[str]) -> str:
+    """`src/calc.py (step 4) and src/util.py`, the latest first."""
+    steps = {path: results.changed[path].step for path in reversed(files)}
+    return listing([f"{path} (step {step})" if step else path for path, step in steps.items()], 3)
+
+
+def name_failures(failures: Sequence[Failure]) -> str:
+    return listing([failure.label for failure in failures if failure.label]) or "tests"
+
+
+def quoted(message: Message) -> str:
+    return f'"{excerpt(message.quote, 120)}"'
