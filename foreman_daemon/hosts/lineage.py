@@ -19,7 +19,17 @@ def parent_of(variables: Mapping[str, str]) -> SessionKey | None:
         raise Invalid(f"{PARENT_VARIABLE} is not the JSON of [client, session_id]; unset it") from None
 
 
-def author_of(client: str, variables: Mapping[str, str]) -> Author:
-    """Who writes the prompts of this host."""
-    # Pi sets PI_SESSION_ID for its shell tool only, so a hook that has it belongs to a run nested in one.
-    return Author.AGENT if variables.get(PARENT_VARIABLE) or variables.get("PI_SESSION_ID") else Author.USER
+def author_of(client: str, variables: Mapping[str, str], session_id: str = "") -> Author:
+    """Who writes the prompts of this host.
+
+    Each host gives its shell tool a variable that it does not give its hooks. So a hook that has one belongs to a run
+    that was started from an agent's shell.
+    """
+    if variables.get(PARENT_VARIABLE):
+        return Author.AGENT
+    if client == "claude" and variables.get("CLAUDE_CODE_SESSION_ATTENDED") == "1":
+        return Author.USER  # Someone is typing, even if an agent once opened this terminal.
+    # Claude Code gives CHILD_SESSION to its own hooks too. CLAUDECODE tells nothing: editors set it in their terminals.
+    from_claude = "CLAUDE_CODE_EXECPATH" if client == "claude" else "CLAUDE_CODE_CHILD_SESSION"
+    marks = (variables.get(name) for name in ("PI_SESSION_ID", "CODEX_THREAD_ID", from_claude))
+    return Author.AGENT if any(mark and mark != session_id for mark in marks) else Author.USER
