@@ -9,7 +9,6 @@ import signal
 import socket
 import sys
 
-from foreman_daemon.client.launch import BACKLOG
 from foreman_daemon.client.layout import Layout
 from foreman_daemon.core.errors import ForemanError
 from foreman_daemon.daemon.logs import start_logging
@@ -46,13 +45,14 @@ def boot(layout: Layout, lock: int, listener: int, foreground: bool) -> int:
 def _turn_away(listener: int, reason: str) -> None:
     """Tell each waiting caller why. It goes over the socket, because the fault may be that the disk takes no more."""
     body = json.dumps({"detail": reason}).encode()
+    callers = []
     with contextlib.suppress(OSError), socket.socket(fileno=listener) as server:
-        server.settimeout(0.2)
-        for _ in range(BACKLOG):
-            with server.accept()[0] as caller, contextlib.suppress(OSError):
-                caller.settimeout(1)
-                caller.sendall(
-                    b"HTTP/1.1 503 \r\nconnection: close\r\ncontent-length: %d\r\n\r\n%b" % (len(body), body)
-                )
-                while caller.recv(65536):
-                    pass  # It reads our answer only when it has sent its request whole.
+        server.settimeout(0.1)
+        while True:  # Until the timeout. Who comes after that starts a new daemon, and the fault may be mended by then.
+            callers.append(server.accept()[0])
+    for caller in callers:
+        with caller, contextlib.suppress(OSError):
+            caller.settimeout(1)
+            caller.sendall(b"HTTP/1.1 503 \r\nconnection: close\r\ncontent-length: %d\r\n\r\n%b" % (len(body), body))
+            while caller.recv(65536):
+                pass  # It reads our answer only when it has sent its request whole.

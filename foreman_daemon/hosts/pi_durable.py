@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, assert_never
 
 from pydantic import BaseModel, Field
 
-from foreman_daemon.core.events import Call, Ending, Envelope, Event, Finish, Json, Prompt, Shell, ToolCall, ToolResult
+from foreman_daemon.core.events import Author, Call, Ending, Envelope, Event, Finish, Json, Prompt, Shell, ToolCall, ToolResult
 from foreman_daemon.core.verdict import Verdict
 from foreman_daemon.hosts.lineage import author_of
 from foreman_daemon.hosts.pi_common import PiEnvelope, exit_code_in, pi_answer, pi_call
@@ -19,6 +19,7 @@ class DurableSubmission(BaseModel):
     type: Literal["beforeRequest"]
     prompt: str = Field(pattern=r"\S")
     amends: bool = False
+    source: str | None = None
 
 
 class DurableCall(BaseModel):
@@ -67,7 +68,8 @@ class DurableHost:
 def _event(request: DurableRequest, variables: Mapping[str, str]) -> Event:
     match event := request.event:
         case DurableSubmission():
-            return Prompt(event.prompt, author_of("pi-durable", variables), event.amends)
+            author = Author.AGENT if event.source == "extension" else author_of("pi-durable", variables)
+            return Prompt(event.prompt, author, event.amends)
         case DurableTool():
             call = pi_call(event.call.name, event.call.arguments, event.call.id)
             return ToolCall(call) if event.type == "beforeTool" else _result(call, event.result or DurableResult())

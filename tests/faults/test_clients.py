@@ -101,7 +101,7 @@ def test_an_upgrade_loses_no_call_that_is_in_flight(machine):
         finally:
             done.set()
     assert [worker.result() for worker in workers] == [None] * 4 and not any(answers)
-    assert sum(session["step"] for session in machine.status()["sessions"]) == len(answers)
+    assert sum(session["steps"] for session in machine.status()["sessions"]) == len(answers)
 
     pid = daemon_pid(machine)
     version_file.write_text(version_file.read_text())  # Reinstalled in place, under the same number.
