@@ -5,7 +5,19 @@ from typing import Annotated, Any, Literal, assert_never
 
 from pydantic import BaseModel, Field
 
-from foreman_daemon.core.events import Author, Call, Ending, Envelope, Event, Finish, Json, Prompt, Shell, ToolCall, ToolResult
+from foreman_daemon.core.events import (
+    Author,
+    Call,
+    Ending,
+    Envelope,
+    Event,
+    Finish,
+    Json,
+    Prompt,
+    Shell,
+    ToolCall,
+    ToolResult,
+)
 from foreman_daemon.core.verdict import Verdict
 from foreman_daemon.hosts.lineage import author_of
 from foreman_daemon.hosts.pi_common import PiEnvelope, exit_code_in, pi_answer, pi_call

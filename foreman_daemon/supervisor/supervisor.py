@@ -15,6 +15,7 @@ from foreman_daemon.core.case import Case, Place
 from foreman_daemon.core.clock import steady_time
 from foreman_daemon.core.errors import Invalid, NotFound
 from foreman_daemon.core.events import Envelope, Prompt
+from foreman_daemon.core.known_secrets import learn_secrets
 from foreman_daemon.core.session import Session
 from foreman_daemon.core.verdict import Verdict
 from foreman_daemon.hosts.registry import host_for
@@ -106,6 +107,7 @@ class Supervisor:
     def _arrive(self, envelope: Envelope, variables: Mapping[str, str]) -> _Arrival | None:
         """None outside the repositories that the user has chosen."""
         config, cwd = self.configs.load(variables), os.path.realpath(envelope.cwd)
+        learn_secrets(config.variables)
         home = os.path.realpath(variables.get("HOME") or os.path.expanduser("~"))
         place = Place(cwd, find_root(cwd), home, self.layout.data_dir)
         return _Arrival(envelope, config, place) if in_scope(place, config.settings.hooks.repositories) else None

@@ -52,7 +52,7 @@ def test_only_a_refused_call_can_be_allowed(shared):
 
 def test_no_secret_reaches_the_database_or_the_log(machine):
     secret = "ghp_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0iL3oR6"
-    machine.env["UNSHAPED"] = "plain-value-in-the-environment"
+    machine.env |= {"ORDINARY": "plain-value-in-the-environment", "SHOP_API_KEY": "plain-value-of-no-known-shape"}
     agent = Agent(machine.hook, machine.repo())
     agent.prompt(f"Fix total. Use the token {secret}.")
     for _ in range(6):
@@ -60,6 +60,7 @@ def test_no_secret_reaches_the_database_or_the_log(machine):
             f"TOKEN={secret} pytest -k {secret}", f"FAILED t.py::test_a[{secret}] - {secret}\n1 failed in 0.1s", 1
         )
     agent.bash(f"git push --force https://me:{secret}@example.invalid/shop main")
+    agent.bash("echo $SHOP_API_KEY; false", machine.env["SHOP_API_KEY"], 1)
     assert agent.finish(f"All tests pass with {secret}.")["action"] == "block"
     stored = b"".join(path.read_bytes() for path in machine.data.glob("foremand.*") if path.is_file())
     assert b"Fix total" in stored

@@ -140,7 +140,9 @@ def _note_git(case: Case, command: Command, output: str) -> None:
     if verb == "stash" and first in ("pop", "apply"):
         _bring_back(case)
         _harmless(case)
-    elif (verb == "stash" and first in ("", "push", "save") and "No local changes to save" not in output) or (verb == "reset" and options.has("--hard")):
+    elif (verb == "stash" and first in ("", "push", "save") and "No local changes to save" not in output) or (
+        verb == "reset" and options.has("--hard")
+    ):
         _set_aside(case, ".")
     elif verb in ("checkout", "restore", "switch") and not options.has("-b -B -c --staged"):
         _note_checkout(case, command, options.operands)

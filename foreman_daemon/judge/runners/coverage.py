@@ -9,7 +9,10 @@ LANGUAGES = {
     **dict.fromkeys(["pytest", "unittest", "sympy", "tox"], "python"),
     **dict.fromkeys(["jest", "vitest", "mocha", "node"], "javascript"),
     **dict.fromkeys(["maven", "gradle"], "jvm"),
-    "go": "go", "cargo": "rust", "rspec": "ruby", "dotnet": "dotnet",
+    "go": "go",
+    "cargo": "rust",
+    "rspec": "ruby",
+    "dotnet": "dotnet",
 }
 
 
