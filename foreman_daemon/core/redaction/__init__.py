@@ -1,0 +1,52 @@
+"""Removes secrets from text. It runs several times an event, so a pattern is tried only if the text has its cue."""
+
+from collections.abc import Iterable
+
+from pydantic import JsonValue
+
+from foreman_daemon.core.redaction import assignments, shapes
+from foreman_daemon.core.redaction.patterns import MARK
+
+__all__ = ["MARK", "redact", "redact_json", "redact_words"]
+
+MOST_PASSES = 4
+_STEPS = (*shapes.STEPS, (assignments.CUES, assignments.hide_assigned))
+
+
+def redact(text: str) -> str:
+    """The text with each secret replaced by `[redacted]`."""
+    for _ in range(MOST_PASSES):  # Taking one secret out can show the edge of the next.
+        before, lowered = text, text.lower()
+        for cues, hide in _STEPS:
+            for cue in cues:
+                if cue in lowered:
+                    text = hide(text)
+                    break
+        if text == before:
+            break
+    return text
+
+
+def redact_words(words: Iterable[str]) -> list[str]:
+    """For an argument vector, where a flag and its secret are two words."""
+    redacted, last = [], ""
+    for word in words:
+        follows_flag = last.startswith("--") and not word.startswith("-")
+        redacted.append(MARK if follows_flag and assignments.names_secret(last, word) else redact(word))
+        last = word
+    return redacted
+
+
+def redact_json(value: JsonValue) -> JsonValue:
+    """Every string in it is redacted, and one that its key names as a secret is replaced whole."""
+    if isinstance(value, str):
+        return redact(value)
+    if isinstance(value, dict):
+        return {
+            redact(key): MARK if isinstance(item, str) and assignments.names_secret(key, item) else redact_json(item)
+            for key, item in value.items()
+        }
+    if isinstance(value, list):
+        words = [item for item in value if isinstance(item, str)]
+        return [*redact_words(words)] if len(words) == len(value) else [redact_json(item) for item in value]
+    return value

@@ -1,0 +1,174 @@
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from foreman_daemon.core.redaction import MARK, redact, redact_json
+from foreman_daemon.core.text import excerpt
+
+# Secrets are put together here, so that no scanner takes this file for a leak.
+S = "q7Zr2Lm9" + "Xw4Tb8Nc" * 4
+LINE = "MIIEvQIBADANBgkqhkiG9w0BAQEFAASC" * 2
+BEGIN, END = (f"-----{word} RSA PRIVATE KEY-----" for word in ("BEGIN", "END"))
+SHAPES = [
+    *(
+        prefix + S
+        for prefix in "sk- sk-proj- sk-ant-api03- sk_live_ ghp_ ghs_ github_pat_ glpat- AIza npm_ hf_".split()
+    ),  # noqa: SIM905
+    "xoxb-" + "1234567890-" + S,
+    "AKIA" + "Q7ZR2LM9XW4TB8NC",
+    f"eyJ{S}.eyJ{S}.{S}",
+]
+AROUND = [
+    "curl -H 'Authorization: Bearer @' https://example.invalid",
+    'curl -H "authorization: basic @" x',
+    '{"Authorization": "token @"}',
+    "curl -H 'X-Api-Key: @' x",
+    "curl -sS -u admin:@ x",
+    "export DB_PASSWORD=@",
+    "PGPASSWORD=@ psql -h db",
+    "docker run -e API_TOKEN=@ app",
+    "STRIPE_KEY='@'",
+    "db_pass=@",
+    'client_secret = "@"',
+    'password: str = "@"',
+    "  password: @",
+    "  - password: @ # prod",
+    '{"apiKey": "@", "user": "ann"}',
+    '{"password":"@"}',
+    r"{\"password\": \"@\"}",
+    "os.environ['SECRET_KEY'] = '@'",
+    "connect(host, password='@')",
+    "tool --password @ --verbose",
+    "tool --api-key=@",
+    "tool --token '@'",
+    "mysql -u root -p@ shop",
+    "sshpass -p @ ssh box",
+    "docker login -u ann -p @",
+    "https://example.invalid/a?access_token=@&page=2",
+    "Server=db;Password=@;",
+    "//registry.example.invalid/:_authToken=@",
+    "aws configure set aws_secret_access_key @",
+    "+SECRET_KEY_BASE=@\r\n",
+]
+INNOCENT = [
+    "git checkout 3f786850e387550fdab836ed7e6dc881de23001b",
+    "sha256:" + "9f86d081884c7d659a2feaa0c55ad015" * 2,
+    "id=123e4567-e89b-12d3-a456-426614174000",
+    "FAILED tests/test_auth.py::test_token - AssertionError",
+    "tests/test_auth.py::test_password: PASSED",
+    "test_reset_password (auth.tests.Views) ... ok",
+    "--- PASS: TestToken (0.00s)",
+    "# pass: 12",
+    "src/secret:12:import os",
+    "src/token.py:12: error",
+    "pip install sk-learn-contrib-something-long && cat task-0123456789abcdefghijklmnop",
+    "token = next(tokens)",
+    "token = tokens[0]",
+    "self.token = token",
+    "password = self.password",
+    "password = request.form['password']",
+    "login(user, password=password)",
+    "login(password=raw, token=None)",
+    "def login(password: str, token: Token | None = None):",
+    "    token: Token",
+    "  password: string;",
+    "if token == 'begin':",
+    "const token = await fetchToken();",
+    "tokens.map(token => token.value)",
+    'input("Password: ") + "again"',
+    "max_tokens=100000",
+    'eos_token = "</s>"',
+    "PRIMARY_KEY=id_of_row",
+    "sorted(rows, key=len)",
+    "export API_KEY=$OTHER_KEY",
+    'TOKEN="$(cat token.txt)"',
+    "token: ${{ secrets.GITHUB_TOKEN }}",
+    "API_KEY=<your key>",
+    "API_KEY=",
+    'SECRET_KEY = os.environ["SECRET_KEY"]',
+    "GOOGLE_APPLICATION_CREDENTIALS=/home/ann/key.json",
+    "PWD=/home/ann OLDPWD=/tmp",
+    "SyntaxError: Unexpected token: punc",
+    "error: invalid token: expected a name",
+    "curl -H 'Authorization: Bearer $TOKEN' x",
+    "the bearer of bad news",
+    "grep \"class .*Token\" ast.py && echo ---secret file---",
+    "def hash(self, secret=None):",
+    "SESSION_KEY = \"_auth_user_id\"",
+    "usage: tool --token TOKEN --password-stdin",
+    "http://localhost:3000/a@b ssh://git@example.invalid:22/x git@example.invalid:a/b.git",
+    "postgres://app:${PASSWORD}@db/shop",
+    "mysql -u root -p shop; mkdir -pv a",
+    f"grep -r '{BEGIN}' . && echo found",
+]
+
+
+@pytest.mark.parametrize("secret", SHAPES)
+def test_known_shapes(secret):
+    assert redact(f"use {secret}, please") == f"use {MARK}, please"
+
+
+@pytest.mark.parametrize("secret", [S, "hunter2", "swordfish"])
+@pytest.mark.parametrize("around", AROUND)
+def test_what_surrounds_a_secret_gives_it_away_and_is_kept(around, secret):
+    hidden = around.replace("@", MARK)
+    assert redact(around.replace("@", secret)) == hidden
+    assert redact(hidden) == hidden
+
+
+@pytest.mark.parametrize(
+    ("text", "hidden"),
+    [
+        ("postgres://app:s3cret@db/shop", f"postgres://app:{MARK}@db/shop"),
+        ("redis://:p@ss@db:6379", f"redis://:{MARK}@db:6379"),
+        (f"https://{S}@example.invalid/a.git", f"https://{MARK}@example.invalid/a.git"),
+        ('PASSWORD="correct horse \\" battery" run', f'PASSWORD="{MARK}" run'),
+        ("password: correct horse battery\nuser: ann", f"password: {MARK}\nuser: ann"),
+        ("DB_PASSWORD=p@ss(w0rd!#", f"DB_PASSWORD={MARK}"),
+        ("password = Tr0ub4dor&3", f"password = {MARK}"),
+        ("API_TOKEN=abc123; make", f"API_TOKEN={MARK}; make"),
+        ("DB_PASSWORD=abc;d'ef\r\nB=2", f"DB_PASSWORD={MARK}\r\nB=2"),
+        (r'"A=1\nAPI_TOKEN=abc123\nB=2"', rf'"A=1\nAPI_TOKEN={MARK}\nB=2"'),
+        (f'token = "{S * 200}" ok', f'token = "{MARK}" ok'),
+        (f"a\n{BEGIN}\n{LINE}\n{LINE}\nQ7==\n{END}\nb", f"a\n{BEGIN}{MARK}\n{END}\nb"),
+        (f"{BEGIN}\n{LINE}\nMIIE", BEGIN + MARK),
+        (f"{BEGIN}\n{LINE}\nand so on", f"{BEGIN}{MARK}\nand so on"),
+        (f"cut here\n{LINE}\n{LINE}\nQ7==\n{END}", f"cut here\n{MARK}{END}"),
+    ],
+)
+def test_the_whole_secret_goes(text, hidden):
+    assert redact(text) == hidden
+    assert redact(hidden) == hidden
+
+
+@pytest.mark.parametrize("dress", [str, json.dumps, lambda key: key.replace("\n", "\r\n+  ")])
+@pytest.mark.parametrize("limit", [200, 1000, 20_000])
+def test_a_private_key_is_hidden_however_it_is_cut(dress, limit):
+    key = dress("\n".join([BEGIN, "Proc-Type: 4,ENCRYPTED", "", *[LINE] * 200, "Q7==", END]))
+    assert LINE[:12] not in excerpt(key, limit)
+
+
+@pytest.mark.parametrize("text", INNOCENT)
+def test_code_names_and_references_are_left_alone(text):
+    assert redact(text) == text
+
+
+def test_json_keeps_its_shape():
+    value = {"env": {"db_password": "two words", "max_tokens": 5}, "argv": ["x", "--token", "abc"], "l": [1, SHAPES[0]]}
+    assert redact_json(value) == {
+        "env": {"db_password": MARK, "max_tokens": 5},
+        "argv": ["x", "--token", MARK],
+        "l": [1, MARK],
+    }
+
+
+PIECES = [*"\"'=: \n\\@/&;(-", "password", "API_KEY", "--token", "Bearer ", "Authorization", "://", "abc123", "word"]
+
+
+@settings(max_examples=1000)
+@given(st.lists(st.sampled_from([*PIECES, BEGIN, END, LINE, MARK, SHAPES[0]]) | st.text(max_size=3), max_size=14))
+def test_a_second_pass_changes_nothing(pieces):
+    once = redact("".join(pieces))
+    assert redact(once) == once
