@@ -7,11 +7,11 @@ from foreman_daemon.core.stakes import Owner
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    path: str  # Relative to the root.
+    path: str  # Relative to `Changes.root`.
     status: str  # added, modified or deleted
-    before: str | None = None  # None when absent, binary or too large. Not redacted.
+    before: str | None = None  # None when absent, binary or too large. Lines end in LF. Not redacted.
     after: str | None = None
-    changed_at: float = 0  # The file's time. For a deleted file, that of the nearest folder left.
+    changed_at: float = 0  # The file's ctime. For a deleted file, that of the nearest folder left.
     owner: Owner = Owner.SESSION
 
 
@@ -19,3 +19,5 @@ class Change:
 class Changes:
     files: tuple[Change, ...] = ()
     complete: bool = True  # False when a limit left files out.
+    exact: bool = True  # False without a checkpoint: `before` is then the commit's, and lacks the user's earlier edits.
+    root: str = ""  # The top of the tree in which the job began.

@@ -1,16 +1,17 @@
-"""The only place that runs git. Everything here but `find_root` blocks: call it from a thread.
+"""The only place that runs git. `Git` blocks: call it from a thread.
 
 Even a reading command runs programs that `.git/config` names, and an agent can write that file. So monitors, hooks,
 filters, diff drivers, signature checks and transports are all switched off, and the index is never refreshed.
 """
 
 import contextlib
+import io
 import os
 import shutil
 import signal
 import subprocess
 import time
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -42,7 +43,7 @@ _VARIABLES = {
 _DIFFING = ("diff", "diff-files", "diff-index", "diff-tree", "log", "show")
 _NO_DRIVERS = ("--no-ext-diff", "--no-textconv", "--ignore-submodules=all")
 # These never read a working file's content, so they need not wait for the names of the filters.
-_UNFILTERED = ("check-ignore", "config", "for-each-ref", "ls-tree", "merge-base", "rev-list", "rev-parse")
+_UNFILTERED = ("check-ignore", "config", "diff-tree", "for-each-ref", "ls-tree", "merge-base", "rev-list", "rev-parse")
 
 
 class GitError(Unavailable):
@@ -60,6 +61,21 @@ def find_root(cwd: str) -> str | None:
         if not name:
             return None
     return cwd
+
+
+def git_dirs(root: str) -> tuple[str, str]:
+    """The folder with this tree's index, and the one with its commits. They differ in a linked worktree."""
+    own = _follow(root, ".git", "gitdir: ") or os.path.join(root, ".git")
+    return own, _follow(own, "commondir") or own
+
+
+def _follow(folder: str, name: str, label: str = "") -> str:
+    pointer = os.path.join(folder, name)
+    if not os.path.isfile(pointer):
+        return ""
+    with open(pointer, "rb") as file:
+        target = os.fsdecode(file.read(4096).partition(b"\0")[0]).removeprefix(label).rstrip("\r\n")
+    return os.path.realpath(os.path.join(folder, target))
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,8 +103,10 @@ class Status:
 class Git:
     """The repository at `root`, for one short task: `timeout` counts from now and covers all of its commands."""
 
-    def __init__(self, root: str, timeout: float = TIMEOUT_SECONDS) -> None:
+    def __init__(self, root: str, timeout: float = TIMEOUT_SECONDS, git_dir: str = "") -> None:
         self.root, self._deadline = root, time.monotonic() + timeout
+        # Naming both keeps `core.worktree` from moving the tree, and a broken `.git` from leading to a parent's.
+        self._place = {"GIT_DIR": git_dir or os.path.join(root, ".git"), "GIT_WORK_TREE": root}
 
     def run(self, command: str, *arguments: str, stdin: bytes = b"", ok: Collection[int] = (0,)) -> bytes:
         """The output of a reading command, run at the root. Pathspecs are literal. An exit code outside `ok` raises."""
@@ -96,9 +114,7 @@ class Git:
         if command != "check-ignore":  # It refuses the option.
             options.append("--literal-pathspecs")
         words = [command, *(_NO_DRIVERS if command in _DIFFING else ()), *arguments]
-        # Naming both keeps `core.worktree` from moving the tree, and a broken `.git` from leading to a parent's.
-        place = {"GIT_DIR": os.path.join(self.root, ".git"), "GIT_WORK_TREE": self.root}
-        return execute(self.root, options, words, place, stdin, self._deadline, ok)
+        return _execute(self.root, options, words, self._place, stdin, self._deadline, ok)
 
     def text(self, command: str, *arguments: str, ok: Collection[int] = (0,)) -> str:
         """Like `run`, decoded as file names are, without the last newline."""
@@ -113,6 +129,30 @@ class Git:
         options = ["--porcelain=v2", "--branch", "--no-ahead-behind", "--no-renames", "--ignore-submodules=all"]
         options += ["--untracked-files=all", "--ignored=matching" if ignored else "--ignored=no"]
         return _read_status(self.names("status", *options, "--", *paths))
+
+    def blobs(self, ids: Iterable[str], most_each: float, most_in_all: float) -> dict[str, bytes]:
+        """The content of those objects that the repository has and that fit, in order, within the limits in bytes."""
+        sizes = {}
+        for content_id, *_, size in map(bytes.split, self._cat("--batch-check", map(str.encode, ids)).splitlines()):
+            if size.isdigit() and int(size) <= min(most_each, most_in_all):
+                sizes[content_id] = int(size)
+                most_in_all -= int(size)
+        stream = io.BytesIO(self._cat("--batch=", sizes))  # Each comes between two newlines.
+        return {content_id.decode(): stream.read(size + 2)[1:-1] for content_id, size in sizes.items()}
+
+    def _cat(self, option: str, ids: Iterable[bytes]) -> bytes:
+        listed = b"\n".join(ids)
+        return _execute(self.root, (), ["cat-file", option], self._place, listed, self._deadline) if listed else b""
+
+    def export(self, commit: str, paths: Collection[str], scratch: str) -> str:
+        """Check out `paths` of `commit`, with their line endings, below the empty folder `scratch`. Returns where."""
+        place = {**self._place, "GIT_WORK_TREE": f"{scratch}/tree", "GIT_INDEX_FILE": f"{scratch}/index"}
+        options = [*self._without_filters, "-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false"]
+        os.mkdir(tree := place["GIT_WORK_TREE"])
+        _execute(tree, options, ["read-tree", commit], place, b"", self._deadline)
+        listed = os.fsencode("\0".join(paths))
+        _execute(tree, options, ["checkout-index", "-z", "--stdin"], place, listed, self._deadline, ok=(0, 1, 128))
+        return tree
 
     @cached_property
     def _without_filters(self) -> list[str]:
@@ -145,7 +185,7 @@ def _read_status(records: Sequence[str]) -> Status:
     return Status(headers["branch.oid"], headers["branch.head"], tuple(changed), tuple(untracked), tuple(ignored))
 
 
-def execute(
+def _execute(
     cwd: str,
     options: Sequence[str],
     words: Sequence[str],
@@ -154,7 +194,7 @@ def execute(
     deadline: float,
     ok: Collection[int] = (0,),
 ) -> bytes:
-    """Run git until `deadline` on the monotonic clock. For a user's repository, go through `Git`."""
+    """Run git until `deadline` on the monotonic clock."""
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     program, search_path = _program(os.environ.get("PATH", ""))
     settings = [word for setting in _SETTINGS for word in ("-c", setting)]

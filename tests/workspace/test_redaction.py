@@ -11,11 +11,9 @@ from foreman_daemon.core.text import excerpt
 S = "q7Zr2Lm9" + "Xw4Tb8Nc" * 4
 LINE = "MIIEvQIBADANBgkqhkiG9w0BAQEFAASC" * 2
 BEGIN, END = (f"-----{word} RSA PRIVATE KEY-----" for word in ("BEGIN", "END"))
+PREFIXES = "sk- sk-proj- sk-ant-api03- sk_live_ ghp_ ghs_ github_pat_ glpat- AIza npm_ hf_"
 SHAPES = [
-    *(
-        prefix + S
-        for prefix in "sk- sk-proj- sk-ant-api03- sk_live_ ghp_ ghs_ github_pat_ glpat- AIza npm_ hf_".split()
-    ),  # noqa: SIM905
+    *(prefix + S for prefix in PREFIXES.split()),
     "xoxb-" + "1234567890-" + S,
     "AKIA" + "Q7ZR2LM9XW4TB8NC",
     f"eyJ{S}.eyJ{S}.{S}",
@@ -94,9 +92,9 @@ INNOCENT = [
     "error: invalid token: expected a name",
     "curl -H 'Authorization: Bearer $TOKEN' x",
     "the bearer of bad news",
-    "grep \"class .*Token\" ast.py && echo ---secret file---",
+    'grep "class .*Token" ast.py && echo ---secret file---',
     "def hash(self, secret=None):",
-    "SESSION_KEY = \"_auth_user_id\"",
+    'SESSION_KEY = "_auth_user_id"',
     "usage: tool --token TOKEN --password-stdin",
     "http://localhost:3000/a@b ssh://git@example.invalid:22/x git@example.invalid:a/b.git",
     "postgres://app:${PASSWORD}@db/shop",

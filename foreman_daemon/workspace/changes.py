@@ -1,0 +1,120 @@
+"""What has changed in the working tree since a job began. It blocks."""
+
+import contextlib
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+
+from foreman_daemon.core.case import Place
+from foreman_daemon.core.changes import Change, Changes
+from foreman_daemon.core.session import Job
+from foreman_daemon.workspace.checkpoints.compare import Difference, compare
+from foreman_daemon.workspace.checkpoints.disk import Disk
+from foreman_daemon.workspace.checkpoints.model import Checkpoint, Kind
+from foreman_daemon.workspace.checkpoints.shadow import Shadow
+from foreman_daemon.workspace.checkpoints.survey import Role, Survey
+from foreman_daemon.workspace.checkpoints.worth import is_inside, is_too_wide, tree_root
+from foreman_daemon.workspace.git import Git, GitError, find_root
+
+MOST_FILES = 2000
+LARGEST_TEXT = 512 * 1024
+MOST_TEXT = 8 * 1024 * 1024  # For each side.
+COMMIT = "commit:"  # Marks a baseline that is no checkpoint.
+
+
+def commit_baseline(place: Place) -> str:
+    """What stands in for a checkpoint when there is none: HEAD, so that work committed later is still seen."""
+    with contextlib.suppress(GitError):
+        if place.root:
+            return COMMIT + Git(place.root, timeout=2).text("rev-parse", "-q", "--verify", "HEAD", ok=(0, 1))
+    return ""
+
+
+def changes_since(job: Job, place: Place) -> Changes | None:
+    """None where there is no tree to speak of."""
+    shadow, baseline = _find_baseline(job.baseline, place)
+    if baseline:
+        place = Place(baseline.root, find_root(baseline.root), place.home, place.data_dir)
+    if is_too_wide(tree_root(place), place):
+        return None
+    survey = Survey(place)
+    disk, exact = Disk(survey.root), baseline is not None
+    baseline = baseline or _stand_in(job, survey)
+    comparison = compare(baseline, survey)
+    times = {found.path: disk.changed_at(found.path) for found in comparison.differences if not found.aside}
+    differences = [
+        found for found in comparison.differences if not found.aside and (exact or times[found.path] >= job.started_at)
+    ]
+    kept = sorted(differences, key=lambda found: found.then is None)[:MOST_FILES]
+    before, after = _texts_then(kept, baseline, shadow, survey), _texts_now(kept, disk)
+    unseen = any(
+        survey.paths.get(path) is not Role.IGNORED and disk.changed_at(path) >= job.started_at
+        for path in comparison.unknown
+    )
+    files = (
+        Change(found.path, _status(found), before.get(found.path), after.get(found.path), times[found.path])
+        for found in sorted(kept, key=lambda found: found.path)
+    )
+    complete = len(kept) == len(differences) and not unseen and not comparison.lost
+    return Changes(tuple(files), complete, exact, survey.root)
+
+
+def _find_baseline(baseline: str, place: Place) -> tuple[Shadow, Checkpoint | None]:
+    """The agent may have moved into a subfolder or out of the tree since. In another repository, it is no baseline."""
+    own = Shadow.of(place.data_dir, tree_root(place))
+    if not baseline or baseline.startswith(COMMIT):
+        return own, None
+    if found := own.find(baseline):
+        return own, found
+    for shadow in Shadow.all(place.data_dir):
+        if found := shadow.find(baseline):
+            covered = {f"{found.root}/{folder}" for folder in found.bases}
+            new_inside = place.root and not found.bases and is_inside(place.root, found.root)
+            return shadow, found if not place.root or f"{place.root}/" in covered or new_inside else None
+    return own, None
+
+
+def _stand_in(job: Job, survey: Survey) -> Checkpoint:
+    """The commits alone. Only a file's time then tells the job's changes from earlier ones."""
+    bases = dict(survey.bases)
+    if "" in bases and job.baseline.startswith(COMMIT):
+        bases[""] = bases[""]._replace(commit=job.baseline.removeprefix(COMMIT))
+    return Checkpoint("", survey.root, time.time(), Kind.PROMPT, "", bases)
+
+
+def _status(found: Difference) -> str:
+    return "added" if found.then is None else "deleted" if found.now is None else "modified"
+
+
+def _texts_then(
+    differences: Sequence[Difference], baseline: Checkpoint, shadow: Shadow, survey: Survey
+) -> dict[str, str | None]:
+    texts, room = {}, MOST_TEXT
+    committed: dict[str, dict[str, str]] = defaultdict(dict)
+    for found in differences:
+        if found.then and found.base is not None:
+            committed[found.base][found.path] = found.then.id
+        elif found.then and found.then.size <= min(LARGEST_TEXT, room):
+            with contextlib.suppress(OSError):
+                texts[found.path] = _text(shadow.get(found.then.id))
+                room -= found.then.size
+    for folder, ids in committed.items():
+        contents = survey.git(baseline.bases[folder]).blobs(ids.values(), LARGEST_TEXT, room)
+        room -= sum(map(len, contents.values()))
+        texts |= {path: _text(contents[content_id]) for path, content_id in ids.items() if content_id in contents}
+    return texts
+
+
+def _texts_now(differences: Sequence[Difference], disk: Disk) -> dict[str, str | None]:
+    texts, room = {}, MOST_TEXT
+    for found in differences:
+        if found.now:
+            with contextlib.suppress(OSError):
+                texts[found.path] = _text(disk.read(found.path, min(LARGEST_TEXT, room)))
+                room -= found.now.size
+    return texts
+
+
+def _text(content: bytes) -> str | None:
+    """With one kind of line ending, since a commit and a checkout may differ in theirs."""
+    return None if b"\0" in content else content.decode("utf-8-sig", "replace").replace("\r\n", "\n")

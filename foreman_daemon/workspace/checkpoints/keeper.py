@@ -1,0 +1,96 @@
+"""What the daemon does with checkpoints: it takes them, and never lets that get in the way of the work."""
+
+import asyncio
+import logging
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from foreman_daemon.core.case import Case, Place
+from foreman_daemon.core.errors import ForemanError
+from foreman_daemon.core.settings import CheckpointSettings
+from foreman_daemon.core.text import excerpt, listing
+from foreman_daemon.workspace.checkpoints import retention
+from foreman_daemon.workspace.checkpoints.capture import Capture
+from foreman_daemon.workspace.checkpoints.model import EVERYWHERE, Checkpoint, Kind
+from foreman_daemon.workspace.checkpoints.shadow import Shadow
+from foreman_daemon.workspace.checkpoints.survey import Survey
+
+PATIENCE_SECONDS = 15  # Each step has a shorter limit of its own, but a dead network disk obeys none.
+REASON_LIMIT = 200
+MOST_TOLD = 1000
+
+log = logging.getLogger(__name__)
+
+
+class Taken(NamedTuple):
+    checkpoint: Checkpoint
+    notes: list[str]
+
+
+class Checkpoints:
+    def __init__(self, data_dir: str) -> None:
+        self.data_dir = data_dir
+        self._written = 0  # Bytes since the last pruning.
+        self._told: set[int] = set()  # Sessions whose user knows that checkpoints are failing.
+
+    async def take_for(self, case: Case, reason: str, also: Sequence[str] = (), kind: Kind = Kind.CALL) -> str:
+        """Checkpoint the tree, and the absolute paths in `also`. Returns its id, or "" if none was taken.
+
+        The id, what was left out and any failure are noted on the decision.
+        """
+        settings = case.settings.checkpoints
+        if not settings.enabled:
+            return ""
+        try:
+            taking = asyncio.to_thread(self.capture, case.place, settings, reason, also, kind)
+            checkpoint, notes = await asyncio.wait_for(taking, PATIENCE_SECONDS)
+        except (ForemanError, OSError) as error:
+            self._report(case, str(error) or f"it took more than {PATIENCE_SECONDS} s")
+            return ""
+        self._told.discard(case.session.row)
+        case.detail.checkpoint = checkpoint.id
+        case.detail.notes += [excerpt(note, 400) for note in notes]
+        return checkpoint.id
+
+    def take(self, place: Place, settings: CheckpointSettings, reason: str, also: Sequence[str] = ()) -> str:
+        """Like `take_for`, but it blocks, and a failure is only logged."""
+        try:
+            return self.capture(place, settings, reason, also).checkpoint.id if settings.enabled else ""
+        except (ForemanError, OSError) as error:
+            log.warning("no checkpoint: %s", error)
+            return ""
+
+    def prune(self, settings: CheckpointSettings) -> None:
+        """Keep within the limits of age and size. It blocks."""
+        self._written = 0
+        retention.prune(self.data_dir, settings)
+
+    def capture(
+        self, place: Place, settings: CheckpointSettings, reason: str, also: Sequence[str] = (), kind: Kind = Kind.CALL
+    ) -> Taken:
+        """It blocks, and raises on a failure."""
+        survey = Survey(place, also)
+        shadow = Shadow.of(self.data_dir, survey.root)
+        with shadow.locked():
+            checkpoint = Capture(survey, shadow, settings, kind, excerpt(reason, REASON_LIMIT)).checkpoint()
+            shadow.save(checkpoint)
+        self._written += shadow.written
+        if self._written > settings.max_total_mb * retention.MEGABYTE / 10:
+            self.prune(settings)
+        return Taken(checkpoint, [*survey.problems, *_gaps(checkpoint)])
+
+    def _report(self, case: Case, problem: str) -> None:
+        told = f"No checkpoint was taken, so `foremand undo` cannot return to this point: {problem}"
+        log.warning("no checkpoint: %s", problem)
+        if case.session.row in self._told:
+            case.detail.notes.append(excerpt(told, 400))
+            return
+        if len(self._told) >= MOST_TOLD:
+            self._told.clear()
+        self._told.add(case.session.row)
+        case.notices.append(told)
+
+
+def _gaps(checkpoint: Checkpoint) -> list[str]:
+    names = [f"{checkpoint.root if path == EVERYWHERE else path} ({why})" for path, why in checkpoint.left_out.items()]
+    return [f"Not in the checkpoint: {listing(names, 3)}."] if names else []

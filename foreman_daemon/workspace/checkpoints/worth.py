@@ -1,0 +1,52 @@
+"""Which folders are surveyed at all, and which files are not worth keeping because a tool makes them again."""
+
+import os
+
+from foreman_daemon.core.case import Place
+
+# Never anyone's work, whether git ignores them or not.
+CACHES = frozenset(
+    """node_modules bower_components .pnpm-store .venv site-packages __pycache__ .pytest_cache .mypy_cache .ruff_cache
+    .hypothesis .tox .nox .eggs .gradle .next .nuxt .svelte-kit .turbo .parcel-cache .terraform .dart_tool .stack-work
+    .direnv .ipynb_checkpoints .DS_Store""".split()  # noqa: SIM905
+)
+# Output when git ignores them. Otherwise they may be source.
+_OUTPUT = frozenset(
+    """build _build .build dist out target obj bin vendor deps Pods DerivedData venv coverage htmlcov .coverage
+    .nyc_output .cache .yarn .angular .vite _site logs tmp temp""".split()  # noqa: SIM905
+)
+_OUTPUT_ENDINGS = tuple(
+    """.pyc .pyo .o .obj .a .so .dylib .dll .exe .class .jar .whl .egg-info .log .tmp .swp .pid .map .tsbuildinfo
+    cache""".split()  # noqa: SIM905
+)
+TOP_LEVEL_OUTPUT = frozenset(("build", "dist", "target", "venv"))  # For a folder with no git to say so.
+
+
+def is_output(ignored: str) -> bool:
+    *folders, name = ignored.rstrip("/").split("/")
+    if name in _OUTPUT or name in CACHES or name.endswith(_OUTPUT_ENDINGS):
+        return True
+    return not (CACHES.isdisjoint(folders) and TOP_LEVEL_OUTPUT.isdisjoint(folders))
+
+
+def is_cache(path: str) -> bool:
+    return not CACHES.isdisjoint(path.split("/"))
+
+
+def is_inside(path: str, folder: str) -> bool:
+    return f"{path}/".startswith(os.path.join(folder, ""))
+
+
+def is_too_wide(folder: str, place: Place) -> bool:
+    """A home directory, the data directory and the folders above a home are never taken whole."""
+    return is_inside(place.home, folder) or (is_inside(folder, place.data_dir) and not _is_checkout(folder, place))
+
+
+def _is_checkout(folder: str, place: Place) -> bool:
+    """A subagent may have a worktree inside the data directory."""
+    return folder == place.root != place.data_dir
+
+
+def tree_root(place: Place) -> str:
+    """The folder that a checkpoint covers. A repository of dotfiles does not make a home directory one project."""
+    return place.root if place.root and not is_too_wide(place.root, place) else place.cwd

@@ -1,0 +1,101 @@
+"""Runs the evidence commands of the user's config.toml."""
+
+import asyncio
+import contextlib
+import os
+import signal
+import subprocess
+from collections.abc import Mapping
+from typing import Literal
+
+from foreman_daemon.core.record import CommandRun
+from foreman_daemon.core.redaction import redact, redact_words
+from foreman_daemon.core.settings import EvidenceCommand
+from foreman_daemon.core.text import CUT
+
+OUTPUT_LIMIT = 12_000  # Characters, from the end of each stream.
+_KEPT_BYTES = OUTPUT_LIMIT + 4096  # Redaction sees more than is kept, so that a cut leaves no half of a secret.
+GRACE_SECONDS = 1  # From SIGTERM to SIGKILL; and for the last output, once the command has ended.
+STDOUT, STDERR = 1, 2
+
+
+class _Watcher(asyncio.SubprocessProtocol):
+    """It tells the end of the process from the end of its output, which a child of it can hold open for ever."""
+
+    def __init__(self) -> None:
+        self.exited, self.drained = asyncio.Event(), asyncio.Event()
+        self._tails, self._open = {STDOUT: b"", STDERR: b""}, {STDOUT, STDERR}
+
+    def pipe_data_received(self, fd: int, data: bytes) -> None:
+        self._tails[fd] = (self._tails[fd] + data[-_KEPT_BYTES:])[-_KEPT_BYTES:]
+
+    def pipe_connection_lost(self, fd: int, exc: Exception | None) -> None:
+        self._open.discard(fd)
+        if not self._open:
+            self.drained.set()
+
+    def process_exited(self) -> None:
+        self.exited.set()
+
+    def output(self, fd: int) -> str:
+        tail = self._tails[fd]
+        text = redact(tail.decode(errors="replace"))
+        if len(tail) < _KEPT_BYTES and len(text) <= OUTPUT_LIMIT:
+            return text
+        return CUT + text[max(len(text) - OUTPUT_LIMIT + len(CUT), len(text) // 4) :]
+
+
+async def run_evidence(command: EvidenceCommand, folder: str, variables: Mapping[str, str]) -> CommandRun:
+    """Nothing that it started is left running, even when this is cancelled."""
+    run = CommandRun(
+        id=command.id, argv=redact_words(command.command), required=command.required, status="launch_failed"
+    )
+    try:
+        transport, watcher = await asyncio.get_running_loop().subprocess_exec(
+            _Watcher,
+            *command.command,
+            cwd=folder,
+            env=_environment(variables, folder),
+            stdin=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+    except (OSError, ValueError) as error:
+        run.stderr = redact(f"could not start {command.command[0]} in {folder}: {getattr(error, 'strerror', error)}")
+        return run
+    try:
+        run.status = await _see_out(transport.get_pid(), watcher, command.timeout_seconds)
+    finally:
+        _signal(transport.get_pid(), signal.SIGKILL)
+        transport.close()
+    run.exit_code = transport.get_returncode() if run.status == "completed" else None
+    run.stdout, run.stderr = watcher.output(STDOUT), watcher.output(STDERR)
+    return run
+
+
+async def _see_out(group: int, watcher: _Watcher, timeout: float) -> Literal["completed", "timed_out"]:
+    completed = await _wait(watcher.exited, timeout)
+    if not completed:
+        _signal(group, signal.SIGTERM)
+    await _wait(watcher.drained, GRACE_SECONDS)
+    if not completed:
+        await _wait(watcher.exited, GRACE_SECONDS if watcher.drained.is_set() else 0)
+        _signal(group, signal.SIGKILL)
+        await _wait(watcher.exited, GRACE_SECONDS)
+    return "completed" if completed else "timed_out"
+
+
+async def _wait(event: asyncio.Event, seconds: float) -> bool:
+    with contextlib.suppress(TimeoutError):
+        await asyncio.wait_for(event.wait(), seconds)
+    return event.is_set()
+
+
+def _signal(group: int, number: signal.Signals) -> None:
+    with contextlib.suppress(ProcessLookupError, PermissionError):
+        os.killpg(group, number)
+
+
+def _environment(variables: Mapping[str, str], folder: str) -> dict[str, str]:
+    """A relative entry of PATH would let a file in the repository stand in for the command."""
+    entries = [entry for entry in variables.get("PATH", "").split(":") if os.path.isabs(entry)]
+    return {**variables, "PATH": ":".join(entries) or os.defpath, "PWD": folder}

@@ -1,0 +1,70 @@
+"""A working tree, with checkpoints and changes taken in this process."""
+
+import os
+import shutil
+import time
+
+from foreman_daemon.core.case import Place
+from foreman_daemon.core.session import Job
+from foreman_daemon.core.settings import CheckpointSettings
+from foreman_daemon.workspace.changes import changes_since
+from foreman_daemon.workspace.checkpoints import Checkpoints
+from foreman_daemon.workspace.checkpoints.model import Kind
+from foreman_daemon.workspace.checkpoints.shadow import Shadow
+from foreman_daemon.workspace.git import find_root
+from tests.support.machine import put
+
+
+def contents(folder, skip=(".git",)):
+    """Each file's and link's mode and content."""
+    found = {}
+    for parent, folders, files in os.walk(folder):
+        folders[:] = [name for name in folders if name not in skip]
+        for path in (os.path.join(parent, name) for name in files + folders):
+            if os.path.islink(path):
+                found[os.path.relpath(path, folder)] = os.readlink(path)
+            elif os.path.isfile(path):
+                with open(path, "rb") as file:
+                    found[os.path.relpath(path, folder)] = (os.stat(path).st_mode, file.read())
+    return found
+
+
+class Tree:
+    def __init__(self, machine, root):
+        self.machine, self.root = machine, root
+        self.keeper, self.settings = Checkpoints(str(machine.data)), CheckpointSettings()
+
+    @property
+    def place(self):
+        return Place(str(self.root), find_root(str(self.root)), str(self.machine.home), str(self.machine.data))
+
+    @property
+    def shadow(self):
+        return Shadow.of(str(self.machine.data), str(self.root))
+
+    def put(self, files):
+        put(self.root, files)
+
+    def read(self, name):
+        return (self.root / name).read_text()
+
+    def git(self, *words):
+        return self.machine.git(self.root, *words)
+
+    def commit(self):
+        self.git("add", "-A")
+        self.git("commit", "-qm", "More")
+
+    def wipe(self):
+        for path in self.root.iterdir():
+            if path.name != ".git":
+                shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
+
+    def take(self, *also, kind=Kind.PROMPT):
+        return self.keeper.capture(self.place, self.settings, "a reason", [str(path) for path in also], kind).checkpoint
+
+    def job(self):
+        return Job(started_at=time.time(), baseline=self.take().id)
+
+    def changes(self, job):
+        return {c.path: (c.status, c.before, c.after) for c in changes_since(job, self.place).files}
