@@ -128,9 +128,11 @@ def _conditions(selection: Selection) -> Iterator[ColumnElement[bool]]:
 
 async def _decisions(database: Database, statement: Select[Any]) -> list[Decision]:
     rows = await database.browse(query(statement))
-    return await asyncio.to_thread(
-        lambda: [Decision(**_fields(row) | {"detail": Detail.model_validate_json(row["detail"])}) for row in rows]
-    )
+    return await asyncio.to_thread(lambda: [_decision(row) for row in rows])
+
+
+def _decision(row: Row) -> Decision:
+    return Decision.model_validate(_fields(row) | {"detail": Detail.model_validate_json(row["detail"])})
 
 
 def _fields(row: Row) -> dict[str, Any]:
