@@ -64,9 +64,8 @@ def _sections(decision: Json) -> Iterator[Section]:
 
 
 def _finding(finding: Json, rule: dict[str, str]) -> Table:
-    evidence = {name.replace("_", " ").capitalize(): value for name, value in finding["evidence"].items()}
     told = {"Checks": rule.get("summary"), "Seen": finding["seen"], "Why": rule.get("why")}
-    return _fields({**told, "Instead": finding["instead"] or rule.get("instead")}, evidence)
+    return _fields({**told, "Instead": finding["instead"] or rule.get("instead")}, finding["evidence"])
 
 
 def _command(command: Json) -> Table:
