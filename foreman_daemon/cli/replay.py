@@ -36,9 +36,11 @@ def replay(
     from foreman_daemon.cli.screens.console import console, print_trimmed
     from foreman_daemon.cli.screens.replay import findings
     from foreman_daemon.config.source import ConfigSource
+    from foreman_daemon.core.known_secrets import learn_secrets
 
     layout = Layout(data_dir)
     config = ConfigSource(layout.data_dir).load(os.environ)
+    learn_secrets(config.variables)
     rehearsal = Rehearsal(config.settings, layout.data_dir)
     sizes = {str(path): path.stat().st_size if path.is_file() else 0 for path in _recordings(files)}
     with Progress(console=console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:

@@ -13,6 +13,7 @@ from foreman_daemon.core.events import Json
 
 MOST_AGENTS = 8
 LONGEST_LABEL = 24
+Key = tuple[str, str]
 
 
 def screen(status: Json, console: Console, everything: bool = False) -> Group:
@@ -56,35 +57,44 @@ def _body(status: Json, width: int, height: int | None) -> Iterator[Text]:
         yield from [Text(), cell(f"and {wording.count(left, 'earlier session')}{hint}", "dim")]
 
 
-def _families(status: Json) -> dict[tuple[str, str], list[Json]]:
+def _families(status: Json) -> dict[Key, list[Json]]:
     families = defaultdict(list)
     for agent in status["agents"]:
         families[agent["client"], agent["session_id"]].append(agent)
     return families
 
 
-def _unhosted(status: Json) -> dict[tuple[str, str], list[Json]]:
+def _unhosted(status: Json) -> dict[Key, list[Json]]:
     """Subagents whose parent sends no hooks, such as a script."""
     listed = {(session["client"], session["session_id"]) for session in status["sessions"]}
     return {key: agents for key, agents in _families(status).items() if key not in listed}
 
 
 def _blocks(status: Json, width: int, most_agents: int | None) -> Iterator[list[Text]]:
+    """A parent is silent while it waits, so those with subagents at work go first. Subagents' own sessions go last."""
     families, unhosted = _families(status), _unhosted(status)
-    names = wording.labels([*(session["session_id"] for session in status["sessions"]), *(key[1] for key in unhosted)])
-    for session in status["sessions"]:
-        agents = families[session["client"], session["session_id"]]
-        title = _title(session, names[session["session_id"]], width)
-        yield [title, *_facts(session, names), *_agents(agents, most_agents)]
-    for (client, session_id), agents in unhosted.items():
-        yield [row("●", cell(client, "bold"), cell(names[session_id]), gap=" "), *_agents(agents, most_agents)]
+    sessions = {(session["client"], session["session_id"]): session for session in status["sessions"]}
+    names = wording.labels(session_id for _, session_id in [*sessions, *unhosted])
+
+    def place(key: Key) -> tuple[bool, bool]:
+        return not any(map(_at_work, families[key])), bool(sessions.get(key, {}).get("parent"))
+
+    for key in sorted([*sessions, *unhosted], key=place):
+        who = row(cell(key[0], "bold"), _tail(names[key[1]], LONGEST_LABEL), gap=" ")
+        session = sessions.get(key)
+        lines = [_title(session, who, width), *_facts(session, names)] if session else [row("●", who, gap=" ")]
+        yield [*lines, *_agents(families[key], most_agents)]
 
 
-def _title(session: Json, label: str, width: int) -> Text:
+def _at_work(agent: Json) -> bool:
+    return agent["state"] in ("queued", "running")
+
+
+def _title(session: Json, name: Text, width: int) -> Text:
     phase = wording.phase(session)
     activity = f"· {wording.count(session['steps'], 'call')} · {wording.ago(session['seen_at'])}"
     right = row(cell(phase.text, STYLES[phase.tone]), cell(activity, "dim"), gap=" ")
-    who = row(cell("●", STYLES[phase.tone]), cell(session["client"], "bold"), _tail(label, LONGEST_LABEL), gap=" ")
+    who = row(cell("●", STYLES[phase.tone]), name, gap=" ")
     room = min(width, 110) - right.cell_len - 2
     left = row(who, _tail(wording.from_home(session["cwd"]), max(8, room - who.cell_len - 2), "blue"))
     return left + Text(" " * max(2, room + 2 - left.cell_len)) + right
@@ -134,12 +144,14 @@ def _tokens(number: int) -> str:
 
 
 def _agents(agents: list[Json], most: int | None) -> Iterator[Text]:
-    for agent in agents[:most]:
+    """Those at work and then the latest, in the order of the tree."""
+    ranked = sorted(reversed(range(len(agents))), key=lambda index: not _at_work(agents[index]))
+    for agent in (agents[index] for index in sorted(ranked[:most])):
         usage = [_tokens(agent["tokens"]) if agent["tokens"] else "", f"${agent['cost']:.2f}" if agent["cost"] else ""]
         yield row(
             cell("└", "dim"),
             _tail(agent["agent_id"], LONGEST_LABEL, "bold"),
-            cell(agent["state"], "cyan" if agent["state"] == "running" else ""),
+            cell(agent["state"], "cyan" if _at_work(agent) else ""),
             cell(" ".join(usage), "dim"),
             cell(agent["task"]),
             indent=2 * agent["depth"],

@@ -6,10 +6,10 @@ from typing import Protocol
 
 from foreman_daemon.core.errors import Invalid
 from foreman_daemon.core.events import Json
-from foreman_daemon.hosts.transcripts import corpus, pi
+from foreman_daemon.hosts.transcripts import claude, codex, corpus, pi
 from foreman_daemon.hosts.transcripts.recording import Recording, Run
 
-LINES_TRIED = 50
+LINES_TRIED = 200
 
 
 class Format(Protocol):
@@ -17,7 +17,7 @@ class Format(Protocol):
     def runs(self, recording: Recording) -> Iterator[Run]: ...
 
 
-FORMATS: dict[str, Format] = {"pi": pi, "corpus": corpus}
+FORMATS: dict[str, Format] = {"pi": pi, "codex": codex, "claude": claude, "corpus": corpus}
 
 
 def format_of(recording: Recording) -> str:

@@ -57,11 +57,6 @@ class Recording:
         except Invalid as error:
             self.faults[number] = str(error).replace("the input", "the line")
 
-    def moments(self, events_of: Callable[[Json], Iterable[Event]]) -> Iterator[Moment]:
-        for number, document in self.documents():
-            with self.line(number):
-                yield from [Moment(event, number) for event in events_of(document)]
-
 
 @contextmanager
 def opened(path: str, progress: Callable[[int], None]) -> Iterator[Recording]:

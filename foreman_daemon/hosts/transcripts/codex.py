@@ -1,0 +1,92 @@
+"""Codex's rollouts.
+
+A recent one records each finished command and patch as an item. An older one has only the model's function calls and
+their output, which `codex_functions` reads.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+from urllib.parse import unquote
+
+from foreman_daemon.core.events import Ending, Finish, Json, ToolResult
+from foreman_daemon.hosts.codex import CODEX
+from foreman_daemon.hosts.hook_input import response_text
+from foreman_daemon.hosts.transcripts.codex_functions import Functions, shell_call
+from foreman_daemon.hosts.transcripts.recording import Moment, Recording, Run
+from foreman_daemon.hosts.transcripts.turns import Turn
+from foreman_daemon.hosts.wire import text_of
+
+_ITEMS = ("CommandExecution", "FileChange")
+
+
+def recognises(document: Json) -> bool:
+    return document.get("type") in ("session_meta", "turn_context", "response_item", "event_msg")
+
+
+def runs(recording: Recording) -> Iterator[Run]:
+    meta: Json = {}
+    for _, entry in recording.documents():
+        match entry:
+            case {"type": "session_meta" | "turn_context", "payload": dict(payload)}:
+                meta = meta or payload
+            case {"payload": {"item": {"type": kind}}} if kind in _ITEMS:
+                functions = None
+                break
+    else:
+        functions = Functions()
+    yield Run(text_of(meta.get("id")), text_of(meta.get("cwd")), _moments(recording, functions))
+
+
+def _moments(recording: Recording, functions: Functions | None) -> Iterator[Moment]:
+    turn = Turn()
+    for line, entry in recording.documents():
+        match entry.get("payload"):
+            case {"type": "user_message", "message": said} | {"item": {"type": "UserMessage", "content": said}}:
+                yield from turn.hears(text_of(said), line)
+            case {"type": "agent_message", "message": said} | {"item": {"type": "AgentMessage", "content": said}}:
+                turn.says(Finish(text_of(said)), line)
+            case {"type": "task_complete", "last_agent_message": str(said)}:
+                turn.says(Finish(said), line)
+                yield from turn.ends()
+            case {"item": {"type": "HookPrompt"}}:
+                yield from turn.ends()
+            case {"type": "turn_aborted" | "task_complete"}:
+                turn.breaks_off()
+            case {"type": "item_completed", "item": dict(item)} if not functions and (result := _result(item)):
+                cwd = unquote(text_of(item.get("cwd")).removeprefix("file://"))
+                yield from [turn.calls(result.call, line, cwd), Moment(result, line, cwd)]
+            case dict(payload) if functions:
+                yield from functions.moments(payload, turn, line)
+    yield from turn.ends()
+
+
+def _result(item: Json) -> ToolResult | None:
+    call_id, status = text_of(item.get("id")), item.get("status")
+    code = None
+    match item:
+        case {"type": "CommandExecution", "command": command} if item.get("source") != "user_shell":
+            call, output = shell_call(command, call_id), text_of(item.get("aggregated_output"))
+            code = item["exit_code"] if isinstance(item.get("exit_code"), int) else None
+        case {"type": "FileChange", "changes": dict(changes)}:
+            patch = "".join(_section(path, change) for path, change in changes.items())
+            call, output = CODEX.call("apply_patch", {"command": patch}, call_id), text_of(item.get("stdout"))
+        case {"type": "McpToolCall", "server": str(server), "tool": str(tool)}:
+            call = CODEX.call(f"mcp__{server}__{tool}", item.get("arguments"), call_id)
+            output = response_text(item.get("result"))
+        case _:
+            return None
+    ending = Ending.NEVER_RAN if status == "declined" else Ending.RAN
+    return ToolResult(call, output, code, status in ("failed", "declined"), ending)
+
+
+def _section(path: str, change: Any) -> str:
+    """One file's change, as the patch that made it."""
+    match change:
+        case {"type": "add", "content": str(content)}:
+            return f"*** Add File: {path}\n" + "".join(f"+{line}\n" for line in content.splitlines())
+        case {"type": "update", "unified_diff": str(diff)}:
+            move = f"*** Move to: {change['move_path']}\n" if change.get("move_path") else ""
+            return f"*** Update File: {path}\n{move}{diff}\n"
+        case {"type": "delete"}:
+            return f"*** Delete File: {path}\n"
+    return ""

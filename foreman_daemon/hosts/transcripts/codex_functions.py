@@ -1,0 +1,73 @@
+"""The function calls in the rollouts of older releases of Codex."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from foreman_daemon.core.events import Call, Ending, Json, ToolResult
+from foreman_daemon.hosts.codex import CODEX
+from foreman_daemon.hosts.hook_input import response_text
+from foreman_daemon.hosts.transcripts.recording import Moment
+from foreman_daemon.hosts.transcripts.turns import Turn
+from foreman_daemon.hosts.wire import text_of
+
+_SHELLS = ("shell", "shell_command", "exec_command")
+_EXITED = re.compile(r"^(?:Exit code:|Process exited with code) (-?\d{1,9})$", re.MULTILINE)
+_RUNNING = re.compile(r"^Process running with session ID (\d+)$", re.MULTILINE)
+
+
+def shell_call(command: Any, call_id: str) -> Call:
+    """Without the shell that Codex puts around the model's command."""
+    match command:
+        case ["apply_patch", str(patch)]:
+            return CODEX.call("apply_patch", {"command": patch}, call_id)
+        case [str(shell), "-c" | "-lc", str(script)] if shell.endswith("sh"):
+            command = script
+    return CODEX.call("Bash", {"command": command}, call_id)
+
+
+class Functions:
+    def __init__(self) -> None:
+        # By call, and by process while the model polls one: the call, its folder and its output so far.
+        self._open: dict[str, tuple[Call, str, list[str]]] = {}
+
+    def moments(self, payload: Json, turn: Turn, line: int) -> Iterator[Moment]:
+        match payload:
+            case {"type": "function_call" | "custom_tool_call", "name": str(name), "call_id": str(call_id)}:
+                arguments = _object_in(payload.get("arguments")) or {"input": payload.get("input")}
+                if name != "write_stdin":
+                    command, cwd = arguments.get("cmd", arguments.get("command")), text_of(arguments.get("workdir"))
+                    call = shell_call(command, call_id) if name in _SHELLS else CODEX.call(name, arguments, call_id)
+                    self._open[call_id] = call, cwd, []
+                    yield turn.calls(call, line, cwd)
+                elif polled := self._open.pop(str(arguments.get("session_id")), None):
+                    self._open[call_id] = polled
+            case {"type": "function_call_output" | "custom_tool_call_output", "call_id": str(call_id)}:
+                if call_id in self._open:
+                    yield from self._result(call_id, response_text(payload.get("output")), line)
+
+    def _result(self, call_id: str, text: str, line: int) -> Iterator[Moment]:
+        call, cwd, chunks = opened = self._open.pop(call_id)
+        head, marked, output = text.partition("\nOutput:\n")
+        match _object_in(text):
+            case {"output": str(output), "metadata": {"exit_code": int(status)}}:
+                code: int | None = status
+            case _:
+                exited = _EXITED.search(head)
+                code, output = int(exited[1]) if exited else None, output if marked else text
+        chunks.append(output)
+        if running := _RUNNING.search(head):
+            self._open[running[1]] = opened
+            if len(chunks) == 1:
+                yield Moment(ToolResult(call, output, ending=Ending.BACKGROUND), line, cwd)
+        else:
+            yield Moment(ToolResult(call, "".join(chunks), code, failed=bool(code)), line, cwd)
+
+
+def _object_in(text: Any) -> Json:
+    try:
+        found = json.loads(text)
+    except (ValueError, TypeError, RecursionError):
+        return {}
+    return found if isinstance(found, dict) else {}
