@@ -1,7 +1,35 @@
-"""What decision models have said about a session's job."""
+"""What decision models have said about a session's job, and what is kept to show them."""
 
 from pydantic import BaseModel
 
 
+class Step(BaseModel):
+    call: str
+    outcome: str
+
+
+class Pace(BaseModel):
+    """When the next background check is due. It starts afresh with each piece of work."""
+
+    debt: float = 0  # Requests made, less those that calls have earned since.
+    news: bool = False  # Something has happened that no check has seen.
+    look_at: float | None = 0  # From this time the next call is checked, whatever the debt.
+    steers: int = 0
+    grace_until: float = 0
+
+
 class AdviceMemory(BaseModel):
-    pass
+    """It stays empty while no model is in force."""
+
+    routed: dict[str, bool] = {}  # The answer for each responsibility that routing has asked about.
+    pace: Pace = Pace()
+    era: int = 0  # Moves on when what a check saw no longer holds: new work, a finish, tests that turn green.
+    trail: list[Step] = []  # The last few calls, oldest first.
+    runs: list[str] = []  # The last few test runs.
+    failing: bool = False
+    commands: dict[str, str] = {}  # The last result of each evidence command.
+    scores: dict[str, float] = {}  # The last score of each check.
+    objections: list[str] = []
+    verification_requested: bool = False
+    cleared: dict[str, str] = {}  # Calls under way that a guarding check has passed, with the tree that it saw.
+    told: dict[str, str] = {}  # For each kind of trouble, the occasion that the user has been told of.
