@@ -1,29 +1,92 @@
 """What the supervisor sees of decision models."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
+from foreman_daemon.advisors import trail
+from foreman_daemon.advisors.built_in import BUILT_IN
+from foreman_daemon.advisors.catalogue import Responsibility, in_force
+from foreman_daemon.advisors.counsel import Counsel
+from foreman_daemon.advisors.gate import guard_call
+from foreman_daemon.advisors.hearing import take_in
+from foreman_daemon.advisors.model import Model, model_for
+from foreman_daemon.advisors.problems import problems
+from foreman_daemon.advisors.review import review, reviewers
+from foreman_daemon.advisors.routing import active_among, context_for, route
+from foreman_daemon.advisors.watch import Watch
+from foreman_daemon.core.advice import AdviceMemory, Pace
 from foreman_daemon.core.case import Case
+from foreman_daemon.core.events import Finish, Prompt, ToolCall, ToolResult
+from foreman_daemon.core.responsibilities import COMMAND_KIND
 from foreman_daemon.core.settings import Settings
-from foreman_daemon.core.verdict import Finding
+from foreman_daemon.core.verdict import Action, Finding
+from foreman_daemon.judge.engine import contained
 from foreman_daemon.store.database import Database
+
+__all__ = ["Panel", "problems"]
 
 
 class Panel:
     def __init__(self, database: Database) -> None:
-        self._database = database
+        self._counsel = Counsel(database)
+        self._watch = Watch(self._counsel)
+        self._resolved: tuple[Settings | None, list[Responsibility]] = (None, [])
 
     def wanted_commands(self, case: Case) -> set[str]:
         """The ids of the evidence commands that this event's checks name."""
-        return set()
+        if not isinstance(case.event, Finish) or case.session.work.stopped_by or not model_for(case.variables):
+            return set()
+        checks = [check for one in reviewers(case, self._active(case)) for check in one.checks.values()]
+        kinds = {kind for check in checks for kind in check.evidence}
+        return {kind.removeprefix(COMMAND_KIND) for kind in kinds if kind.startswith(COMMAND_KIND)}
 
     async def advise(self, case: Case, findings: Sequence[Finding]) -> list[Finding]:
         """Runs on every event, under the session's lock, after the embedded rules. Returns findings to add."""
-        return []
+        _turn_page(case)
+        if (model := model_for(case.variables)) is None:
+            return []
+        active, advice = self._active(case), []
+        with contained(case, "taking up a health check"):
+            trail.remember(case, model.secrets)
+            advice += self._watch.collect(case, model, active)
+        match case.event:
+            case Prompt() if case.new_work:
+                take_in(case, await route(self._counsel, case, model, self._in_force(case.settings)))
+                return context_for(self._active(case))
+            case _ if case.session.work.stopped_by:
+                return []
+            case ToolCall() | ToolResult():
+                advice[:0] = await guard_call(self._counsel, case, model, active)
+            case Finish():
+                advice += await review(self._counsel, case, model, active)
+        with contained(case, "starting a health check"):
+            self._look_ahead(case, model, active, [*findings, *advice])
+        return advice
 
     async def close(self) -> None:
-        pass
+        await self._watch.close()
+        await self._counsel.close()
+
+    def _look_ahead(self, case: Case, model: Model, active: list[Responsibility], found: list[Finding]) -> None:
+        if found:
+            trail.remember_objections(case, found, model.secrets)
+        if case.call and all(finding.action is not Action.HALT for finding in found):
+            self._watch.start_if_due(case, model, active)
+
+    def _active(self, case: Case) -> list[Responsibility]:
+        return active_among(self._in_force(case.settings), case.session.advice)
+
+    def _in_force(self, settings: Settings) -> list[Responsibility]:
+        if self._resolved[0] is not settings:
+            self._resolved = (settings, in_force(settings, BUILT_IN))
+        return self._resolved[1]
 
 
-def problems(settings: Settings, variables: Mapping[str, str]) -> list[str]:
-    """Settings of decision models that cannot be honoured: one line each, with its fix."""
-    return []
+def _turn_page(case: Case) -> None:
+    """Done with or without a model, since the next caller may have a key."""
+    memory = case.session.advice
+    if case.new_job:
+        memory = case.session.advice = AdviceMemory(era=memory.era, told=memory.told)
+    if case.new_work:
+        memory.pace = Pace()
+    if case.new_work or isinstance(case.event, Finish):
+        memory.era += 1

@@ -1,7 +1,7 @@
 """The two wire formats: TypeSafe System One and OpenAI Decisions."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -40,7 +40,7 @@ def compact(value: object) -> str:
     return json.dumps(value, separators=(",", ":"))
 
 
-def read_reply(provider: Provider, content: bytes, questions: Questions) -> Reply:
+def read_reply(provider: Provider, content: bytes, questions: Collection[str]) -> Reply:
     """Raises ValueError unless the reply has the provider's shape."""
     try:
         document = json.loads(content)

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Collection
 
 import httpx
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, stop_after_attempt, stop_before_delay
@@ -10,7 +11,7 @@ from tenacity.wait import wait_random_exponential
 from foreman_daemon.advisors.breaker import Breaker
 from foreman_daemon.advisors.endpoint import Endpoint, Route
 from foreman_daemon.advisors.model import Model
-from foreman_daemon.advisors.providers import Questions, Reply, read_reply
+from foreman_daemon.advisors.providers import Reply, read_reply
 from foreman_daemon.advisors.transport import Failure, open_pool, post
 from foreman_daemon.core.errors import Unavailable
 from foreman_daemon.core.responsibilities import BudgetSettings
@@ -29,12 +30,12 @@ class Service:
         self._breakers: dict[Endpoint, Breaker] = {}  # The key is part of an endpoint: a bad one shuts out no other.
 
     async def ask(
-        self, model: Model, body: bytes, questions: Questions, account: budgets.Account, limits: BudgetSettings
+        self, model: Model, body: bytes, questions: Collection[str], account: budgets.Account, limits: BudgetSettings
     ) -> Reply:
         """Raises `Unavailable` with the reason."""
         endpoint = model.endpoint
-        if (breaker := self._breakers.get(endpoint)) and not breaker.admits(now := time.monotonic()):
-            raise Unavailable(f"{breaker.error}; it is not asked again for {breaker.open_until - now:.0f} s")
+        if breaker := self._breakers.get(endpoint):
+            breaker.admit(time.monotonic())
         try:
             reply, payer = await self._attempts(model, body, questions, account, limits)
         except Failure as failure:
@@ -52,7 +53,7 @@ class Service:
             await pool.aclose()
 
     async def _attempts(
-        self, model: Model, body: bytes, questions: Questions, account: budgets.Account, limits: BudgetSettings
+        self, model: Model, body: bytes, questions: Collection[str], account: budgets.Account, limits: BudgetSettings
     ) -> tuple[Reply, budgets.Account]:
         pool, seconds = await self._pool(model.endpoint.route), model.limits.decision_timeout_seconds
         retrying = AsyncRetrying(

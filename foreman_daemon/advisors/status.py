@@ -1,10 +1,13 @@
 """What `status` says about decision models and budgets."""
 
+import time
 from collections.abc import Mapping
 
 from pydantic import BaseModel
 
+from foreman_daemon.advisors.model import model_for
 from foreman_daemon.core.settings import Settings
+from foreman_daemon.store import budgets
 from foreman_daemon.store.database import Database
 
 
@@ -26,9 +29,34 @@ class SessionBudget(BaseModel):
 
 
 async def judge_status(database: Database, settings: Settings, variables: Mapping[str, str]) -> JudgeStatus:
-    return JudgeStatus()
+    """For the caller with these variables. The day's spending is that of all callers."""
+    limit = settings.budgets.requests_per_day
+    used = await budgets.day_usage(database, budgets.today(time.time()))
+    model = model_for(variables)
+    if model is None:
+        if not used.requests:
+            return JudgeStatus()
+        summary = "embedded judge alone with these variables; agents that have a key have asked a model today"
+        return JudgeStatus(summary=summary, today=_spent(used, limit))
+    trouble = model.endpoint.fault
+    if used.requests >= limit:
+        trouble = str(budgets.BudgetSpent("requests_per_day", limit, ""))
+    elif outage := await budgets.outage_of(database, model.endpoint.id):
+        trouble = f"at {time.strftime('%Y-%m-%d %H:%M', time.localtime(outage.at))}, {outage.error}"
+    summary = f"{model.provider.title} ({model.name}) beside the embedded judge"
+    if trouble:
+        summary = f"{model.provider.title} ({model.name}) is unavailable, so the embedded judge works alone: {trouble}"
+    return JudgeStatus(in_force=model.provider.name, summary=summary, today=_spent(used, limit))
 
 
 async def session_budgets(database: Database, settings: Settings, rows: list[int]) -> dict[int, SessionBudget]:
     """By session row, for those that have asked a model."""
-    return {}
+    limits = settings.budgets
+    return {
+        row: SessionBudget(work=_spent(work, limits.requests_per_work), session=_spent(whole, limits.requests_per_session))
+        for row, (work, whole) in (await budgets.session_usage(database, rows)).items()
+    }
+
+
+def _spent(used: budgets.Usage, limit: int) -> Spent:
+    return Spent(requests=used.requests, limit=limit, tokens=used.tokens)

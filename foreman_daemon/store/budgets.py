@@ -1,5 +1,6 @@
 """Counts requests to decision models. A request is counted before it leaves, so a crash can never overspend."""
 
+import time
 from functools import cache
 from typing import NamedTuple
 
@@ -101,6 +102,10 @@ class _Statements:
 
 
 _statements = cache(_Statements)
+
+
+def today(now: float) -> str:
+    return time.strftime("%Y-%m-%d", time.localtime(now))
 
 
 async def reserve(database: Database, account: Account, limits: BudgetSettings) -> Account:

@@ -1,0 +1,158 @@
+"""Puts together what a model is shown: the job, the operation at hand, and the kinds that a check names."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cached_property
+
+from foreman_daemon.advisors.fitting import Piece
+from foreman_daemon.advisors.model import Model
+from foreman_daemon.advisors.secrets import WITHHELD, suggests_secrets
+from foreman_daemon.advisors.trail import command_text, ending_of, output_of
+from foreman_daemon.advisors.tree import Tree, read_inside
+from foreman_daemon.core.case import Case
+from foreman_daemon.core.events import Edit, FileChange, Finish, ToolCall, ToolResult
+from foreman_daemon.core.responsibilities import COMMAND_KIND, INSTRUCTIONS, InstructionFiles
+from foreman_daemon.core.text import digest
+from foreman_daemon.judge.calls import describe
+from foreman_daemon.workspace.git import GitError
+
+ROOM = 40_000  # Characters of one piece that are cleaned: more than any request can hold.
+LEAST_ROOM = 400  # Of one part.
+OUTPUT_ROOM = 4000
+_UNTRACKED_LIMITS = {"untracked_evidence_file_limit", "untracked_evidence_byte_limit"}
+
+
+class Evidence:
+    """Made on the event loop, where it copies what the session will go on to change. Its methods block."""
+
+    def __init__(self, case: Case, model: Model, binding: bool = True) -> None:
+        """Evidence for a `binding` check keeps the job and the operation whole for as long as it can."""
+        self._case, self._model, self._binding = case, model, binding
+        self._job, self._step, self._tests = case.session.job.text, case.session.step, case.session.ledger.state()
+        self._memory = case.session.advice.model_copy(deep=True)
+
+    def pieces(self, kinds: Collection[str], instructions_matter: bool) -> list[Piece]:
+        pieces = list(self._always)
+        for kind in kinds:
+            if kind != "events" or "worker" not in kinds:  # `worker` has all that `events` has.
+                pieces += self._of_kind(kind, kinds, instructions_matter)
+        return [piece for piece in pieces if any(piece.parts)]
+
+    def tree_digest(self) -> str:
+        return digest(*self._status, *self._diff)
+
+    @cached_property
+    def _always(self) -> list[Piece]:
+        job = self._job or "(not known: supervision began after the prompt)"
+        pieces = [
+            self._piece("original_job", [job], 4, self._binding),
+            self._piece("current_operation", list(self._operation()), 4, self._binding),
+        ]
+        if isinstance(self._case.event, ToolResult):
+            output = self._model.secrets.clean(output_of(self._case, self._case.event), OUTPUT_ROOM)
+            pieces.append(Piece("current_output", [output], 2))
+        return pieces
+
+    def _operation(self) -> Iterator[str]:
+        event = self._case.event
+        if isinstance(event, Finish):
+            yield f"The agent wants to finish after {self._step} tool calls. Its final message:\n{event.message}"
+        elif isinstance(event, ToolCall | ToolResult):
+            when = "about to run" if isinstance(event, ToolCall) else f"has run {ending_of(event)}"
+            if isinstance(event.call.operation, Edit):
+                yield from map(_change_text, event.call.operation.changes)
+            yield f"Step {self._step}, {event.call.tool}, {when}: {describe(event.call, 2 * ROOM)}"
+
+    def _of_kind(self, kind: str, kinds: Collection[str], instructions_matter: bool) -> list[Piece]:
+        memory, finishing = self._memory, isinstance(self._case.event, Finish)
+        match kind:
+            case "worker":
+                steps = Piece(kind, [f"$ {step.call}\n{step.outcome}" for step in memory.trail], 4)
+                return [steps] if "tests" in kinds else [steps, self._test_facts]
+            case "events":
+                return [Piece(kind, [f"{step.call} {step.outcome.partition(']')[0]}]" for step in memory.trail], 1)]
+            case "git.status":
+                return [Piece("git_status", self._status, 2)]
+            case "git.diff":
+                return [Piece("git_diff", self._diff, 12 if finishing else 4)]
+            case "git.untracked":
+                shown = "git.diff" in kinds and self._diff_has_untracked
+                return [] if shown else [Piece("git_untracked", self._untracked, 2)]
+            case "repository.instructions":
+                return [Piece("agents_md_instructions", self._instructions, 8 if instructions_matter else 1, instructions_matter)]
+            case "history":
+                scores = ", ".join(f"{name.partition('__')[2]} {score:.2f}" for name, score in memory.scores.items())
+                return [Piece(kind, [*([f"Last scores: {scores}"] if scores else []), *memory.objections], 1)]
+            case "tests":
+                return [self._test_facts]
+            case "verification":
+                return [Piece(kind, ["The agent was asked to verify its work." * memory.verification_requested], 1)]
+        return [self._command(kind.removeprefix(COMMAND_KIND))]
+
+    @cached_property
+    def _test_facts(self) -> Piece:
+        lines = [*self._memory.runs, f"Now: {self._tests}"]
+        if receipt := self._case.detail.receipt:
+            lines += [f"Verified: {line}" for line in receipt.verified]
+            lines += [f"Not verified: {line}" for line in receipt.unverified]
+        return self._piece("tests", lines, 6)
+
+    def _command(self, name: str) -> Piece:
+        fresh = [command_text(run) for run in self._case.facts.commands if run.id == name]
+        earlier = f"At the last finish: {self._memory.commands[name]}" if name in self._memory.commands else ""
+        return self._piece(COMMAND_KIND + name, fresh or [earlier or "status: not_collected"], 4)
+
+    @cached_property
+    def _tree(self) -> Tree | None:
+        case = self._case
+        return Tree(case.place.root, case.facts.changes) if case.place.root else None
+
+    @property
+    def _diff_has_untracked(self) -> bool:
+        """A new file is part of the job's diff, unless the user has set limits on untracked files."""
+        return bool(self._tree and self._tree.since_prompt) and not (self._model.limits.model_fields_set & _UNTRACKED_LIMITS)
+
+    @cached_property
+    def _status(self) -> list[str]:
+        return self._from_tree(Tree.status)
+
+    @cached_property
+    def _diff(self) -> list[str]:
+        return self._from_tree(lambda tree: tree.diff(self._diff_has_untracked))
+
+    @cached_property
+    def _untracked(self) -> list[str]:
+        limits = self._model.limits
+        texts = self._from_tree(lambda tree: tree.untracked(limits.untracked_evidence_file_limit))
+        return [Piece("", texts, 1).text(limits.untracked_evidence_byte_limit)]
+
+    @cached_property
+    def _instructions(self) -> list[str]:
+        table, place = self._case.settings.hooks.responsibilities.get(INSTRUCTIONS), self._case.place
+        for name in InstructionFiles.model_validate(table.settings if table else {}).instruction_files:
+            if text := read_inside(place.root or place.cwd, name):
+                return self._clean([f"{name}:\n{text}"])
+        return []
+
+    def _from_tree(self, read: Callable[[Tree], list[str]]) -> list[str]:
+        try:
+            return self._clean(read(self._tree)) if self._tree else ["(not a git repository)"]
+        except GitError as error:
+            return self._clean([f"(unknown: {error})"])
+
+    def _piece(self, name: str, parts: Sequence[str], weight: int, essential: bool = False) -> Piece:
+        return Piece(name, self._clean(parts), weight, essential)
+
+    def _clean(self, parts: Sequence[str]) -> list[str]:
+        room = max(LEAST_ROOM, min(ROOM, 8 * ROOM // max(1, len(parts))))
+        return [self._model.secrets.clean(part, room) for part in parts]
+
+
+def _change_text(change: FileChange) -> str:
+    if change.deleted:
+        return f"Delete {change.path}"
+    title = f"Change {change.path}" + (f" and move it to {change.moved_to}" if change.moved_to else "")
+    if suggests_secrets(change.path):
+        return f"{title} {WITHHELD}"
+    if change.content is not None:
+        return f"{title}. Its whole new text:\n{change.content}"
+    return "\n".join([f"{title}.", *(f"Replace:\n{old}\nWith:\n{new}" for old, new in change.replacements)])

@@ -1,0 +1,61 @@
+"""The user's stop and escalate responsibilities: asked before each call that may change something, failing closed."""
+
+import asyncio
+from collections.abc import Sequence
+
+from foreman_daemon.advisors.catalogue import Duty, Responsibility
+from foreman_daemon.advisors.counsel import GATE, Counsel, Inquiry
+from foreman_daemon.advisors.evidence import Evidence
+from foreman_daemon.advisors.hearing import take_in
+from foreman_daemon.advisors.model import Model
+from foreman_daemon.advisors.objections import failures, objection, unanswered
+from foreman_daemon.advisors.trail import reads_only
+from foreman_daemon.core.case import Case
+from foreman_daemon.core.events import Edit, Ending, ToolCall, ToolResult
+from foreman_daemon.core.verdict import Action, Finding
+from foreman_daemon.judge.calls import describe, fingerprint
+
+MOST_CLEARED = 16
+
+
+async def guard_call(counsel: Counsel, case: Case, model: Model, active: Sequence[Responsibility]) -> list[Finding]:
+    event, guards = case.event, [one for one in active if one.duty.guards]
+    if not guards or not isinstance(event, ToolCall | ToolResult) or reads_only(case):
+        return []
+    call, memory = fingerprint(event.call, case.place.cwd), case.session.advice
+    if call in case.session.work.overruled:
+        return []
+    evidence, before = Evidence(case, model), isinstance(event, ToolCall)
+    if isinstance(event, ToolResult) and not await _did_more_than_was_seen(event, memory.cleared.pop(call, None), evidence):
+        return []
+    opinion = await counsel.assess(Inquiry.of(GATE, case, model), evidence, guards)
+    take_in(case, opinion)
+    subject = f"`{model.secrets.clean(describe(event.call, 2000), 200)}`"
+    findings = [
+        objection(one, failed, Action.HALT if one.duty is Duty.ESCALATE and not before else Action.BLOCK, subject)
+        for one, failed in failures(guards, opinion.scores)
+    ]
+    if not before:
+        return findings  # Unanswered, there is nothing left to refuse: the next call meets the gate.
+    objecting = {finding.rule for finding in findings}
+    findings += [_unchecked(one, subject, opinion.error) for one in unanswered(guards, opinion) if one.id not in objecting]
+    if not findings:
+        seen = "" if isinstance(event.call.operation, Edit) else await asyncio.to_thread(evidence.tree_digest)
+        memory.cleared = dict([*memory.cleared.items(), (call, seen)][-MOST_CLEARED:])
+    return findings
+
+
+async def _did_more_than_was_seen(result: ToolResult, tree_seen: str | None, evidence: Evidence) -> bool:
+    """An edit was seen whole. A command's text may not show what it does, so it is judged again if the tree moved."""
+    if result.ending is Ending.NEVER_RAN or tree_seen == "":
+        return False
+    return tree_seen is None or tree_seen != await asyncio.to_thread(evidence.tree_digest)
+
+
+def _unchecked(one: Responsibility, subject: str, error: str) -> Finding:
+    return Finding(
+        rule=one.id,
+        action=Action.BLOCK,
+        seen=f"{subject} has to pass this responsibility first, and the decision model could not say: {error}.",
+        instead="Reading still works. Try once more in a moment; if it is refused again, tell the user this reason.",
+    )

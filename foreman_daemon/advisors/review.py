@@ -1,0 +1,58 @@
+"""Asks a model about a finish, showing it the facts that the embedded judge gathered."""
+
+from collections.abc import Sequence
+
+from foreman_daemon.advisors.catalogue import Duty, Responsibility
+from foreman_daemon.advisors.counsel import FINISH, Counsel, Inquiry
+from foreman_daemon.advisors.evidence import Evidence
+from foreman_daemon.advisors.hearing import take_in
+from foreman_daemon.advisors.model import Model
+from foreman_daemon.advisors.objections import failures, objection, unanswered
+from foreman_daemon.core.case import Case
+from foreman_daemon.core.events import Finish
+from foreman_daemon.core.responsibilities import VERIFICATION
+from foreman_daemon.core.text import listing
+from foreman_daemon.core.verdict import Action, Finding
+
+# Every objection offers the agent an honest way out, so taking it must work.
+_CLAIMS_NOTHING = ("gave-up", "question")
+
+
+def reviewers(case: Case, active: Sequence[Responsibility]) -> list[Responsibility]:
+    if not isinstance(case.event, Finish) or case.event.waiting:
+        return []
+    excused = case.detail.receipt is not None and case.detail.receipt.outcome in _CLAIMS_NOTHING
+    return [one for one in active if one.duty is not Duty.WARN and not (excused and one.duty is Duty.REVIEW)]
+
+
+async def review(counsel: Counsel, case: Case, model: Model, active: Sequence[Responsibility]) -> list[Finding]:
+    if not (asked := reviewers(case, active)):
+        return []
+    opinion = await counsel.assess(Inquiry.of(FINISH, case, model), Evidence(case, model), asked)
+    take_in(case, opinion)
+    # Sending the agent back would not bring the model back, so even a stop responsibility lets a finish through.
+    if missing := unanswered(asked, opinion):
+        gap = f"The decision model did not judge {listing([one.id for one in missing])} at the finish: {opinion.error}."
+        (case.detail.receipt.unverified if case.detail.receipt else case.detail.notes).append(gap)
+        if any(one.duty.guards for one in missing) and not opinion.spent:
+            case.notices.append(f"foreman: {gap}")
+    findings = [
+        objection(one, failed, _action(one, model), _subject(case)) for one, failed in failures(asked, opinion.scores)
+    ]
+    case.session.advice.verification_requested |= any(finding.rule == VERIFICATION for finding in findings)
+    return findings
+
+
+def _action(one: Responsibility, model: Model) -> Action:
+    no_second_go = one.duty is Duty.REVIEW and model.limits.max_workers == 1
+    return Action.HALT if no_second_go or one.duty in (Duty.ESCALATE, Duty.SUMMON) else Action.BLOCK
+
+
+def _subject(case: Case) -> str:
+    facts = [f"tests: {case.session.ledger.state()}"]
+    if changes := case.facts.changes:
+        facts.insert(0, f"changed: {listing([change.path for change in changes.files]) or 'nothing'}")
+    for run in case.facts.commands:
+        if run.exit_code != 0:
+            facts.append(f"`{' '.join(run.argv)}`: {run.status if run.exit_code is None else f'exit {run.exit_code}'}")
+    return f"this finish ({'; '.join(facts)})"
