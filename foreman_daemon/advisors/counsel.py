@@ -132,7 +132,9 @@ class Counsel:
             consultation.error = f"{model.endpoint.host} gave no probability from 0 to 1 for {listing(missing)}"
 
 
-def _prepare(inquiry: Inquiry, questions: Sequence[Question], pieces: Sequence[Piece]) -> list[tuple[Consultation, bytes]]:
+def _prepare(
+    inquiry: Inquiry, questions: Sequence[Question], pieces: Sequence[Piece]
+) -> list[tuple[Consultation, bytes]]:
     model, prepared = inquiry.model, []
     for question in questions:
         question.text = model.secrets.clean(question.text, QUESTION_LIMIT)

@@ -78,7 +78,14 @@ class Evidence:
                 shown = "git.diff" in kinds and self._diff_has_untracked
                 return [] if shown else [Piece("git_untracked", self._untracked, 2)]
             case "repository.instructions":
-                return [Piece("agents_md_instructions", self._instructions, 8 if instructions_matter else 1, instructions_matter)]
+                return [
+                    Piece(
+                        "agents_md_instructions",
+                        self._instructions,
+                        8 if instructions_matter else 1,
+                        instructions_matter,
+                    )
+                ]
             case "history":
                 scores = ", ".join(f"{name.partition('__')[2]} {score:.2f}" for name, score in memory.scores.items())
                 return [Piece(kind, [*([f"Last scores: {scores}"] if scores else []), *memory.objections], 1)]
@@ -109,7 +116,9 @@ class Evidence:
     @property
     def _diff_has_untracked(self) -> bool:
         """A new file is part of the job's diff, unless the user has set limits on untracked files."""
-        return bool(self._tree and self._tree.since_prompt) and not (self._model.limits.model_fields_set & _UNTRACKED_LIMITS)
+        return bool(self._tree and self._tree.since_prompt) and not (
+            self._model.limits.model_fields_set & _UNTRACKED_LIMITS
+        )
 
     @cached_property
     def _status(self) -> list[str]:

@@ -83,8 +83,8 @@ def fit(pieces: Sequence[Piece], questions: Questions, model: Model, usual_pair:
     state = _state(pieces, level, spare)
     if not size(state).within(hard) or len(state) == 1:
         raise Unavailable(
-            f"the question {max(questions, key=lambda name: len(questions[name]))} leaves no room for evidence; shorten "
-            "it, or raise FOREMAN_DECISION_PAIR_BUDGET_BYTES and FOREMAN_DECISION_REQUEST_BUDGET_BYTES"
+            f"the question {max(questions, key=lambda name: len(questions[name]))} leaves no room for evidence; "
+            "shorten it, or raise FOREMAN_DECISION_PAIR_BUDGET_BYTES and FOREMAN_DECISION_REQUEST_BUDGET_BYTES"
         )
     return state
 

@@ -26,7 +26,9 @@ async def guard_call(counsel: Counsel, case: Case, model: Model, active: Sequenc
     if call in case.session.work.overruled:
         return []
     evidence, before = Evidence(case, model), isinstance(event, ToolCall)
-    if isinstance(event, ToolResult) and not await _did_more_than_was_seen(event, memory.cleared.pop(call, None), evidence):
+    if isinstance(event, ToolResult) and not await _did_more_than_was_seen(
+        event, memory.cleared.pop(call, None), evidence
+    ):
         return []
     opinion = await counsel.assess(Inquiry.of(GATE, case, model), evidence, guards)
     take_in(case, opinion)
@@ -38,7 +40,9 @@ async def guard_call(counsel: Counsel, case: Case, model: Model, active: Sequenc
     if not before:
         return findings  # Unanswered, there is nothing left to refuse: the next call meets the gate.
     objecting = {finding.rule for finding in findings}
-    findings += [_unchecked(one, subject, opinion.error) for one in unanswered(guards, opinion) if one.id not in objecting]
+    findings += [
+        _unchecked(one, subject, opinion.error) for one in unanswered(guards, opinion) if one.id not in objecting
+    ]
     if not findings:
         seen = "" if isinstance(event.call.operation, Edit) else await asyncio.to_thread(evidence.tree_digest)
         memory.cleared = dict([*memory.cleared.items(), (call, seen)][-MOST_CLEARED:])

@@ -10,7 +10,9 @@ WITHHELD = "(withheld: the name of the file suggests secrets)"
 SHORTEST = 8  # A shorter value would match ordinary words.
 _MARGIN = 4096  # Read beyond a cut, so that it never leaves half of a value unrecognised.
 
-_SECRET_NAME = r"(?i)(KEY|TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS?|AUTH|COOKIE|(^|_)(PAT|PASS|DSN)|_PWD)(_|$)"
+_SECRET_NAME = (
+    r"(?i)(KEY|TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS?|AUTH|COOKIE|(^|_)(PAT|PASS|DSN)|_PWD)(_|$)"
+)
 _SECRET_FILE = (
     r"(?i)(^|/)(\.env(?!\.(example|sample|template)$)(\.[^/]*|rc)?|\.(netrc|npmrc|pypirc|pgpass|git-credentials)"
     r"|id_(rsa|dsa|ecdsa|ed25519)|\.?(secrets?|credentials?|tokens?|passwords?)(\.(json|ya?ml|toml|ini|txt|xml|csv))?)$"

@@ -53,7 +53,9 @@ async def session_budgets(database: Database, settings: Settings, rows: list[int
     """By session row, for those that have asked a model."""
     limits = settings.budgets
     return {
-        row: SessionBudget(work=_spent(work, limits.requests_per_work), session=_spent(whole, limits.requests_per_session))
+        row: SessionBudget(
+            work=_spent(work, limits.requests_per_work), session=_spent(whole, limits.requests_per_session)
+        )
         for row, (work, whole) in (await budgets.session_usage(database, rows)).items()
     }
 

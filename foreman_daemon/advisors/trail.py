@@ -49,7 +49,7 @@ def remember_objections(case: Case, findings: Sequence[Finding], secrets: Secret
 
 def output_of(case: Case, result: ToolResult) -> str:
     operation = result.call.operation
-    named = [word for command in case.script.commands for word in command.argv[1:]] if case.script else []
+    named: list[str] = [word for command in case.script.commands for word in command.argv[1:]] if case.script else []
     if isinstance(operation, Look):
         named.append(operation.path)
     return WITHHELD if reads_only(case) and any(map(suggests_secrets, named)) else result.output

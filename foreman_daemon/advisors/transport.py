@@ -73,7 +73,9 @@ def _complaint(content: bytes) -> str:
         if isinstance(found, list):
             found = found[0]
         else:
-            found = next((found[key] for key in ("error", "message", "detail", "msg", "error_type") if key in found), "")
+            found = next(
+                (found[key] for key in ("error", "message", "detail", "msg", "error_type") if key in found), ""
+            )
     return " ".join(str(found or "").split())
 
 

@@ -1,0 +1,55 @@
+"""Decision models through the shim and a real daemon."""
+
+import os
+import signal
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+from tests.support.agent import Agent, refused
+from tests.support.decisions import KEY
+from tests.support.machine import put
+from tests.support.office import STOCK, call
+from tests.support.waiting import wait_until
+
+
+def test_each_caller_has_its_own_variables_over_those_of_the_env_file(machine, mock):
+    machine.configure(STOCK)
+    put(machine.data, {".env": f"export TYPESAFE_BASE_URL={mock.url}\nFOREMAN_DECISION_MODEL='jev-filed'\n"})
+    mock.scores |= {"house.stock": 0.9, "stock_kept": 0.1}
+    repo, key = machine.repo(), {"TYPESAFE_API_KEY": KEY}
+    keyed = Agent(lambda envelope: machine.hook(envelope, env=key), repo)
+    assert "warehouse" in keyed.prompt("Fix the total.")["reason"]  # This caller starts the daemon.
+    assert mock.requests[0].body["model"] == "jev-filed"
+
+    keyless = Agent(
+        lambda envelope: machine.hook(envelope, env={"OPENAI_API_KEY": KEY, "OPENAI_BASE_URL": mock.url}), repo
+    )
+    assert "TYPESAFE_API_KEY is not set" in keyless.prompt("Fix the total.")["reason"]
+    assert call(keyless) == {}
+    assert len(mock.requests) == 1
+
+    explained = machine.out("foremand", "explain", call(keyed)["decision_id"])
+    for words in ("Is shop/stock.py as it was?", "0.1", "0.7", "shop/new.py", "git_diff"):
+        assert words in explained
+    assert "TypeSafe System One" in machine.out("foremand", "status", env=key)
+    machine.out("foremand", "stop")
+    assert [path for path in machine.data.rglob("*") if path.is_file() and KEY.encode() in path.read_bytes()] == []
+
+
+def test_a_request_in_flight_at_a_kill_stays_counted(machine, mock):
+    machine.env |= mock.variables | {"FOREMAN_DECISION_TIMEOUT_SECONDS": "3600"}
+    machine.configure("[budgets]\nrequests_per_day = 1")
+    agent = Agent(machine.hook, machine.repo())
+    mock.answering.clear()
+    with ThreadPoolExecutor() as pool:
+        greeting = pool.submit(agent.prompt, "Fix the total.")
+        wait_until(lambda: mock.requests)
+        os.kill(machine.status()["pid"], signal.SIGKILL)
+        assert "budgets.requests_per_day" in greeting.result()["system_message"]
+    assert not refused(agent.bash("ls"))
+    assert len(mock.requests) == 1
+
+
+def test_the_daemon_loads_no_http_client_until_a_model_is_asked(machine):
+    program = "import sys, foreman_daemon.daemon.server; print({'httpx', 'tenacity'} & set(sys.modules))"
+    assert machine.out(sys.executable, "-c", program) == "set()\n"
