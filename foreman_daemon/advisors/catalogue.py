@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from enum import Enum, auto
+from enum import Enum
 from typing import Any
 
 from foreman_daemon.core.responsibilities import EVIDENCE_KINDS, CheckSettings, ResponsibilitySettings
@@ -15,9 +15,9 @@ class Duty(Enum):
     STEER = "steer"  # The user's. Beside the agent and at a finish.
     STOP = "stop"  # The user's. Before each call that may change something, and at a finish.
     ESCALATE = "escalate"  # The same, and it halts the agent.
-    SUMMON = auto()  # Beside the agent and at a finish; it halts the agent.
-    WARN = auto()  # Beside the agent: steer, then stop.
-    REVIEW = auto()  # At a finish.
+    SUMMON = "summon"  # Beside the agent and at a finish; it halts the agent.
+    WARN = "warn"  # Beside the agent: steer, then stop.
+    REVIEW = "review"  # At a finish.
 
     @property
     def guards(self) -> bool:

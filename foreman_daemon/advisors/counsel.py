@@ -16,7 +16,7 @@ from foreman_daemon.core.case import Case
 from foreman_daemon.core.errors import ForemanError
 from foreman_daemon.core.record import Consultation, Question
 from foreman_daemon.core.responsibilities import EVIDENCE_KINDS, INSTRUCTIONS, BudgetSettings
-from foreman_daemon.core.text import listing
+from foreman_daemon.core.text import excerpt, listing
 from foreman_daemon.store.budgets import Account, BudgetSpent, today
 from foreman_daemon.store.database import Database
 
@@ -125,7 +125,7 @@ class Counsel:
             if isinstance(error, BudgetSpent | Resting):
                 consultation.evidence, consultation.request_bytes = None, 0
             return
-        consultation.model, consultation.tokens = model.secrets.clean(reply.model, 100) or model.name, reply.tokens
+        consultation.model, consultation.tokens = excerpt(reply.model, 100) or model.name, reply.tokens
         for question in questions:
             question.score = reply.scores.get(question.name)
         if missing := [question.name for question in questions if question.score is None]:
@@ -137,7 +137,7 @@ def _prepare(
 ) -> list[tuple[Consultation, bytes]]:
     model, prepared = inquiry.model, []
     for question in questions:
-        question.text = model.secrets.clean(question.text, QUESTION_LIMIT)
+        question.text = excerpt(question.text, QUESTION_LIMIT)
     for batch in batches({question.name: question.text for question in questions}, model):
         consultation, body = _blank(inquiry, model.endpoint.fault), b""
         consultation.questions = [question for question in questions if question.name in batch]

@@ -5,15 +5,15 @@ from functools import cached_property
 
 from foreman_daemon.advisors.fitting import Piece
 from foreman_daemon.advisors.model import Model
-from foreman_daemon.advisors.secrets import WITHHELD, suggests_secrets
+from foreman_daemon.advisors.secret_files import WITHHELD, suggests_secrets
 from foreman_daemon.advisors.trail import command_text, ending_of, output_of
 from foreman_daemon.advisors.tree import Tree, read_inside
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.events import Edit, FileChange, Finish, ToolCall, ToolResult
 from foreman_daemon.core.responsibilities import COMMAND_KIND, INSTRUCTIONS, InstructionFiles
-from foreman_daemon.core.text import digest
+from foreman_daemon.core.text import excerpt, digest
 from foreman_daemon.judge.calls import describe
-from foreman_daemon.workspace.git import GitError
+from foreman_daemon.core.errors import ForemanError
 
 ROOM = 40_000  # Characters of one piece that are cleaned: more than any request can hold.
 LEAST_ROOM = 400  # Of one part.
@@ -29,6 +29,9 @@ class Evidence:
         self._case, self._model, self._binding = case, model, binding
         self._job, self._step, self._tests = case.session.job.text, case.session.step, case.session.ledger.state()
         self._memory = case.session.advice.model_copy(deep=True)
+        self._tree = Tree(case.session.job.model_copy(), case.place, case.facts.changes)
+        # A new file is part of the job's diff, unless the user has set limits on untracked files.
+        self._diff_has_untracked = not model.limits.model_fields_set & _UNTRACKED_LIMITS
 
     def pieces(self, kinds: Collection[str], instructions_matter: bool) -> list[Piece]:
         pieces = list(self._always)
@@ -48,7 +51,7 @@ class Evidence:
             self._piece("current_operation", list(self._operation()), 4, self._binding),
         ]
         if isinstance(self._case.event, ToolResult):
-            output = self._model.secrets.clean(output_of(self._case, self._case.event), OUTPUT_ROOM)
+            output = excerpt(output_of(self._case, self._case.event), OUTPUT_ROOM)
             pieces.append(Piece("current_output", [output], 2))
         return pieces
 
@@ -109,18 +112,6 @@ class Evidence:
         return self._piece(COMMAND_KIND + name, fresh or [earlier or "status: not_collected"], 4)
 
     @cached_property
-    def _tree(self) -> Tree | None:
-        case = self._case
-        return Tree(case.place.root, case.facts.changes) if case.place.root else None
-
-    @property
-    def _diff_has_untracked(self) -> bool:
-        """A new file is part of the job's diff, unless the user has set limits on untracked files."""
-        return bool(self._tree and self._tree.since_prompt) and not (
-            self._model.limits.model_fields_set & _UNTRACKED_LIMITS
-        )
-
-    @cached_property
     def _status(self) -> list[str]:
         return self._from_tree(Tree.status)
 
@@ -144,8 +135,8 @@ class Evidence:
 
     def _from_tree(self, read: Callable[[Tree], list[str]]) -> list[str]:
         try:
-            return self._clean(read(self._tree)) if self._tree else ["(not a git repository)"]
-        except GitError as error:
+            return self._clean(read(self._tree))
+        except (ForemanError, OSError) as error:
             return self._clean([f"(unknown: {error})"])
 
     def _piece(self, name: str, parts: Sequence[str], weight: int, essential: bool = False) -> Piece:
@@ -153,7 +144,7 @@ class Evidence:
 
     def _clean(self, parts: Sequence[str]) -> list[str]:
         room = max(LEAST_ROOM, min(ROOM, 8 * ROOM // max(1, len(parts))))
-        return [self._model.secrets.clean(part, room) for part in parts]
+        return [excerpt(part, room).encode(errors="replace").decode() for part in parts]  # A name may not be UTF-8.
 
 
 def _change_text(change: FileChange) -> str:

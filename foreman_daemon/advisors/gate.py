@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 
+from foreman_daemon.core.text import excerpt
 from foreman_daemon.advisors.catalogue import Duty, Responsibility
 from foreman_daemon.advisors.counsel import GATE, Counsel, Inquiry
 from foreman_daemon.advisors.evidence import Evidence
@@ -32,7 +33,7 @@ async def guard_call(counsel: Counsel, case: Case, model: Model, active: Sequenc
         return []
     opinion = await counsel.assess(Inquiry.of(GATE, case, model), evidence, guards)
     take_in(case, opinion)
-    subject = f"`{model.secrets.clean(describe(event.call, 2000), 200)}`"
+    subject = f"`{describe(event.call)}`"
     findings = [
         objection(one, failed, Action.HALT if one.duty is Duty.ESCALATE and not before else Action.BLOCK, subject)
         for one, failed in failures(guards, opinion.scores)

@@ -9,7 +9,6 @@ from pydantic import ConfigDict, Field, ValidationError
 
 from foreman_daemon.advisors.endpoint import Endpoint, first_set, read_endpoint
 from foreman_daemon.advisors.providers import PROVIDERS, SYSTEM_ONE, Provider
-from foreman_daemon.advisors.secrets import Secrets
 from foreman_daemon.core.responsibilities import Steering
 
 PROVIDER_VARIABLE = "FOREMAN_DECISION_PROVIDER"
@@ -42,7 +41,6 @@ class Model:
     name: str
     endpoint: Endpoint
     limits: Limits
-    secrets: Secrets
     problems: tuple[str, ...]
 
 
@@ -74,7 +72,7 @@ def _read_model(entries: tuple[tuple[str, str], ...]) -> Model:
     if limits.max_retries == 0:
         problems.append("FOREMAN_MAX_RETRIES=0 is not honoured: a finish after a stop is judged like any other.")
     name = first_set(variables, "FOREMAN_DECISION_MODEL")[1] or provider.default_model
-    return Model(provider, name, endpoint, limits, Secrets(variables), tuple(problems))
+    return Model(provider, name, endpoint, limits, tuple(problems))
 
 
 def _read_limits(variables: Mapping[str, str], problems: list[str]) -> Limits:

@@ -46,7 +46,7 @@ class Panel:
             return []
         active, advice = self._active(case), []
         with contained(case, "taking up a health check"):
-            trail.remember(case, model.secrets)
+            trail.remember(case)
             advice += self._watch.collect(case, model, active)
         match case.event:
             case Prompt() if case.new_work:
@@ -68,7 +68,7 @@ class Panel:
 
     def _look_ahead(self, case: Case, model: Model, active: list[Responsibility], found: list[Finding]) -> None:
         if found:
-            trail.remember_objections(case, found, model.secrets)
+            trail.remember_objections(case, found)
         if case.call and all(finding.action is not Action.HALT for finding in found):
             self._watch.start_if_due(case, model, active)
 

@@ -10,7 +10,7 @@ from foreman_daemon.core.advice import AdviceMemory
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.record import Question
 from foreman_daemon.core.responsibilities import CONTEXT_LIMIT
-from foreman_daemon.core.text import clip
+from foreman_daemon.core.text import excerpt, clip
 from foreman_daemon.core.verdict import Action, Finding
 
 
@@ -31,7 +31,7 @@ async def route(counsel: Counsel, case: Case, model: Model, responsibilities: Se
     ]
     opinion = await counsel.ask(
         Inquiry.of(ROUTING, case, model),
-        lambda: [(questions, [Piece("work", [model.secrets.clean(job, len(job))], 1, essential=True)])],
+        lambda: [(questions, [Piece("work", [excerpt(job, len(job))], 1, essential=True)])],
     )
     scores = opinion.scores
     for name, one in open_ones.items():

@@ -8,6 +8,7 @@ import httpx
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, stop_after_attempt, stop_before_delay
 from tenacity.wait import wait_random_exponential
 
+from foreman_daemon.core.text import excerpt
 from foreman_daemon.advisors.breaker import Breaker
 from foreman_daemon.advisors.endpoint import Endpoint, Route
 from foreman_daemon.advisors.model import Model
@@ -92,4 +93,4 @@ def _pause(state: RetryCallState) -> float:
 
 def _explained(model: Model, failure: Failure) -> str:
     fix = f"; check {' or '.join(model.provider.key_variables)}" if failure.status in (401, 403) else ""
-    return f"{model.endpoint.host} {model.secrets.clean(failure.message, 300).rstrip('.')}{fix}"
+    return f"{model.endpoint.host} {excerpt(failure.message, 300).rstrip('.')}{fix}"

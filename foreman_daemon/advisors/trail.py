@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from foreman_daemon.advisors.secrets import WITHHELD, Secrets, suggests_secrets
+from foreman_daemon.advisors.secret_files import WITHHELD, suggests_secrets
 from foreman_daemon.core.advice import AdviceMemory, Step
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.events import Call, Ending, Look, ToolCall, ToolResult
 from foreman_daemon.core.record import CommandRun, RunSummary
-from foreman_daemon.core.text import listing
+from foreman_daemon.core.text import excerpt, listing
 from foreman_daemon.core.verdict import Finding
 from foreman_daemon.judge.calls import describe
 
@@ -22,29 +22,29 @@ def reads_only(case: Case) -> bool:
     return bool(case.script.read_only if case.script else case.call and isinstance(case.call.operation, Look))
 
 
-def remember(case: Case, secrets: Secrets) -> None:
+def remember(case: Case) -> None:
     memory, event = case.session.advice, case.event
     if isinstance(event, ToolResult) and event.ending is not Ending.NEVER_RAN:
         # What a successful read returned says little about the work, and is the bulk of all output.
         dull = isinstance(event.call.operation, Look) and not event.failed
-        output = "" if dull else secrets.clean(output_of(case, event), OUTPUT_LIMIT).strip()
-        _add_step(memory, event.call, f"{ending_of(event)} {output}".strip(), secrets)
+        output = "" if dull else excerpt(output_of(case, event), OUTPUT_LIMIT).strip()
+        _add_step(memory, event.call, f"{ending_of(event)} {output}".strip())
     if (run := case.detail.run) and isinstance(event, ToolResult):
-        line = secrets.clean(f"step {case.session.step}: {_run_line(run)}", 2 * LINE_LIMIT)
+        line = excerpt(f"step {case.session.step}: {_run_line(run)}", 2 * LINE_LIMIT)
         memory.runs = [*memory.runs, line][-RUNS_KEPT:]
         if run.outcome != "unknown":
             memory.era += memory.failing and run.outcome == "passed"
             memory.failing = run.outcome == "failed"
     for command in case.facts.commands:
-        memory.commands[command.id] = secrets.clean(command_text(command), OUTPUT_LIMIT)
+        memory.commands[command.id] = excerpt(command_text(command), OUTPUT_LIMIT)
 
 
-def remember_objections(case: Case, findings: Sequence[Finding], secrets: Secrets) -> None:
+def remember_objections(case: Case, findings: Sequence[Finding]) -> None:
     memory = case.session.advice
-    lines = [secrets.clean(f"step {case.session.step}, {found.rule}: {found.seen}", LINE_LIMIT) for found in findings]
+    lines = [excerpt(f"step {case.session.step}, {found.rule}: {found.seen}", LINE_LIMIT) for found in findings]
     memory.objections = [*memory.objections, *lines][-OBJECTIONS_KEPT:]
     if isinstance(case.event, ToolCall) and any(finding.action.refuses for finding in findings):
-        _add_step(memory, case.event.call, "refused by the supervisor", secrets)
+        _add_step(memory, case.event.call, "refused by the supervisor")
 
 
 def output_of(case: Case, result: ToolResult) -> str:
@@ -66,9 +66,8 @@ def command_text(run: CommandRun) -> str:
     return "\n".join([f"status: {run.status}, exit_code: {run.exit_code}, command: {' '.join(run.argv)}", *streams])
 
 
-def _add_step(memory: AdviceMemory, call: Call, outcome: str, secrets: Secrets) -> None:
-    # Described at length first, so that the cut that counts is made after the secrets have gone.
-    step = Step(call=secrets.clean(describe(call, 10 * LINE_LIMIT), LINE_LIMIT), outcome=outcome)
+def _add_step(memory: AdviceMemory, call: Call, outcome: str) -> None:
+    step = Step(call=describe(call, LINE_LIMIT), outcome=outcome)
     memory.pace.news |= step not in memory.trail or not outcome.startswith("[ok]")
     memory.trail = [*memory.trail, step][-STEPS_KEPT:]
 

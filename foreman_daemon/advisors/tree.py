@@ -4,11 +4,16 @@ import difflib
 import os
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
-from foreman_daemon.advisors.secrets import WITHHELD, suggests_secrets
+from foreman_daemon.advisors.secret_files import WITHHELD, suggests_secrets
 from foreman_daemon.core.changes import Change, Changes
-from foreman_daemon.workspace.git import Git, Status
+from foreman_daemon.workspace.git import Git
+from foreman_daemon.workspace.changes import changes_since
+from foreman_daemon.core.case import Place
+from foreman_daemon.core.session import Job
+from foreman_daemon.core.stakes import Owner
 
 MOST_FILES = 150
 MOST_NAMES = 300
@@ -16,55 +21,53 @@ MOST_LINES_MATCHED = 1500  # Matching lines takes quadratic time, so beyond this
 READ_LIMIT = 2**20
 CONTEXT_LINES = 2
 GIT_SECONDS = 5
+UNTRACKED = "??"
 
 
 class Tree:
-    """What differs in the repository at `root`. `changes` are those since the job began, where they are known."""
+    """What differs in the working tree. Each thing is read when it is first asked for."""
 
-    def __init__(self, root: str, changes: Changes | None) -> None:
-        self._root, self._changes, self._git = root, changes, Git(root, GIT_SECONDS)
-        self.since_prompt = changes is not None
+    def __init__(self, job: Job, place: Place, changes: Changes | None) -> None:
+        """`changes` spares a second look, where they have been gathered already."""
+        self._job, self._place, self._gathered = job, place, changes
 
     @cached_property
-    def _status(self) -> Status:
-        return self._git.status()
+    def _changes(self) -> Changes:
+        return self._gathered or changes_since(self._job, self._place) or Changes(complete=False)
+
+    @cached_property
+    def _letters(self) -> dict[str, str]:
+        """Those of `git status --short`, by path."""
+        if self._place.root is None:
+            return {}
+        status = Git(self._place.root, GIT_SECONDS).status()
+        tracked = {entry.path: (entry.staged + entry.unstaged).replace(".", " ") for entry in status.changed}
+        return dict.fromkeys(status.untracked, UNTRACKED) | tracked
 
     def status(self) -> list[str]:
         """Ordered so that, if the list is cut, what this job changed is kept."""
-        of_job = {change.path: change.status for change in self._changes.files} if self._changes else {}
-        letters = dict.fromkeys(self._status.untracked, "??")
-        letters |= {entry.path: (entry.staged + entry.unstaged).replace(".", " ") for entry in self._status.changed}
-        note = " (not changed by this job)" if self._changes and self._changes.complete else ""
-        lines = [f"{state} {path}{note}" for path, state in letters.items() if path not in of_job]
-        lines += [f"{letters.get(path) or state + ':'} {path}" for path, state in of_job.items()]
-        return _last(lines, MOST_NAMES) or ["(clean)"]
+        of_job = {change.path: change.status for change in self._changes.files}
+        note = " (not changed by this job)" if self._changes.complete else ""
+        lines = [f"{letters} {path}{note}" for path, letters in self._letters.items() if path not in of_job]
+        lines += [f"{self._letters.get(path) or status + ':'} {path}" for path, status in of_job.items()]
+        dropped = [f"[... {len(lines) - MOST_NAMES} more cut ...]"] if len(lines) > MOST_NAMES else []
+        return [*dropped, *lines[-MOST_NAMES:]] or ["(clean)"]
 
     def diff(self, with_untracked: bool) -> list[str]:
-        """One text for each file."""
-        if self._changes is None:
-            return _last(self._diff_from_head(), MOST_FILES) or ["(no changes)"]
-        left_out = set() if with_untracked else set(self._status.untracked)
-        files = [change for change in self._changes.files if change.path not in left_out]
+        """One text for each file that has changed since the job began: staged, committed or neither."""
+        files = [one for one in self._changes.files if with_untracked or self._letters.get(one.path) != UNTRACKED]
         texts = [_diff(change) for change in files[:MOST_FILES]]
         if len(files) > MOST_FILES or not self._changes.complete:
-            texts.append("[... more files cut ...]")
+            texts.append("[... more may have changed ...]")
         return texts or ["(no changes)"]
 
     def untracked(self, most: int) -> list[str]:
         """The text of the first few untracked files, beginning with those of this job."""
-        of_job = {change.path for change in self._changes.files} if self._changes else set()
-        found: list[str] = []
-        for path in sorted(self._status.untracked, key=lambda path: path not in of_job)[:MOST_NAMES]:
-            if len(found) < most and not suggests_secrets(path) and (text := read_inside(self._root, path)):
-                found.append(f"{path}:\n{text}")
-        return found
-
-    def _diff_from_head(self) -> list[str]:
-        paths = [entry.path for entry in self._status.changed][:MOST_FILES]
-        withheld = [f"{path}: {WITHHELD}" for path in paths if suggests_secrets(path)]
-        shown = [path for path in paths if not suggests_secrets(path)]
-        output = self._git.run("diff", self._status.head or "--cached", "--", *shown) if shown else b""
-        return withheld + ("\n" + output.decode(errors="replace")).split("\ndiff --git ")[1:]
+        of_job = {change.path for change in self._changes.files}
+        paths = [path for path, letters in self._letters.items() if letters == UNTRACKED and not suggests_secrets(path)]
+        paths.sort(key=lambda path: path not in of_job)
+        texts = ((path, read_inside(self._place.root or "", path)) for path in paths[:MOST_NAMES])
+        return list(islice((f"{path}:\n{text}" for path, text in texts if text), most))
 
 
 def read_inside(root: str, name: str) -> str:
@@ -81,7 +84,7 @@ def read_inside(root: str, name: str) -> str:
 
 
 def _diff(change: Change) -> str:
-    title = f"{change.status}: {change.path}"
+    title = f"{change.status}: {change.path}" + ("" if change.owner is Owner.SESSION else " (not by this agent)")
     if suggests_secrets(change.path):
         return f"{title} {WITHHELD}"
     if (change.before is None and change.status != "added") or (change.after is None and change.status != "deleted"):
@@ -105,7 +108,3 @@ def _unmatched(lines: Sequence[str], others: Sequence[str], sign: str) -> list[s
 def _shared(old: Sequence[str], new: Sequence[str]) -> int:
     pairs = enumerate(zip(old, new, strict=False))
     return next((index for index, (one, other) in pairs if one != other), min(len(old), len(new)))
-
-
-def _last(lines: list[str], most: int) -> list[str]:
-    return lines if len(lines) <= most else [f"[... {len(lines) - most} more cut ...]", *lines[-most:]]

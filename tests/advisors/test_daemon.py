@@ -9,7 +9,7 @@ from tests.support.agent import Agent, refused
 from tests.support.decisions import KEY
 from tests.support.machine import put
 from tests.support.office import STOCK, call
-from tests.support.waiting import wait_until
+from tests.support.waiting import until
 
 
 def test_each_caller_has_its_own_variables_over_those_of_the_env_file(machine, mock):
@@ -43,7 +43,7 @@ def test_a_request_in_flight_at_a_kill_stays_counted(machine, mock):
     mock.answering.clear()
     with ThreadPoolExecutor() as pool:
         greeting = pool.submit(agent.prompt, "Fix the total.")
-        wait_until(lambda: mock.requests)
+        until(lambda: mock.requests)
         os.kill(machine.status()["pid"], signal.SIGKILL)
         assert "budgets.requests_per_day" in greeting.result()["system_message"]
     assert not refused(agent.bash("ls"))

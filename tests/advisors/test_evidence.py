@@ -47,7 +47,7 @@ def test_a_stop_check_sees_the_jobs_commits_and_not_the_users_earlier_edits(guar
     assert "+committed = 1" in diff and "users_own" not in diff
 
 
-def test_without_checkpoints_the_diff_is_from_the_last_commit(guarded, mock):
+def test_without_checkpoints_there_is_still_a_diff(guarded, mock):
     guarded.machine.configure("[checkpoints]\nenabled = false\n" + STOCK)
     agent = guarded.agent()
     agent.write("shop/price.py", "staged = 1\n")

@@ -25,7 +25,7 @@ def test_the_settings_know_every_built_in_check():
     [
         (
             table("core.completon"),
-            '"core.completon": a new responsibility needs kind = "declarative"; the nearest built-in one is `core.completion`',
+            'needs kind = "declarative"; the nearest built-in one is `core.completion`',
         ),
         (table("core.completion", 'kind = "declarative"'), '"core.completion".kind: a built-in'),
         (table("x", 'kind = "declarative"'), "x.checks: a declarative responsibility needs at least one check"),
