@@ -2,12 +2,12 @@
 
 import re
 from enum import StrEnum
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, field_validator
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
 from foreman_daemon.core.crew_settings import CrewSettings
-from foreman_daemon.core.responsibilities import BudgetSettings, ResponsibilitySettings
+from foreman_daemon.core.responsibilities import BudgetSettings, ResponsibilitySettings, check_responsibilities
 from foreman_daemon.core.script import Command
 from foreman_daemon.core.table import Table
 
@@ -107,3 +107,9 @@ class Settings(Table):
     crew: CrewSettings = CrewSettings()
     daemon: DaemonSettings = DaemonSettings()
     extensions: dict[str, dict[str, Any]] = {}
+
+    @model_validator(mode="after")
+    def _responsibilities_fit(self) -> Self:
+        command_ids = [command.id for command in self.evidence.commands]
+        check_responsibilities(self.hooks.responsibilities, command_ids, extended=bool(self.extensions))
+        return self
