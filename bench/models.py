@@ -1,6 +1,6 @@
 """What a job of 50 tool calls costs in requests to a decision model, and in waiting for one.
 
-    python -m bench.models PATH_TO_THE_PEERS_FOREMAN
+python -m bench.models PATH_TO_THE_PEERS_FOREMAN
 """
 
 import statistics

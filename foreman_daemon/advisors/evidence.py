@@ -9,11 +9,11 @@ from foreman_daemon.advisors.secret_files import WITHHELD, suggests_secrets
 from foreman_daemon.advisors.trail import command_text, ending_of, output_of
 from foreman_daemon.advisors.tree import Tree, read_inside
 from foreman_daemon.core.case import Case
+from foreman_daemon.core.errors import ForemanError
 from foreman_daemon.core.events import Edit, FileChange, Finish, ToolCall, ToolResult
 from foreman_daemon.core.responsibilities import COMMAND_KIND, INSTRUCTIONS, InstructionFiles
-from foreman_daemon.core.text import excerpt, digest
+from foreman_daemon.core.text import digest, excerpt
 from foreman_daemon.judge.calls import describe
-from foreman_daemon.core.errors import ForemanError
 
 ROOM = 40_000  # Characters of one piece that are cleaned: more than any request can hold.
 LEAST_ROOM = 400  # Of one part.

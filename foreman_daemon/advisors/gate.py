@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Sequence
 
-from foreman_daemon.core.text import excerpt
 from foreman_daemon.advisors.catalogue import Duty, Responsibility
 from foreman_daemon.advisors.counsel import GATE, Counsel, Inquiry
 from foreman_daemon.advisors.evidence import Evidence

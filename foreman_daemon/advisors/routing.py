@@ -10,7 +10,7 @@ from foreman_daemon.core.advice import AdviceMemory
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.record import Question
 from foreman_daemon.core.responsibilities import CONTEXT_LIMIT
-from foreman_daemon.core.text import excerpt, clip
+from foreman_daemon.core.text import clip, excerpt
 from foreman_daemon.core.verdict import Action, Finding
 
 

@@ -8,7 +8,6 @@ import httpx
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, stop_after_attempt, stop_before_delay
 from tenacity.wait import wait_random_exponential
 
-from foreman_daemon.core.text import excerpt
 from foreman_daemon.advisors.breaker import Breaker
 from foreman_daemon.advisors.endpoint import Endpoint, Route
 from foreman_daemon.advisors.model import Model
@@ -16,6 +15,7 @@ from foreman_daemon.advisors.providers import Reply, read_reply
 from foreman_daemon.advisors.transport import Failure, open_pool, post
 from foreman_daemon.core.errors import Unavailable
 from foreman_daemon.core.responsibilities import BudgetSettings
+from foreman_daemon.core.text import excerpt
 from foreman_daemon.store import budgets
 from foreman_daemon.store.database import Database
 

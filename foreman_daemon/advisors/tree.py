@@ -8,12 +8,12 @@ from itertools import islice
 from pathlib import Path
 
 from foreman_daemon.advisors.secret_files import WITHHELD, suggests_secrets
-from foreman_daemon.core.changes import Change, Changes
-from foreman_daemon.workspace.git import Git
-from foreman_daemon.workspace.changes import changes_since
 from foreman_daemon.core.case import Place
+from foreman_daemon.core.changes import Change, Changes
 from foreman_daemon.core.session import Job
 from foreman_daemon.core.stakes import Owner
+from foreman_daemon.workspace.changes import changes_since
+from foreman_daemon.workspace.git import Git
 
 MOST_FILES = 150
 MOST_NAMES = 300
