@@ -1,6 +1,7 @@
 """The commands for looking into the daemon. None of them starts it."""
 
 import contextlib
+import os
 import sys
 from difflib import get_close_matches
 from typing import Annotated
@@ -76,8 +77,8 @@ def log(
     }
     found = list(records.decisions(selection, limit + 1))
     shown = found[:limit][::-1]
-    if not found and not follow:
-        _check_names(records, selection)
+    if not found and (rule or client or session):
+        _check_names(records, selection, follow)
     if follow:
         from foreman_daemon.cli.watching import follow_log
 
@@ -94,20 +95,23 @@ def log(
         LogPrinter(console()).print(shown)
 
 
-def _check_names(records: Records, selection: Json) -> None:
-    """Tell a mistyped filter from one that has nothing to find."""
+def _check_names(records: Records, selection: Json, following: bool) -> None:
+    """Tell a mistyped filter from one that has nothing to find. A session that is followed may be yet to begin."""
+    from foreman_daemon.config.source import ConfigSource
     from foreman_daemon.hosts.registry import host_for
     from foreman_daemon.judge.engine import RULES
 
     session, rule = selection["session"], selection["rule"]
     if selection["client"]:
         host_for(selection["client"])
-    if session and not records.sessions(session, "", 1):
+    if session and not following and not records.sessions(session, "", 1):
         raise NotFound(f"no session's id starts with {session!r}; `foremand status` lists them")
-    if rule and rule not in RULES and not any(records.decisions({"rule": rule}, 1)):
-        near = get_close_matches(rule, RULES, 1)
-        hint = f"did you mean {near[0]}?" if near else f"the built-in rules are {', '.join(RULES)}"
-        raise Invalid(f"--rule: no built-in rule or recorded decision has the rule {rule!r}; {hint}")
+    settings = ConfigSource(records.layout.data_dir).load(os.environ).settings
+    known = [*RULES, *(own.id for own in settings.guard.commands), *settings.hooks.responsibilities]
+    if rule and rule not in known and not any(records.decisions({"rule": rule}, 1)):
+        near = get_close_matches(rule.lower(), known, 1)
+        hint = f"did you mean {near[0]}?" if near else f"try one of {', '.join(known)}"
+        raise Invalid(f"--rule: {rule!r} is not in the settings or in any decision; {hint}")
 
 
 @app.command()

@@ -18,6 +18,7 @@ from foreman_daemon.core.events import Json
 from foreman_daemon.version import VERSION
 
 CANDIDATES = 100
+_QUOTED = re.compile(r"(?<!\S)`([^`]+)`(?![^\s.,:;)])")
 
 app = typer.Typer()
 
@@ -76,7 +77,7 @@ def page(session: Json, decisions: list[Json]) -> bytes:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(say=wording, version=VERSION)
+    environment.globals.update(say=wording, version=VERSION, split_at_quotes=_QUOTED.split)
     entries = timeline.entries(decisions)
     html = environment.get_template("report.html").render(
         session=session, entries=entries, stretches=list(timeline.stretches(entries))

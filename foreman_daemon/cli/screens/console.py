@@ -36,6 +36,12 @@ def cell(text: str, style: str = "") -> Text:
     return Text(one_line(text), style)
 
 
+def tail(text: str, limit: int, style: str = "") -> Text:
+    """The end of a path or a long id says more than its start."""
+    whole = cell(text, style)
+    return whole if len(whole) <= limit else cell(f"…{whole.plain[1 - limit :]}", style)
+
+
 def prose(text: str, style: str = "") -> Text:
     """Any number of lines, wrapped and never cut."""
     return Text(printable(text).rstrip(), style, overflow="fold")

@@ -1,15 +1,16 @@
 """The lines of `foremand log`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from rich.console import Console
 from rich.text import Text
 
 from foreman_daemon.cli import wording
-from foreman_daemon.cli.screens.console import STYLES, cell, fitted, prose, row
+from foreman_daemon.cli.screens.console import STYLES, cell, fitted, prose, row, tail
 from foreman_daemon.core.events import Json
 
 MOST_LABELLED = 200
+LONGEST_NAME = 28
 
 
 class LogPrinter:
@@ -18,16 +19,17 @@ class LogPrinter:
     def __init__(self, console: Console) -> None:
         self._console = console
         self._day = ""
+        self._name_width = 0
         self._sessions: dict[str, None] = {}  # The least recently seen first.
 
     def print(self, decisions: Sequence[Json]) -> None:
         self._sessions = dict.fromkeys([*list(self._sessions)[-MOST_LABELLED:], *(d["session_id"] for d in decisions)])
         labels = wording.labels(self._sessions)
         names = [cell(f"{each['client']} {labels[each['session_id']]}", "blue") for each in decisions]
-        name_width = min(28, max((name.cell_len for name in names), default=0))
+        self._name_width = min(LONGEST_NAME, max([self._name_width, *(name.cell_len for name in names)]))
         for decision, name in zip(decisions, names, strict=True):
             if self._console.is_terminal:
-                name.truncate(name_width, overflow="ellipsis", pad=True)
+                name.truncate(self._name_width, overflow="ellipsis", pad=True)
                 self._show(decision, name)
             else:
                 self._pipe(decision)
@@ -37,8 +39,9 @@ class LogPrinter:
             self._day = day
             self._console.print(cell(day, "bold"))
         when = Text(f"{decision['id']:>5} {wording.moment(decision['at'], '%H:%M:%S')}", "dim")
-        line = row(when, name, Text(f"{decision['kind']:<6}", "dim"), *_what(decision), gap=" ")
-        self._console.print(fitted(line, self._console.width), soft_wrap=True)
+        line = row(when, name, Text(f"{decision['kind']:<6}", "dim"), *_tags(decision), gap=" ")
+        summary = _summary(decision, self._console.width - line.cell_len - 1)
+        self._console.print(fitted(row(line, summary, gap=" "), self._console.width), soft_wrap=True)
         for finding in decision["detail"]["findings"] if decision["objection"] else ():
             said = row(cell(f"{finding['rule']}:", "bold"), prose(finding["seen"]), gap=" ")
             for wrapped in said.wrap(self._console, max(20, self._console.width - 15)):
@@ -47,11 +50,21 @@ class LogPrinter:
     def _pipe(self, decision: Json) -> None:
         who = cell(f"{decision['id']} {wording.moment(decision['at'])} {decision['client']} {decision['session_id']}")
         findings = [cell(f"({each['rule']}: {each['seen']})") for each in decision["detail"]["findings"]]
-        self._console.print(row(who, decision["kind"], *_what(decision), *findings, gap=" "), soft_wrap=True)
+        line = row(who, decision["kind"], *_tags(decision), cell(decision["summary"]), *findings, gap=" ")
+        self._console.print(line, soft_wrap=True)
 
 
-def _what(decision: Json) -> list[Text]:
+def _tags(decision: Json) -> Iterator[Text]:
     detail = decision["detail"]
-    said = wording.verdict_of(decision) if decision["rule"] else wording.result(detail)
-    tag = [cell(f"[{said.text}]", STYLES[said.tone])] if said else []
-    return [*tag, *([cell("[checkpoint]", "dim")] if detail["checkpoint"] else []), cell(decision["summary"])]
+    if said := wording.verdict_of(decision) if decision["rule"] else wording.result(detail):
+        yield cell(f"[{said.text}]", STYLES[said.tone])
+    if detail["checkpoint"] and decision["kind"] != "prompt":  # Every prompt has one.
+        yield cell("[checkpoint]", "dim")
+
+
+def _summary(decision: Json, room: int) -> Text:
+    """A file tool's path is cut at its start, which keeps the name of the file."""
+    tool, _, path = decision["summary"].partition(" ")
+    if tool == decision["tool"] and path.startswith("/"):
+        return row(cell(tool), tail(path, max(8, room - len(tool) - 1)), gap=" ")
+    return cell(decision["summary"])

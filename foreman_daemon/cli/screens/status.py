@@ -8,7 +8,7 @@ from rich.console import Console, Group
 from rich.text import Text
 
 from foreman_daemon.cli import wording
-from foreman_daemon.cli.screens.console import STYLES, cell, fitted, prose, row
+from foreman_daemon.cli.screens.console import STYLES, cell, fitted, prose, row, tail
 from foreman_daemon.core.events import Json
 
 MOST_AGENTS = 8
@@ -80,7 +80,7 @@ def _blocks(status: Json, width: int, most_agents: int | None) -> Iterator[list[
         return not any(map(_at_work, families[key])), bool(sessions.get(key, {}).get("parent"))
 
     for key in sorted([*sessions, *unhosted], key=place):
-        who = row(cell(key[0], "bold"), _tail(names[key[1]], LONGEST_LABEL), gap=" ")
+        who = row(cell(key[0], "bold"), tail(names[key[1]], LONGEST_LABEL), gap=" ")
         session = sessions.get(key)
         lines = [_title(session, who, width), *_facts(session, names)] if session else [row("●", who, gap=" ")]
         yield [*lines, *_agents(families[key], most_agents)]
@@ -96,14 +96,8 @@ def _title(session: Json, name: Text, width: int) -> Text:
     right = row(cell(phase.text, STYLES[phase.tone]), cell(activity, "dim"), gap=" ")
     who = row(cell("●", STYLES[phase.tone]), name, gap=" ")
     room = min(width, 110) - right.cell_len - 2
-    left = row(who, _tail(wording.from_home(session["cwd"]), max(8, room - who.cell_len - 2), "blue"))
+    left = row(who, tail(wording.from_home(session["cwd"]), max(8, room - who.cell_len - 2), "blue"))
     return left + Text(" " * max(2, room + 2 - left.cell_len)) + right
-
-
-def _tail(text: str, limit: int, style: str = "") -> Text:
-    """The end of a path or a long id says more than its start."""
-    whole = cell(text, style)
-    return whole if len(whole) <= limit else cell(f"…{whole.plain[1 - limit :]}", style)
 
 
 def _facts(session: Json, names: dict[str, str]) -> Iterator[Text]:
@@ -112,9 +106,9 @@ def _facts(session: Json, names: dict[str, str]) -> Iterator[Text]:
     if parent := session["parent"]:
         yield _fact("parent", cell(f"{parent[0]} {names.get(parent[1], parent[1])}"))
     finish = Text()
-    if session["receipt"]:
+    if session["receipt"] and session["phase"] == "done":
         outcome = wording.outcome(session["receipt"])
-        finish = row(cell("· finish", "dim"), cell(outcome.text, STYLES[outcome.tone]), gap=" ")
+        finish = row(cell("· finish:", "dim"), cell(outcome.text, STYLES[outcome.tone]), gap=" ")
     if session["job"] or session["steps"]:
         yield _fact("tests", cell(session["tests"], "red" if "fail" in session["tests"] else ""), finish)
     if last := session["last_objection"]:
@@ -145,12 +139,12 @@ def _tokens(number: int) -> str:
 
 def _agents(agents: list[Json], most: int | None) -> Iterator[Text]:
     """Those at work and then the latest, in the order of the tree."""
-    ranked = sorted(reversed(range(len(agents))), key=lambda index: not _at_work(agents[index]))
+    ranked = sorted(range(len(agents)), key=lambda index: (not _at_work(agents[index]), -index))
     for agent in (agents[index] for index in sorted(ranked[:most])):
         usage = [_tokens(agent["tokens"]) if agent["tokens"] else "", f"${agent['cost']:.2f}" if agent["cost"] else ""]
         yield row(
             cell("└", "dim"),
-            _tail(agent["agent_id"], LONGEST_LABEL, "bold"),
+            tail(agent["agent_id"], LONGEST_LABEL, "bold"),
             cell(agent["state"], "cyan" if _at_work(agent) else ""),
             cell(" ".join(usage), "dim"),
             cell(agent["task"]),
