@@ -1,5 +1,123 @@
-"""`foremand wiring`."""
+"""`foremand install`, `uninstall` and `doctor`."""
+
+import os
+import sys
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from foreman_daemon.cli.common import AsJson, DataDir, print_json
+from foreman_daemon.cli.terminal import one_line, printable
+from foreman_daemon.client.layout import Failure, Layout
+from foreman_daemon.core.errors import ForemanError, Invalid, NotFound
+from foreman_daemon.core.events import Json
+
+if TYPE_CHECKING:
+    from foreman_daemon.hosts.wiring.base import Wiring
+
 app = typer.Typer()
+
+Hosts = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="[HOST]...", help="pi, codex, claude or deepagents. Default: those found on this machine."),
+]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the change, and make none.")]
+_COLOURS = {"ok": "green", "warning": "yellow", "fault": "red"}
+
+
+@app.command()
+def install(
+    hosts: Hosts = None,
+    crew: Annotated[bool, typer.Option("--crew", help="For Pi: add the subagent tools too.")] = False,
+    dry_run: DryRun = False,
+    data_dir: DataDir = None,
+    as_json: AsJson = False,
+) -> None:
+    """Wire the supervisor into a host's settings."""
+    reports = [_change(wiring, True, crew, data_dir, dry_run) for wiring in _chosen(hosts, crew, must_find=True)]
+    _tell(reports, ("installed in", "already installed in"), dry_run, as_json)
+
+
+@app.command()
+def uninstall(
+    hosts: Hosts = None,
+    crew: Annotated[bool, typer.Option("--crew", help="For Pi: remove only the subagent tools.")] = False,
+    dry_run: DryRun = False,
+    data_dir: DataDir = None,
+    as_json: AsJson = False,
+) -> None:
+    """Take the supervisor out of a host's settings. The log and the checkpoints stay."""
+    chosen = _chosen(hosts or (["pi"] if crew else None), crew, must_find=False)
+    reports = [_change(wiring, False, crew, data_dir, dry_run) for wiring in chosen]
+    _tell(reports, ("removed from", "nothing to remove from"), dry_run, as_json)
+
+
+@app.command()
+def doctor(data_dir: DataDir = None, as_json: AsJson = False) -> None:
+    """Check the installation, the settings and each host's wiring. Exits 1 on a fault."""
+    from foreman_daemon.cli.checkup import checkup
+
+    checks = checkup(Layout(data_dir))
+    faults = sum(check.status == "fault" for check in checks)
+    if as_json:
+        print_json({"ok": not faults, "checks": [asdict(check) for check in checks]})
+    else:
+        for check in checks:
+            status = typer.style(f"{check.status:<8}", fg=_COLOURS[check.status])
+            fix = f"\n{'':<20}Fix: {one_line(check.fix)}" if check.fix else ""
+            typer.echo(f"{status}{check.name:<12}{one_line(check.detail)}{fix}", color=_colour())
+        print(f"\n{faults or 'No'} fault{'' if faults == 1 else 's'}.")
+    raise typer.Exit(1 if faults else 0)
+
+
+def _colour() -> bool:
+    return sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+
+
+def _chosen(names: list[str] | None, crew: bool, must_find: bool) -> list["Wiring"]:
+    from foreman_daemon.hosts.wiring.registry import WIRINGS, wiring_for
+
+    chosen = list(dict.fromkeys(map(wiring_for, names))) if names else [each for each in WIRINGS.values() if each.found]
+    if must_find and not chosen:
+        raise NotFound(f"found no host on this machine; name one: foremand install {'|'.join(WIRINGS)}")
+    if crew and WIRINGS["pi"] not in chosen:
+        raise Invalid("--crew is for Pi: foremand install pi --crew")
+    return chosen or list(WIRINGS.values())
+
+
+def _change(wiring: "Wiring", installing: bool, crew: bool, data_dir: str | None, dry_run: bool) -> Json:
+    """One host's fault is reported, and does not keep the others from being changed."""
+    from foreman_daemon.hosts.wiring.base import Options
+    from foreman_daemon.hosts.wiring.installer import plan_install, plan_uninstall
+
+    layout = Layout(data_dir)
+    options = Options(layout.data_dir if data_dir or os.environ.get("FOREMAN_DATA_DIR") else None, crew)
+    report: Json = {"host": wiring.client, "path": str(wiring.path), "changed": False, "diff": "", "steps": []}
+    try:
+        plan = (plan_install if installing else plan_uninstall)(wiring, options, layout)
+        if not dry_run:
+            plan.apply(layout)
+    except (ForemanError, Failure, OSError) as error:
+        return report | {"error": str(error)}
+    diff = "\n".join(rewrite.diff() for rewrite in plan.rewrites)
+    return report | {"changed": bool(plan.rewrites), "diff": diff, "steps": plan.steps, "error": None}
+
+
+def _tell(reports: list[Json], wording: tuple[str, str], dry_run: bool, as_json: bool) -> None:
+    if as_json:
+        print_json({"dry_run": dry_run, "hosts": reports})
+    for report in reports:
+        if report["error"]:
+            print(f"foremand: {one_line(report['error'])}. Nothing was changed for {report['host']}.", file=sys.stderr)
+        elif not as_json:
+            print(printable(_account(report, wording, dry_run)))
+    raise typer.Exit(1 if any(report["error"] for report in reports) else 0)
+
+
+def _account(report: Json, wording: tuple[str, str], dry_run: bool) -> str:
+    if not report["changed"]:
+        return f"{report['host']}: {wording[1]} {report['path']}"
+    if dry_run:
+        return f"{report['host']}: would be {wording[0]} {report['path']}\n{report['diff']}"
+    return "\n  Next: ".join([f"{report['host']}: {wording[0]} {report['path']}", *report["steps"]])

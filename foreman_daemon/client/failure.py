@@ -4,11 +4,8 @@ import json
 import re
 
 ADVICE = "Run `foremand doctor` to find the fault, or `foremand pause` to work unsupervised."
+HOOK_HOSTS = ("codex", "claude", "deepagents")
 _EVENT = re.compile(rb'(?<!\\)"hook_event_name"\s*:\s*"(\w+)"')
-_LET_THROUGH = {
-    "SessionStart", "UserPromptSubmit", "PostToolUse", "PostToolUseFailure", "Stop", "SubagentStart", "SubagentStop",
-    "SessionEnd",
-}  # fmt: skip
 
 
 def failure_answer(client: str, body: bytes, cause: str) -> bytes | None:
@@ -17,11 +14,17 @@ def failure_answer(client: str, body: bytes, cause: str) -> bytes | None:
     Hosts other than Pi read exit 2 as a block. At a finish that would send the agent back for ever, so there only a
     tool call is refused. The event is found by pattern, because the body may be the very thing that is broken.
     """
-    found = None if client in ("pi", "pi-durable") else _EVENT.search(body)
-    event = found[1].decode() if found else ""
+    found = _EVENT.search(body)
+    from_hook_host = found or (client in HOOK_HOSTS and body.strip() and b'"event"' not in body)
+    if client in ("pi", "pi-durable") or not from_hook_host:
+        return None
     message = f"The foreman supervisor failed: {cause}. {ADVICE}"
-    if event == "PreToolUse":
-        reason = f"This call was refused. Stop and tell the user: {message}"
-        denial = {"hookEventName": event, "permissionDecision": "deny", "permissionDecisionReason": reason}
-        return json.dumps({"hookSpecificOutput": denial}).encode()
-    return json.dumps({"systemMessage": message}).encode() if event in _LET_THROUGH else None
+    answer: dict[str, object] = {"systemMessage": message}
+    # An event with no name gets the denial too: that refuses a tool call, and means nothing at a finish.
+    if not found or found[1] == b"PreToolUse":
+        answer["hookSpecificOutput"] = {
+            "hookEventName": "PreToolUse",
+            "permissionDecision": "deny",
+            "permissionDecisionReason": f"This call was refused. Stop and tell the user: {message}",
+        }
+    return json.dumps(answer).encode()

@@ -1,4 +1,4 @@
-"""The adapter for hosts with command hooks. They share events and answers, and differ in tools and in what they obey."""
+"""The adapter for hosts with command hooks. They differ only in their tools and in which answers they obey."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass

@@ -1,0 +1,42 @@
+"""Claude Code's wiring."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from foreman_daemon.core.errors import ForemanError
+from foreman_daemon.hosts.wiring.base import Check
+from foreman_daemon.hosts.wiring.files import content_of
+from foreman_daemon.hosts.wiring.hooks import HookWiring
+from foreman_daemon.hosts.wiring.jsonc import JsonText
+from foreman_daemon.workspace.git import find_root
+
+MANAGED = [
+    Path(folder, "managed-settings.json") for folder in ("/etc/claude-code", "/Library/Application Support/ClaudeCode")
+]
+
+
+class ClaudeWiring(HookWiring):
+    client, title, program = "claude", "Claude Code", "claude"
+    folder_variable, default_folder, file_name = "CLAUDE_CONFIG_DIR", "~/.claude", "settings.json"
+    next_step = "Restart any Claude Code that is running."
+
+    def problems(self, settings: JsonText, data_dir: str) -> Iterator[Check]:
+        yield from super().problems(settings, data_dir)
+        projects = dict.fromkeys([Path.cwd(), Path(find_root(str(Path.cwd())) or Path.cwd())])
+        local = [
+            project / ".claude" / name for project in projects for name in ("settings.local.json", "settings.json")
+        ]
+        for path in MANAGED:
+            if self._setting(path, "allowManagedHooksOnly"):
+                yield Check(self.client, "fault", f"{path} sets allowManagedHooksOnly", "Ask your administrator.")
+        for path in [*MANAGED, *local, self.path]:  # The first to set it decides.
+            if (disabled := self._setting(path, "disableAllHooks")) is not None:
+                if disabled:
+                    yield Check(self.client, "fault", f"{path} sets disableAllHooks, so no hook runs", "Remove it.")
+                break
+
+    def _setting(self, path: Path, name: str) -> object:
+        with suppress(ForemanError, OSError):  # Claude Code ignores a file that it cannot read.
+            return self.read(content_of(path)).get((name,))
+        return None

@@ -1,0 +1,107 @@
+"""Codex's wiring. It runs only hooks that the user has trusted, and keys that trust by their place in the file."""
+
+import json
+import re
+import shutil
+import subprocess
+import threading
+import tomllib
+from collections.abc import Iterator
+from contextlib import suppress
+
+from foreman_daemon.core.events import Json
+from foreman_daemon.core.text import listing
+from foreman_daemon.hosts.hook_host import EVENTS
+from foreman_daemon.hosts.wiring.base import PATIENCE, Check
+from foreman_daemon.hosts.wiring.files import content_of
+from foreman_daemon.hosts.wiring.hooks import Entry, HookWiring, entries, runs_shim
+from foreman_daemon.hosts.wiring.jsonc import JsonText
+from foreman_daemon.version import VERSION
+
+TRUST = "Start `codex`, type /hooks and trust the foreman hooks. Until then Codex skips them without a word."
+
+
+class CodexWiring(HookWiring):
+    client, title, program = "codex", "Codex", "codex"
+    folder_variable, default_folder, file_name = "CODEX_HOME", "~/.codex", "hooks.json"
+    events = tuple(event for event in EVENTS if event != "PostToolUseFailure")
+    next_step = TRUST
+
+    def holds_place(self, settings: JsonText, entry: Entry) -> bool:
+        later = range(entry.group + 1, len(settings.get(("hooks", entry.event))))
+        return any(place[:2] == (_snake(entry.event), group) for place in self._trusted() for group in later)
+
+    def after_moving_handlers(self) -> list[str]:
+        return ["A hook of your own shared a group with ours and has moved up. Trust it again with /hooks in Codex."]
+
+    def problems(self, settings: JsonText, data_dir: str) -> Iterator[Check]:
+        yield from super().problems(settings, data_dir)
+        report = _hooks_as_codex_sees_them() if shutil.which(self.program) else None
+        yield from self._from_config(settings) if report is None else self._from_report(report)
+
+    def _from_report(self, report: Json) -> Iterator[Check]:
+        ours = [hook for hook in report.get("hooks", []) if runs_shim(hook.get("command"))]
+        if not ours:
+            said = "; ".join(map(str, [*report.get("errors", []), *report.get("warnings", [])]))
+            fix = f"Mend {self.path}, and see that {self.folder}/config.toml does not set `features.hooks = false`."
+            yield Check(self.client, "fault", f"Codex does not load the hooks: {said or 'it gives no reason'}", fix)
+        elif off := [hook for hook in ours if hook.get("trustStatus") not in ("trusted", "managed")]:
+            yield self._untrusted([hook["eventName"][0].upper() + hook["eventName"][1:] for hook in off])
+        elif not all(hook.get("enabled", True) for hook in ours):
+            yield Check(self.client, "fault", "a foreman hook is switched off in Codex", "Switch it on with /hooks.")
+        if len(sources := sorted({str(hook.get("sourcePath")) for hook in ours})) > 1:
+            detail = f"each event is reported twice, by the hooks in {listing(sources)}"
+            yield Check(self.client, "fault", detail, f"Keep only those in {self.path}.")
+
+    def _from_config(self, settings: JsonText) -> Iterator[Check]:
+        trusted = self._trusted()
+        if off := [
+            each.event for each in entries(settings) if (_snake(each.event), each.group, each.index) not in trusted
+        ]:
+            yield self._untrusted(off)
+        else:
+            detail = "the hooks were trusted once, but `codex app-server` could not be asked whether they still are"
+            yield Check(self.client, "warning", detail, "Put `codex` on PATH, or look at /hooks in Codex.")
+
+    def _untrusted(self, events: list[str]) -> Check:
+        return Check(self.client, "fault", f"Codex does not trust the hook for {listing(events, 6)}", TRUST)
+
+    def _trusted(self) -> set[tuple[str, int, int]]:
+        """The event, group and index of each handler in our file that has ever been trusted."""
+        try:
+            config = tomllib.loads((content_of(self.folder / "config.toml") or b"").decode("utf-8-sig"))
+            places = [key.rsplit(":", 3) for key, state in config["hooks"]["state"].items() if "trusted_hash" in state]
+            files = {str(self.path), str(self.folder.resolve() / self.file_name), str(self.path.resolve())}
+            return {(event, int(group), int(index)) for file, event, group, index in places if file in files}
+        except (ValueError, LookupError, TypeError, AttributeError):
+            return set()
+
+
+def _snake(event: str) -> str:
+    return re.sub(r"(?<!^)(?=[A-Z])", "_", event).lower()
+
+
+def _hooks_as_codex_sees_them() -> Json | None:
+    """Codex's own account of the hooks that apply here, for only it knows how it hashes them."""
+    requests = [
+        {"id": 1, "method": "initialize", "params": {"clientInfo": {"name": "foremand", "version": VERSION}}},
+        {"method": "initialized"},
+        {"id": 2, "method": "hooks/list", "params": {"cwds": []}},
+    ]
+    argv, pipe = ["codex", "-c", "analytics.enabled=false", "app-server"], subprocess.PIPE
+    with (
+        suppress(OSError, ValueError, LookupError, TypeError),
+        subprocess.Popen(argv, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, bufsize=0) as server,
+    ):
+        assert server.stdin and server.stdout
+        watchdog = threading.Timer(PATIENCE, server.terminate)
+        watchdog.start()
+        try:
+            server.stdin.write("".join(f"{json.dumps(request)}\n" for request in requests).encode())
+            for message in map(json.loads, server.stdout):
+                if "id" in message and message["id"] == 2:
+                    return dict(message["result"]["data"][0])
+        finally:
+            watchdog.cancel()
+            server.terminate()
+    return None

@@ -1,0 +1,159 @@
+"""The wiring of a host with command hooks: one handler for each event."""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from foreman_daemon.client.wire import ANSWER_SECONDS, START_SECONDS
+from foreman_daemon.core.events import Json
+from foreman_daemon.core.text import excerpt, listing
+from foreman_daemon.hosts.hook_host import EVENTS
+from foreman_daemon.hosts.wiring.base import PATIENCE, Check, Extras, Options, Wiring, shim_command, unusual
+from foreman_daemon.hosts.wiring.jsonc import JsonText, Route
+
+# Fixed, because Codex withdraws its trust from a handler that changes. At a session's end it allows no more than 3.
+_TIMEOUTS = {"Stop": START_SECONDS + ANSWER_SECONDS, "SessionEnd": 3}
+_USUAL_TIMEOUT = 120
+_EVERY_TOOL = (None, "", "*", ".*")
+_LAUNCHER = re.compile(r"\w+=.*|exec|(.*/)?(env|python[\d.]*)")
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A handler that runs `foreman hook`, whether we wrote it, or foreman-core, or the user."""
+
+    event: str
+    group: int
+    index: int
+    handler: Json
+    for_all: bool  # No matcher narrows it.
+
+    @property
+    def route(self) -> Route:
+        return "hooks", self.event, self.group, "hooks", self.index
+
+    @property
+    def data_dir(self) -> str | None:
+        words = shlex.split(self.handler["command"])
+        for word, following in zip(words, [*words[1:], ""], strict=True):
+            name, _, value = word.partition("=")
+            if name in ("--data-dir", "FOREMAN_DATA_DIR"):
+                return os.path.expanduser(os.path.expandvars(value or following))
+        return None
+
+
+def runs_shim(command: Any) -> bool:
+    """Whether `command` is `foreman hook` and no more. A longer script of the user's own is theirs to change."""
+    try:
+        lexer = shlex.shlex(command if isinstance(command, str) else "", posix=True, punctuation_chars=True)
+        lexer.whitespace_split = True
+        words = [word for word in lexer if not _LAUNCHER.fullmatch(word)]
+    except ValueError:
+        return False
+    alone = not any(word in ("&&", "||", ";", "|", "&") for word in words)
+    return alone and words[1:2] == ["hook"] and os.path.basename(words[0]) == "foreman"
+
+
+def entries(settings: JsonText) -> list[Entry]:
+    return [
+        Entry(event, group_index, index, handler, group.get("matcher") in _EVERY_TOOL)
+        for event, groups in (settings.get(("hooks",)) or {}).items()
+        for group_index, group in _objects(groups)
+        for index, handler in _objects(group.get("hooks"))
+        if runs_shim(handler.get("command"))
+    ]
+
+
+def _objects(items: Any) -> list[tuple[int, Json]]:
+    return [each for each in enumerate(items) if isinstance(each[1], dict)] if isinstance(items, list) else []
+
+
+class HookWiring(Wiring):
+    events: ClassVar[tuple[str, ...]] = EVENTS
+    fail_closed: ClassVar[Json] = {"onFailure": "block"}
+    next_step: ClassVar[str]
+
+    def containers(self) -> dict[Route, type]:
+        return {("hooks",): dict, **{("hooks", event): list for event in self.events}}
+
+    def is_wired(self, settings: JsonText) -> bool:
+        return bool(entries(settings))
+
+    def handler(self, event: str, argv: list[str]) -> Json:
+        handler = {"type": "command", "command": shlex.join(argv), "timeout": _TIMEOUTS.get(event, _USUAL_TIMEOUT)}
+        # Only before a tool: failing closed at a finish would send the agent back for ever.
+        return handler | self.fail_closed if event == "PreToolUse" else handler
+
+    def _argv(self, data_dir: str | None) -> list[str]:
+        return [*shim_command(), "hook", "--client", self.client, *(["--data-dir", data_dir] if data_dir else [])]
+
+    def wire(self, settings: JsonText, options: Options) -> Extras:
+        old = entries(settings)
+        argv = self._argv(unusual(options.data_dir or next((entry.data_dir for entry in old), None)))
+        kept = {entry.event: entry for entry in reversed(old) if entry.for_all and entry.event in self.events}
+        for event in self.events:
+            if event in kept:
+                settings.replace(kept[event].route, self.handler(event, argv))
+            else:  # Last, so that the user's own handlers keep their places.
+                settings.append(("hooks", event), {"hooks": [self.handler(event, argv)]})
+        return Extras(
+            steps=[self.next_step, *self._drop(settings, [each for each in old if each not in kept.values()])]
+        )
+
+    def unwire(self, settings: JsonText, options: Options) -> Extras:
+        return Extras(steps=self._drop(settings, entries(settings)))
+
+    def _drop(self, settings: JsonText, unwanted: list[Entry]) -> list[str]:
+        steps = []
+        for entry in reversed(unwanted):
+            group = entry.route[:3]
+            settings.remove(entry.route)
+            handlers = settings.get((*group, "hooks"))
+            if not handlers and not self.holds_place(settings, entry):
+                settings.remove(group)
+            elif not handlers:
+                settings.replace(group, {"hooks": []})
+            elif entry.index < len(handlers):
+                steps = self.after_moving_handlers()
+        return steps
+
+    def holds_place(self, settings: JsonText, entry: Entry) -> bool:
+        """Whether the group that `entry` leaves empty must stay, so that later ones keep their indexes."""
+        return False
+
+    def after_moving_handlers(self) -> list[str]:
+        return []
+
+    def problems(self, settings: JsonText, data_dir: str) -> Iterator[Check]:
+        found = entries(settings)
+        events = [entry.event for entry in found if entry.for_all]
+        if missing := [event for event in self.events if event not in events]:
+            yield Check(self.client, "fault", f"{self.path} lacks the hook for {listing(missing)}", self.reinstall)
+        if doubled := [event for event in self.events if events.count(event) > 1]:
+            yield Check(self.client, "fault", f"{self.path} has the hook twice for {listing(doubled)}", self.reinstall)
+        commands = sorted({entry.handler["command"] for entry in found})
+        argv = self._argv(found[0].data_dir)
+        if failure := next(filter(None, map(_failure_of, commands)), None):
+            yield Check(self.client, "fault", failure, self.reinstall)
+        elif any(not self.handler(each.event, argv).items() <= each.handler.items() for each in found):
+            detail = f"the hooks in {self.path} differ from this release's in their path, timeouts or failing closed"
+            yield Check(self.client, "warning", detail, self.reinstall)
+        yield from self.other_data_dir(found[0].data_dir, data_dir)
+
+
+def _failure_of(command: str) -> str:
+    """Runs the command as its host would, on an event that the daemon answers and does not record."""
+    event = json.dumps({"hook_event_name": "Doctor", "session_id": "doctor", "cwd": "/"}).encode()
+    try:
+        done = subprocess.run(command, shell=True, input=event, capture_output=True, timeout=PATIENCE)
+    except subprocess.TimeoutExpired:
+        return f"the hook `{command}` gave no answer in {PATIENCE} s"
+    if (done.returncode, done.stdout.strip()) == (0, b"{}"):
+        return ""
+    said = excerpt((done.stderr or done.stdout).decode(errors="replace").strip(), 300)
+    return f"the hook `{command}` fails: {said or f'exit status {done.returncode}, and no answer'}"

@@ -1,0 +1,111 @@
+"""Pi's wiring: the bridges, among the extensions in its settings."""
+
+import json
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from foreman_daemon.core.shipped import shipped
+from foreman_daemon.hosts.bridges import Bridge, bridge_path
+from foreman_daemon.hosts.wiring.base import Check, Extras, Options, Wiring, unusual
+from foreman_daemon.hosts.wiring.files import Rewrite, content_of
+from foreman_daemon.hosts.wiring.jsonc import JsonText, Route
+
+EXTENSIONS = ("extensions",)
+# Pi gives an extension no options. So a data directory of the user's choice is set by one more, of three lines.
+POINTER = "foreman-data-dir.js"
+_POINTER_TEXT = (
+    "// Written by `foremand install pi`.\nprocess.env.FOREMAN_DATA_DIR ||= {};\nexport default () => {{}};\n"
+)
+_POINTS_TO = re.compile(rb'\|\|= (".*");')
+_ENDINGS = {"/bridges/pi.js": Bridge.PI, "/bridges": Bridge.PI, "/bridges/crew/index.js": Bridge.CREW}
+
+
+class PiWiring(Wiring):
+    client, title, program = "pi", "Pi", "pi"
+    folder_variable, default_folder, file_name = "PI_CODING_AGENT_DIR", "~/.pi/agent", "settings.json"
+
+    def containers(self) -> dict[Route, type]:
+        return {EXTENSIONS: list, ("packages",): list}
+
+    def is_wired(self, settings: JsonText) -> bool:
+        return bool(self._entries(settings))
+
+    def wire(self, settings: JsonText, options: Options) -> Extras:
+        data_dir = unusual(options.data_dir or self._data_dir())
+        wanted: dict[str, Path] = {POINTER: self.folder / POINTER} if data_dir else {}
+        wanted[Bridge.PI] = bridge_path(Bridge.PI)
+        old = self._entries(settings)
+        if options.crew or Bridge.CREW in old.values():
+            wanted[Bridge.CREW] = bridge_path(Bridge.CREW)
+        kept = {kind: route for route, kind in reversed(old.items()) if kind in wanted and route[:1] == EXTENSIONS}
+        for kind, path in wanted.items():
+            if kind in kept:
+                settings.replace(kept[kind], str(path))
+            else:
+                settings.append(EXTENSIONS, str(path))
+        for route in reversed(old):
+            if route not in kept.values():
+                settings.remove(route)
+        steps = ["Restart any Pi that is running, or type /reload.", *(check.fix for check in self._rivals(settings))]
+        return Extras([self._point_to(data_dir)], steps)
+
+    def unwire(self, settings: JsonText, options: Options) -> Extras:
+        for route, kind in reversed(self._entries(settings).items()):
+            if kind == Bridge.CREW or not options.crew:
+                settings.remove(route)
+        return Extras([] if options.crew else [self._point_to(None)])
+
+    def problems(self, settings: JsonText, data_dir: str) -> Iterator[Check]:
+        found = self._entries(settings)
+        if (count := list(found.values()).count(Bridge.PI)) != 1:
+            yield Check(self.client, "fault", f"{self.path} names the bridge {count} times, not once", self.reinstall)
+        for route, kind in found.items():
+            path = self._located(settings.get(route))
+            if not path.exists():
+                detail = f"{path} has vanished, and Pi skips it without a word"
+                yield Check(self.client, "fault", detail, self.reinstall)
+            elif kind != POINTER and not path.resolve().is_relative_to(shipped("bridges").resolve()):
+                yield Check(self.client, "warning", f"{path} belongs to another installation", self.reinstall)
+        yield from self._rivals(settings)
+        yield from self.other_data_dir(self._data_dir(), data_dir)
+
+    def _listed(self, settings: JsonText) -> dict[Route, Any]:
+        return {
+            (*route, index): entry
+            for route in self.containers()
+            for index, entry in enumerate(settings.get(route) or ())
+        }
+
+    def _entries(self, settings: JsonText) -> dict[Route, str]:
+        """Which of our files each entry names, also those of an earlier installation, or added by `pi install`."""
+        return {route: kind for route, entry in self._listed(settings).items() if (kind := self._kind(entry))}
+
+    def _kind(self, entry: Any) -> str | None:
+        if not isinstance(entry, str) or entry.startswith(("!", "-")):
+            return None
+        path = self._located(entry)
+        if path.name == POINTER:
+            return POINTER
+        ours = "foreman" in str(path).lower() or path.is_relative_to(shipped("bridges"))
+        return next((kind for ending, kind in _ENDINGS.items() if ours and str(path).endswith(ending)), None)
+
+    def _rivals(self, settings: JsonText) -> Iterator[Check]:
+        """foreman-core's bridge calls the same `foreman hook`, so beside ours it would report everything twice."""
+        for entry in self._listed(settings).values():
+            if isinstance(entry, str) and "foreman" in entry.lower() and not self._kind(entry):
+                fix = f"If {entry} is foreman-core's bridge, remove it from {self.path}."
+                yield Check(self.client, "warning", f"{entry} may report each event a second time", fix)
+
+    def _located(self, entry: str) -> Path:
+        return Path(os.path.normpath(self.folder / os.path.expanduser(entry)))
+
+    def _data_dir(self) -> str | None:
+        found = _POINTS_TO.search(content_of(self.folder / POINTER) or b"")
+        return json.loads(found[1]) if found else None
+
+    def _point_to(self, data_dir: str | None) -> Rewrite:
+        text = _POINTER_TEXT.format(json.dumps(data_dir)).encode() if data_dir else None
+        return Rewrite(self.folder / POINTER, content_of(self.folder / POINTER), text)

@@ -1,0 +1,32 @@
+import os
+import shutil
+
+import pytest
+from typer.testing import CliRunner
+
+from foreman_daemon.cli.main import app
+
+
+@pytest.fixture
+def bare(machine):
+    """A machine on which no host is found, whatever this one has installed."""
+    folder = machine.home / "bin"
+    folder.mkdir()
+    (folder / "git").symlink_to(shutil.which("git"))
+    machine.env["PATH"] = f"{machine.env['PATH'].partition(':')[0]}:{folder}"
+    return machine
+
+
+@pytest.fixture
+def foremand(bare, monkeypatch):
+    """Runs a command in this process, with the bare machine's environment."""
+
+    def run(*words, status=0):
+        with monkeypatch.context() as patch:
+            patch.setattr(os, "environ", dict(bare.env))
+            patch.chdir(bare.home)
+            done = CliRunner().invoke(app, [str(word) for word in words], catch_exceptions=False)
+        assert done.exit_code == status, done.output
+        return done.output
+
+    return run

@@ -1,0 +1,108 @@
+"""The real hosts on a `Machine`, each talking to a scripted model on loopback with a made-up key."""
+
+import json
+
+from tests.hosts.models import HostModel
+from tests.hosts.provision import PROGRAMS
+from tests.support.machine import put
+from tests.support.model import ScriptedModel, call
+
+PATIENCE = 300
+
+
+class RealHost:
+    dialect = HostModel
+
+    def __init__(self, machine, model):
+        self.machine, self.model = machine, model
+        machine.env["PATH"] += f":{machine.home}/bin"
+        (machine.home / "bin").mkdir(exist_ok=True)
+        (machine.home / "bin" / self.argv[0]).symlink_to(PROGRAMS[self.argv[0]])
+        self.configure()
+
+    def run(self, cwd, prompt, *replies, args=()):
+        """One headless turn. `.heard` is the conversation as the model last saw it."""
+        self.model.play(*replies)
+        done = self.machine.run(*self.argv, *args, stdin=prompt, cwd=cwd, timeout=PATIENCE)
+        assert self.model.requests, done.stdout + done.stderr
+        done.heard, done.requests = self.model.requests[-1].heard, len(self.model.requests)
+        return done
+
+
+class Codex(RealHost):
+    client = "codex"
+    argv = ("codex", "exec", "--skip-git-repo-check", "--sandbox", "danger-full-access")
+
+    def configure(self):
+        self.machine.env["MOCK_KEY"] = "made-up"
+        config = f"""
+            model_provider = "mock"
+            check_for_update_on_startup = false
+            analytics.enabled = false
+            features = {{ plugins = false, apps = false }}
+            [model_providers.mock]
+            name = "mock"
+            base_url = "{self.model.url}"
+            env_key = "MOCK_KEY"
+            wire_api = "responses"
+        """
+        put(self.machine.home, {".codex/config.toml": config})
+
+    @staticmethod
+    def bash(command, **options):
+        return call("exec", input=f"text(await tools.exec_command({json.dumps({'cmd': command, **options})}))")
+
+    @staticmethod
+    def patch(body):
+        return call("exec", input=f"text(await tools.apply_patch({json.dumps(body)}))")
+
+    def write(self, path, line):
+        return self.patch(f"*** Begin Patch\n*** Add File: {path}\n+{line}\n*** End Patch\n")
+
+
+class Claude(RealHost):
+    client = "claude"
+    argv = ("claude", "-p", "--allowedTools", "Bash,Read,Edit,Write,Agent", "--permission-mode", "acceptEdits")
+
+    def configure(self):
+        self.machine.env |= {
+            "ANTHROPIC_BASE_URL": self.model.url.removesuffix("/v1"),
+            "ANTHROPIC_API_KEY": "made-up",
+            "DISABLE_TELEMETRY": "1",
+            "DISABLE_AUTOUPDATER": "1",
+            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+            "CLAUDE_CODE_TMPDIR": str(self.machine.home),
+        }
+
+    @staticmethod
+    def bash(command, **options):
+        return call("Bash", command=command, **options)
+
+    @staticmethod
+    def write(path, line):
+        return call("Write", file_path=str(path), content=f"{line}\n")
+
+
+class DeepAgents(RealHost):
+    client, dialect = "deepagents", ScriptedModel
+    argv = ("dcode", "--model", "openai:model", "--shell-allow-list", "all", "--no-mcp", "--stdin")
+
+    def configure(self):
+        self.machine.env |= {
+            "OPENAI_BASE_URL": self.model.url,
+            "OPENAI_API_KEY": "made-up",
+            "DEEPAGENTS_CODE_OFFLINE": "1",
+            "DEEPAGENTS_CODE_NO_UPDATE_CHECK": "1",
+            "DEEPAGENTS_CODE_AUTO_UPDATE": "0",
+            "DEEPAGENTS_CODE_PLUGIN_AUTO_UPDATE": "0",
+            "DEEPAGENTS_CODE_PRICES_AUTO_UPDATE": "0",
+            "DEEPAGENTS_CODE_OLLAMA_DISCOVERY": "0",
+            "LANGGRAPH_NO_VERSION_CHECK": "1",
+            "LANGGRAPH_CLI_NO_ANALYTICS": "1",
+        }
+        config = "[models.providers.openai.params]\nuse_responses_api = false\n"
+        put(self.machine.home, {".deepagents/config.toml": config})
+
+    @staticmethod
+    def bash(command, **options):
+        return call("execute", command=command, **options)
