@@ -75,6 +75,7 @@ class Prompt:
     text: str
     author: Author = Author.USER
     amends: bool = False  # It arrived in mid-run and adds to the job under way.
+    turn: str = ""  # For a host that does not say so: a second prompt in one turn amends.
 
 
 @dataclass(frozen=True, slots=True)

@@ -39,6 +39,7 @@ class Work(BaseModel):
 
     number: int = 0
     id: str | None = None
+    turn: str = ""
     phase: Phase = Phase.WORKING
     continued: bool = False
     stopped_by: Finding | None = None  # A halt in mid-run. It holds until the user speaks.

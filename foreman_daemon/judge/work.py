@@ -34,14 +34,16 @@ def begin(case: Case, work_id: str | None) -> None:
 
 def _hear(case: Case, prompt: Prompt, work_id: str | None) -> None:
     job, text = case.session.job, excerpt(prompt.text.strip(), JOB_LIMIT)
-    if job.number and (prompt.amends or is_follow_up(prompt.text)):
+    amends = prompt.amends or (prompt.turn != "" and prompt.turn == case.session.work.turn)
+    if job.number and (amends or is_follow_up(prompt.text)):
         if prompt.author in (Author.USER, job.author):
             job.text = clip(f"{job.text}\n\n{text}".lstrip(), JOB_LIMIT)
     else:
         _new_job(case, Job(text=text, author=prompt.author))
     # A notification in mid-run renews no allowance and lifts no halt.
-    if case.new_job or prompt.author is Author.USER or not prompt.amends:
+    if case.new_job or prompt.author is Author.USER or not amends:
         _new_work(case, work_id)
+        case.session.work.turn = prompt.turn
 
 
 def _new_job(case: Case, job: Job) -> None:
