@@ -97,6 +97,7 @@ def log(
 
 def _check_names(records: Records, selection: Json, following: bool) -> None:
     """Tell a mistyped filter from one that has nothing to find. A session that is followed may be yet to begin."""
+    from foreman_daemon.advisors.built_in import BUILT_IN
     from foreman_daemon.config.source import ConfigSource
     from foreman_daemon.hosts.registry import host_for
     from foreman_daemon.judge.engine import RULES
@@ -107,7 +108,7 @@ def _check_names(records: Records, selection: Json, following: bool) -> None:
     if session and not following and not records.sessions(session, "", 1):
         raise NotFound(f"no session's id starts with {session!r}; `foremand status` lists them")
     settings = ConfigSource(records.layout.data_dir).load(os.environ).settings
-    known = [*RULES, *(own.id for own in settings.guard.commands), *settings.hooks.responsibilities]
+    known = [*RULES, *BUILT_IN, *(own.id for own in settings.guard.commands), *settings.hooks.responsibilities]
     if rule and rule not in known and not any(records.decisions({"rule": rule}, 1)):
         near = get_close_matches(rule.lower(), known, 1)
         hint = f"did you mean {near[0]}?" if near else f"try one of {', '.join(known)}"

@@ -82,8 +82,9 @@ def _consultation(asked: Json) -> Iterator[RenderableType]:
         threshold = "" if question["threshold"] is None else f"threshold {question['threshold']:g}"
         yield from [Text(), row(cell(question["name"], "cyan"), score, threshold)]
         yield Padding(prose(question["text"]), (0, 0, 0, 2), expand=False)
-    if asked["evidence"] is not None:
-        yield from [Text(), cell("Evidence sent", "cyan"), prose(_written(asked["evidence"]))]
+    if (sent := asked["evidence"]) is not None:
+        yield from [Text(), cell("Evidence sent", "cyan")]
+        yield _fields(sent) if isinstance(sent, dict) else prose(_written(sent))
 
 
 def _choices(decision: Json) -> Iterator[tuple[str, str]]:

@@ -32,7 +32,9 @@ def _heading(status: Json) -> Iterator[Text]:
     else:
         state = row(cell("not running", "yellow"), cell("(the next hook starts it)", "dim"), gap=" ")
     yield row(cell(f"foremand {status['version']}", "bold"), state)
-    yield row(cell("judge", "dim"), cell(status["judge"]["summary"]), _spent(status["judge"]["today"], "today"))
+    yield row(cell("judge", "dim"), cell(status["judge"]["summary"]))
+    if status["judge"]["today"]["requests"]:
+        yield row(cell("spent", "dim"), _spending({"today": status["judge"]["today"]}))
     if status["paused"]:
         yield cell("Paused: no agent is supervised until `foremand resume`.", "bold yellow")
     if status["mode"] == "observe":
@@ -117,20 +119,22 @@ def _facts(session: Json, names: dict[str, str]) -> Iterator[Text]:
         yield _fact("last", cell(said.text, STYLES[said.tone]), cell(last["rule"], "bold"), where)
         yield _fact("", cell(last["seen"]))
     if budget := session["budget"]:
-        yield _fact("budget", row(_spent(budget["work"], "this work"), _spent(budget["session"], "session"), gap=" · "))
+        yield _fact("budget", _spending({"this work": budget["work"], "this session": budget["session"]}))
 
 
 def _fact(name: str, *cells: Text) -> Text:
     return row(Text(f"{name:<6}", "dim"), *cells, indent=2, gap=" ")
 
 
-def _spent(spent: Json, period: str) -> Text:
-    if not spent["requests"]:
-        return Text()
-    used, limit = spent["requests"], spent["limit"]
-    requests = wording.count(used, "request") if limit is None else f"{used}/{limit} requests"
-    tokens = f", {_tokens(spent['tokens'])}" if spent["tokens"] else ""
-    return cell(f"{period} {requests}{tokens}", "red" if limit is not None and used >= limit else "")
+def _spending(periods: dict[str, Json]) -> Text:
+    """Requests against their limits, then the tokens of the longest period, which comes last."""
+    parts = []
+    for period, spent in periods.items():
+        used, limit = spent["requests"], spent["limit"]
+        share = f"{used:,}" if limit is None else f"{used:,}/{limit:,}"
+        words = period if parts else f"requests {period}"
+        parts.append(cell(f"{share} {words}", "red" if limit is not None and used >= limit else ""))
+    return row(*parts, _tokens([*periods.values()][-1]["tokens"]), gap=" · ")
 
 
 def _tokens(number: int) -> str:
