@@ -1,5 +1,73 @@
-"""`foremand checkpoints`."""
+"""`foremand checkpoints` and `foremand undo`. Neither needs the daemon."""
+
+import os
+import sys
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from foreman_daemon.cli.common import AsJson, DataDir, print_json
+from foreman_daemon.client.layout import Layout
+from foreman_daemon.core.errors import Invalid, NotFound
+
+if TYPE_CHECKING:
+    from foreman_daemon.workspace.checkpoints.history import History
+
 app = typer.Typer()
+
+
+@app.command()
+def checkpoints(data_dir: DataDir = None, as_json: AsJson = False) -> None:
+    """List the checkpoints of this repository or folder, the newest first."""
+    from foreman_daemon.cli.screens import checkpoints as screen
+
+    history = _history(data_dir)
+    if as_json:
+        print_json({"root": history.place.cwd, "checkpoints": [screen.summary(found) for found in history.checkpoints]})
+    else:
+        print(screen.table(history))
+
+
+@app.command()
+def undo(
+    checkpoint: Annotated[
+        str | None, typer.Argument(help="An id, or its start. Default: the latest that differs from the tree.")
+    ] = None,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
+    exact: Annotated[bool, typer.Option("--exact", help="Also remove the files that were made since.")] = False,
+    data_dir: DataDir = None,
+    as_json: AsJson = False,
+) -> None:
+    """Bring back what was lost: return the working files to a checkpoint."""
+    from foreman_daemon.cli.screens import checkpoints as screen
+    from foreman_daemon.config.source import ConfigSource
+    from foreman_daemon.workspace.checkpoints.undo import Undo
+
+    history = _history(data_dir)
+    choice = history.latest(exact) if checkpoint is None else history.named(checkpoint)
+    plan = Undo(history, choice, exact) if choice else None
+    if not as_json:
+        print(screen.preview(plan), flush=True)
+    outcome = None
+    if plan and plan.acts and (yes or (not as_json and sys.stdin.isatty() and typer.confirm("Go ahead?"))):
+        outcome = plan.carry_out(ConfigSource(history.place.data_dir).load(os.environ).settings.checkpoints)
+    if as_json:
+        print_json({"root": history.place.cwd, **screen.record(plan, outcome)})
+    elif plan and outcome:
+        print(screen.result(plan, outcome), flush=True)
+    if plan and plan.acts and not outcome:
+        raise Invalid("nothing was changed; `--yes` does it without asking")
+    if (outcome and outcome.failed) or (choice and choice.comparison.lost):
+        raise typer.Exit(1)
+
+
+def _history(data_dir: str | None) -> "History":
+    from foreman_daemon.core.case import Place
+    from foreman_daemon.workspace.checkpoints.history import History
+    from foreman_daemon.workspace.git import find_root
+
+    try:
+        cwd = os.getcwd()
+    except FileNotFoundError:
+        raise NotFound("the current folder is gone: go to one above it, or make it again and enter it") from None
+    return History(Place(cwd, find_root(cwd), os.path.realpath(os.path.expanduser("~")), Layout(data_dir).data_dir))

@@ -13,8 +13,8 @@ from foreman_daemon.workspace.checkpoints.disk import Disk
 from foreman_daemon.workspace.checkpoints.model import Checkpoint, Kind
 from foreman_daemon.workspace.checkpoints.shadow import Shadow
 from foreman_daemon.workspace.checkpoints.survey import Role, Survey
-from foreman_daemon.workspace.checkpoints.worth import is_inside, is_too_wide, tree_root
-from foreman_daemon.workspace.git import Git, GitError, find_root
+from foreman_daemon.workspace.checkpoints.worth import is_inside, is_too_wide, place_at, tree_root
+from foreman_daemon.workspace.git import Git, GitError
 
 MOST_FILES = 2000
 LARGEST_TEXT = 512 * 1024
@@ -34,7 +34,7 @@ def changes_since(job: Job, place: Place) -> Changes | None:
     """None where there is no tree to speak of."""
     shadow, baseline = _find_baseline(job.baseline, place)
     if baseline:
-        place = Place(baseline.root, find_root(baseline.root), place.home, place.data_dir)
+        place = place_at(baseline.root, place)
     if is_too_wide(tree_root(place), place):
         return None
     survey = Survey(place)

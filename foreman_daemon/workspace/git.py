@@ -144,22 +144,32 @@ class Git:
         listed = b"\n".join(ids)
         return _execute(self.root, (), ["cat-file", option], self._place, listed, self._deadline) if listed else b""
 
-    def export(self, commit: str, paths: Collection[str], scratch: str) -> str:
-        """Check out `paths` of `commit`, with their line endings, below the empty folder `scratch`. Returns where."""
-        place = {**self._place, "GIT_WORK_TREE": f"{scratch}/tree", "GIT_INDEX_FILE": f"{scratch}/index"}
+    def export(self, commit: str, paths: Collection[str], scratch: str) -> tuple[str, list[str]]:
+        """Check out `paths` of `commit`, with their line endings, below the empty folder `scratch`.
+
+        Returns where they are, and those of them that a filter would have changed.
+        """
+        os.mkdir(tree := f"{scratch}/tree")
+        place = {**self._place, "GIT_WORK_TREE": tree, "GIT_INDEX_FILE": f"{scratch}/index"}
         options = [*self._without_filters, "-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false"]
-        os.mkdir(tree := place["GIT_WORK_TREE"])
-        _execute(tree, options, ["read-tree", commit], place, b"", self._deadline)
         listed = os.fsencode("\0".join(paths))
-        _execute(tree, options, ["checkout-index", "-z", "--stdin"], place, listed, self._deadline, ok=(0, 1, 128))
-        return tree
+        _execute(tree, options, ["read-tree", commit], place, b"", self._deadline)
+        _execute(tree, options, ["checkout-index", "-z", "--stdin"], place, listed, self._deadline, ok=(0, 1))
+        query = ["check-attr", "-z", "--stdin", "--cached", "filter"]
+        fields = os.fsdecode(_execute(tree, options, query, place, listed, self._deadline)).split("\0")
+        drivers = zip(fields[::3], fields[2::3], strict=False)
+        return tree, [path for path, driver in drivers if f"filter.{driver}" in self._filters]
 
     @cached_property
+    def _filters(self) -> set[str]:
+        keys = self.text("config", "-z", "--name-only", "--get-regexp", r"^filter\.", ok=(0, 1)).split("\0")[:-1]
+        return {key.rpartition(".")[0] for key in keys}
+
+    @property
     def _without_filters(self) -> list[str]:
         """Filters can be switched off only by name."""
-        keys = self.text("config", "-z", "--name-only", "--get-regexp", r"^filter\.", ok=(0, 1)).split("\0")[:-1]
         options = []
-        for driver in {key.rpartition(".")[0] for key in keys}:
+        for driver in self._filters:
             for key in (f"{driver}.{part}" for part in ("clean", "smudge", "process", "required")):
                 # `-c` would end the key at an equals sign in the name.
                 options += [f"--config-env={key}=FOREMAN_BLANK"] if "=" in key else ["-c", f"{key}="]

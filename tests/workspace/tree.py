@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 import time
 
 from foreman_daemon.core.case import Place
@@ -9,8 +10,10 @@ from foreman_daemon.core.session import Job
 from foreman_daemon.core.settings import CheckpointSettings
 from foreman_daemon.workspace.changes import changes_since
 from foreman_daemon.workspace.checkpoints import Checkpoints
+from foreman_daemon.workspace.checkpoints.history import History
 from foreman_daemon.workspace.checkpoints.model import Kind
 from foreman_daemon.workspace.checkpoints.shadow import Shadow
+from foreman_daemon.workspace.checkpoints.undo import Undo
 from foreman_daemon.workspace.git import find_root
 from tests.support.machine import put
 
@@ -27,6 +30,25 @@ def contents(folder, skip=(".git",)):
                 with open(path, "rb") as file:
                     found[os.path.relpath(path, folder)] = (os.stat(path).st_mode, file.read())
     return found
+
+
+def script(path, body):
+    put(path.parent, {path.name: f"#!/bin/sh\n{body}\n"})
+    path.chmod(0o755)
+    return path
+
+
+def gone(pid_file):
+    """Whether the process whose id is in this file has ended."""
+    state = subprocess.run(["ps", "-o", "stat=", "-p", pid_file.read_text().strip()], capture_output=True).stdout
+    return state.strip()[:1] in (b"", b"Z")
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.01)
 
 
 class Tree:
@@ -68,3 +90,11 @@ class Tree:
 
     def changes(self, job):
         return {c.path: (c.status, c.before, c.after) for c in changes_since(job, self.place).files}
+
+    def plan(self, checkpoint=None, exact=False):
+        history = History(self.place)
+        choice = history.named(checkpoint) if checkpoint else history.latest(exact)
+        return choice and Undo(history, choice, exact)
+
+    def undo(self, checkpoint=None, exact=False):
+        return self.plan(checkpoint, exact).carry_out(self.settings)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from pydantic import JsonValue
 
+from foreman_daemon.core.known_secrets import known_secrets
 from foreman_daemon.core.redaction import assignments, shapes
 from foreman_daemon.core.redaction.patterns import MARK
 
@@ -15,6 +16,8 @@ _STEPS = (*shapes.STEPS, (assignments.CUES, assignments.hide_assigned))
 
 def redact(text: str) -> str:
     """The text with each secret replaced by `[redacted]`."""
+    for secret in known_secrets():
+        text = text.replace(secret, MARK)
     for _ in range(MOST_PASSES):  # Taking one secret out can show the edge of the next.
         before, lowered = text, text.lower()
         for cues, hide in _STEPS:

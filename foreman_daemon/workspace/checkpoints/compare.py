@@ -28,10 +28,12 @@ class Comparison:
     differences: list[Difference] = field(default_factory=list)
     unknown: list[str] = field(default_factory=list)  # Paths that may differ: the checkpoint does not say.
     lost: dict[str, Base] = field(default_factory=dict)  # Commits that their repository no longer has.
+    head_moved: bool = False
 
 
 def compare(checkpoint: Checkpoint, survey: Survey) -> Comparison:
-    result, disk = Comparison(), Disk(survey.root)
+    heads = {bases[""].commit for bases in (checkpoint.bases, survey.bases) if "" in bases} - {""}
+    result, disk = Comparison(head_moved=len(heads) > 1), Disk(survey.root)
     paths = {*checkpoint.files, *survey.paths, *_committed_since(checkpoint, survey, result.lost)}
     committed = _committed(checkpoint, survey, paths - checkpoint.files.keys(), result.lost)
     for path in sorted(paths):

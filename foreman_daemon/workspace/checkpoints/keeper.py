@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import threading
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -31,6 +32,7 @@ class Checkpoints:
     def __init__(self, data_dir: str) -> None:
         self.data_dir = data_dir
         self._written = 0  # Bytes since the last pruning.
+        self._pruning = threading.Lock()
         self._told: set[int] = set()  # Sessions whose user knows that checkpoints are failing.
 
     async def take_for(self, case: Case, reason: str, also: Sequence[str] = (), kind: Kind = Kind.CALL) -> str:
@@ -62,8 +64,9 @@ class Checkpoints:
 
     def prune(self, settings: CheckpointSettings) -> None:
         """Keep within the limits of age and size. It blocks."""
-        self._written = 0
-        retention.prune(self.data_dir, settings)
+        with self._pruning:
+            self._written = 0
+            retention.prune(self.data_dir, settings)
 
     def capture(
         self, place: Place, settings: CheckpointSettings, reason: str, also: Sequence[str] = (), kind: Kind = Kind.CALL
@@ -75,7 +78,7 @@ class Checkpoints:
             checkpoint = Capture(survey, shadow, settings, kind, excerpt(reason, REASON_LIMIT)).checkpoint()
             shadow.save(checkpoint)
         self._written += shadow.written
-        if self._written > settings.max_total_mb * retention.MEGABYTE / 10:
+        if self._written > settings.max_total_mb * retention.MEGABYTE / 10 and not self._pruning.locked():
             self.prune(settings)
         return Taken(checkpoint, [*survey.problems, *_gaps(checkpoint)])
 

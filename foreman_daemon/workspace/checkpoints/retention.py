@@ -18,15 +18,13 @@ def prune(data_dir: str, settings: CheckpointSettings) -> None:
     oldest = time.time() - settings.max_age_days * 86400
     sizes: dict[Shadow, dict[str, int]] = {}
     for shadow in Shadow.all(data_dir):
-        with contextlib.suppress(Unavailable), shadow.locked():  # One that is busy waits for the next round.
-            manifests = shadow.manifests()
-            expired = {path for path in manifests if path.stat().st_mtime < oldest} | {*manifests[MOST_PER_TREE:]}
-            if expired or not manifests:
-                _drop(shadow, expired)
-            sizes[shadow] = {content_id: path.stat().st_size for content_id, path in _objects(shadow).items()}
+        manifests = shadow.manifests()
+        expired = {path for path in manifests if path.stat().st_mtime < oldest} | {*manifests[MOST_PER_TREE:]}
+        if expired or not manifests:
+            _drop(shadow, expired)
+        sizes[shadow] = {name: path.stat().st_size for name, path in _objects(shadow).items() if "." not in name}
     for shadow, surplus in _over_size(sizes, settings.max_total_mb * MEGABYTE).items():
-        with contextlib.suppress(Unavailable), shadow.locked():
-            _drop(shadow, surplus)
+        _drop(shadow, surplus)
 
 
 def _over_size(sizes: dict[Shadow, dict[str, int]], room: float) -> dict[Shadow, list[Path]]:
@@ -45,18 +43,20 @@ def _over_size(sizes: dict[Shadow, dict[str, int]], room: float) -> dict[Shadow,
 
 
 def _drop(shadow: Shadow, manifests: Collection[Path]) -> None:
-    """Also frees what a kill in mid-checkpoint left behind."""
-    for path in manifests:
-        path.unlink(missing_ok=True)
-    if not shadow.manifests():
-        (shadow.folder / "HEAD").unlink()  # First, so that a folder left half removed is set up again.
-        shutil.rmtree(shadow.folder)
-        return
-    needed = {content_id for checkpoint in shadow.checkpoints() for content_id in checkpoint.contents}
-    for content_id, path in _objects(shadow).items():
-        if content_id not in needed:
-            path.unlink()
+    """Also frees what a kill in mid-checkpoint left behind. A shadow that is busy waits for the next round."""
+    with contextlib.suppress(Unavailable), shadow.locked():
+        for path in manifests:
+            path.unlink(missing_ok=True)
+        if not shadow.manifests():
+            (shadow.folder / "HEAD").unlink()  # First, so that a folder left half removed is set up again.
+            shutil.rmtree(shadow.folder)
+            return
+        needed = {content_id for checkpoint in shadow.checkpoints() for content_id in checkpoint.contents}
+        for content_id, path in _objects(shadow).items():
+            if content_id not in needed:
+                path.unlink()
 
 
 def _objects(shadow: Shadow) -> dict[str, Path]:
+    """By id. A file that is still being written has a dot in its name."""
     return {path.parent.name + path.name: path for path in shadow.objects.glob("??/*")}

@@ -50,3 +50,8 @@ def _is_checkout(folder: str, place: Place) -> bool:
 def tree_root(place: Place) -> str:
     """The folder that a checkpoint covers. A repository of dotfiles does not make a home directory one project."""
     return place.root if place.root and not is_too_wide(place.root, place) else place.cwd
+
+
+def place_at(root: str, place: Place) -> Place:
+    """The place whose tree is exactly `root`, whether or not that is still a repository."""
+    return Place(root, root if os.path.lexists(f"{root}/.git") else None, place.home, place.data_dir)

@@ -1,0 +1,119 @@
+"""What `checkpoints` and `undo` print. It is plain text, so that no file's name can act as markup."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+
+from foreman_daemon.cli.terminal import one_line, printable
+from foreman_daemon.cli.wording import ago, count, from_home
+from foreman_daemon.core.events import Json
+from foreman_daemon.core.text import clip, listing
+from foreman_daemon.workspace.checkpoints.history import History
+from foreman_daemon.workspace.checkpoints.model import Checkpoint, Kind
+from foreman_daemon.workspace.checkpoints.undo import Act, Outcome, Undo
+
+MOST_LISTED = 40  # For each kind of change. `--json` has them all.
+
+
+def summary(checkpoint: Checkpoint) -> Json:
+    return {
+        "id": checkpoint.id,
+        "taken_at": checkpoint.taken_at,
+        "kind": checkpoint.kind,
+        "reason": checkpoint.reason,
+        "commit": _commit(checkpoint) or None,
+        "files": _held(checkpoint),
+        "left_out": checkpoint.left_out,
+    }
+
+
+def table(history: History) -> str:
+    root = _name(from_home(history.place.cwd))
+    if not history.checkpoints:
+        return f"No checkpoints of {root} yet. One is taken at each prompt to an agent."
+    row = "{:8}  {:8}  {:7}  {:>5}  {}".format
+    rows = [
+        row(found.id, ago(found.taken_at), _commit(found)[:7] or "-", _held(found), _occasion(found))
+        for found in history.checkpoints
+    ]
+    return "\n".join([f"Checkpoints of {root}", row("ID", "TAKEN", "COMMIT", "FILES", "OCCASION"), *rows])
+
+
+def preview(plan: Undo | None) -> str:
+    if plan is None:
+        return "Nothing to undo: no checkpoint has anything that the tree lacks."
+    checkpoint = plan.choice.checkpoint
+    lines = [
+        f"Checkpoint {checkpoint.id} of {_name(from_home(checkpoint.root))}, "
+        f"{ago(checkpoint.taken_at)}, {_occasion(checkpoint)}"
+    ]
+    for act in Act:
+        lines += _rows(act, [_name(path) for path, planned in plan.acts.items() if planned is act])
+    if not plan.acts:
+        lines.append("There is nothing to bring back from it.")
+    return "\n".join([*lines, *_remarks(plan)])
+
+
+def result(plan: Undo, outcome: Outcome) -> str:
+    lines = _rows("FAILED", [f"{_name(path)}: {why}" for path, why in outcome.failed.items()])
+    if outcome.unfiltered:
+        lines.append(f"Restored without their git filter; `git checkout` runs it: {_names(outcome.unfiltered)}.")
+    done = count(len(plan.acts) - len(outcome.failed), "file")
+    return "\n".join([*lines, f"Changed {done}. To take this back: foremand undo {outcome.before}"])
+
+
+def record(plan: Undo | None, outcome: Outcome | None) -> Json:
+    return {
+        "checkpoint": summary(plan.choice.checkpoint) if plan else None,
+        "changes": [{"path": path, "action": act} for path, act in plan.acts.items()] if plan else [],
+        "kept": plan.kept if plan else [],
+        "remarks": list(_remarks(plan)) if plan else [],
+        "applied": outcome is not None,
+        "before": outcome.before if outcome else None,
+        "failed": outcome.failed if outcome else {},
+        "unfiltered": outcome.unfiltered if outcome else [],
+    }
+
+
+def _remarks(plan: Undo) -> Iterator[str]:
+    choice, checkpoint = plan.choice, plan.choice.checkpoint
+    if choice.passed_over:
+        yield f"Checkpoint {choice.passed_over} is later, but was taken after uncommitted work was lost."
+    if plan.kept:
+        yield f"Newer files stay (`--exact` removes them): {_names(plan.kept)}."
+    if checkpoint.left_out:
+        yield f"Not in this checkpoint: {_names([f'{path} ({why})' for path, why in checkpoint.left_out.items()])}."
+    for folder, base in choice.comparison.lost.items():
+        yield (
+            f"Commit {base.commit[:12]} is gone, so the committed files of {_name(folder or 'the repository')} "
+            "cannot come back. Clone or fetch it again, then repeat this undo."
+        )
+    if choice.comparison.head_moved:
+        yield f"HEAD was at {_commit(checkpoint)[:12]} then, and stays where it is now."
+    for path, version in list(checkpoint.staged.items())[:MOST_LISTED]:
+        command = shlex.join(["git", "--git-dir", str(plan.history.shadow.folder), "cat-file", "blob", version.id])
+        yield f"Another version of {_name(path)} was staged: {_name(command)}"
+
+
+def _rows(label: str, entries: Sequence[str]) -> list[str]:
+    more = [f"and {len(entries) - MOST_LISTED:,} more"] if len(entries) > MOST_LISTED else []
+    return [f"  {label:8} {entry}" for entry in (*entries[:MOST_LISTED], *more)]
+
+
+def _occasion(checkpoint: Checkpoint) -> str:
+    return ("at the prompt: " if checkpoint.kind is Kind.PROMPT else "") + clip(one_line(checkpoint.reason), 70)
+
+
+def _commit(checkpoint: Checkpoint) -> str:
+    return checkpoint.bases[""].commit if "" in checkpoint.bases else ""
+
+
+def _held(checkpoint: Checkpoint) -> int:
+    return sum(version is not None for version in checkpoint.files.values())
+
+
+def _name(path: str) -> str:
+    return printable(path.replace("\n", r"\n").replace("\t", r"\t"))
+
+
+def _names(paths: Sequence[str]) -> str:
+    return _name(listing(paths))
