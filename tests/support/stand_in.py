@@ -25,7 +25,7 @@ def on(kind, answer, containing=""):
 
 
 class StandIn(ThreadingUnixStreamServer):
-    """A judge maps an envelope to JSON, raw bytes, `(status, JSON)` or HANG_UP. The first that says anything decides."""
+    """A judge maps an envelope to JSON, raw bytes, `(status, JSON)` or HANG_UP. The first to speak decides."""
 
     daemon_threads = True
 

@@ -1,0 +1,1 @@
+"""Real Pi and a scripted model, in a scratch repository under a temporary HOME."""
