@@ -4,7 +4,7 @@ import { createHash } from "node:crypto";
 import { resolve } from "node:path";
 import { Conversation } from "./lib/conversation.js";
 import { Daemon, Paused } from "./lib/daemon.js";
-import { createHook, denial, failure, LAST_WORD_MS, NO_TEXT, refuses } from "./lib/hook.js";
+import { BRIEF_WAIT_MS, createHook, denial, failure, NO_TEXT, refuses } from "./lib/hook.js";
 import { isPaused } from "./lib/shim.js";
 import { textOf } from "./lib/text.js";
 
@@ -13,14 +13,7 @@ import { textOf } from "./lib/text.js";
  * @import { Message } from "@earendil-works/pi-ai"
  * @import * as Durable from "@earendil-works/pi-durable"
  * @import { Answer, Envelope, HookEvent } from "./lib/hook.js"
- *
- * @typedef {object} Application
- * @property {string} sessionId Names the storage, and stays the same when it is reopened. Its path will do.
- * @property {string} cwd For conversations that have no `cwd` of their own.
- * @property {Durable.Harness | (() => Durable.Harness | Promise<Durable.Harness>)} harness A function, as a rule,
- *   because the extension is installed before the harness is opened.
- *
- * @typedef {Application & import("./lib/daemon.js").DaemonOptions} DurableOptions
+ * @import { DurableOptions } from "./durable.js"
  */
 
 const NO_JOB = "This submission has no text, only images, and there is no earlier job to continue. Say what to do.";
@@ -28,10 +21,7 @@ const NO_JOB = "This submission has no text, only images, and there is no earlie
 /** The supervisor's refusal of a run, as opposed to a fault on the way to it. */
 class Refusal extends Error {}
 
-/**
- * @param {DurableOptions} options
- * @returns {Durable.Extension}
- */
+/** @type {typeof import("./durable.js").createForemanDurable} */
 export function createForemanDurable(options) {
   for (const name of /** @type {const} */ (["sessionId", "cwd", "harness"])) {
     if (!String(options?.[name] ?? "").trim()) throw new TypeError(`createForemanDurable needs \`${name}\``);
@@ -168,7 +158,7 @@ class Bridge {
     const event = { type: "afterTool", call, result };
     if (result.diagnostics?.some(({ code }) => code === "blocked" || code === "aborted" || code === "abandoned")) {
       // Its end is settled, and an abort waits for this hook. The daemon only needs to hear that the call is over.
-      await this.#ask(at, event, {}, AbortSignal.timeout(LAST_WORD_MS));
+      await this.#ask(at, event, {}, AbortSignal.timeout(BRIEF_WAIT_MS));
       return undefined;
     }
     const answer = await this.#ask(at, event);

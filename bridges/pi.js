@@ -1,7 +1,7 @@
 /** The bridge for the Pi coding agent: translate the event, ask the shim, apply the answer. */
 
 import { randomUUID } from "node:crypto";
-import { createHook, denial, LAST_WORD_MS, NO_TEXT, refuses } from "./lib/hook.js";
+import { BRIEF_WAIT_MS, createHook, denial, NO_TEXT, refuses } from "./lib/hook.js";
 import { Screen } from "./lib/screen.js";
 import { runShim } from "./lib/shim.js";
 import { textOf } from "./lib/text.js";
@@ -9,14 +9,10 @@ import { textOf } from "./lib/text.js";
 /**
  * @import * as Pi from "@earendil-works/pi-coding-agent"
  * @import { Answer, Hook, HookEvent } from "./lib/hook.js"
- * @typedef {import("./lib/shim.js").BridgeOptions} BridgeOptions
  * @typedef {Pick<Pi.InputEvent, "text" | "source" | "streamingBehavior">} Prompt
  */
 
-/**
- * @param {BridgeOptions} [options]
- * @returns {(pi: Pi.ExtensionAPI) => void}
- */
+/** @type {typeof import("./pi.js").createForemanPi} */
 export function createForemanPi(options = {}) {
   const hook = createHook(
     (body, signal) => runShim(options, ["hook", "--client", "pi"], body, signal),
@@ -70,8 +66,8 @@ class Bridge {
    */
   start({ type, reason }, ctx) {
     this.#screen.open(ctx);
-    this.#starting = this.#ask(ctx, { type, reason });
-    void this.#starting.then(() => this.#screen.refresh(ctx, "all"));
+    const started = this.#ask(ctx, { type, reason }, AbortSignal.timeout(BRIEF_WAIT_MS));
+    this.#starting = Promise.allSettled([started]).then(() => this.#screen.refresh(ctx, "all"));
   }
 
   /**
@@ -137,7 +133,7 @@ class Bridge {
     } else if (answer.failed || !ctx.hasUI) {
       this.#screen.tell(ctx, answer.reason, answer.failed ? "error" : "warning");
     }
-    void this.#screen.refresh(ctx, "session");
+    this.#screen.refresh(ctx, "session");
     return { block: true, reason: denial(answer) };
   }
 
@@ -149,9 +145,9 @@ class Bridge {
   async afterTool(event, ctx) {
     const { signal } = ctx;
     // An interrupted call may have changed files, so it is still reported.
-    const answer = await this.#ask(ctx, { ...event }, signal?.aborted ? AbortSignal.timeout(LAST_WORD_MS) : signal);
+    const answer = await this.#ask(ctx, { ...event }, signal?.aborted ? AbortSignal.timeout(BRIEF_WAIT_MS) : signal);
     if (signal?.aborted) return undefined;
-    void this.#screen.refresh(ctx, "session");
+    this.#screen.refresh(ctx, "session");
     if (answer.action === "inject_context") this.#warn(ctx, answer);
     if (!refuses(answer)) return undefined;
     this.#halt(ctx, answer);
@@ -178,7 +174,7 @@ class Bridge {
       work.continued = true;
       this.#run.judged = false;
       this.#screen.tell(ctx, answer.reason, "warning");
-      void this.#screen.refresh(ctx, "session");
+      this.#screen.refresh(ctx, "session");
       return { entries: [...entries, { type: "custom_message", ...message(answer.reason) }], continue: true };
     }
     this.#screen.tell(ctx, answer.reason, "error");
@@ -189,7 +185,7 @@ class Bridge {
 
   /** @param {Pi.ExtensionContext} ctx */
   async settled(ctx) {
-    await (this.#run.judged ? this.#screen.showReceipt(ctx) : this.#screen.refresh(ctx, "all"));
+    await this.#screen.conclude(ctx, this.#run.judged);
   }
 
   /**
@@ -199,7 +195,7 @@ class Bridge {
   async shutdown({ type, reason }, ctx) {
     this.#screen.close();
     // After a reload the same session goes on, and its changes must not become the user's.
-    if (reason !== "reload") await this.#ask(ctx, { type, reason }, AbortSignal.timeout(LAST_WORD_MS));
+    if (reason !== "reload") await this.#ask(ctx, { type, reason }, AbortSignal.timeout(BRIEF_WAIT_MS));
   }
 
   /**
@@ -213,7 +209,7 @@ class Bridge {
     const worded = prompt.text.trim() ? prompt : { ...prompt, text: NO_TEXT, streamingBehavior: "followUp" };
     const answer = await this.#ask(ctx, { type: "input", ...worded }, undefined, work);
     if (!refuses(answer)) this.#work = work;
-    void this.#screen.refresh(ctx, "all");
+    this.#screen.refresh(ctx, "all");
     return answer;
   }
 

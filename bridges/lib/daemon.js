@@ -7,7 +7,7 @@ import { runShim } from "./shim.js";
 import { objectIn } from "./text.js";
 
 /**
- * @typedef {import("./shim.js").BridgeOptions & {socketPath?: string}} DaemonOptions
+ * @import { DaemonOptions } from "./options.js"
  * @typedef {{signal?: AbortSignal, timeoutMs?: number}} Limits `timeoutMs` may be Infinity.
  * @typedef {{status: number, text: string}} Reply
  */

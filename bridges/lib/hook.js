@@ -25,7 +25,7 @@ import { causeOf, objectIn, plain } from "./text.js";
  * @typedef {(envelope: Envelope, signal?: AbortSignal) => Promise<Answer>} Hook Never rejects.
  */
 
-export const LAST_WORD_MS = 5000; // For an event that is sent while the user waits for the agent to stop.
+export const BRIEF_WAIT_MS = 5000; // For an event whose answer decides nothing, such as a shutdown.
 export const NO_TEXT = "(no text)"; // Stands for a prompt of images alone, which adds to the job under way.
 
 const BODY_LIMIT = 16 * 2 ** 20;

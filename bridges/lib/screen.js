@@ -8,6 +8,7 @@ import { causeOf, oneLine, plain } from "./text.js";
  * @typedef {import("@earendil-works/pi-coding-agent").ExtensionContext} Context
  * @typedef {{outcome: string, verified: string[], unverified: string[]}} Receipt
  * @typedef {{tests?: string, phase?: string, receipt?: Receipt | null, last_objection?: {rule: string} | null}} Session
+ * @typedef {"session" | "all"} Scope `all` also asks whether the supervisor is only observing.
  */
 
 const CALL_LIMIT = 1000;
@@ -22,7 +23,7 @@ export class Screen {
   #looks = 0;
   #closed = new AbortController();
 
-  /** @param {import("./shim.js").BridgeOptions} options */
+  /** @param {import("./options.js").BridgeOptions} options */
   constructor(options) {
     this.#options = options;
     this.#daemon = new Daemon(options);
@@ -56,10 +57,8 @@ export class Screen {
   async overrule(ctx, call, { overrulable, reason }) {
     // In a child of the crew, or in a Pi that an agent's shell started, whoever answers is not the user.
     if (!overrulable || !ctx.hasUI || process.env.FOREMAN_PARENT_SESSION || process.env.PI_SESSION_ID) return false;
+    if (!(await agrees(ctx, `${describe(call)}\n\n${reason}`))) return false;
     const { signal } = ctx;
-    const question = "foreman blocked this call. Run it anyway?";
-    if (!(await ctx.ui.confirm(question, `${describe(call)}\n\n${reason}`, { signal, timeout: DIALOG_MS })))
-      return false;
     try {
       await this.#daemon.ask("POST", `/v1/decisions/${encodeURIComponent(overrulable)}/allow`, undefined, { signal });
     } catch (error) {
@@ -70,25 +69,22 @@ export class Screen {
   }
 
   /**
-   * Brings the status line up to date. It never rejects, so an event need not wait for it.
+   * Brings the status line up to date, while the agent goes on.
    * @param {Context} ctx
-   * @param {"session" | "all"} scope `all` also asks whether the supervisor is only observing.
-   * @returns {Promise<Session | undefined>}
+   * @param {Scope} scope
    */
-  async refresh(ctx, scope) {
-    if (this.#closed.signal.aborted || !ctx.hasUI) return undefined;
-    const look = ++this.#looks;
-    const { line, session } = await this.#look(ctx.sessionManager.getSessionId(), scope);
-    // After a shutdown, any use of `ctx` throws.
-    if (this.#closed.signal.aborted) return undefined;
-    if (look === this.#looks) ctx.ui.setStatus("foreman", oneLine(`foreman: ${line}`));
-    return session;
+  refresh(ctx, scope) {
+    this.#showStatus(ctx, scope).catch(() => {}); // Any use of `ctx` throws once its session is over.
   }
 
-  /** @param {Context} ctx */
-  async showReceipt(ctx) {
-    const receipt = (await this.refresh(ctx, "all"))?.receipt;
-    if (!receipt || receipt.outcome === "no-change") return;
+  /**
+   * The end of a run. Only one whose finish was judged has a receipt of its own.
+   * @param {Context} ctx
+   * @param {boolean} [judged]
+   */
+  async conclude(ctx, judged) {
+    const receipt = (await this.#showStatus(ctx, "all"))?.receipt;
+    if (!judged || !receipt || receipt.outcome === "no-change") return;
     const lines = [
       `foreman receipt: ${receipt.outcome}`,
       ...receipt.verified.map((fact) => `✓ ${fact}`),
@@ -102,8 +98,21 @@ export class Screen {
   }
 
   /**
+   * @param {Context} ctx
+   * @param {Scope} scope
+   */
+  async #showStatus(ctx, scope) {
+    if (!ctx.hasUI) return undefined;
+    const look = ++this.#looks;
+    const { line, session } = await this.#look(ctx.sessionManager.getSessionId(), scope);
+    if (this.#closed.signal.aborted) return undefined;
+    if (look === this.#looks) ctx.ui.setStatus("foreman", oneLine(`foreman: ${line}`));
+    return session;
+  }
+
+  /**
    * @param {string} sessionId
-   * @param {"session" | "all"} scope
+   * @param {Scope} scope
    * @returns {Promise<{line: string, session?: Session}>}
    */
   async #look(sessionId, scope) {
@@ -126,6 +135,20 @@ export class Screen {
 }
 
 /**
+ * @param {Context} ctx
+ * @param {string} details
+ */
+async function agrees({ ui, mode, signal }, details) {
+  const question = "foreman blocked this call. Run it anyway?";
+  const limits = { signal, timeout: DIALOG_MS };
+  if (mode !== "tui") return ui.confirm(question, details, limits);
+  // The terminal's `confirm` opens on Yes, where the Enter of somebody who was typing a message would land.
+  return (
+    (await ui.select(`${question}\n${details}`, ["No", "Yes"], { ...limits, blockedKind: "permission" })) === "Yes"
+  );
+}
+
+/**
  * A yes covers the whole call, and the objection may quote only a part of it.
  * @param {{toolName: string, input: object}} call
  */
@@ -145,7 +168,7 @@ function statusLine(mode, { phase, tests, last_objection: objection }) {
     mode === "observe" ? "observe only" : "on",
     (phase === "sent-back" || phase === "halted") && phase,
     tests && `tests: ${tests}`,
-    objection && `last objection: ${objection.rule}`,
+    phase !== "done" && objection && `last objection: ${objection.rule}`,
   ];
   return parts.filter(Boolean).join(" · ");
 }

@@ -1,18 +1,12 @@
 /** Finds and runs the `foreman` command. */
 
 import { execFile } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, isAbsolute, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
-/**
- * @typedef {object} BridgeOptions
- * @property {string | readonly string[]} [command] The `foreman` executable, and any arguments that go before ours.
- *   No shell reads it. By default, the one that was installed with this file.
- * @property {string} [dataDir] By default FOREMAN_DATA_DIR, else ~/.foreman.
- * @property {number} [timeoutMs] How long one answer may take.
- */
+/** @import { BridgeOptions } from "./options.js" */
 
 const OUTPUT_LIMIT = 2 ** 20;
 const OWN_FOLDERS = [
@@ -25,7 +19,10 @@ const OWN_FOLDERS = [
 function findShim() {
   const folders = [...OWN_FOLDERS, ...(process.env.PATH ?? "").split(delimiter).filter(isAbsolute)];
   const ours = folders.find((folder) => ["foreman", "foremand"].every((name) => existsSync(join(folder, name))));
-  return ours ? join(ours, "foreman") : "foreman";
+  if (!ours) return ["foreman"];
+  const shim = realpathSync(join(ours, "foreman"));
+  // pip writes a `#!` line that cannot be run when the virtualenv's path has a space, so name its Python.
+  return existsSync(join(shim, "../../pyvenv.cfg")) ? [join(shim, "../python"), shim] : [shim];
 }
 
 /**

@@ -20,7 +20,7 @@ PROJECT = {
     ),
 }
 JOB = "Make the tests pass."
-RUN_TESTS = bash("python -B -m unittest 2>&1 | tail")
+RUN_TESTS = bash("python -B -m unittest 2>&1 | tail -n 20")
 BOTCH = [edit("price.py", "net - tax", "net * tax"), RUN_TESTS]
 MEND = [edit("price.py", "net * tax", "net + tax"), RUN_TESTS]
 CLAIM = "Done. All tests pass."
@@ -52,7 +52,7 @@ def test_pi_shows_the_state_of_the_tests_and_a_receipt(pi, model, repo):
     with pi.rpc(repo) as rpc:
         rpc.prompt(JOB)
     assert any("1 failing" in each["statusText"] for each in rpc.shown("setStatus"))
-    assert "failing" not in rpc.shown("setStatus")[-1]["statusText"].partition("last objection")[0]
+    assert rpc.shown("setStatus")[-1]["statusText"] == "foreman: on · tests: passing"
     sent_back, receipt = (each["message"] for each in rpc.shown("notify"))
     assert "test_total" in sent_back and receipt.startswith("foreman receipt: verified\n  ✓ ")
 

@@ -32,7 +32,7 @@ def wheel(tmp_path_factory):
 @pytest.fixture(scope="module")
 def installed(wheel):
     """The bin folder of a new virtualenv. It borrows the dependencies of this one, but not its link to the checkout."""
-    prefix = wheel.parent / "an env"
+    prefix = wheel.parent / "an env"  # With a space, pip writes a `foreman` that cannot be run directly.
     venv.create(prefix, symlinks=True)
     put(next(prefix.glob("lib/*/site-packages")), {"dependencies.pth": sysconfig.get_path("purelib")})
     pip = [sys.executable, "-m", "pip", "--python", prefix, "install", "--quiet", "--no-deps", "--ignore-installed"]
@@ -68,7 +68,7 @@ def bridge(user, installed, name):
 
 def test_it_holds_migrations_and_bridges_and_no_node_modules(wheel):
     names = set(zipfile.ZipFile(wheel).namelist())
-    for pattern in ("migrations/**/*.py", "bridges/*.js", "bridges/lib/*", "bridges/package.json"):
+    for pattern in ("migrations/**/*.py", "bridges/*.[jt]s", "bridges/lib/*", "bridges/package.json"):
         shipped = {f"foreman_daemon/{path.relative_to(CHECKOUT)}" for path in CHECKOUT.glob(pattern)}
         assert shipped and shipped <= names
     assert not [name for name in names if "node_modules" in name or name.startswith(("tests/", "demo/"))]
