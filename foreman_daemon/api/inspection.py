@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Header, Path, Query, Request
 from fastapi.responses import StreamingResponse
+from starlette.convertors import PathConvertor, register_url_convertor
 
 from foreman_daemon.api.context import caller_variables, services
 from foreman_daemon.api.errors import Fault
@@ -13,6 +14,12 @@ from foreman_daemon.api.stream import decision_events
 from foreman_daemon.store.browsing import LAST_ID
 from foreman_daemon.store.views import Selection
 
+
+class _AnyText(PathConvertor):
+    regex = "(?s:.+)"  # Starlette's `path` stops at a newline.
+
+
+register_url_convertor("any", _AnyText())
 router = APIRouter()
 
 Limit = Annotated[int, Query(ge=1, le=1000)]
@@ -43,7 +50,7 @@ async def sessions(
     return await _inspector(request).sessions(session, client, limit, offset)
 
 
-@router.get("/v1/sessions/{session_id:path}", responses=_MISSING)
+@router.get("/v1/sessions/{session_id:any}", responses=_MISSING)
 async def session(request: Request, session_id: str, client: str = "") -> SessionView:
     """One session, by the host's id, percent-encoded. When two clients share the id, it is 409 without `client`."""
     return await _inspector(request).session(session_id, client)

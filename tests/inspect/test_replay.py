@@ -206,6 +206,10 @@ def test_claude_s_own_messages_are_not_the_user_s():
     assert said[3:] == [Finish("Waiting.", waiting=True), notification, Finish("Done."), Finish("Really done.")]
 
 
+def test_an_unused_claude_session_is_no_fault():
+    assert events([{"type": "file-history-snapshot", "snapshot": {}}]) == []
+
+
 def test_a_call_that_the_user_refused_never_ran():
     refusal = bash("The user doesn't want to proceed with this tool use.", failed=True)
     assert events(refusal)[-1].ending is Ending.NEVER_RAN

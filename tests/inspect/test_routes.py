@@ -9,7 +9,7 @@ from tests.inspect.seeding import History
 from tests.support.agent import Agent
 from tests.support.machine import Machine
 
-ODD_ID = "store/a b?c=%41#é/7"
+ODD_ID = "store/a b?c=%41#é\n/7"
 
 
 @pytest.fixture(scope="module")

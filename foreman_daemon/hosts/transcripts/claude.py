@@ -10,18 +10,23 @@ from foreman_daemon.hosts.transcripts.recording import Moment, Recording, Run
 from foreman_daemon.hosts.transcripts.turns import Turn
 from foreman_daemon.hosts.wire import text_of
 
+_BOOKKEEPING = ("summary", "file-history-snapshot", "queue-operation")  # An unused session has nothing else.
 _INTERRUPTED = "[Request interrupted by user"
 _NO_PROMPT = ("Stop hook feedback:", "<command-name>", "<local-command-", "<bash-")
 _NEVER_RAN = ("<tool_use_error>", "The user doesn't want to", "Permission to use", "PreToolUse:")
 
 
 def recognises(document: Json) -> bool:
+    return _is_message(document) or document.get("type") in _BOOKKEEPING
+
+
+def _is_message(document: Json) -> bool:
     return document.get("type") in ("user", "assistant") and isinstance(document.get("message"), dict)
 
 
 def runs(recording: Recording) -> Iterator[Run]:
-    first = next(document for _, document in recording.documents() if recognises(document))
-    yield Run(text_of(first.get("sessionId")), text_of(first.get("cwd")), _Conversation().moments(recording))
+    if first := next((document for _, document in recording.documents() if _is_message(document)), None):
+        yield Run(text_of(first.get("sessionId")), text_of(first.get("cwd")), _Conversation().moments(recording))
 
 
 class _Conversation:

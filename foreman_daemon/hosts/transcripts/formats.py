@@ -1,7 +1,6 @@
 """Tells the formats of recorded runs apart, by content."""
 
 from collections.abc import Iterator
-from itertools import islice
 from typing import Protocol
 
 from foreman_daemon.core.errors import Invalid
@@ -22,7 +21,7 @@ FORMATS: dict[str, Format] = {"pi": pi, "codex": codex, "claude": claude, "corpu
 
 def format_of(recording: Recording) -> str:
     """The first lines may be broken, or say nothing."""
-    for _, document in islice(recording.documents(), LINES_TRIED):
+    for _, document in recording.documents(LINES_TRIED):
         for name, reader in FORMATS.items():
             if reader.recognises(document):
                 return name

@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import BinaryIO, NamedTuple
 
 from foreman_daemon.core.errors import Invalid
@@ -34,14 +35,15 @@ class Recording:
     progress: Callable[[int], None] = lambda position: None
     faults: dict[int, str] = field(default_factory=dict)  # By line.
 
-    def documents(self) -> Iterator[tuple[int, Json]]:
+    def documents(self, most_lines: int | None = None) -> Iterator[tuple[int, Json]]:
         """Each line that can be read, with its number, from the start of the file."""
         self.file.seek(0)
         packed = self.file.read(len(_GZIP)) == _GZIP
         self.file.seek(0)
         number = 0
+        lines = gzip.GzipFile(fileobj=self.file) if packed else self.file
         try:
-            for number, line in enumerate(gzip.GzipFile(fileobj=self.file) if packed else self.file, 1):
+            for number, line in enumerate(islice(lines, most_lines), 1):
                 self.progress(self.file.tell())
                 if line.strip():
                     with self.line(number):
