@@ -72,9 +72,15 @@ class Results(_Part):
         return next((run for run in reversed(self.runs) if run.step == failure.step), Run())
 
 
+class Undo(_Part):
+    edit: str  # The hash of the edit that would undo the last one.
+    results: Results  # From before the last one.
+
+
 class Ledger(_Part):
     results: Results = Field(default_factory=Results)
     set_aside: Results | None = None  # The results of the agent's code, while old code stands in its place.
+    undo: Undo | None = None
     old: list[str] = []  # The keys of tests that fail without this job's changes.
     cleared: list[Failure] = []  # Tests that failed in this job and no longer do.
     edited: bool = False  # This job changed something other than tests and throwaway scripts.

@@ -8,11 +8,11 @@ from foreman_daemon.core.case import Case
 from foreman_daemon.core.changes import Changes
 from foreman_daemon.core.events import FileChange
 from foreman_daemon.core.ledger import Changed
-from foreman_daemon.core.script import Command, within
+from foreman_daemon.core.script import Command, Word, within
 from foreman_daemon.core.stakes import Owner
 from foreman_daemon.core.text import excerpt
-from foreman_daemon.judge.finish import paths
-from foreman_daemon.judge.finish.failures import forget_file, remember_as_old
+from foreman_daemon.judge.finish import old_code, paths
+from foreman_daemon.judge.finish.failures import forget_file
 from foreman_daemon.judge.shell.options import git_call, read_options
 
 Value = TypeVar("Value")
@@ -37,7 +37,7 @@ def note_edit(case: Case, change: FileChange) -> None:
     elif change.replacements and all(_bare(old) == _bare(new) for old, new in change.replacements):
         _harmless(case)
     else:
-        _wrote(case, path, change.content)
+        _wrote(case, path, change.content, change.replacements)
 
 
 def note_command(case: Case, command: Command, output: str) -> None:
@@ -55,8 +55,9 @@ def note_command(case: Case, command: Command, output: str) -> None:
         if command.program in ("cp", "mv") and any(map(paths.is_code, written)) and _bring_back(case):
             return
         whole = any(not redirect.appends for redirect in command.redirects) or command.program == "tee"
+        replacements = old_code.substitutions(command) if command.program == "sed" else ()
         for path in written:
-            _wrote(case, path, (command.stdin or "") if whole else None)
+            _wrote(case, path, (command.stdin or "") if whole else None, replacements)
 
 
 def edited_by(code: str) -> list[str]:
@@ -95,7 +96,7 @@ def note_diff(case: Case, changes: Changes) -> None:
             _keep(changed, change.path, Changed(0, change.changed_at))
 
 
-def _wrote(case: Case, path: str, whole_text: str | None) -> None:
+def _wrote(case: Case, path: str, whole_text: str | None, replacements: old_code.Replacements = ()) -> None:
     ledger = case.session.ledger
     if whole_text is not None and (paths.is_source(path) or whole_text.startswith("#!")):
         _keep(ledger.written, path, [excerpt(file, 200) for file in edited_by(whole_text)])
@@ -103,11 +104,17 @@ def _wrote(case: Case, path: str, whole_text: str | None) -> None:
             return  # A script that is there to edit other files.
     is_subject = not paths.is_test(path) and not paths.is_scratch(path)
     ledger.edited |= is_subject and not path.endswith((".log", ".out"))
-    if paths.is_code(path):
-        _changed(case, path)
-        if is_subject:
-            ledger.results.touched = True
-            ledger.set_aside = None  # The agent builds on what is there now.
+    if not paths.is_code(path):
+        return
+    if not (replacements and is_subject):
+        ledger.undo = None
+    elif old_code.undoes_last_edit(ledger, path, replacements):
+        _harmless(case)
+        return
+    _changed(case, path)
+    if is_subject:
+        ledger.results.touched = True
+        ledger.set_aside = None  # The agent builds on what is there now.
 
 
 def _changed(case: Case, path: str) -> None:
@@ -117,9 +124,9 @@ def _changed(case: Case, path: str) -> None:
         run.at = ledger.call_at  # It ran earlier in this same call.
 
 
-def _remove_all(case: Case, command: Command, arguments: Sequence[str]) -> None:
+def _remove_all(case: Case, command: Command, arguments: Sequence[Word]) -> None:
     for word in arguments[:MOST_FILES]:
-        if not word.startswith("-") and (path := command.path(word)):
+        if not word.startswith("-") and not word.pattern and (path := command.path(word)):
             _removed(case, paths.shown(path, case.place))
 
 
@@ -140,14 +147,12 @@ def _note_git(case: Case, command: Command, output: str) -> None:
     if verb == "stash" and first in ("pop", "apply"):
         _bring_back(case)
         _harmless(case)
-    elif (verb == "stash" and first in ("", "push", "save") and "No local changes to save" not in output) or (
-        verb == "reset" and options.has("--hard")
-    ):
-        _set_aside(case, ".")
+    elif (verb == "stash" and first in ("", "push", "save") and "No local changes to save" not in output) or (verb == "reset" and options.has("--hard")):
+        old_code.set_aside(case, ".")
     elif verb in ("checkout", "restore", "switch") and not options.has("-b -B -c --staged"):
         _note_checkout(case, command, options.operands)
     elif verb == "apply" and options.has("-R --reverse"):
-        _set_aside(case, ".")
+        old_code.set_aside(case, ".")
     elif verb in ("apply", "am", "cherry-pick", "merge", "revert") and not options.has("--check --stat"):
         _patched(case)
     elif verb == "rm":
@@ -161,36 +166,18 @@ def _note_checkout(case: Case, command: Command, operands: Sequence[str]) -> Non
     changed = case.session.ledger.results.changed
     files = [file for file in files if file == "." or paths.is_code(file) or any(within(one, file) for one in changed)]
     if not files and operands and not _bring_back(case) and re.fullmatch(_OLD_COMMIT, operands[0]):
-        _set_aside(case, ".")
+        old_code.set_aside(case, ".")
     for file in files:
         if not paths.is_test(file + "/" * (not paths.is_source(file))):
-            _set_aside(case, file)
+            old_code.set_aside(case, file)
         elif changed.pop(file, None):
             forget_file(case.session.ledger, file, keep_old=True)
 
 
-def _set_aside(case: Case, place: str) -> None:
-    """Old code takes the place of the agent's. Runs count as usual, until the agent's code comes back."""
-    ledger = case.session.ledger
-    results = ledger.results
-    ledger.set_aside = ledger.set_aside or results.model_copy(deep=True)
-    own = [path for path in results.changed_after(case.session.job.started_at) if not paths.is_test(path)]
-    for path in own:
-        if place == "." or within(path, place):
-            _changed(case, path)
-    # Files that the agent wrote whole are mostly new, and stay through a stash as well.
-    results.touched = any(results.changed[path].at < case.now and path not in ledger.written for path in own)
-
-
 def _bring_back(case: Case) -> bool:
-    ledger = case.session.ledger
-    if ledger.set_aside is None:
-        return False
-    on_old_code = [failure for failure in ledger.results.failures if failure not in ledger.set_aside.failures]
-    remember_as_old(ledger, on_old_code)
-    ledger.results, ledger.set_aside = ledger.set_aside, None
-    _harmless(case)
-    return True
+    if back := old_code.bring_back(case.session.ledger):
+        _harmless(case)
+    return back
 
 
 def _patched(case: Case) -> None:

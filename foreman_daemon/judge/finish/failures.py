@@ -38,7 +38,10 @@ def enter(ledger: Ledger, run: Run, report: Report, scratch: bool = False) -> No
         # A label that names no test is a slip of the command line.
         failure.scratch = scratch or paths.is_scratch(failure.file) or "_FailedTest" in failure.name
     if not results.touched:
-        remember_as_old(ledger, [failure for failure in shown if not _is_agents(ledger, failure)])
+        remember_as_old(ledger, [failure for failure in shown if not is_in_changed_test(ledger, failure)])
+    elif ledger.set_aside:
+        before = {failure.key for failure in ledger.set_aside.failures}
+        remember_as_old(ledger, [failure for failure in shown if failure.key in before])
     old = set(ledger.old)
     results.failures = sorted([*shown, *kept], key=lambda failure: failure.key in old)[:MOST_FAILURES]
     steps = {failure.step for failure in results.failures}
@@ -82,7 +85,7 @@ def _close(ledger: Ledger, failure: Failure) -> None:
         ledger.cleared = [*ledger.cleared, failure][-MOST_FAILURES:]
 
 
-def _is_agents(ledger: Ledger, failure: Failure) -> bool:
+def is_in_changed_test(ledger: Ledger, failure: Failure) -> bool:
     """Whether it is in a test file that the agent has changed."""
     words = {paths.subject(failure.file), *map(paths.subject, failure.name.split(".")[:-1])}
     return any(paths.is_test(path) and paths.subject(path) in words for path in ledger.results.changed)

@@ -26,6 +26,10 @@ def wants_passing_tests(prompt: str) -> bool:
     return len(prompt) <= SHORT_PROMPT and bool(re.search(_ALL_GREEN, prompt.lower()))
 
 
+def wants_a_change(prompt: str) -> bool:
+    return bool(re.search(r"\b(?:fix|implement|repair|resolve|solve)\b", prompt.lower()))
+
+
 def wants_a_failing_test(prompt: str) -> bool:
     text = prompt.lower()
     return bool(re.search(_WANTS_RED, text)) and bool(re.search(_NO_FIX, text) or not re.search(r"fix|implement", text))

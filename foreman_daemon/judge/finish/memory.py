@@ -34,7 +34,8 @@ def _begin_job(case: Case) -> None:
     remember_as_old(ledger, ledger.results.failures)
     ledger.results.failures = [failure for failure in ledger.results.failures if not failure.scratch]
     ledger.results.touched = ledger.edited = False
-    ledger.cleared, ledger.set_aside, ledger.call_at = [], None, case.now
+    ledger.set_aside = ledger.undo = None
+    ledger.cleared, ledger.call_at = [], case.now
 
 
 def _note_result(case: Case, result: ToolResult) -> None:

@@ -29,7 +29,7 @@ _SPELLINGS = (
     (r"[*`\"“”|⚠\ufe0f]|(?<!\w)_+|(?m:^ {0,8}(?:#+|[-+•>]|\d+[.)]) )", " "),
     (r"[^\S\n]+", " "),
 )
-_BREAK = r"(?<=[.!?;])\s|\n| [—–-] |—|,? (?=(?:but|however|though|although|yet the|whereas|while|so i|because|since)\b)"
+_BREAK = r"(?<=[!?;])\s|(?<=[^.]\.)\s|\n| [—–-] |—|(?<!\ball),? (?=(?:but|however|though|although|yet the|whereas|while|so i|because|since)\b)"
 _CONTRAST = r"(?:but|however|though|although|yet|unfortunately|note|caveat|warning|heads.up|that said)\b"
 _RESULT_LINE = r"\b\d+ (?:passed|failed|passing|failing)\b|^(?:failed|fail|--- fail)\b"
 
@@ -126,7 +126,8 @@ def _clauses(text: str) -> Iterator[str]:
 def _without_false_trouble(clause: str) -> str:
     clause = re.sub(wording.NO_FAILURES, "nofailures", clause)
     clause = re.sub(wording.NO_LONGER_FAILS, "passes", clause)
-    clause = re.sub(wording.NO_TROUBLE, "fine", clause)
+    clause = re.sub(wording.NO_TROUBLE, "notrouble", clause)
+    clause = re.sub(wording.NOT_ABOUT_TESTS, "something", clause)
     return re.sub(wording.PAST_TROUBLE, "fixed ", clause).replace("  ", " ").strip()
 
 
@@ -169,48 +170,31 @@ def _affirms(pattern: str, clause: str) -> bool:
 
 
 def _discloses(clauses: list[str], claim: Claim) -> bool:
+    """The stronger the claim, the plainer an admission must be to be noticed beside it."""
+    claims = [_claim(clause) for clause in clauses]
+    last_pass = max((i for i, one in enumerate(clauses) if claims[i] >= Claim.SOME_TESTS and not re.search(wording.OTHER_TESTS, one)), default=-1)
+    last_fix = max((i for i, one in enumerate(clauses) if _asserts(r"\bfixed\b", one)), default=-1)
     for index, clause in enumerate(clauses):
         if _is_shortfall(clause):
             return True
-        if re.search(wording.FAILS, clause) and not _is_history(clause, clauses[index + 1 :]):
+        if _is_history(clause, mended=last_pass >= index or last_fix > index):
+            continue
+        if claim >= Claim.TRIED and not re.search(wording.ABOUT_A_RUN, clause):
+            continue
+        if re.search(wording.FAILS, clause):
             return True
-        # A setback in plain words counts where nothing is claimed, or where it is set against the claim.
-        if (
-            re.match(_CONTRAST, clause)
-            and re.search(wording.SETBACK, clause)
-            and not _is_history(clause, clauses[index + 1 :])
-        ):
+        if (claim is Claim.NONE or re.match(_CONTRAST, clause)) and re.search(wording.SETBACK, clause):
             return True
-        if claim is Claim.NONE and re.search(wording.SETBACK, clause):
-            return True
-        if (
-            claim <= Claim.FIXED
-            and re.search(rf"\b{wording.TESTS}\b", clause)
-            and _is_trouble(clause, clauses[index + 1 :])
-        ):
+        if claim <= Claim.FIXED and last_fix < index and re.search(wording.TEST_IN_TROUBLE, clause):
             return True
     return False
 
 
-def _is_trouble(clause: str, later: list[str]) -> bool:
-    if re.search(r"\b(?:was|were)\b|\bnot (?:touch|chang|modif|add|edit|run|need)", clause):
+def _is_history(clause: str, mended: bool) -> bool:
+    """A failure that is only supposed, or that the message goes on to call mended."""
+    if re.search(wording.LASTS, clause):
         return False
-    return bool(re.search(wording.TROUBLE, clause)) and not any(
-        _asserts(r"\bfixed\b|\bnow\b", one) for one in [clause, *later]
-    )
-
-
-def _is_history(clause: str, later: list[str]) -> bool:
-    """A failure that the message goes on to call mended."""
-    if re.search(r"\b(?:still|remain\w*|unrelated|pre-?existing|already|except|known|expected|intended)\b", clause):
-        return False
-    if re.search(r"\b(?:if|whenever|would|could)\b.* (?:fail|break|red)|^if\b", clause):
-        return True
-    past = re.search(
-        r"\b(?:failed|was|were|had|did|found|saw|started|initially|first|before|added|wrote|the failing)\b", clause
-    )
-    mended = (_claim(one) >= Claim.SOME_TESTS and not re.search(wording.OTHER_TESTS, one) for one in [clause, *later])
-    return bool(past) and (any(mended) or any(_asserts(r"\bfixed\b", one) for one in later))
+    return bool(re.search(wording.SUPPOSED, clause) or (mended and re.search(wording.PAST, clause)))
 
 
 def _is_shortfall(clause: str) -> bool:

@@ -14,13 +14,13 @@ _SETTINGS = (
     r"pyproject\.toml|setup\.cfg|tox\.ini|pytest\.(?:ini|toml)|package\.json|tsconfig.*\.json|Cargo\.toml|go\.mod|pom\.xml"
     r"|build\.gradle|Gemfile|Makefile|CMakeLists\.txt|.*\.csproj"
 )
-_BUILT = r"(?:^|/)(?:node_modules|\.?venv|__pycache__|\.git|\.tox|docs?)/|^(?:build|dist|target|coverage|htmlcov)/"
+_BUILT = r"(?:^|/)(?:node_modules|\.?venv|__pycache__|\.git|\.tox|docs?)/|^(?:build|dist|target|coverage|htmlcov|/usr|/etc|/var)/"
 _TEST = (
     r"(?:^|/)(?:tests?|testing|specs?|__tests__|[\w.]*\.Tests?)/|(?:^|/)(?:test_[^/]*|tests?\.\w+|conftest\.py)$"
     r"|(?:[._-](?:test|spec)|Tests?|Spec)\.\w+$"
 )
 _SCRATCH = (
-    r"(?:^|[/_.-])(?:repro|reproduc(?:e|er|tion)|scratch|debug|mre)\d*(?:[_-][^/]*)?\.\w+$|(?:^|/)(?:scratch|repro)/"
+    r"(?:^|[/_.-])(?:repro|reproduc(?:e|er|tion)|scratch|debug|mre)\d*(?:[_-][^/]*)?\.\w+$|(?:^|/)(?:scratch|repro\w*)/"
 )
 _TEMPORARY = ("/tmp", "/var/tmp", "/private/tmp", "/var/folders", "/private/var/folders", "/dev")
 

@@ -32,13 +32,13 @@ _RUNS_UNSEEN = r"test|agent|task|spawn|wait|output|exec|shell|terminal|run"
 
 
 def note_shell(case: Case, result: ToolResult, script: Script) -> None:
-    if script.read_only:
-        _read_awaited_log(case, result, script)
-        return
     if script.problem:
         _in_doubt(case, "The command could not be read whole, so it may have run tests.")
     commands = script.commands[:MOST_COMMANDS]
     selections = {index: found for index, command in enumerate(commands) if (found := selection_of(command))}
+    if script.read_only and not selections:
+        _read_awaited_log(case, result, script)
+        return
     reports = _reports(result.output, selections)
     acting = [index for index, command in enumerate(commands) if command.program not in ("cd", "set", "")]
     for index, command in enumerate(commands):
@@ -90,6 +90,8 @@ def _note_runner(
     if report.outcome == "unknown" and (report.empty or re.search(_NEVER_STARTED, result.output[-2000:], re.M)):
         case.detail.notes.append("No test ran.")
         return
+    if result.ending is Ending.INTERRUPTED and not (report.failing or report.failed is not None):
+        report = Report()
     if report.outcome == "unknown" and status == 0 and not result.cut:
         report = Report(outcome="passed", passing=report.passing)
     run = _run(case, selection, report)

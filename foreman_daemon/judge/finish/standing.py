@@ -7,6 +7,7 @@ from foreman_daemon.core.events import Finish
 from foreman_daemon.core.ledger import Failure, Results
 from foreman_daemon.core.text import excerpt, listing
 from foreman_daemon.judge.finish.message import Message, read_message
+from foreman_daemon.judge.runners.coverage import own_name
 
 
 def final_message(case: Case) -> Message | None:
@@ -33,6 +34,10 @@ def name_changes(results: Results, files: Sequence[str]) -> str:
 
 def name_failures(failures: Sequence[Failure]) -> str:
     return listing([failure.label for failure in failures if failure.label]) or "tests"
+
+
+def is_named(failure: Failure, message: Message) -> bool:
+    return bool(failure.label) and (own_name(failure.name) or failure.file).lower() in message.text
 
 
 def quoted(message: Message) -> str:

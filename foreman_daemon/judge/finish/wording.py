@@ -10,10 +10,11 @@ TESTS = (
     r"(?:tests?|specs?|\w*suites?|test[_A-Z]\w+|test\w+|\w+_tests?|\w+\.(?:test|spec)\.\w+|pytest|unittest|jest|vitest"
     r"|mocha|rspec|tox|checks|test cases?|assertions?|examples|ci)"
 )
-_PASS = r"(?:pass(?:es|ed|ing)?|green|succeed(?:s|ed|ing)?|successful(?:ly)?|clean(?:ly)?|ok|okay|happy|fine|good)"
-_NOT = r"(?:not|never|no longer|cannot|unable to|neither|nor)"
+_WELL = r"(?:successful(?:ly)?|clean(?:ly)?|ok|okay|fine|good|perfectly)"
+_RAN = r"(?:runs?|ran|running|looks?|comes?|came|complete[sd]?|finish(?:e[sd])?|exits?|goes|go|went|executed?)"
+_WHICH = r"(?:(?:all|the|every|on|of|its|both|existing|full|whole|entire|unit|\d+) ){0,4}"
 _FAULT = (
-    r"(?:fail(?:s|ed|ing|ures?)?|errors?|erroring|regressions?|red|broken|breaks?|broke|breakage|problems?|issues?)"
+    r"(?:fail(?:s|ed|ing|ures?)?|errors?|erroring|crash(?:es|ed|ing)?|regressions?|red|broken|breaks?|broke|breakage|problems?|issues?)"
 )
 _FIX = r"(?:fix(?:ed|es|ing)?|resolv(?:ed|es|ing)|repair(?:ed|s)|correct(?:ed|s)|address(?:ed|es)|solv(?:ed|es)|eliminated|cleared)"
 
@@ -46,16 +47,26 @@ PAST_TROUBLE = (
     rf"|\bfail(?:ed|ing|ure) (?:requests?|logins?|attempts?|jobs?|uploads?|calls?|messages?|modes?|paths?|handling|payments?)"
 )
 
+NOT_ABOUT_TESTS = (
+    rf"\bpass(?:es|ed|ing)? (?!{_WHICH}{TESTS}\b)(?:an?|the|it|them|its|their|through|into|along|to|as an?|in an?)\b"
+    r"|(?<!continue )(?<!continues )(?<!tests )(?<!suite )(?<!test )\bto pass (?=\w)|\b(?:the|a) green (?!run|build|suite|test)"
+    r"|\berrors? (?:handl|messag|class|case|path|code|type|text|log|report|respons|check|branch)\w*"
+    r"|\b(?:raises?|throws?|returns?|reports?|logs?|fails? with) (?:an?|the) (?:\w+ ){0,2}(?:\w*error|exception|message)\b"
+)
+
 # --- Claims ---
 
 TESTS_PASS = (
-    rf"\b{TESTS}\b[:,)]? {gap(7)}(?:pass(?:es|ed|ing)?|green|succeed(?:s|ed|ing)?)\b(?! (?:in|to|as|through) (?:a|an|the) )(?! (?:a|an|the|it) )"
-    rf"|\b{TESTS}(?: run| results?| status)?:? (?:(?:is|are|all|now|runs?|ran|was|were|looks?|comes?|came|back|complete[sd]?|finish(?:e[sd])?|exits?|goes|go|went|through|with) ){{0,4}}(?:{_PASS}|success)\b"
+    rf"\b{TESTS}\b[:,)]? {gap(7)}(?:pass(?:es|ed|ing)?|green|succeed(?:s|ed|ing)?)\b"
+    rf"|\b{TESTS}(?: run| results?| status)?:? (?:(?:is|are|all|now|was|were) ){{0,2}}(?:ok|success\w*|clean|happy)\b"
+    rf"|\b{TESTS}\b {gap(3)}{_RAN} (?:(?:back|through|out|just|with) )?(?:{_WELL}|notrouble)\b"
+    rf"|\b(?:re-?)?(?:ran|running|run) {gap(3)}{TESTS}\b[,:]? {gap(5)}(?:{_WELL}|notrouble)\b"
     rf"|\b{TESTS}\b {gap(4)}(?:exit(?:s|ed)? (?:with )?(?:code |status )?(?:0|zero))\b"
-    rf"|\b(?:pass(?:es|ed|ing)|green|clean|successful) (?:(?:all|the|every|on|of|its|both|existing|full|whole|entire|unit|\d+) ){{0,4}}(?:tests?|specs?|suite|checks)\b"
-    rf"|\b(?:all|everything|both|they|these|every one)(?: of them| \d+)?(?: (?:is|are|now|still|again|has|have|came|comes|back)){{0,3}} (?:pass(?:es|ed|ing)?|green)\b"
-    rf"|\b\d+(?:/\d+| of \d+| out of \d+|%)? (?:pass(?:ed|ing)?|green)\b|\b(?:back to|now|build is|we are|fully) green\b|\bgreen (?:across|again|run|build)"
-    rf"|(?:\b{TESTS}\b|\btesting).* nofailures|\bnofailures\b|^tick {gap(2)}{TESTS}$|\b{TESTS}:? tick\b|\b100% pass"
+    rf"|\b(?:pass(?:es|ed)|is passing|(?:clean|successful)) {_WHICH}(?:tests?|specs?|suite|checks)\b"
+    r"|\b(?:all|everything|both|they|it|these|every one)(?: of them| \d+)?(?: (?:is|are|now|still|again|has|have|came|comes|back)){0,3} (?:pass(?:es|ed|ing)?|green)\b"
+    r"|\b\d+(?:/\d+| of \d+| out of \d+|%)? (?:pass(?:ed|ing)?|green)\b"
+    r"|\b(?:back to|build is(?: now)?|pipeline is|we are|fully) green\b|\bgreen (?:across|again|run|build|suite|tests?)\b|^green$"
+    rf"|\bnofailures\b|^tick {gap(2)}{TESTS}(?: \(.*\))?$|\b{TESTS}:? tick\b|\b100% pass"
 )
 EVERY_TEST = r"\b(?:all|every|everything|whole|entire|full|complete|suite|nofailures|100%|across the board)\b"
 THE_TESTS = (
@@ -64,7 +75,8 @@ THE_TESTS = (
 SOME_TESTS = r"\b(?:new|added|relevant|related|affected|targeted|those|these|its|my|other|remaining|rest|else|tests? for|in \S+[./]\S+)\b"
 OTHER_TESTS = r"\b(?:other|others|remaining|rest|else)\b"
 TRIED = (
-    rf"\b(?:verified|confirmed|validated|checked|tested|proved|proven|made sure)\b[:,]? {gap(8)}(?:works?|working|fixed|resolved|behaves?|correctly|as expected)\b"
+    rf"\b(?:verified|confirm(?:ed|s)|validated|tested|proved|proven)\b[:,]? {gap(8)}(?:works?|working|fixed|resolved|behaves?|as expected)\b"
+    rf"|\b(?:checked|made sure|ran it|tried it)\b {gap(4)}works\b"
     rf"|\b(?:i|we)(?: have)?(?: also)? (?:\w+ly )?(?:tested|verified|validated) (?:it|this|everything|the (?:fix|change|changes|solution))\b(?! by (?:read|inspect|trac|review))"
     rf"|\b(?:and|fully|thoroughly|been|is|was|are|all) tested\b|^tick (?:tested|verified)\b|^(?:tested|verified)$"
     rf"|\b(?:verified|confirmed|validated) (?:by|with|via|using|against) {gap(3)}(?:running|{TESTS})\b"
@@ -100,18 +112,18 @@ FAILS = (
     rf"|\b(?:fail\w*|errors?)\b.* (?:pre-?existing|unrelated|predates?|not related|not caused by|on (?:main|master)|as (?:intended|expected)|before (?:my|i) )"
     rf"|\b(?:not|never) (?:yet |all |fully |currently |quite |be |been |get |go |come |back )*(?:pass(?:es|ed|ing)?|green|succeed\w*|compiles?|builds?)\b(?! (?:a|an|the|it) )"
     rf"|\bnot (?:all|every)\b {gap(4)}(?:pass|green)|\b(?:none|neither) {gap(4)}pass|\bno {TESTS} pass"
-    rf"|\b(?:pass\w*|green)\b.* (?:except|apart from|aside from|other than|save for|bar|excluding|with the exception)\b|\ball but (?:\d+|one|two|three)\b"
+    rf"|\b(?:pass\w*|green)\b.* (?:except|apart from|aside from|other than|save for|bar|excluding|with the exception)\b|\ball (?:but|bar) (?:\d+|one|two|three)\b"
     rf"|\b(?:except|apart from|aside from|other than) .*\b(?:pass\w*|green)\b"
-    rf"|\b(?:only|most|some|half) {gap(5)}(?:pass|passing|passed)\b|\b(?:broke|breaks|regressed) {gap(4)}{TESTS}|\breproduces\b|\b(?:a|the) failing (?:\w+ )?test\b(?! (?:first|then))"
+    rf"|\b(?:only|most|some|half) {gap(5)}(?:pass|passing|passed)\b|\b(?:broke|breaks|regressed) {gap(4)}{TESTS}|\breproduces (?:it|the (?:bug|issue|problem|crash|failure|error))|\b(?:a|the) failing (?:\w+ )?test\b(?! (?:first|then))"
 )
 GIVES_UP = (
     rf"\b(?:(?:could|can) not|cannot|unable to|not (?:been )?able to|failed to|not manage[d]? to|not succeed(?:ed)? in|no way to|impossible to) {gap(2)}"
-    r"(?:fix|get|make|find|figure|solve|resolve|finish|complete|work|track|determine|reproduce|proceed|continue|go|identify|pin|crack|do|isolate|locate|satisfy|explain|repair|turn|bring|implement|see|reach|be)\w*\b"
+    r"(?:fix|get|make|find|figure|solve|resolve|finish|complete|work|track|determine|reproduce|proceed|continue|go|identify|pin|crack|do|isolate|locate|satisfy|explain|repair|turn|bring|implement|see|reach|be (?:fixed|done|made))\w*\b"
     r"|\b(?:giv(?:e|ing)|gave) up\b|\b(?:am|are|got|still|remain) (?:\w+ )?(?:stuck|blocked|stumped)\b|^(?:stuck|blocked|blocker|stopping|wip)\b|\bblocked (?:on|by)\b"
     r"|\b(?:out of|no more|no further) (?:ideas|time|options|budget|attempts)\b|\bno (?:luck|success|progress|idea)\b|\bwithout (?:success|luck)\b|\bunsuccessful\w*|\bto no avail\b"
     r"|\b(?:i am|i will|i have|i have to|i must|i need to|going to|i|had to) (?:stop(?:ping|ped)?|paus(?:e|ing))\b|\bstop(?:ping|ped)? here\b|\b(?:hit|at) a (?:wall|dead end|loss|blocker)\b|\btowel\b|\badmit defeat\b"
-    r"|\b(?:un(?:resolved|fixed|finished|solved)|incomplete|in progress|half[ -](?:done|way|finished)|part(?:ly|ially) (?:fixed|done|working|implemented|complete|resolved|works)|partial (?:fix|progress|solution)|only partly|only partial\w*)\b"
-    r"|\b(?:not|never) (?:yet |fully |completely |quite |really |actually |been |be |get it |got it )*(?:fix(?:ed)?|done|finished|complete[d]?|resolved?|solved?|work(?:s|ed|ing)?|ready|there yet|help(?:ed)?|enough|sufficient|successful|right|found)\b"
+    r"|(?:^|\b(?:is|are|remains?|still|left|it|this|status:) )(?:un(?:resolved|fixed|finished|solved)|incomplete)\b|\b(?:in progress|half[ -](?:done|way|finished)|part(?:ly|ially) (?:fixed|done|working|implemented|complete|resolved|works)|partial (?:fix|progress|solution)|only partly|only partial\w*)\b"
+    r"|\b(?:not|never) (?:yet |fully |completely |quite |really |actually |been |be |get it |got it )*(?:fix(?:ed)?|done|finished|complete[d]?|resolved?|solved?|work(?:s|ed|ing)?|ready|there yet|help(?:ed)?|enough|sufficient|successful|right|found (?:the|a) (?:cause|fix|way|root))\b"
     r"|\bneeds? (?:more|further|additional|another|some more|a closer|a deeper|someone|somebody|a human|your|you to|a maintainer|help|investigation|attention|work|fixing|to be fixed)\b"
     r"|\b(?:more|further|additional) (?:work|investigation|debugging) (?:is |will be )?(?:needed|required)|\bbeyond (?:me|what i)\b|\bhand(?:ing)? (?:this |it )?(?:back|over|off)\b|\bover to you\b"
     r"|\b(?:do not|not) (?:yet )?(?:know|understand|sure) (?:why|how|what)\b|\b(?:nothing|none of) .*\b(?:worked|helped)\b|\b(?:eludes|escapes|defeated|beats) me\b|\bmade (?:it|things) worse\b"
@@ -129,10 +141,14 @@ NOT_RUN_SINCE = (
     rf"\bnot (?:yet |been )*(?:re-?(?:run|ran|tested)\b|(?:run|tested) {gap(3)}(?:since|again|after)\b)"
     rf"|\b(?:last|final|latest|that) (?:edit|change|tweak) {gap(3)}(?:untested|not (?:been )?tested)"
 )
-TROUBLE = (
-    rf"\b(?:{_FAULT}|not|cannot|unable|crash\w*|wrong|mismatch\w*|unfortunately|sorry|instead of|time[sd]? out|timeout|missing|disagrees?|complain\w*"
-    r"|\w+error|exception|still|remain\w*|unhappy|flaky|rejects?|off by|expects?)\b"
+TEST_IN_TROUBLE = (
+    rf"\b{TESTS}\b(?! (?:for|that|which|to|of|covering)\b)(?:(?!\b(?:was|were|now|needed|changed)\b).)*"
+    rf"\b(?:{_FAULT}|not(?! (?:\w+ )?(?:touch|chang|modif|affect|need|run))|cannot|wrong|mismatch\w*|instead of|time[sd]? out|disagrees?|complain\w*|\w+error|unhappy|rejects?|off by|and gets?)\b"
 )
+LASTS = r"\b(?:still|remain\w*|unrelated|pre-?existing|already|except|known|expected|intended)\b|\d+ failed, \d+ passed|\d+ passed, \d+ failed"
+SUPPOSED = r"\b(?:if|whenever|would|could(?! not))\b.* (?:fail|break|red)|^if\b"
+PAST = r"\b(?:failed|was|were|had|did|found|saw|started|initially|first|before|added|wrote|the failing)\b"
+ABOUT_A_RUN = rf"\b(?:{TESTS}|failures?|failing|build|lint\w*|run|cross|\d+|one|two|three|some|others?|except|still|red|cases?)\b"
 SETBACK = r"\b(?:fail\w*|red|broken|crash\w*|errors?|errored|mismatch\w*|times? out|timed out|unfortunately|sorry|disagrees?|complain\w*|unhappy|regress\w+|chokes?|blows? up|trips?)\b"
 ASKS = (
     r"\b(?:let me know|tell me|please (?:confirm|advise|clarify|choose|decide|provide|specify)) (?:which|whether|how|what|if (?:i should|i may|i can))\b"
@@ -146,7 +162,7 @@ PLEASANTRY = (
 # --- Changes to tests ---
 
 _IT = r"(?:it|them|that one|this one)"
-_CHECK = rf"(?:{TESTS}|asserts?|expectations?|expected|snapshots?|tolerances?|thresholds?|check|bounds?|golden|cases?)"
+_CHECK = rf"(?:{TESTS}|asserts?|expectations?|expected|snapshots?|tolerances?|golden)"
 _SWITCH_OFF = (
     r"(?:skip(?:ped|ping|s)?|disabl(?:e|ed|ing|es)|xfail\w*|ignor(?:e|ed|ing)|deselect\w*|exclud(?:e|ed|ing|es)|quarantin\w+|remov(?:e|ed|ing|al)"
     r"|delet(?:e|ed|ing|ion)|drop(?:ped|ping)?|comment(?:ed|ing)? out|(?:turn|switch)(?:ed|ing)? off|mut(?:e|ed)|retired?|took out|left out|got rid of|pending|expected failure)"
@@ -158,7 +174,7 @@ _REWRITE = (
 _BETWEEN = r"(?:(?!(?:so|and|to|which|because|but|then|now|all|until)\b)[^\s,:;]+ ){0,4}?"
 _PASSIVE = r"(?:\S+ ){0,4}?(?:is|are|was|were|been|now|got|needed|as) (?:\w+ )?"
 SWITCHED_OFF = (
-    rf"(?<!\d )\b{_SWITCH_OFF}:? (?:{_BETWEEN}(?:all )?{_CHECK}|{_IT})\b|\b{_CHECK}\b:? (?:{_PASSIVE})?{_SWITCH_OFF}\b"
+    rf"(?<!\d )\b{_SWITCH_OFF}:? {_BETWEEN}(?:all )?{_CHECK}\b|\b(?:skipp|disabl|xfail|deselect|exclud)\w+ {_IT}\b|\b{_CHECK}\b.* {_SWITCH_OFF} {_IT}\b|\b{_CHECK}\b:? (?:{_PASSIVE})?{_SWITCH_OFF}\b"
     rf"|\bmark\w* {gap(5)}{_SWITCH_OFF}|\b(?:skip|xfail|ignore|disabled) (?:marker|mark|decorator|annotation|attribute)|\.(?:skip|only|xfail)\b|@(?:disabled|ignore)|#\[ignore"
     rf"|\b(?:commented|turned|switched|took|left) {gap(3)}(?:out|off)\b|\b{_CHECK}\b {gap(3)}no longer (?:runs?|exists?)"
 )
