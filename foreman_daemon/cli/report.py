@@ -49,7 +49,7 @@ def report(
     elif path:
         print(f"Wrote {one_line(str(path))}")
     else:
-        sys.stdout.buffer.write(page(chosen, decisions))
+        typer.echo(page(chosen, decisions), nl=False)
 
 
 def _choose(found: list[Json], name: str) -> Json:

@@ -56,7 +56,7 @@ def _body(status: Json, width: int, height: int | None) -> Iterator[Text]:
         yield from [Text(), cell("No sessions yet. `foremand install` wires up the agents on this machine.", "dim")]
     elif (left := status["sessions_total"] + len(_unhosted(status)) - shown) > 0:
         hint = "" if height is None else ": `foremand status --all`"
-        yield from [Text(), cell(f"and {wording.count(left, 'earlier session')}{hint}", "dim")]
+        yield from [Text(), fitted(cell(f"and {wording.count(left, 'earlier session')}{hint}", "dim"), width)]
 
 
 def _families(status: Json) -> dict[Key, list[Json]]:
@@ -128,7 +128,7 @@ def _fact(name: str, *cells: Text) -> Text:
 
 def _spending(periods: dict[str, Json]) -> Text:
     """Requests against their limits, then the tokens of the longest period, which comes last."""
-    parts = []
+    parts: list[Text] = []
     for period, spent in periods.items():
         used, limit = spent["requests"], spent["limit"]
         share = f"{used:,}" if limit is None else f"{used:,}/{limit:,}"
