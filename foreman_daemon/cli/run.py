@@ -1,5 +1,114 @@
 """`foremand run`."""
 
+import json
+import os
+import signal
+import sys
+import uuid
+from contextlib import suppress
+from typing import Annotated
+
 import typer
 
+from foreman_daemon.cli.common import AsJson, DataDir, ask, print_json
+from foreman_daemon.cli.terminal import one_line, printable
+from foreman_daemon.client.layout import Failure, Layout
+from foreman_daemon.core.events import Json
+
+EXIT_STATUS = {"finished": 0, "broken": 1, "gave-up": 3, "halted": 4, "cancelled": 130}  # 2 is a wrong command line.
+POLL_MS = 30_000
+
 app = typer.Typer()
+
+
+# A task may begin with a dash. With -h as an option, each h in it would ask for help.
+@app.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
+def run(
+    context: typer.Context,
+    task: Annotated[str, typer.Argument(metavar="TASK", help="What to do. A lone - reads it from stdin.")],
+    agent: Annotated[str | None, typer.Option(metavar="NAME", help="A named agent. Default: worker.")] = None,
+    schema: Annotated[
+        str | None, typer.Option(metavar="S", help="The answer's JSON Schema: inline, or a file.")
+    ] = None,
+    model: Annotated[
+        str | None, typer.Option(metavar="M", help="As provider/id. Default: the agent's, else Pi's.")
+    ] = None,
+    thinking: Annotated[str | None, typer.Option(metavar="LEVEL", help="off, low, medium, high, xhigh or max.")] = None,
+    data_dir: DataDir = None,
+    as_json: AsJson = False,
+) -> None:
+    """Run one supervised, headless job in this folder.
+
+    Exit status: 0 finished, 1 broken, 3 gave up, 4 halted, 130 interrupted.
+    """
+    if task == "-h":
+        return print(context.get_help())
+    text = (sys.stdin.buffer.read() if task == "-" else os.fsencode(task)).decode("utf-8-sig", "replace")
+    asked = {"task": text, "agent": agent, "schema": schema, "model": model, "thinking": thinking}
+    result = _Job(Layout(data_dir)).see_through(asked | {"parent": {"cwd": os.getcwd()}})
+    _report(result)
+    if as_json:
+        print_json({name: value for name, value in result.items() if name not in ("activity", "queued", "text")})
+    elif "data" in result:
+        print(_answer(result["data"], plain=schema is None))
+    raise typer.Exit(EXIT_STATUS[result["outcome"]])
+
+
+class _Job:
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self._session = f"?client=run&session_id={uuid.uuid4()}"
+        self._agent_id = ""
+        self._interrupted = False
+
+    def see_through(self, asked: Json) -> Json:
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            signal.signal(number, self._interrupt)
+        started = ask(self._layout, "POST", f"/v1/agents/jobs{self._session}", asked)
+        self._agent_id = started["jobs"][0]["agent_id"]
+        if self._interrupted:
+            self._interrupt()
+        if self._layout.paused:
+            _say("The supervisor is paused, so this job is not supervised.")
+        for note in started["notes"]:
+            _say(note)
+        return self._follow()
+
+    def _interrupt(self, *_: object) -> None:
+        """The wait for progress goes on, and ends when the job's processes have."""
+        self._interrupted = True
+        if self._agent_id:
+            with suppress(Failure):
+                ask(self._layout, "POST", f"/v1/agents/{self._agent_id}/cancel{self._session}", start=False)
+
+    def _follow(self) -> Json:
+        asked = {"agent_ids": [self._agent_id], "timeout_ms": POLL_MS, "cancel_on_hangup": True}
+        shown = 0
+        while True:
+            progress = ask(self._layout, "POST", f"/v1/agents/jobs/progress{self._session}", asked, start=False)
+            result: Json = progress["results"][0]
+            if result["queued"] and "revision" not in asked:
+                _say("Waiting for a free place.")
+            for line in result["activity"][shown - result["steps"] :] if result["steps"] > shown else ():
+                _say(line)
+            if progress["done"]:
+                return result
+            shown, asked["revision"] = result["steps"], progress["revision"]
+
+
+def _say(line: str) -> None:
+    print(one_line(line), file=sys.stderr)
+
+
+def _report(result: Json) -> None:
+    if receipt := result.get("receipt"):
+        _say(" ".join([f"Receipt: {receipt['outcome']}.", *receipt["verified"], *receipt["unverified"]]))
+    spent = f"{result['elapsed_ms'] / 1000:.1f} s, {result['usage']['totalTokens']} tokens"
+    _say(f"{result['outcome']} ({spent}). {result.get('error', '')}")
+
+
+def _answer(data: Json, plain: bool) -> str:
+    """The text of an answer in the default shape; any other as JSON."""
+    if plain and data.keys() == {"success", "result"} and isinstance(data["result"], str):
+        return printable(data["result"])
+    return json.dumps(data, indent=2)

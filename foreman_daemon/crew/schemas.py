@@ -1,0 +1,115 @@
+"""Reads and checks the JSON Schema of an answer, and checks an answer against it."""
+
+import difflib
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from foreman_daemon.core.errors import Invalid
+from foreman_daemon.core.events import Json
+from foreman_daemon.core.text import excerpt
+from foreman_daemon.crew.files import read_text
+
+if TYPE_CHECKING:
+    from jsonschema import ValidationError
+
+SIZE_LIMIT = 2**20
+MOST_FAULTS = 5
+DEFAULT: Json = {
+    "type": "object",
+    "properties": {
+        "success": {"type": "boolean", "description": "Whether the task was done."},
+        "result": {"type": "string", "description": "What you did or found, or what stood in the way."},
+    },
+    "required": ["success", "result"],
+    "additionalProperties": False,
+}
+_DRAFT = "https://json-schema.org/draft/2020-12/"
+
+
+def load_schema(given: Any, folder: Path, home: str) -> Json:
+    """From an object, inline JSON, or the path of a file relative to `folder`."""
+    place = "schema"
+    if isinstance(given, str) and not given.lstrip().startswith(("{", "[")):
+        path = folder / (home + given[1:] if given.startswith("~/") else given)
+        place, given = f"the schema in {path}", read_text(path)
+    try:
+        # Through JSON in either case, since YAML has dates and keys that are not text.
+        text = given if isinstance(given, str) else json.dumps(given, default=str)
+        if len(text) > SIZE_LIMIT:
+            raise Invalid(f"{place} is over the limit of {SIZE_LIMIT >> 20} MiB")
+        schema = json.loads(json.dumps(json.loads(text), allow_nan=False))
+        if not isinstance(schema, dict):
+            raise Invalid(f"{place}: expected a JSON object")
+        faults = _faults_of_schema(schema)
+    except (ValueError, TypeError) as error:
+        raise Invalid(f"{place} is not valid JSON: {error}") from None
+    except RecursionError:
+        raise Invalid(f"{place} is nested too deeply") from None
+    if not faults and schema.setdefault("type", "object") != "object":
+        faults = ['its root must have "type": "object"; put a list or a single value inside a property']
+    if faults:
+        raise Invalid(f"{place}: {'; '.join(faults[:MOST_FAULTS])}")
+    return schema
+
+
+def _faults_of_schema(schema: Json) -> list[str]:
+    from jsonschema import Draft202012Validator, FormatChecker
+    from referencing import Registry
+    from referencing.exceptions import Unresolvable
+    from referencing.jsonschema import DRAFT202012
+
+    resolver = Registry().resolver_with_root(DRAFT202012.create_resource(schema))
+    formats = FormatChecker(["regex"])
+
+    @formats.checks("reference to a part of this schema", (Unresolvable, AttributeError, TypeError, ValueError))
+    def resolves(reference: object) -> bool:
+        return not isinstance(reference, str) or isinstance(resolver.lookup(reference).contents, dict | bool)
+
+    # The standard lets a schema have keywords of its own, so a typo would check nothing. Through the dynamic anchor,
+    # these additions apply to every schema inside it too.
+    strict = {
+        "$schema": f"{_DRAFT}schema",
+        "$id": "urn:foreman:strict-schema",
+        "$dynamicAnchor": "meta",
+        "$ref": f"{_DRAFT}schema",
+        "propertyNames": {"enum": _keywords()},
+        "properties": {name: {"format": "reference to a part of this schema"} for name in ("$ref", "$dynamicRef")},
+    }
+    errors = Draft202012Validator(strict, format_checker=formats).iter_errors(schema)
+    return list(dict.fromkeys(map(_worded, errors)))
+
+
+def _keywords() -> list[str]:
+    from jsonschema import Draft202012Validator
+
+    annotations = "title description default examples deprecated readOnly writeOnly contentEncoding contentMediaType"
+    others = "$schema $id $anchor $dynamicAnchor $comment $defs definitions then else minContains maxContains"
+    return [*Draft202012Validator.VALIDATORS, *annotations.split(), *others.split()]
+
+
+def _worded(error: "ValidationError") -> str:
+    if error.context:  # Of the forms that the value could have had, the first is the usual one.
+        error = error.context[0]
+    if "propertyNames" not in error.schema_path or error.validator != "enum":
+        return _located(error, error.message)
+    nearest = difflib.get_close_matches(str(error.instance), _keywords(), 1)
+    return _located(error, f"unknown keyword {error.instance!r}" + "".join(f" (did you mean {n!r}?)" for n in nearest))
+
+
+def _located(error: "ValidationError", message: str) -> str:
+    return excerpt(f"{'.'.join(map(str, error.absolute_path)) or 'at the top'}: {message}", 300)
+
+
+def faults_of_answer(schema: Json, answer: Any) -> list[str]:
+    from jsonschema import Draft202012Validator
+    from referencing import Registry
+
+    try:
+        if len(json.dumps(answer)) > SIZE_LIMIT:
+            return [f"the answer is over {SIZE_LIMIT >> 20} MiB; write the bulk to a file and name that"]
+        # With an empty registry, no reference is ever fetched.
+        errors = Draft202012Validator(schema, registry=Registry()).iter_errors(answer)
+        return [_located(error, error.message) for _, error in zip(range(MOST_FAULTS), errors, strict=False)]
+    except RecursionError:
+        return ["the answer, or a reference in its schema, is nested too deeply"]

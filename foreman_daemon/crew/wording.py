@@ -1,0 +1,34 @@
+"""What the crew says to a model."""
+
+import json
+
+from foreman_daemon.core.text import clip
+from foreman_daemon.crew.records import Agent, Mail, Turn
+from foreman_daemon.crew.toolsets import MESSAGE
+from foreman_daemon.crew.tree import Tree
+
+TOLD_LIMIT = 50_000  # As much as Pi shows a model of one tool's output.
+
+
+def child_instructions(agent: Agent) -> str:
+    told = (
+        f"You are the subagent `{agent.id}`. Your parent, `{agent.parent_id}`, is another agent and not the user: it "
+        "gets your final message as your result, so make that complete, and say plainly what is unfinished or failing."
+    )
+    return f"{told} Use {MESSAGE} only for what cannot wait until then." if MESSAGE in agent.tools else told
+
+
+def mail_text(tree: Tree, mail: Mail) -> str:
+    if mail.content is not None:
+        return f"Message from the agent {mail.source}:\n\n{mail.content}"
+    return result_text(tree.turns[mail.turn_id or ""])
+
+
+def result_text(turn: Turn) -> str:
+    answer = turn.output if turn.data is None else json.dumps(turn.data, ensure_ascii=False)
+    lines = [f"Result of the agent {turn.agent_id} ({turn.status}):", clip(answer, TOLD_LIMIT), turn.error]
+    if receipt := turn.receipt:
+        lines += [
+            " ".join([f"Supervisor's receipt: {receipt['outcome']}.", *receipt["verified"], *receipt["unverified"]])
+        ]
+    return "\n".join(filter(None, lines))

@@ -1,0 +1,51 @@
+"""`foremand run`."""
+
+import json
+import signal
+import subprocess
+
+import pytest
+
+from tests.crew.site import LINGER, answer, eventually
+from tests.support.machine import put
+from tests.support.model import bash, call
+
+
+def test_progress_goes_to_stderr_and_the_answer_to_stdout(site):
+    site.script({"- check this": [bash("echo \x1b[2J"), answer("Fine.\x1b]0;title\x07")]})
+    done = site.run("- check this")
+    assert (done.returncode, done.stdout) == (0, "Fine.\\x1b]0;title\\x07\n")
+    assert "bash echo \\x1b[2J\n" in done.stderr and "finished" in done.stderr and "\x1b" not in done.stderr
+
+
+def test_a_named_agent_brings_its_prompt_tools_and_schema(site):
+    agent = "\ufeff---\nname: counter\ndescription: Counts\ntools: Read, ls\nthinking: off\nschema: n.json\n---\nCount well."
+    schema = {"properties": {"n": {"type": "integer"}}, "required": ["n"]}
+    put(site.pi.agent_dir, {"agents/count.md": agent.replace("\n", "\r\n"), "agents/n.json": json.dumps(schema)})
+    site.script({"Count": [call("jack_subagent_result", n=4)]})
+    done = site.run("-", "--agent", "counter", "--model", "scripted/model", stdin="Count them.")
+    assert (done.returncode, json.loads(done.stdout)) == (0, {"n": 4})
+    [request] = site.model.requests
+    assert "Count well." in request.system
+    assert set(request.tools) == {"read", "ls", "jack_subagent_result", "jack_subagent_fail"}
+
+
+def test_the_exit_status_tells_a_give_up_from_a_breakdown(site):
+    site.script({"Give up": [call("jack_subagent_fail", reason="No access.")]})
+    done = site.run("Give up", "--json")
+    assert (done.returncode, json.loads(done.stdout)["outcome"]) == (3, "gave-up") and "No access." in done.stderr
+    done = site.run("Anything", "--model", "nowhere/nothing")
+    assert (done.returncode, done.stdout) == (1, "") and "nowhere/nothing" in done.stderr
+    done = site.run("Anything", env={"PATH": site.machine.env["PATH"].split(":")[0]})
+    assert done.returncode == 1 and "cannot find 'pi'" in done.stderr
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+def test_an_interrupted_run_leaves_no_process(site, number):
+    site.script({"Linger": [LINGER]})
+    with subprocess.Popen(["foremand", "run", "Linger"], cwd=site.repo, env=site.machine.env) as process:
+        site.linger()
+        process.send_signal(number)
+    if number == signal.SIGINT:
+        assert (process.returncode, site.processes()) == (130, [])
+    eventually(lambda: site.processes() == [])
