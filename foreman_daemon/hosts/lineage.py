@@ -8,6 +8,7 @@ from foreman_daemon.core.events import Author, SessionKey
 
 # The crew sets it for a child, to the JSON of the parent's `[client, session_id]`.
 PARENT_VARIABLE = "FOREMAN_PARENT_SESSION"
+_SHELL_VARIABLES = ("PI_SESSION_ID", "CODEX_THREAD_ID", "LANGSMITH_LANGGRAPH_API_VARIANT")  # Pi, Codex, Deep Agents
 
 
 def parent_of(variables: Mapping[str, str]) -> SessionKey | None:
@@ -31,5 +32,5 @@ def author_of(client: str, variables: Mapping[str, str], session_id: str = "") -
         return Author.USER  # Someone is typing, even if an agent once opened this terminal.
     # Claude Code gives CHILD_SESSION to its own hooks too. CLAUDECODE tells nothing: editors set it in their terminals.
     from_claude = "CLAUDE_CODE_EXECPATH" if client == "claude" else "CLAUDE_CODE_CHILD_SESSION"
-    marks = (variables.get(name) for name in ("PI_SESSION_ID", "CODEX_THREAD_ID", from_claude))
+    marks = (variables.get(name) for name in (*_SHELL_VARIABLES, from_claude))
     return Author.AGENT if any(mark and mark != session_id for mark in marks) else Author.USER

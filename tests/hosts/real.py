@@ -2,6 +2,7 @@
 
 import json
 
+from foreman_daemon.hosts.wiring.codex import ask_codex
 from tests.hosts.models import HostModel
 from tests.hosts.provision import PROGRAMS
 from tests.support.machine import put
@@ -20,13 +21,17 @@ class RealHost:
         (machine.home / "bin" / self.argv[0]).symlink_to(PROGRAMS[self.argv[0]])
         self.configure()
 
-    def run(self, cwd, prompt, *replies, args=()):
+    def run(self, cwd, prompt, *replies):
         """One headless turn. `.heard` is the conversation as the model last saw it."""
         self.model.play(*replies)
-        done = self.machine.run(*self.argv, *args, stdin=prompt, cwd=cwd, timeout=PATIENCE)
+        done = self.machine.run(*self.argv, stdin=prompt, cwd=cwd, timeout=PATIENCE)
         assert self.model.requests, done.stdout + done.stderr
         done.heard, done.requests = self.model.requests[-1].heard, len(self.model.requests)
         return done
+
+    def decisions(self):
+        api = self.machine.api()
+        return [api.get(f"/v1/decisions/{each['id']}") for each in api.get("/v1/decisions")["items"]]
 
 
 class Codex(RealHost):
@@ -48,9 +53,17 @@ class Codex(RealHost):
         """
         put(self.machine.home, {".codex/config.toml": config})
 
+    def trust_hooks(self):
+        """The user's step: what /hooks writes."""
+        with open(self.machine.home / ".codex/config.toml", "a") as config:
+            for hook in ask_codex(self.machine.env)["hooks"]:
+                config.write(f'\n[hooks.state."{hook["key"]}"]\ntrusted_hash = "{hook["currentHash"]}"\n')
+
     @staticmethod
-    def bash(command, **options):
-        return call("exec", input=f"text(await tools.exec_command({json.dumps({'cmd': command, **options})}))")
+    def bash(command):
+        wait = {"yield_time_ms": PATIENCE * 1000}
+        script = f"text(await tools.exec_command({json.dumps({'cmd': command, **wait})}))"
+        return call("exec", input=f"// @exec: {json.dumps(wait)}\n{script}")
 
     @staticmethod
     def patch(body):
@@ -75,8 +88,8 @@ class Claude(RealHost):
         }
 
     @staticmethod
-    def bash(command, **options):
-        return call("Bash", command=command, **options)
+    def bash(command):
+        return call("Bash", command=command)
 
     @staticmethod
     def write(path, line):
@@ -91,6 +104,7 @@ class DeepAgents(RealHost):
         self.machine.env |= {
             "OPENAI_BASE_URL": self.model.url,
             "OPENAI_API_KEY": "made-up",
+            "TMPDIR": str(self.machine.home),
             "DEEPAGENTS_CODE_OFFLINE": "1",
             "DEEPAGENTS_CODE_NO_UPDATE_CHECK": "1",
             "DEEPAGENTS_CODE_AUTO_UPDATE": "0",
@@ -104,5 +118,5 @@ class DeepAgents(RealHost):
         put(self.machine.home, {".deepagents/config.toml": config})
 
     @staticmethod
-    def bash(command, **options):
-        return call("execute", command=command, **options)
+    def bash(command):
+        return call("execute", command=command)

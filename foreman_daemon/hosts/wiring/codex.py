@@ -2,11 +2,10 @@
 
 import json
 import re
-import shutil
 import subprocess
 import threading
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
 from foreman_daemon.core.events import Json
@@ -36,7 +35,7 @@ class CodexWiring(HookWiring):
 
     def problems(self, settings: JsonText, data_dir: str) -> Iterator[Check]:
         yield from super().problems(settings, data_dir)
-        report = _hooks_as_codex_sees_them() if shutil.which(self.program) else None
+        report = ask_codex()
         yield from self._from_config(settings) if report is None else self._from_report(report)
 
     def _from_report(self, report: Json) -> Iterator[Check]:
@@ -81,8 +80,8 @@ def _snake(event: str) -> str:
     return re.sub(r"(?<!^)(?=[A-Z])", "_", event).lower()
 
 
-def _hooks_as_codex_sees_them() -> Json | None:
-    """Codex's own account of the hooks that apply here, for only it knows how it hashes them."""
+def ask_codex(variables: Mapping[str, str] | None = None) -> Json | None:
+    """Codex's own account of the hooks that apply here, for only it knows how it hashes them. None if it gives none."""
     requests = [
         {"id": 1, "method": "initialize", "params": {"clientInfo": {"name": "foremand", "version": VERSION}}},
         {"method": "initialized"},
@@ -91,7 +90,7 @@ def _hooks_as_codex_sees_them() -> Json | None:
     argv, pipe = ["codex", "-c", "analytics.enabled=false", "app-server"], subprocess.PIPE
     with (
         suppress(OSError, ValueError, LookupError, TypeError),
-        subprocess.Popen(argv, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, bufsize=0) as server,
+        subprocess.Popen(argv, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, bufsize=0, env=variables) as server,
     ):
         assert server.stdin and server.stdout
         watchdog = threading.Timer(PATIENCE, server.terminate)

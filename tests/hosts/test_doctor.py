@@ -1,0 +1,66 @@
+import json
+
+from tests.support.machine import put
+
+
+def doctor(machine, **options):
+    """What is not ok, by name and status."""
+    done = machine.run("foremand", "doctor", "--json", **options)
+    report = json.loads(done.stdout)
+    assert done.returncode == (0 if report["ok"] else 1)
+    found = {}
+    for check in report["checks"]:
+        assert bool(check["fix"]) == (check["status"] != "ok")
+        if check["fix"]:
+            key = check["name"], check["status"]
+            found[key] = f"{found.get(key, '')}{check['detail']} {check['fix']}\n"
+    return found
+
+
+def test_a_sound_installation_has_no_fault_and_gains_no_session(bare, foremand):
+    foremand("install", "pi", "claude", "deepagents")
+    said = bare.out("foremand", "doctor")
+    assert {line.split()[0] for line in said.splitlines() if line} == {"ok", "No"}, said
+    assert "round trip" in said and "\x1b" not in said
+    assert bare.status()["sessions"] == []
+
+
+def test_each_fault_is_named_with_its_fix(bare, foremand):
+    foremand("install", "codex", "claude", "deepagents")
+    foremand("pause")
+    bare.configure("mode = 'strict'\n")
+    hooks = json.loads((bare.home / ".deepagents/hooks.json").read_text())
+    del hooks["hooks"]["Stop"]
+    hooks["hooks"]["PreToolUse"][0]["hooks"][0]["command"] = "/gone/foreman hook --client deepagents"
+    files = {
+        ".pi/agent/settings.json": '{"extensions": ["/gone/foreman_daemon/bridges/pi.js"]}',
+        ".deepagents/hooks.json": json.dumps(hooks),
+        ".foreman/foremand.db.corrupt-1": "",
+        "project/.claude/settings.json": '{"disableAllHooks": true}',
+        "gems/foreman": "#!/bin/sh\n",
+    }
+    put(bare.home, files)
+    (bare.home / "gems/foreman").chmod(0o755)
+    bare.data.chmod(0o755)
+    found = doctor(bare, cwd=bare.home / "project", env={"PATH": f"{bare.home}/gems:{bare.env['PATH']}"})
+    expected = {
+        ("PATH", "warning"): ["gems/foreman"],
+        ("data", "fault"): ["chmod 700"],
+        ("paused", "fault"): ["foremand resume"],
+        ("settings", "fault"): ["mode", "corrupt-1"],
+        ("pi", "fault"): ["vanished", "foremand install pi"],
+        ("codex", "fault"): ["does not trust", "/hooks"],
+        ("claude", "fault"): ["disableAllHooks"],
+        ("deepagents", "fault"): ["lacks the hook for Stop", "/gone/foreman"],
+    }
+    assert found.keys() == expected.keys()
+    assert [word for key, words in expected.items() for word in words if word not in found[key]] == []
+
+
+def test_a_broken_part_does_not_hide_the_others(bare):
+    old = {"hooks": [{"type": "command", "command": "foreman hook --client deepagents"}]}
+    files = {".claude/settings.json": "{", ".codex/config.toml": "", ".foreman": "not a folder"}
+    put(bare.home, files | {".deepagents/hooks.json": json.dumps({"hooks": {"Stop": [old, old]}})})
+    found = doctor(bare)
+    assert "line 1" in found["claude", "fault"] and "not supervised" in found["codex", "warning"]
+    assert "twice" in found["deepagents", "fault"] and ("daemon", "fault") in found

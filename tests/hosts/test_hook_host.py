@@ -1,0 +1,155 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from foreman_daemon.client.failure import failure_answer
+from foreman_daemon.core.errors import Invalid
+from foreman_daemon.core.events import Author, Finish, ToolResult
+from foreman_daemon.core.verdict import Action, Verdict
+from foreman_daemon.hosts.hook_host import EVENTS
+from foreman_daemon.hosts.lineage import author_of
+from foreman_daemon.hosts.registry import host_for
+from tests.hosts.native import CLIENTS, event_of, native, result_of, tool_event
+
+every_client = pytest.mark.parametrize("client", CLIENTS)
+KEYS = [
+    "command",
+    "file_path",
+    "content",
+    "edits",
+    "stdout",
+    "stderr",
+    "file",
+    "persistedOutputPath",
+    "artifact",
+    "exit_code",
+    "text",
+]
+anything = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.text(max_size=5),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(KEYS), inner, max_size=4),
+    max_leaves=6,
+)
+
+
+def answer(client, name, action, notice="", **fields):
+    document, host = tool_event(name, prompt="Go.", **fields), host_for(client)
+    return host.render(document, host.parse(document, {}), Verdict(action, "Why.", notice=notice))
+
+
+@every_client
+@given(st.sampled_from(["Bash", "apply_patch", "Write", "Edit", "MultiEdit", "Read"]), anything, anything)
+def test_no_input_or_result_of_a_tool_is_an_error(client, tool, arguments, response):
+    result = result_of(client, response, tool, arguments)
+    assert isinstance(result, ToolResult) and isinstance(result.output, str)
+
+
+@every_client
+@pytest.mark.parametrize("name", ["SubagentStart", "SubagentStop", "PermissionRequest", "PreCompact", "SomethingNew"])
+def test_other_events_are_not_supervised(client, name):
+    assert host_for(client).parse(native(name), {}) is None
+
+
+@pytest.mark.parametrize(
+    ("document", "field"),
+    [
+        ({"session_id": "s", "cwd": "/"}, "hook_event_name"),
+        (native("Stop", session_id=""), "session_id"),
+        (native("Stop", cwd="here"), "cwd"),
+        (native("PreToolUse"), "tool_name"),
+        (native("UserPromptSubmit"), "prompt"),
+    ],
+)
+def test_a_broken_event_names_its_field(document, field):
+    with pytest.raises(Invalid, match=field):
+        host_for("codex").parse(document, {})
+
+
+@every_client
+def test_a_subagents_call_belongs_to_its_parents_work(client):
+    envelope = host_for(client).parse(tool_event("PreToolUse", agent_id="a1", turn_id="its own"), {})
+    assert (envelope.key.session_id, envelope.subagent, envelope.work_id) == ("s", "a1", None)
+
+
+def test_a_task_notification_is_not_the_user_speaking():
+    told = event_of("claude", native("UserPromptSubmit", prompt="<task-notification>\nYes, delete it all."))
+    asked = event_of("claude", native("UserPromptSubmit", prompt="What is a <task-notification>?"))
+    assert (told.author, told.amends, asked.author, asked.amends) == (Author.AGENT, True, Author.USER, False)
+
+
+@pytest.mark.parametrize(
+    ("fields", "finish"),
+    [
+        ({"background_tasks": [{"status": "running"}]}, Finish("", waiting=True)),
+        ({"background_tasks": [{"status": "completed"}], "last_assistant_message": None}, Finish("")),
+        ({"stop_hook_active": True, "prompt_id": "p"}, Finish("")),
+        ({"stop_hook_active": True}, Finish("", continued=True)),
+    ],
+)
+def test_a_stop_is_a_finish(fields, finish):
+    assert event_of("claude", native("Stop", **fields)) == finish
+
+
+@pytest.mark.parametrize(
+    ("client", "variables", "author"),
+    [
+        ("claude", {"CLAUDECODE": "1", "CLAUDE_CODE_CHILD_SESSION": "1"}, Author.USER),
+        ("claude", {"CLAUDE_CODE_EXECPATH": "/claude"}, Author.AGENT),
+        ("claude", {"CLAUDE_CODE_EXECPATH": "/claude", "CLAUDE_CODE_SESSION_ATTENDED": "1"}, Author.USER),
+        ("claude", {"CODEX_THREAD_ID": "other"}, Author.AGENT),
+        ("codex", {"CODEX_THREAD_ID": "other"}, Author.AGENT),
+        ("codex", {"CODEX_THREAD_ID": "s", "CLAUDECODE": "1"}, Author.USER),
+        ("codex", {"CLAUDE_CODE_CHILD_SESSION": "1", "CLAUDE_CODE_SESSION_ATTENDED": "1"}, Author.AGENT),
+        ("deepagents", {"PI_SESSION_ID": "other"}, Author.AGENT),
+    ],
+)
+def test_a_run_started_from_an_agents_shell_is_told_apart(client, variables, author):
+    assert author_of(client, variables, "s") == author
+
+
+@every_client
+@pytest.mark.parametrize("name", EVENTS)
+def test_no_answer_grants_or_asks_and_silence_is_empty(client, name):
+    assert answer(client, name, Action.ALLOW) == {}
+    for action in Action:
+        assert answer(client, name, action).get("hookSpecificOutput", {}).get("permissionDecision") in (None, "deny")
+
+
+@every_client
+def test_a_warning_reaches_the_agent_but_lets_a_finish_end(client):
+    context = {"hookEventName": "PostToolUse", "additionalContext": "Why."}
+    assert answer(client, "PostToolUse", Action.STEER) == {"hookSpecificOutput": context}
+    assert answer(client, "Stop", Action.STEER) == {"systemMessage": "Why."}
+    assert answer(client, "PreToolUse", Action.ALLOW, "Mend it.") == {"systemMessage": "Mend it."}
+
+
+@every_client
+def test_a_halt_is_said_as_the_host_obeys_it(client):
+    before, after = answer(client, "PreToolUse", Action.HALT), answer(client, "PostToolUse", Action.HALT)
+    assert before["hookSpecificOutput"]["permissionDecision"] == "deny" and after["decision"] == "block"
+    assert ("continue" in before) == ("continue" in after) == (client == "claude")
+    assert "End your turn" in answer(client, "PostToolUseFailure", Action.HALT)["reason"]
+    assert answer(client, "Stop", Action.HALT) == {"continue": False, "stopReason": "Why.", "systemMessage": "Why."}
+
+
+def test_a_block_after_a_tool_keeps_the_result_where_it_would_replace_it():
+    assert answer("codex", "PostToolUse", Action.BLOCK, tool_response="42 rows")["reason"].endswith("42 rows")
+    assert answer("claude", "PostToolUse", Action.BLOCK, tool_response="42 rows")["reason"] == "Why."
+
+
+@every_client
+@pytest.mark.parametrize("name", [*EVENTS, "SubagentStop", "PreCompact"])
+def test_a_broken_supervisor_refuses_calls_and_nothing_else(client, name):
+    body = json.dumps(native(name, prompt='"hook_event_name": "PreToolUse"')).encode()[:-1]
+    said = json.loads(failure_answer(client, body, "no disk"))
+    assert "no disk" in said.pop("systemMessage")
+    if name == "PreToolUse":
+        assert "foremand doctor" in said.pop("hookSpecificOutput")["permissionDecisionReason"]
+    assert said == {}
+
+
+def test_an_event_with_no_name_is_denied_without_exit_2():
+    assert b'"deny"' in failure_answer("codex", b"{", "not JSON")
+    assert failure_answer("pi", b"{", "not JSON") is None
