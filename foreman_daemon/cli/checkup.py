@@ -24,7 +24,7 @@ from foreman_daemon.hosts.wiring.registry import WIRINGS
 from foreman_daemon.supervisor.problems import problems_of
 from foreman_daemon.version import VERSION
 
-REINSTALL = "Install foreman-daemon again: `pipx install --force foreman-daemon`."
+REINSTALL = "Install foreman-daemon again, in an environment of its own."
 
 
 def checkup(layout: Layout) -> list[Check]:

@@ -75,8 +75,8 @@ class HookHost:
             raise Invalid("prompt: UserPromptSubmit needs the text of the prompt")
         if hook.agent_id or hook.prompt.lstrip().startswith(NOTIFICATION):
             return Prompt(hook.prompt, Author.AGENT, amends=True)
-        # A prompt with no text is a picture, which adds to the job.
-        return Prompt(hook.prompt, author_of(self.client, variables, hook.session_id), amends=not hook.prompt.strip())
+        author, picture_only = author_of(self.client, variables, hook.session_id), not hook.prompt.strip()
+        return Prompt(hook.prompt, author, amends=picture_only, turn=hook.turn)
 
     def render(self, document: Json, envelope: Envelope, verdict: Verdict) -> Json:
         name, event = document["hook_event_name"], envelope.event

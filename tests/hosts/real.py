@@ -30,8 +30,7 @@ class RealHost:
         return done
 
     def decisions(self):
-        api = self.machine.api()
-        return [api.get(f"/v1/decisions/{each['id']}") for each in api.get("/v1/decisions")["items"]]
+        return self.machine.api().get("/v1/decisions")["decisions"]
 
 
 class Codex(RealHost):

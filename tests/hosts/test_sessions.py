@@ -72,8 +72,8 @@ def test_a_notification_renews_no_allowance_and_grants_nothing(talk):
 
 def test_a_steer_under_the_same_turn_adds_to_the_job(talk):
     talk.send("UserPromptSubmit", prompt="Please also give the stock module a docstring that explains its purpose.")
-    job = talk.api.get("/v1/sessions")
-    assert "add the tax" in str([each for each in job["items"] if each["session_id"] == talk.id])
+    (session,) = talk.api.get(f"/v1/sessions?session={talk.id}")["sessions"]
+    assert "add the tax" in session["job"] and "docstring" in session["job"]
 
 
 def test_a_resumed_session_remembers_its_failing_tests(talk):
