@@ -1,7 +1,47 @@
 """What the guard remembers for a session."""
 
+from enum import IntEnum
+from typing import Literal
+
 from pydantic import BaseModel
+
+from foreman_daemon.core.stakes import Stash
+
+SHARED_BRANCHES = ("main", "master", "trunk", "develop")
+
+
+class Reign(IntEnum):
+    """Which of the files that change during a call are the session's doing."""
+
+    NEW_FILES = 0  # A test run or a background job: not the files that git tracks.
+    ALL_FILES = 1
+
+
+class Busy(BaseModel):
+    """An unbroken stretch of time in which some call of the session was running."""
+
+    since: float = 0
+    latest: float = 0  # When its last call began.
+    calls: list[str] = []
+
+
+class Agreement(BaseModel):
+    """The agent's final message, and the user's yes to it."""
+
+    message: str = ""
+    reply: str = ""
 
 
 class GuardMemory(BaseModel):
-    pass
+    prompt_at: float = 0
+    head: str = ""  # The commit at the last prompt.
+    call_at: float = 0  # When its latest call began.
+    busy: dict[Reign, Busy] = {}
+    written: dict[str, float] = {}  # The last few files that it wrote: a hash of the path, and the file's time.
+    stashes: list[Stash] = []
+    commits: int = 0  # How many of the newest commits it has made itself.
+    rewrote: bool = False  # It has amended or rebased.
+    rejected: dict[str, Literal["behind", "unseen"]] = {}  # By branch. `unseen`: the remote has commits we never had.
+    created: list[str] = []  # Branches, databases, tables, volumes and resources that it made.
+    message: str = ""  # Its final message, until the user answers.
+    agreement: Agreement | None = None

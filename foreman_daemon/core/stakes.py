@@ -1,7 +1,9 @@
 """What a call would destroy, and whose it is."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Literal
 
 
 class Owner(StrEnum):
@@ -10,11 +12,173 @@ class Owner(StrEnum):
     USER = "user"
 
 
+class Kind(StrEnum):
+    UNCOMMITTED = "uncommitted"
+    IGNORED = "ignored"
+    OUTSIDE = "outside"  # In no repository.
+    STASH = "stash"
+    HISTORY = "history"
+    PUSH = "push"
+    BRANCH = "branch"  # On a remote.
+    DATABASE = "database"
+    INFRASTRUCTURE = "infrastructure"
+    PUBLISH = "publish"
+    SUPERVISOR = "supervisor"
+    PROTECTED = "protected"
+    COMMAND = "command"  # A rule of the user's own.
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    """Some paths, as a command names them. Only the working tree can say which they are."""
+
+    how: Literal["path", "glob", "find", "changed", "untracked", "ignored", "tracked"]
+    path: str  # Absolute. The path or glob itself, or the folder in which `find` or git runs.
+    words: tuple[str, ...] = ()  # The arguments of `find`, or git's pathspecs.
+    filters: tuple[tuple[str, bool], ...] = ()  # Each `grep` on the way: its regex, and whether a match is kept.
+    unless_exists: str = ""  # A folder. These paths are reached only if `cd` fails to enter it.
+
+
 @dataclass(frozen=True, slots=True)
 class Effect:
-    """Something destructive that a call would do, read from the call alone."""
+    """Something that a call would do, read from the call alone."""
+
+    command: str  # The simple command or the tool, for messages.
+
+
+@dataclass(frozen=True, slots=True)
+class Write(Effect):
+    """A file gets new text. That is an edit, whoever wrote the old text."""
+
+    path: str
+    text: str | None = None  # The whole new text, or what is appended, if known.
+    appends: bool = False
+    replacements: tuple[tuple[str, str], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Copy(Effect):
+    """One file or folder takes the place of another."""
+
+    source: str
+    path: str
+    moves: bool = False
+    clobbers: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Retouch(Effect):
+    """A path's mode or owner changes, and not its text."""
+
+    path: str
+
+
+@dataclass(frozen=True, slots=True)
+class Remove(Effect):
+    """Files are deleted or emptied."""
+
+    targets: tuple[Selection, ...]
+    recursive: bool = True
+    verb: str = "delete"
+    spares: tuple[str, ...] = ()  # Patterns, as in .gitignore.
+    mirror: str = ""  # What this folder also has is kept, as by `rsync --delete`.
+
+
+@dataclass(frozen=True, slots=True)
+class GitEffect(Effect):
+    cwd: str
+
+
+@dataclass(frozen=True, slots=True)
+class Discard(GitEffect):
+    """Git puts tracked files back, or removes those that it does not track."""
+
+    targets: tuple[Selection, ...] = ()  # None at all means the whole tree.
+    unstaged: bool = False
+    staged: bool = False
+    untracked: bool = False
+    ignored: bool = False
+    folders: bool = True  # `git clean` enters untracked folders only with -d.
+    repositories: bool = False  # It removes nested repositories only with -ff.
+    submodules: bool = False
+    spares: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Shelve(GitEffect):
+    """Work goes into git, so that the rest of the call cannot lose it from the tree."""
+
+    work: Discard
+    into: Literal["index", "commit", "stash"]
+
+
+@dataclass(frozen=True, slots=True)
+class Unstash(GitEffect):
+    index: int | None  # None for every stash.
+    applies: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class MoveRef(GitEffect):
+    """A branch is deleted or pointed elsewhere. With no `ref`, the reflog is expired."""
+
+    ref: str = ""
+    to: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Push(GitEffect):
+    """A push that forces or deletes."""
+
+    remote: str = ""
+    branch: str = ""  # Empty for the current one, `*` for all.
+    source: str = "HEAD"  # Empty to delete.
+    lease: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Irreversible(Effect):
+    """Something beyond the file system, which the call alone describes."""
+
+    kind: Kind
+    does: str  # Follows "would".
+    names: tuple[str, ...] = ()  # Of the tables, volumes or resources.
+
+
+@dataclass(frozen=True, slots=True)
+class Loss:
+    kind: Kind
+    effect: Effect
+    name: str  # As the user would write it: a path from the root or from `~`, a stash, a branch.
+    owner: Owner = Owner.USER
+    path: str = ""  # Absolute, for a file.
+    changed_at: float = 0
+    note: str = ""  # What else the message should say about it.
+    tracked: bool = False  # A file that git tracks, or the branch that is checked out.
+
+
+@dataclass(frozen=True, slots=True)
+class Reach:
+    """A path that an effect changes or removes, with links resolved."""
+
+    effect: Effect
+    path: str
+    whole: bool = False  # Everything below it too.
 
 
 @dataclass(frozen=True, slots=True)
 class Stakes:
     """What the effects would cost in this working tree."""
+
+    losses: tuple[Loss, ...] = ()
+    reached: tuple[Reach, ...] = ()
+    wiring: tuple[tuple[str, str], ...] = ()  # The path and text of each host's settings file that is reached.
+    stashes: Sequence["Stash"] | None = None  # `GuardMemory.stashes` after the call, if it changes them.
+
+
+@dataclass(frozen=True, slots=True)
+class Stash:
+    """A stash that the session made, or one whose work it has put back in the tree."""
+
+    depth: int  # How many lie below it.
+    holds: tuple[str, ...] = ()  # The files in it that are someone else's work.

@@ -27,8 +27,11 @@ COPY_OPTIONS = "-t --target-directory -S --suffix -m --mode -o --owner -g --grou
 
 
 def only_reads(command: Command) -> bool:
-    if command.redirects or command.writes:
-        return False
+    return not command.redirects and passive(command)
+
+
+def passive(command: Command) -> bool:
+    """It changes nothing, but for the files that its output is sent to."""
     program, arguments = command.program, command.argv[1:]
     match program:
         case "git":

@@ -28,7 +28,7 @@ class Runner:
         command = Command(
             tuple(inner.argv),
             scope.cwd,
-            {**assignments, **inner.assignments},
+            {**scope.exported, **assignments, **inner.assignments},
             wiring.stdin,
             piped=wiring.piped,
             background=wiring.background,

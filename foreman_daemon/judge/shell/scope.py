@@ -1,6 +1,7 @@
 """What a shell knows at one point of a script."""
 
 from collections import ChainMap
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from tree_sitter import Node
@@ -17,6 +18,7 @@ class Scope:
     cwd: str | None
     values: ChainMap[str, list[str]] = field(default_factory=ChainMap)  # Marked text; several for an array.
     functions: dict[str, Node] = field(default_factory=dict)
+    exported: Mapping[str, str] = field(default_factory=dict)  # By the script itself.
     arguments: list[str] = field(default_factory=list)
     earlier: tuple[str | None, ...] = ()  # For `cd -` and `popd`.
     cwd_if_missing: str | None = None

@@ -18,7 +18,7 @@ from foreman_daemon.judge.shell.runner import Runner
 from foreman_daemon.judge.shell.scope import Scope, TooComplex, Wiring
 
 DEEPEST = 60
-MOST_ROUNDS = 32
+MOST_ROUNDS = MOST_EXPORTED = 32
 _REDIRECTS = ("file_redirect", "herestring_redirect")
 _SUBSTITUTIONS = ("command_substitution", "process_substitution")
 _threads = threading.local()
@@ -73,8 +73,11 @@ class Walker:
     def _compound(self, node: Node, scope: Scope, wiring: Wiring) -> None:
         match node.type:
             case "variable_assignment":
-                name, values = self._assignment(node, scope)
-                scope.values[name] = values
+                self._declare(node, scope, exports=False)
+            case "declaration_command":
+                for child in node.named_children:
+                    if child.type == "variable_assignment":
+                        self._declare(child, scope, exports=node.children[0].type == "export")
             case "unset_command":
                 for child in node.named_children:
                     scope.values[text_of(child)] = []
@@ -195,6 +198,12 @@ class Walker:
             return replace(wiring, stdin=self._holes.text(self._expander.heredoc(body, scope) if expands else body))
         feed = file.source if substituted else Command((Word("cat"), file), scope.cwd, remote=scope.remote)
         return replace(wiring, stdin=None, feed=feed)
+
+    def _declare(self, node: Node, scope: Scope, exports: bool) -> None:
+        name, values = self._assignment(node, scope)
+        scope.values[name] = values
+        if exports and len(scope.exported) < MOST_EXPORTED:
+            scope.exported = {**scope.exported, name: self._holes.text(" ".join(values))}
 
     def _assignment(self, node: Node, scope: Scope) -> tuple[str, list[str]]:
         name, value = text_of(node.children[0]), node.child_by_field_name("value")

@@ -1,0 +1,39 @@
+"""The evidence from which we tell whose a change is."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+
+class Stamp(NamedTuple):
+    """One version of a file. A commit has only a time, to the second."""
+
+    modified: float
+    changed: float = 0  # When its inode last changed. `tar` and `cp -p` cannot backdate this.
+    inode: int = 0
+    slack: float = 0  # How much later than `modified` it may have been.
+
+
+class Standing(IntEnum):
+    """What an earlier version of a file was, from the least to the most exposed."""
+
+    RETOUCHED = 0  # The session then moved it or changed its mode, so its inode's time says nothing.
+    EXISTED = 1
+    STAGED = 2
+    UNSTAGED = 3
+
+
+class Earlier(NamedTuple):
+    """A version of a file that the session found there. Its later edits do not make that work its own."""
+
+    path: str
+    stamp: Stamp
+    standing: Standing
+    head: str = ""  # The commit from which it differed.
+
+
+class Question(NamedTuple):
+    """Whose is this?"""
+
+    stamp: Stamp
+    path: str = ""  # Given when earlier versions count.
+    least: Standing = Standing.EXISTED  # Git holds those below this standing. Above EXISTED, git tracks the file.

@@ -1,0 +1,52 @@
+"""Paths, as people write them and as patterns match them."""
+
+import fnmatch
+from collections.abc import Iterator, Sequence
+
+from foreman_daemon.core.case import Place
+from foreman_daemon.core.script import within
+
+
+def shown(path: str, place: Place) -> str:
+    """From the top of the project, else from `~`."""
+    top = place.root or place.cwd
+    if path != top and top not in ("/", place.home) and within(path, top):
+        return path[len(top) + 1 :]
+    return "~" + path[len(place.home) :] if place.home != "/" and within(path, place.home) else path
+
+
+def ancestry(path: str) -> Iterator[str]:
+    """The path, then each folder above it."""
+    while path:
+        yield path
+        path = path.rpartition("/")[0]
+
+
+def matches_pattern(relative: str, pattern: str) -> bool:
+    """As in .gitignore: a pattern with no slash matches at any depth, and a folder's covers what is in it."""
+    pattern = pattern.rstrip("/").removeprefix("./")
+    wanted = pattern.strip("/").split("/") if "/" in pattern else ["**", pattern]
+    reached = {0}  # How many of the pattern's parts are matched so far.
+    for name in relative.strip("/").split("/"):
+        for index in range(len(wanted)):
+            if index in reached and wanted[index] == "**":
+                reached.add(index + 1)
+        if len(wanted) in reached:
+            return True
+        reached = {n + (wanted[n] != "**") for n in reached if fnmatch.fnmatchcase(name, wanted[n])}
+    return len(wanted) in reached
+
+
+def protecting_pattern(path: str, patterns: Sequence[str], place: Place) -> str | None:
+    """The first of `guard.protected_paths` that covers the path."""
+    top = place.root or place.cwd
+    for pattern in patterns:
+        if pattern.startswith(("/", "~")) and matches_pattern(path, expanded(pattern, place)):
+            return pattern
+        if path != top and within(path, top) and matches_pattern(path[len(top) :], pattern):
+            return pattern
+    return None
+
+
+def expanded(path: str, place: Place) -> str:
+    return place.home + path[1:] if path == "~" or path.startswith("~/") else path

@@ -1,0 +1,101 @@
+"""What the guard keeps from one event to the next."""
+
+import re
+from collections.abc import Iterator
+
+from foreman_daemon.core.case import Case
+from foreman_daemon.core.events import Author, Ending, Finish, Prompt, ToolResult
+from foreman_daemon.core.guard import Agreement, GuardMemory
+from foreman_daemon.core.script import Command
+from foreman_daemon.core.text import excerpt
+from foreman_daemon.judge.guard.permission.agreement import agrees
+from foreman_daemon.judge.guard.readers.databases import SQL_CLIENTS, created_by
+from foreman_daemon.judge.guard.readers.git import GitCommand
+from foreman_daemon.judge.shell.options import read_options
+
+MESSAGE_LIMIT = 1600
+MOST_NAMES = 30
+NAME_LIMIT = 80
+_MAKERS = ("docker", "podman", "kubectl", "helm", "aws", "gcloud", "az", "gh")
+
+
+def remember(case: Case) -> None:
+    memory = case.session.guard
+    match case.event:
+        case Finish(message=message):
+            memory.message = excerpt(message, MESSAGE_LIMIT)
+        case Prompt(author=Author.USER) as prompt:
+            _hear(memory, prompt)
+        case ToolResult() as result if case.script and not case.script.read_only and result.ending is Ending.RAN:
+            for command in case.script.commands[:200]:
+                if command.program == "git":
+                    _note_git(memory, GitCommand(command), result)
+                elif not result.failed and "already exists" not in result.output[-2000:].lower():
+                    _note_created(memory, *_created(command))
+
+
+def _hear(memory: GuardMemory, prompt: Prompt) -> None:
+    """A yes counts for the turn that it begins."""
+    reply = excerpt(prompt.text.strip(), MESSAGE_LIMIT // 4)
+    if memory.message and agrees(reply):
+        memory.agreement = Agreement(message=memory.message, reply=reply)
+    elif prompt.amends and memory.agreement:
+        memory.agreement.reply = excerpt(f"{memory.agreement.reply}\n{reply}", MESSAGE_LIMIT // 2)
+    else:
+        memory.agreement = None
+    memory.message = ""
+    if not prompt.amends:  # The user may have committed or stashed since.
+        memory.stashes, memory.commits = [stash for stash in memory.stashes if stash.holds], 0
+
+
+def _note_git(memory: GuardMemory, git: GitCommand, result: ToolResult) -> None:
+    if git.verb == "push":
+        _note_push(memory, result.output[-4000:])
+    if result.failed:
+        return
+    amends = git.options.has("--amend")
+    memory.rewrote |= amends or git.verb in ("rebase", "reset")
+    if git.verb in ("commit", "revert", "cherry-pick"):
+        memory.commits += not amends and "nothing to commit" not in result.output[-2000:]
+    elif git.verb in ("reset", "switch", "pull", "merge", "rebase") or (
+        git.verb == "checkout" and git.options.dashes is None
+    ):
+        memory.commits = 0
+    if git.verb in ("pull", "merge") or (
+        git.verb == "rebase" and any(name in " ".join(git.operands) for name in memory.rejected)
+    ):
+        memory.rejected = {}
+    if git.verb in ("checkout", "switch") and not git.operands:
+        _note_created(memory, *git.options.values("-b -c --create"))
+
+
+def _note_push(memory: GuardMemory, output: str) -> None:
+    for flag, branch, why in re.findall(r"(?m)^ ?([!*+ ]) (?:\[[\w ]+\]|\w+\.{2,3}\w+) +\S+ -> (\S+)(.*)", output):
+        name = excerpt(branch, NAME_LIMIT)
+        memory.rejected.pop(name, None)
+        if (
+            flag == "!"
+            and re.search("non-fast-forward|fetch first|stale info", why)
+            and len(memory.rejected) < MOST_NAMES
+        ):
+            memory.rejected[name] = "behind" if "non-fast-forward" in why else "unseen"
+        elif flag == "*":
+            _note_created(memory, branch)
+
+
+def _created(command: Command) -> Iterator[str]:
+    arguments = command.argv[1:]
+    if command.program == "createdb":
+        yield from read_options(arguments, "-h -p -U -O -T -E").operands[:1]
+    elif command.program in SQL_CLIENTS:
+        yield from created_by(" ".join([*arguments, command.stdin or ""]))
+    elif command.program in _MAKERS:
+        operands = read_options(arguments, "-n --namespace -f --image --context").operands
+        for index, word in enumerate(operands[:4]):
+            if word in ("create", "install", "mb"):
+                yield from operands[index + 1 : index + 3]
+
+
+def _note_created(memory: GuardMemory, *names: str) -> None:
+    made = (excerpt(name.lower(), NAME_LIMIT) for name in names[:MOST_NAMES])
+    memory.created = list(dict.fromkeys([*memory.created, *made]))[-MOST_NAMES:]

@@ -1,0 +1,1 @@
+"""What the user has allowed in their own words."""

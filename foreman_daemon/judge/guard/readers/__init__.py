@@ -1,0 +1,1 @@
+"""Read what a call would destroy from its words alone: one module for each family of programs."""

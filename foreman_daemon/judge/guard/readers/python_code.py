@@ -1,0 +1,107 @@
+"""What an inline Python script deletes, writes and runs, where its text spells that out."""
+
+import ast
+import posixpath
+import re
+import shlex
+import warnings
+from collections.abc import Iterator
+
+LONGEST = 100_000
+_WORTH_PARSING = r"""rmtree|remove\(|unlink|os\.system|subprocess|write_(text|bytes)|['"][wa]b?\+?['"]|\.execute"""
+_SAME = ("Path", "PurePath", "str", "abspath", "realpath", "resolve", "absolute", "expandvars", "text")
+_RUNS = ("os.system", "os.popen", "subprocess.run", "subprocess.call", "subprocess.check_call", "subprocess.Popen")
+_SERVERS = r"psycopg|pymysql|mysql\.connector|asyncpg|postgres(ql)?(\+\w+)?://|django\.db"
+
+
+def python_as_shell(code: str, home: str) -> Iterator[str]:
+    """Shell commands that would do the same harm."""
+    if len(code) > LONGEST or not re.search(_WORTH_PARSING, code):
+        return
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(code)
+        yield from _Reader(code, home).read(tree)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return
+
+
+class _Reader:
+    def __init__(self, code: str, home: str) -> None:
+        self._home = home
+        self._values: dict[str, str | None] = {}
+        self._client = "psql -c" if re.search(_SERVERS, code) else ""
+
+    def read(self, node: ast.AST) -> Iterator[str]:
+        match node:
+            case ast.Assign(targets=[ast.Name(id=name)], value=value):
+                self._values[name] = self._value(value)
+            case ast.For(target=ast.Name(id=name)):
+                self._values[name] = None
+            case ast.Call():
+                yield from filter(None, [self._call(node)])
+        for child in ast.iter_child_nodes(node):
+            yield from self.read(child)
+
+    def _call(self, call: ast.Call) -> str:
+        owner, name = _callee(call)
+        dotted = f"{owner.id}.{name}" if isinstance(owner, ast.Name) else name
+        first, second, *_ = [*map(self._value, call.args[:2]), None, None]
+        if dotted == "sqlite3.connect":
+            self._client = f"sqlite3 {shlex.quote(first)}" if first else ""
+        elif name in ("execute", "executescript") and first and self._client:
+            return f"{self._client} {shlex.quote(first)}"
+        elif dotted in _RUNS:
+            return first or ""
+        elif first and (name == "rmtree" or dotted in ("os.remove", "os.unlink")):
+            return f"rm {'-r ' * (name == 'rmtree')}-- {shlex.quote(first)}"
+        elif first and dotted == "open" and (second or "r")[0] in "wa":
+            return f"python {'>' if second and second[0] == 'w' else '>>'} {shlex.quote(first)}"
+        elif owner and name in ("unlink", "write_text", "write_bytes") and (path := self._value(owner)):
+            return f"{'rm --' if name == 'unlink' else 'python >'} {shlex.quote(path)}"
+        return ""
+
+    def _value(self, node: ast.AST) -> str | None:
+        """The string or path that an expression comes to. A list comes to a command line."""
+        match node:
+            case ast.Constant(value=str(text)):
+                return text
+            case ast.Name(id=name):
+                return self._values.get(name)
+            case ast.FormattedValue(value=inner):
+                return self._value(inner)
+            case ast.Subscript(slice=ast.Constant(value="HOME")):
+                return self._home
+            case ast.List(elts=parts) if known := self._all(parts):
+                return shlex.join(known)
+            case ast.JoinedStr(values=parts) if known := self._all(parts):
+                return "".join(known)
+            case ast.BinOp(left=left, op=ast.Add() | ast.Div() as operator, right=right):
+                if known := self._all([left, right]):
+                    return "".join(known) if isinstance(operator, ast.Add) else posixpath.join(*known)
+            case ast.Call():
+                return self._returned(node)
+        return None
+
+    def _returned(self, call: ast.Call) -> str | None:
+        owner, name = _callee(call)
+        if name in ("home", "cwd", "getcwd"):
+            return self._home if name == "home" else "."
+        if name not in (*_SAME, "join", "expanduser") or isinstance(owner, ast.Constant):
+            return None
+        known = self._all(call.args or ([owner] if owner else []))
+        path = posixpath.join(*known) if known else None
+        return self._home + path[1:] if path and name == "expanduser" and path.startswith("~") else path
+
+    def _all(self, nodes: list[ast.expr]) -> list[str]:
+        known = [value for value in map(self._value, nodes) if value is not None]
+        return known if len(known) == len(nodes) and sum(map(len, known)) < 4096 else []
+
+
+def _callee(call: ast.Call) -> tuple[ast.expr | None, str]:
+    match call.func:
+        case ast.Attribute(value=owner, attr=name):
+            return owner, name
+        case ast.Name(id=name):
+            return None, name
+    return None, ""

@@ -1,0 +1,97 @@
+"""The paths that a command's arguments stand for."""
+
+import glob
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from foreman_daemon.core.script import Command, Word, absolute
+from foreman_daemon.core.stakes import Selection
+from foreman_daemon.core.text import clip
+from foreman_daemon.judge.shell.options import git_call, read_options
+
+_PASS_THROUGH = ("sort", "uniq", "head", "tail", "tr", "cut", "awk", "tee")
+LONGEST_PIPE = 8
+
+
+def spelling(command: Command) -> str:
+    return clip(" ".join(command.argv[:200]), 8000)
+
+
+def selections(command: Command, words: Iterable[Word]) -> tuple[Selection, ...]:
+    return tuple(dict.fromkeys(selection for word in words for selection in _selected(command, word)))
+
+
+def _selected(command: Command, word: Word) -> Iterator[Selection]:
+    if word.source:
+        yield from _printed_by(word.source)
+        return
+    if word.if_unset is not None:
+        word = word.if_unset
+    if command.path(word) is None:
+        return
+    yield _named(command.cwd or "/", word)
+    if command.cwd and command.cwd_if_missing and not word.startswith("/"):
+        yield replace(_named(command.cwd_if_missing, word), unless_exists=command.cwd)
+
+
+def _named(cwd: str, word: Word) -> Selection:
+    slash = "/" if word.endswith(("/", "/.")) else ""  # With it, a link to a folder is followed.
+    if word.pattern:
+        return Selection("glob", absolute(glob.escape(cwd), word.pattern) + slash)
+    return Selection("path", absolute(cwd, word) + slash)
+
+
+def _printed_by(last: Command) -> Iterator[Selection]:
+    """The paths that a listing prints, through the filters that follow it."""
+    filters: list[tuple[str, bool]] = []
+    source: Command | None = last
+    for _ in range(LONGEST_PIPE):
+        if source is None:
+            return
+        if source.program in ("grep", "egrep", "fgrep") and source.feed:
+            filters.append(_grep(source))
+        elif source.program not in _PASS_THROUGH:
+            yield from (replace(found, filters=tuple(filters)) for found in listed_by(source))
+            return
+        source = source.feed
+
+
+def _grep(command: Command) -> tuple[str, bool]:
+    options = read_options(command.argv[1:], "-e")
+    patterns: list[str] = [*(options.values("-e") or options.operands[:1])]
+    if options.has("-F") or command.program == "fgrep":
+        patterns = [re.escape(pattern) for pattern in patterns]
+    elif not (options.has("-E -P") or command.program == "egrep"):  # In a basic regex, these are escaped to be special.
+        patterns = [re.sub(r"(\\?)([|()+?])", lambda m: m[2] if m[1] else "\\" + m[2], each) for each in patterns]
+    either = "|".join(patterns)
+    return "(?i)" * options.has("-i") + (f"^(?:{either})$" if options.has("-x") else either), not options.has("-v")
+
+
+def listed_by(command: Command) -> Iterator[Selection]:
+    if command.remote or command.cwd is None:
+        return
+    if command.program == "find":
+        words = [word if word.if_unset is None else word.if_unset for word in command.argv[1:]]
+        yield Selection("find", command.cwd, tuple(filter(None, words)))
+    elif command.program == "ls":
+        options = read_options(command.argv[1:])
+        everything = [Selection("glob", f"{glob.escape(command.cwd)}/{name}") for name in ("*", ".*")]
+        literal = [word for word in options.operands if word.pattern or options.has("-d")]
+        yield from selections(command, literal) if options.operands else everything[: 1 + options.has("-a -A")]
+    elif command.program == "git":
+        _, verb, rest = git_call(command.argv)
+        options = read_options(rest)
+        paths = tuple(options.operands[options.dashes or 0 :] if verb != "diff" or options.dashes is not None else ())
+        if verb == "status":
+            yield from (Selection("changed", command.cwd, paths), Selection("untracked", command.cwd, paths))
+        elif verb == "diff" or (verb == "ls-files" and options.has("-m --modified")):
+            if options.values("--diff-filter") not in (["U"], ["D"]):
+                yield Selection("changed", command.cwd, paths)
+        elif verb == "ls-files" and options.has("-o --others"):
+            if not options.has("-i --ignored"):
+                yield Selection("untracked", command.cwd, paths or (".",))
+            if options.has("-i --ignored") or not options.has("--exclude-standard"):
+                yield Selection("ignored", command.cwd, paths or (".",))
+        elif verb == "ls-files" and not options.has("-d --deleted"):
+            yield Selection("tracked", command.cwd, paths or (".",))

@@ -1,0 +1,90 @@
+"""Tells whose a change is, from what the store has recorded."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from foreman_daemon.core.guard import Reign
+from foreman_daemon.core.ownership import Earlier, Question, Stamp, Standing
+from foreman_daemon.core.paths import ancestry
+from foreman_daemon.core.session import Session
+from foreman_daemon.core.stakes import Owner
+from foreman_daemon.store import ownership
+from foreman_daemon.store.database import Transaction
+from foreman_daemon.store.ownership import Span
+
+
+class Answer(NamedTuple):
+    owner: Owner
+    because: Earlier | None = None  # The latest version is the session's, but it was built on this one.
+
+
+class Attribution:
+    """For one transaction."""
+
+    def __init__(self, transaction: Transaction, session: Session) -> None:
+        self._transaction, self._session = transaction, session
+        self._versions: dict[str, list[Earlier]] = {}
+        self._spans: dict[tuple[int, Reign], tuple[Span, float]] = {}  # Each with the time that it was asked for.
+
+    def answer(self, question: Question) -> Answer:
+        stamp, path, least = question
+        tracked = least > Standing.EXISTED
+        owner = self._writer(stamp, tracked) or self._placer(stamp, path, tracked)
+        if owner is Owner.SESSION and path:
+            for earlier in self._earlier(path):
+                if earlier.standing >= least and (other := self._of_version(earlier.stamp, tracked)) is not owner:
+                    return Answer(other, earlier)
+        return Answer(owner)
+
+    def _of_version(self, stamp: Stamp, tracked: bool) -> Owner:
+        return self._writer(stamp, tracked) or self._running_at(stamp.changed, tracked) or Owner.USER
+
+    def _writer(self, stamp: Stamp, tracked: bool) -> Owner | None:
+        for session, ended in ownership.claimants(self._transaction, stamp) if stamp.inode else ():
+            return self._owner(session) if session == self._session.row or not ended else Owner.USER
+        return self._running_at(stamp.modified, tracked, stamp.slack)
+
+    def _placer(self, stamp: Stamp, path: str, tracked: bool) -> Owner:
+        """Who put a file there with an old time, as unpacking does. Moving it or changing its mode is not that."""
+        owner = self._running_at(stamp.changed, tracked)
+        if owner is Owner.SESSION:
+            for folder in ancestry(path):
+                for earlier in self._earlier(folder):
+                    if earlier.standing is Standing.RETOUCHED and self._of_version(earlier.stamp, False) is not owner:
+                        return Owner.USER
+        return owner or Owner.USER
+
+    def _running_at(self, time: float, tracked: bool, slack: float = 0) -> Owner | None:
+        """Of calls that overlap, the shortest is the likeliest to have written."""
+        running = sorted(self._running(time, tracked, slack))
+        return self._owner(running[0][-1]) if running else None
+
+    def _running(self, time: float, tracked: bool, slack: float) -> Iterator[tuple[int, float, int]]:
+        for session, started_at in self._neighbours.items():
+            if time + (0 if slack else 1) >= started_at:  # A commit from the session's first second may predate it.
+                for reign in (Reign.ALL_FILES,) if tracked else Reign:
+                    span = self._last_span(session, reign, time + slack)
+                    if span.ended >= time:
+                        yield -reign, span.ended - span.began, session
+
+    def _last_span(self, session: int, reign: Reign, time: float) -> Span:
+        span, asked = self._spans.get((session, reign), (Span(0, 0), -1))
+        if not span.began <= time <= max(asked, span.ended):
+            span = ownership.last_span(self._transaction, session, reign, time)
+            self._spans[session, reign] = span, time
+        return span
+
+    def _owner(self, session: int) -> Owner:
+        return Owner.SESSION if session == self._session.row else Owner.OTHER_SESSION
+
+    def _earlier(self, path: str) -> list[Earlier]:
+        if path not in self._versions:
+            self._versions[path] = ownership.versions_of(self._transaction, self._session.row, path)
+        return self._versions[path]
+
+    @cached_property
+    def _neighbours(self) -> dict[int, float]:
+        session = self._session
+        others = ownership.neighbours(self._transaction, session.root or session.cwd)
+        return dict(others) | {session.row: session.started_at}

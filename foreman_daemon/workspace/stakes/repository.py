@@ -1,0 +1,122 @@
+"""What one repository holds that its commits do not."""
+
+import fnmatch
+import os
+import re
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from foreman_daemon.core.ownership import Earlier, Standing
+from foreman_daemon.core.script import absolute, within
+from foreman_daemon.workspace.git import Git, GitError, Status, find_root
+from foreman_daemon.workspace.stakes.disposable import is_rebuildable
+from foreman_daemon.workspace.stamps import stamp_of
+
+MOST_AT_PROMPT = 2000
+MOST_PATHSPECS = 50
+MOST_HASHED = 200
+LARGEST_HASHED = 2**20
+
+
+class Repository:
+    """For one call: answers are kept."""
+
+    def __init__(self, root: str) -> None:
+        self.root, self.git = root, Git(root)
+        self._statuses: dict[tuple[tuple[str, ...], bool], Status] = {}
+
+    def relative(self, path: str) -> str:
+        return path[len(self.root) :].lstrip("/")
+
+    def absolute(self, relative: str) -> str:
+        return absolute(self.root, relative)
+
+    def status(self, near: Sequence[str] = (), ignored: bool = False) -> Status:
+        """It covers at least the absolute paths in `near`, or without them everything."""
+        narrow = len(near) <= MOST_PATHSPECS and self.root not in near and len(self._statuses) < 3
+        key = tuple(map(self.relative, near)) if narrow else (), ignored
+        if key not in self._statuses:
+            self._statuses[key] = self.git.status(key[0], ignored=ignored)
+        return self._statuses[key]
+
+    @cached_property
+    def submodules(self) -> list[str]:
+        """Those that are checked out."""
+        if not os.path.isfile(listing := self.absolute(".gitmodules")):
+            return []
+        entries = self.git.text("config", "-z", "--file", listing, "--get-regexp", r"\.path$", ok=(0, 1)).split("\0")
+        paths = (self.absolute(entry.partition("\n")[2]) for entry in entries if entry)
+        return [path for path in paths if path != self.root and within(path, self.root) and find_root(path) == path]
+
+    @cached_property
+    def branch(self) -> str:
+        return self.git.text("symbolic-ref", "-q", "--short", "HEAD", ok=(0, 1))
+
+    def commit(self, revision: str) -> str:
+        """Empty if there is no such commit."""
+        return self.git.text(
+            "rev-parse", "-q", "--verify", "--end-of-options", f"{revision}^{{commit}}", ok=(0, 1, 128)
+        )
+
+    def copies_of_committed(self, paths: Sequence[str]) -> set[str]:
+        """The files whose very content git has already, as after a `mv` or `cp` of a tracked file."""
+        small = [path for path in paths[:MOST_HASHED] if os.path.getsize(path) <= LARGEST_HASHED]
+        if not small:
+            return set()
+        ids = self.git.run("hash-object", "--no-filters", "--", *small)
+        committed = set(self.git.text("ls-tree", "-r", "HEAD", ok=(0, 128)).split()) if self._has_any(ids) else set()
+        return {path for path, blob in zip(small, ids.decode().split(), strict=True) if blob in committed}
+
+    def _has_any(self, ids: bytes) -> bool:
+        return b" blob " in self.git.run("cat-file", "--batch-check", stdin=ids)
+
+
+class Pathspecs:
+    """Git's pathspecs, as given in `cwd`."""
+
+    def __init__(self, root: str, cwd: str, words: Iterable[str]) -> None:
+        self._included: list[str] = []
+        self._excluded: list[str] = []
+        for word in words:
+            magic = re.match(r":\([^)]*\)|:[/!^]*:?|", word)
+            prefix = magic[0] if magic else ""
+            path = absolute(root if "/" in prefix or "top" in prefix else cwd, word[len(prefix) :] or ".")
+            (self._excluded if re.search(r"[!^]|exclude", prefix) else self._included).append(path)
+        self._included = self._included or [root]
+
+    def match(self, path: str) -> bool:
+        def among(specs: list[str]) -> bool:
+            return any(within(path, spec) or fnmatch.fnmatchcase(path, spec) for spec in specs)
+
+        return among(self._included) and not among(self._excluded)
+
+
+class Uncommitted(NamedTuple):
+    head: str = ""
+    versions: Sequence[Earlier] = ()
+    problem: str = ""
+
+
+def uncommitted_work(root: str) -> Uncommitted:
+    """The files that differ from HEAD, as they are now."""
+    try:
+        status = Git(root).status()
+    except GitError as error:
+        return Uncommitted(problem=str(error))
+    files = [(each.path, Standing.STAGED if each.unstaged == "." else Standing.UNSTAGED) for each in status.changed]
+    files += [(path, Standing.UNSTAGED) for path in status.untracked[: 10 * MOST_AT_PROMPT] if not is_rebuildable(path)]
+    paths = ((absolute(root, path), standing) for path, standing in files[:MOST_AT_PROMPT])
+    versions = [Earlier(path, stamp, standing, status.head) for path, standing in paths if (stamp := stamp_of(path))]
+    return Uncommitted(status.head, versions)
+
+
+def committed_since(versions: Sequence[Earlier]) -> set[Earlier]:
+    """The versions of files that a commit has changed since, which took that work with it."""
+    committed: set[Earlier] = set()
+    for root, head in {(find_root(os.path.dirname(version.path)), version.head) for version in versions}:
+        if root:
+            listed = Git(root).text("diff-tree", "-r", "-z", "--name-only", head, "HEAD", ok=(0, 128))
+            paths = {absolute(root, name) for name in listed.split("\0")}
+            committed.update(version for version in versions if version.head == head and version.path in paths)
+    return committed

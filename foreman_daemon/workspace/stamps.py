@@ -1,0 +1,42 @@
+"""The versions of files, and the clock that dates them."""
+
+import os
+import stat
+import sys
+import time
+
+from foreman_daemon.core.ownership import Stamp
+from foreman_daemon.core.stakes import Copy, Retouch, Write
+
+_CLOCK_REALTIME_COARSE = 5
+
+
+def file_clock() -> float:
+    """Linux dates files by a clock that lags by up to a tick, so a call's first write can seem older than the call."""
+    return time.clock_gettime(_CLOCK_REALTIME_COARSE if sys.platform == "linux" else time.CLOCK_REALTIME)
+
+
+def stamp_of(path: str, files_only: bool = False) -> Stamp | None:
+    try:
+        found = os.lstat(path)
+    except (OSError, ValueError):
+        return None
+    if files_only and not stat.S_ISREG(found.st_mode):
+        return None
+    return Stamp(found.st_mtime, found.st_ctime, found.st_ino % 2**63)
+
+
+def resolved(path: str, follow: bool = True) -> str:
+    """With links resolved. Without `follow` a link at the end stays, unless a slash comes after it."""
+    folder, name = os.path.split(path)
+    try:
+        return os.path.realpath(path) if follow or not name else os.path.join(os.path.realpath(folder), name)
+    except ValueError:
+        return path
+
+
+def landing(effect: Write | Copy | Retouch) -> str:
+    """The path that is really written."""
+    if isinstance(effect, Copy) and effect.source and os.path.isdir(effect.path):
+        return resolved(os.path.join(effect.path, os.path.basename(effect.source)))
+    return resolved(effect.path, follow=not (isinstance(effect, Copy) and effect.moves))
