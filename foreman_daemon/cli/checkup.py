@@ -8,7 +8,6 @@ import shutil
 import stat
 import subprocess
 import tempfile
-import time
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
@@ -127,11 +126,9 @@ def _round_trip() -> Iterator[Check]:
         (repo / "notes.md").write_text("The user's own work.\n")
         try:
             hook(type="input", text="Say hello.")
-            began = time.perf_counter()
             answer = hook(type="tool_call", toolName="bash", input={"command": "git clean -fd"})
-            elapsed = time.perf_counter() - began
         finally:
             run([shim_path().with_name("foremand"), "stop"])
     if "notes.md" not in answer:
         raise Failure(f"a trial `git clean` over a user's file was not refused: {answer}")
-    yield Check("round trip", "ok", f"a trial `git clean` over a user's file was refused in {elapsed * 1000:.0f} ms")
+    yield Check("round trip", "ok", "a trial `git clean` over a user's file was refused")

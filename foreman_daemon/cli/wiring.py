@@ -116,8 +116,7 @@ def _tell(reports: list[Json], wording: tuple[str, str], dry_run: bool, as_json:
 
 
 def _account(report: Json, wording: tuple[str, str], dry_run: bool) -> str:
-    if not report["changed"]:
-        return f"{report['host']}: {wording[1]} {report['path']}"
-    if dry_run:
+    if dry_run and report["changed"]:
         return f"{report['host']}: would be {wording[0]} {report['path']}\n{report['diff']}"
-    return "\n  Next: ".join([f"{report['host']}: {wording[0]} {report['path']}", *report["steps"]])
+    outcome = wording[0] if report["changed"] else wording[1]
+    return "\n  Next: ".join([f"{report['host']}: {outcome} {report['path']}", *report["steps"]])

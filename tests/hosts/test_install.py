@@ -103,6 +103,22 @@ def test_a_trusted_codex_hook_keeps_its_index(bare, foremand):
     assert (bare.home / ".codex/config.toml").read_text() == trust
 
 
+@pytest.mark.parametrize(
+    ("host", "text", "told"),
+    [
+        ("pi", "// mine\n{}", "because it has comments"),
+        ("pi", '{"packages": ["npm:foreman-pi"]}', "a second time"),
+        ("codex", "\ufeff{}", "byte order mark"),
+        ("claude", '{"disableAllHooks": true}', "disableAllHooks"),
+        ("claude", '{"hooks": {"Stop": [{"hooks": [{"command": "say"}]}]}}', "hooks.Stop[0]"),
+    ],
+)
+def test_install_tells_what_in_the_users_settings_would_undo_it(bare, foremand, host, text, told):
+    assert told not in foremand("install", host)
+    put(bare.home, {FILES[host]: text})
+    assert told in foremand("install", host)
+
+
 def test_a_symbolic_link_is_written_through(bare, foremand):
     put(bare.home, {"dotfiles/claude.json": "{}", ".claude/other": ""})
     link = bare.home / FILES["claude"]
@@ -152,7 +168,7 @@ def test_a_moved_host_and_a_chosen_data_directory(bare, foremand, host, variable
     foremand("install", host, "--data-dir", data)
     assert str(data) in "".join(file.read_text() for file in moved.iterdir())
     assert "already installed" in foremand("install", host)
-    foremand("uninstall", host, "--data-dir", data)
+    foremand("uninstall", host)
     assert not moved.exists()
 
 

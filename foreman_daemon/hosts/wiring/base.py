@@ -1,5 +1,6 @@
 """What the wiring of every host has in common."""
 
+import codecs
 import os
 import shutil
 import subprocess
@@ -10,6 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar, Literal
 
+from foreman_daemon.client.layout import Layout
 from foreman_daemon.core.errors import Invalid, NotFound
 from foreman_daemon.hosts.wiring.files import Rewrite, content_of
 from foreman_daemon.hosts.wiring.jsonc import JsonText, Route
@@ -47,6 +49,7 @@ class Wiring(ABC):
     folder_variable: ClassVar[str]
     default_folder: ClassVar[str]
     file_name: ClassVar[str]
+    reads_bom: ClassVar[bool] = False
 
     @property
     def folder(self) -> Path:
@@ -77,7 +80,7 @@ class Wiring(ABC):
         """Nothing for a host that is not on this machine."""
         settings = self.read(content_of(self.path))
         if self.is_wired(settings):
-            problems = list(self.problems(settings, data_dir))
+            problems = [*self.obstacles(settings), *self.problems(settings), *self._other_data_dir(settings, data_dir)]
             return problems or [Check(self.client, "ok", f"{self._release()} is wired in {self.path}")]
         unwired = Check(self.client, "warning", f"{self._release()} is not supervised", self.reinstall)
         return [unwired] if self.found else []
@@ -90,10 +93,25 @@ class Wiring(ABC):
     def reinstall(self) -> str:
         return f"Run `foremand install {self.client}`."
 
-    def other_data_dir(self, wired: str | None, data_dir: str) -> Iterator[Check]:
-        if (used := os.path.realpath(os.path.expanduser(wired or data_dir))) != data_dir:
+    def _other_data_dir(self, settings: JsonText, data_dir: str) -> Iterator[Check]:
+        if (used := Layout(self.data_dir(settings)).data_dir) != data_dir:
             fix = f"Give foremand `--data-dir {used}`, or run `foremand install {self.client} --data-dir {data_dir}`."
             yield Check(self.client, "warning", f"{self.title} reports to {used}, not to {data_dir}", fix)
+
+    def obstacles(self, settings: JsonText) -> Iterator[Check]:
+        """What the user has written that undoes sound wiring. It is theirs to change, so `install` only tells them."""
+        if settings.has_comments:
+            yield self.fault(f"{self.title} ignores all of {self.path}, because it has comments", "Remove them.")
+        if settings.text.startswith(codecs.BOM_UTF8) and not self.reads_bom:
+            detail = f"{self.title} ignores all of {self.path}, because it starts with a byte order mark"
+            yield self.fault(detail, "Save it as UTF-8 without one.")
+
+    def fault(self, detail: str, fix: str = "") -> Check:
+        return Check(self.client, "fault", detail, fix or self.reinstall)
+
+    @abstractmethod
+    def data_dir(self, settings: JsonText) -> str | None:
+        """The one that our entries name, if they name one."""
 
     @abstractmethod
     def containers(self) -> dict[Route, type]:
@@ -109,7 +127,7 @@ class Wiring(ABC):
     def unwire(self, settings: JsonText, options: Options) -> Extras: ...
 
     @abstractmethod
-    def problems(self, settings: JsonText, data_dir: str) -> Iterator[Check]: ...
+    def problems(self, settings: JsonText) -> Iterator[Check]: ...
 
 
 def shim_path() -> Path:
@@ -127,7 +145,7 @@ def shim_command() -> list[str]:
 
 def unusual(data_dir: str | None) -> str | None:
     """`data_dir`, unless it is the default, which needs no mention."""
-    return None if data_dir == os.path.realpath(os.path.expanduser("~/.foreman")) else data_dir
+    return None if data_dir == Layout("~/.foreman").data_dir else data_dir
 
 
 def output_of(argv: Sequence[str]) -> str:

@@ -19,21 +19,22 @@ MANAGED = [
 class ClaudeWiring(HookWiring):
     client, title, program = "claude", "Claude Code", "claude"
     folder_variable, default_folder, file_name = "CLAUDE_CONFIG_DIR", "~/.claude", "settings.json"
+    reads_bom = True
     next_step = "Restart any Claude Code that is running."
 
-    def problems(self, settings: JsonText, data_dir: str) -> Iterator[Check]:
-        yield from super().problems(settings, data_dir)
+    def obstacles(self, settings: JsonText) -> Iterator[Check]:
+        yield from super().obstacles(settings)
         projects = dict.fromkeys([Path.cwd(), Path(find_root(str(Path.cwd())) or Path.cwd())])
         local = [
             project / ".claude" / name for project in projects for name in ("settings.local.json", "settings.json")
         ]
         for path in MANAGED:
             if self._setting(path, "allowManagedHooksOnly"):
-                yield Check(self.client, "fault", f"{path} sets allowManagedHooksOnly", "Ask your administrator.")
+                yield self.fault(f"{path} sets allowManagedHooksOnly", "Ask your administrator.")
         for path in [*MANAGED, *local, self.path]:  # The first to set it decides.
             if (disabled := self._setting(path, "disableAllHooks")) is not None:
                 if disabled:
-                    yield Check(self.client, "fault", f"{path} sets disableAllHooks, so no hook runs", "Remove it.")
+                    yield self.fault(f"{path} sets disableAllHooks, so no hook runs", "Remove it.")
                 break
 
     def _setting(self, path: Path, name: str) -> object:

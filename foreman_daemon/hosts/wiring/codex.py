@@ -33,8 +33,8 @@ class CodexWiring(HookWiring):
     def after_moving_handlers(self) -> list[str]:
         return ["A hook of your own shared a group with ours and has moved up. Trust it again with /hooks in Codex."]
 
-    def problems(self, settings: JsonText, data_dir: str) -> Iterator[Check]:
-        yield from super().problems(settings, data_dir)
+    def problems(self, settings: JsonText) -> Iterator[Check]:
+        yield from super().problems(settings)
         report = ask_codex()
         yield from self._from_config(settings) if report is None else self._from_report(report)
 
@@ -43,14 +43,14 @@ class CodexWiring(HookWiring):
         if not ours:
             said = "; ".join(map(str, [*report.get("errors", []), *report.get("warnings", [])]))
             fix = f"Mend {self.path}, and see that {self.folder}/config.toml does not set `features.hooks = false`."
-            yield Check(self.client, "fault", f"Codex does not load the hooks: {said or 'it gives no reason'}", fix)
+            yield self.fault(f"Codex does not load the hooks: {said or 'it gives no reason'}", fix)
         elif off := [hook for hook in ours if hook.get("trustStatus") not in ("trusted", "managed")]:
             yield self._untrusted([hook["eventName"][0].upper() + hook["eventName"][1:] for hook in off])
         elif not all(hook.get("enabled", True) for hook in ours):
-            yield Check(self.client, "fault", "a foreman hook is switched off in Codex", "Switch it on with /hooks.")
+            yield self.fault("a foreman hook is switched off in Codex", "Switch it on with /hooks.")
         if len(sources := sorted({str(hook.get("sourcePath")) for hook in ours})) > 1:
             detail = f"each event is reported twice, by the hooks in {listing(sources)}"
-            yield Check(self.client, "fault", detail, f"Keep only those in {self.path}.")
+            yield self.fault(detail, f"Keep only those in {self.path}.")
 
     def _from_config(self, settings: JsonText) -> Iterator[Check]:
         trusted = self._trusted()
@@ -63,7 +63,7 @@ class CodexWiring(HookWiring):
             yield Check(self.client, "warning", detail, "Put `codex` on PATH, or look at /hooks in Codex.")
 
     def _untrusted(self, events: list[str]) -> Check:
-        return Check(self.client, "fault", f"Codex does not trust the hook for {listing(events, 6)}", TRUST)
+        return self.fault(f"Codex does not trust the hook for {listing(events, 6)}", TRUST)
 
     def _trusted(self) -> set[tuple[str, int, int]]:
         """The event, group and index of each handler in our file that has ever been trusted."""

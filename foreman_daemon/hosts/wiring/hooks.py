@@ -73,6 +73,17 @@ def _objects(items: Any) -> list[tuple[int, Json]]:
     return [each for each in enumerate(items) if isinstance(each[1], dict)] if isinstance(items, list) else []
 
 
+def _is_well_formed(group: Any) -> bool:
+    handlers = group.get("hooks", []) if isinstance(group, dict) else None
+    return isinstance(handlers, list) and all(
+        isinstance(handler, dict)
+        and "type" in handler
+        and (handler["type"] != "command" or isinstance(handler.get("command"), str))
+        and isinstance(handler.get("timeout") or 0, int | float)
+        for handler in handlers
+    )
+
+
 class HookWiring(Wiring):
     events: ClassVar[tuple[str, ...]] = EVENTS
     fail_closed: ClassVar[Json] = {"onFailure": "block"}
@@ -84,6 +95,21 @@ class HookWiring(Wiring):
     def is_wired(self, settings: JsonText) -> bool:
         return bool(entries(settings))
 
+    def data_dir(self, settings: JsonText) -> str | None:
+        return next((entry.data_dir for entry in entries(settings)), None)
+
+    def obstacles(self, settings: JsonText) -> Iterator[Check]:
+        yield from super().obstacles(settings)
+        for event in self.events:
+            for index, group in enumerate(settings.get(("hooks", event)) or ()):
+                if not _is_well_formed(group):
+                    detail = (
+                        f"hooks.{event}[{index}] in {self.path} is malformed, which can switch off every hook there"
+                    )
+                    yield self.fault(
+                        detail, 'Make it {"hooks": [{"type": "command", "command": TEXT, "timeout": NUMBER}]}.'
+                    )
+
     def handler(self, event: str, argv: list[str]) -> Json:
         handler = {"type": "command", "command": shlex.join(argv), "timeout": _TIMEOUTS.get(event, _USUAL_TIMEOUT)}
         # Only before a tool: failing closed at a finish would send the agent back for ever.
@@ -94,7 +120,7 @@ class HookWiring(Wiring):
 
     def wire(self, settings: JsonText, options: Options) -> Extras:
         old = entries(settings)
-        argv = self._argv(unusual(options.data_dir or next((entry.data_dir for entry in old), None)))
+        argv = self._argv(unusual(options.data_dir or self.data_dir(settings)))
         kept = {entry.event: entry for entry in reversed(old) if entry.for_all and entry.event in self.events}
         for event in self.events:
             if event in kept:
@@ -129,21 +155,20 @@ class HookWiring(Wiring):
     def after_moving_handlers(self) -> list[str]:
         return []
 
-    def problems(self, settings: JsonText, data_dir: str) -> Iterator[Check]:
+    def problems(self, settings: JsonText) -> Iterator[Check]:
         found = entries(settings)
         events = [entry.event for entry in found if entry.for_all]
         if missing := [event for event in self.events if event not in events]:
-            yield Check(self.client, "fault", f"{self.path} lacks the hook for {listing(missing)}", self.reinstall)
+            yield self.fault(f"{self.path} lacks the hook for {listing(missing)}")
         if doubled := [event for event in self.events if events.count(event) > 1]:
-            yield Check(self.client, "fault", f"{self.path} has the hook twice for {listing(doubled)}", self.reinstall)
+            yield self.fault(f"{self.path} has the hook twice for {listing(doubled)}")
         commands = sorted({entry.handler["command"] for entry in found})
-        argv = self._argv(found[0].data_dir)
+        argv = self._argv(self.data_dir(settings))
         if failure := next(filter(None, map(_failure_of, commands)), None):
-            yield Check(self.client, "fault", failure, self.reinstall)
+            yield self.fault(failure)
         elif any(not self.handler(each.event, argv).items() <= each.handler.items() for each in found):
             detail = f"the hooks in {self.path} differ from this release's in their path, timeouts or failing closed"
             yield Check(self.client, "warning", detail, self.reinstall)
-        yield from self.other_data_dir(found[0].data_dir, data_dir)
 
 
 def _failure_of(command: str) -> str:

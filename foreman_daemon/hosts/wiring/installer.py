@@ -34,11 +34,10 @@ class Plan:
     spent_folders: tuple[Path, ...] = ()
 
     def apply(self, layout: Layout) -> None:
-        for rewrite in self.rewrites:
-            rewrite.apply()
-        if self.origin:
+        if self.origin and self.origin.after:
             layout.prepare()
-            self.origin.apply()
+        for rewrite in filter(None, [*self.rewrites, self.origin]):
+            rewrite.apply()
         for folder in self.spent_folders:
             with contextlib.suppress(OSError):  # The host has put files of its own there.
                 folder.rmdir()
@@ -51,7 +50,8 @@ def plan_install(wiring: Wiring, options: Options, layout: Layout) -> Plan:
     if not wiring.is_wired(settings):
         origin = Rewrite(record, content_of(record), _origin(wiring, settings, before).model_dump_json().encode())
     extras = wiring.wire(settings, options)
-    return Plan(_changing(Rewrite(wiring.path, before, settings.text), extras), extras.steps, origin)
+    steps = [*(f"{check.detail}. {check.fix}" for check in wiring.obstacles(settings)), *extras.steps]
+    return Plan(_changing(Rewrite(wiring.path, before, settings.text), extras), steps, origin)
 
 
 def plan_uninstall(wiring: Wiring, options: Options, layout: Layout) -> Plan:
@@ -59,6 +59,8 @@ def plan_uninstall(wiring: Wiring, options: Options, layout: Layout) -> Plan:
     settings, record = wiring.read(before), _record_path(wiring, layout)
     if not wiring.is_wired(settings):
         return Plan([], [])
+    if not record.exists():
+        record = _record_path(wiring, Layout(wiring.data_dir(settings)))
     recorded, origin = content_of(record), Origin()
     with contextlib.suppress(ValidationError):  # Without it, every part that we leave empty is taken to be ours.
         origin = Origin.model_validate_json(recorded or b"")

@@ -35,7 +35,7 @@ class JsonText:
             raise Invalid("not UTF-8 text") from None
         if root.has_error or not isinstance(self.value, dict):
             raise Invalid("not a JSON object")
-        self.text, self._top = text, _members(root)[0]
+        self.text, self.has_comments, self._top = text, plain != text, _members(root)[0]
 
     def get(self, route: Route) -> Any:
         """None where there is nothing."""

@@ -26,6 +26,7 @@ _ENDINGS = {"/bridges/pi.js": Bridge.PI, "/bridges": Bridge.PI, "/bridges/crew/i
 class PiWiring(Wiring):
     client, title, program = "pi", "Pi", "pi"
     folder_variable, default_folder, file_name = "PI_CODING_AGENT_DIR", "~/.pi/agent", "settings.json"
+    reads_bom = True
 
     def containers(self) -> dict[Route, type]:
         return {EXTENSIONS: list, ("packages",): list}
@@ -34,7 +35,7 @@ class PiWiring(Wiring):
         return bool(self._entries(settings))
 
     def wire(self, settings: JsonText, options: Options) -> Extras:
-        data_dir = unusual(options.data_dir or self._data_dir())
+        data_dir = unusual(options.data_dir or self.data_dir(settings))
         wanted: dict[str, Path] = {POINTER: self.folder / POINTER} if data_dir else {}
         wanted[Bridge.PI] = bridge_path(Bridge.PI)
         old = self._entries(settings)
@@ -49,8 +50,7 @@ class PiWiring(Wiring):
         for route in reversed(old):
             if route not in kept.values():
                 settings.remove(route)
-        steps = ["Restart any Pi that is running, or type /reload.", *(check.fix for check in self._rivals(settings))]
-        return Extras([self._point_to(data_dir)], steps)
+        return Extras([self._point_to(data_dir)], ["Restart any Pi that is running, or type /reload."])
 
     def unwire(self, settings: JsonText, options: Options) -> Extras:
         for route, kind in reversed(self._entries(settings).items()):
@@ -58,19 +58,17 @@ class PiWiring(Wiring):
                 settings.remove(route)
         return Extras([] if options.crew else [self._point_to(None)])
 
-    def problems(self, settings: JsonText, data_dir: str) -> Iterator[Check]:
+    def problems(self, settings: JsonText) -> Iterator[Check]:
         found = self._entries(settings)
         if (count := list(found.values()).count(Bridge.PI)) != 1:
-            yield Check(self.client, "fault", f"{self.path} names the bridge {count} times, not once", self.reinstall)
+            yield self.fault(f"{self.path} names the bridge {count} times, not once")
         for route, kind in found.items():
             path = self._located(settings.get(route))
             if not path.exists():
                 detail = f"{path} has vanished, and Pi skips it without a word"
-                yield Check(self.client, "fault", detail, self.reinstall)
+                yield self.fault(detail)
             elif kind != POINTER and not path.resolve().is_relative_to(shipped("bridges").resolve()):
                 yield Check(self.client, "warning", f"{path} belongs to another installation", self.reinstall)
-        yield from self._rivals(settings)
-        yield from self.other_data_dir(self._data_dir(), data_dir)
 
     def _listed(self, settings: JsonText) -> dict[Route, Any]:
         return {
@@ -92,17 +90,18 @@ class PiWiring(Wiring):
         ours = "foreman" in str(path).lower() or path.is_relative_to(shipped("bridges"))
         return next((kind for ending, kind in _ENDINGS.items() if ours and str(path).endswith(ending)), None)
 
-    def _rivals(self, settings: JsonText) -> Iterator[Check]:
-        """foreman-core's bridge calls the same `foreman hook`, so beside ours it would report everything twice."""
+    def obstacles(self, settings: JsonText) -> Iterator[Check]:
+        yield from super().obstacles(settings)
+        # foreman-core's bridge calls the same `foreman hook`, so beside ours it would report everything twice.
         for entry in self._listed(settings).values():
             if isinstance(entry, str) and "foreman" in entry.lower() and not self._kind(entry):
-                fix = f"If {entry} is foreman-core's bridge, remove it from {self.path}."
+                fix = f"If it is foreman-core's bridge, remove it from {self.path}."
                 yield Check(self.client, "warning", f"{entry} may report each event a second time", fix)
 
     def _located(self, entry: str) -> Path:
         return Path(os.path.normpath(self.folder / os.path.expanduser(entry)))
 
-    def _data_dir(self) -> str | None:
+    def data_dir(self, settings: JsonText) -> str | None:
         found = _POINTS_TO.search(content_of(self.folder / POINTER) or b"")
         return json.loads(found[1]) if found else None
 
