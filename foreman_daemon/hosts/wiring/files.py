@@ -31,8 +31,8 @@ class Rewrite:
 
     def diff(self) -> str:
         old, new = ((text or b"").decode("utf-8-sig", "replace").splitlines() for text in (self.before, self.after))
-        names = (os.devnull if text is None else str(self.path) for text in (self.before, self.after))
-        return "\n".join(difflib.unified_diff(old, new, *names, n=2, lineterm=""))
+        source, target = (os.devnull if text is None else str(self.path) for text in (self.before, self.after))
+        return "\n".join(difflib.unified_diff(old, new, source, target, n=2, lineterm=""))
 
     def apply(self) -> None:
         """In one step, through any symbolic link, keeping the file's mode and owner."""

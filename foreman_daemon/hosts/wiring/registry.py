@@ -7,7 +7,9 @@ from foreman_daemon.hosts.wiring.codex import CodexWiring
 from foreman_daemon.hosts.wiring.deepagents import DeepAgentsWiring
 from foreman_daemon.hosts.wiring.pi import PiWiring
 
-WIRINGS = {wiring.client: wiring for wiring in (PiWiring(), CodexWiring(), ClaudeWiring(), DeepAgentsWiring())}
+WIRINGS: dict[str, Wiring] = {
+    wiring.client: wiring for wiring in (PiWiring(), CodexWiring(), ClaudeWiring(), DeepAgentsWiring())
+}
 
 
 def wiring_for(name: str) -> Wiring:
