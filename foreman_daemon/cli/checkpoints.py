@@ -68,6 +68,8 @@ def _history(data_dir: str | None) -> "History":
 
     try:
         cwd = os.getcwd()
-    except FileNotFoundError:
-        raise NotFound("the current folder is gone: go to one above it, or make it again and enter it") from None
+    except FileNotFoundError:  # The user's shell stands in a folder that was among the losses.
+        if not os.path.isabs(named := os.environ.get("PWD", "")):
+            raise NotFound("the current folder is gone: go to one above it") from None
+        cwd = os.path.realpath(named)
     return History(Place(cwd, find_root(cwd), os.path.realpath(os.path.expanduser("~")), Layout(data_dir).data_dir))

@@ -52,3 +52,8 @@ def test_a_mistake_is_one_line(tree, words, said):
     done = tree.machine.run("foremand", "undo", *words, "--yes", cwd=tree.root)
     assert (done.returncode, done.stderr.count("\n")) == (1, 1)
     assert said in done.stderr
+
+
+def test_from_a_folder_that_was_deleted(wrecked):
+    wrecked.machine.out("sh", "-c", "cd shop; rm -r ../shop; foremand undo --yes", cwd=wrecked.root)
+    assert (wrecked.root / "shop/price.py").exists()

@@ -1,5 +1,6 @@
 """Copies the files of a survey into a checkpoint, as far as the limits of size, number and time allow."""
 
+import contextlib
 import os
 import secrets
 import time
@@ -10,6 +11,7 @@ from foreman_daemon.workspace.checkpoints.model import EVERYWHERE, Checkpoint, K
 from foreman_daemon.workspace.checkpoints.retention import MEGABYTE
 from foreman_daemon.workspace.checkpoints.shadow import Shadow
 from foreman_daemon.workspace.checkpoints.survey import TOO_MANY, Role, Survey
+from foreman_daemon.workspace.git import GitError
 
 COPY_SECONDS = 3  # What it leaves out, the next checkpoint takes.
 MOST_FILES = 10_000
@@ -35,7 +37,8 @@ class Capture:
         new.left_out.update(self._survey.left_out)
         for role, _, path, found in sorted(self._candidates(), key=lambda candidate: candidate[:3]):
             self._keep(path, role, found)
-        self._keep_staged()
+        with contextlib.suppress(GitError):  # The working files matter more.
+            self._keep_staged()
         if last and new.kind is not Kind.UNDO and last.kind is not Kind.UNDO and new.same_tree(last):
             last.files = new.files  # For their stamps.
             return last

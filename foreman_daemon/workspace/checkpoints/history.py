@@ -40,7 +40,9 @@ class History:
             return Choice(found[0], compare(found[0], self.survey()))
         for shadow in Shadow.all(self.place.data_dir):
             if other := shadow.find(start):
-                raise Invalid(f"checkpoint {start} is of {other.root!r}: run undo there (if it is gone, make it again)")
+                raise Invalid(
+                    f"checkpoint {start} is of {other.root!r}: run undo there (if it is gone, make the folder again)"
+                )
         raise NotFound(f"there is no checkpoint {start!r} here; `foremand checkpoints` lists them")
 
     def latest(self, exact: bool) -> Choice | None:

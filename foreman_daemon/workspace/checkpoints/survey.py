@@ -51,7 +51,7 @@ class Survey:
         self._ignored_room = MOST_IGNORED
         self._data = self._name(place.data_dir) + "/" if is_inside(place.data_dir, self.root) else None
         if is_too_wide(self.root, place):
-            self.left_out[EVERYWHERE] = "a home directory, / or the data directory is never taken whole"
+            self.left_out[EVERYWHERE] = "a folder as wide as this is never taken whole"
         elif self.root == place.root:
             self._repository("")
         else:
@@ -60,8 +60,8 @@ class Survey:
             self._named(path)
 
     def git(self, base: Base) -> Git:
-        """For reading commits, within the survey's time. It works even when the repository's own folder is gone."""
-        return Git(self.root, self._deadline - time.monotonic(), base.git_dir)
+        """For reading commits, within the survey's time. It works even when the working tree is gone."""
+        return Git("/", self._deadline - time.monotonic(), base.git_dir)
 
     def _name(self, absolute: str) -> str:
         return absolute[len(self.root) :].lstrip("/") if is_inside(absolute, self.root) else absolute

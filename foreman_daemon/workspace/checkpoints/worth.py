@@ -38,8 +38,9 @@ def is_inside(path: str, folder: str) -> bool:
 
 
 def is_too_wide(folder: str, place: Place) -> bool:
-    """A home directory, the data directory and the folders above a home are never taken whole."""
-    return is_inside(place.home, folder) or (is_inside(folder, place.data_dir) and not _is_checkout(folder, place))
+    """A home directory, the folders above it, /tmp and the data directory are never taken whole."""
+    is_everyones = folder in ("/tmp", "/var/tmp", "/private/tmp") or is_inside(place.home, folder)
+    return is_everyones or (is_inside(folder, place.data_dir) and not _is_checkout(folder, place))
 
 
 def _is_checkout(folder: str, place: Place) -> bool:
