@@ -1,14 +1,11 @@
-"""What a job of 50 tool calls costs in requests to a decision model, and in waiting for one.
-
-python -m bench.models PATH_TO_THE_PEERS_FOREMAN
-"""
+"""What a job of 50 tool calls costs in requests to a decision model, and in waiting for one."""
 
 import statistics
-import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from bench.timing import Figures
 from tests.support.agent import PASSING, Agent, refused
 from tests.support.decisions import Decisions
 from tests.support.machine import BIN, Machine
@@ -20,8 +17,7 @@ THINKING_SECONDS = 0.1
 SOURCE = "".join(f"def price_{number}(net):\n    return net * {number}\n\n\n" for number in range(30))
 
 
-def measure(peer_foreman: Path) -> list[tuple[str, str]]:
-    """(figure, value)."""
+def measure(peer_foreman: Path) -> Figures:
     figures = []
     for name, programs in (("foreman-daemon", BIN), ("foreman-core", peer_foreman.absolute().parent)):
         with Decisions() as mock:
@@ -75,8 +71,3 @@ def _job(machine: Machine, variables: dict[str, str]) -> Iterator[float]:
                 agent.bash("python -m pytest -q", PASSING)
         yield sum(taken[-2:])
     agent.finish("I added the price lists, and the tests pass.")
-
-
-if __name__ == "__main__":
-    for figure, value in measure(Path(sys.argv[1])):
-        print(f"{figure}: {value}")

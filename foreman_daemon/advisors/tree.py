@@ -3,6 +3,7 @@
 import difflib
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -33,7 +34,9 @@ class Tree:
 
     @cached_property
     def _changes(self) -> Changes:
-        return self._gathered or changes_since(self._job, self._place) or Changes(complete=False)
+        """The latest last, since a list that is cut keeps its end."""
+        changes = self._gathered or changes_since(self._job, self._place) or Changes(complete=False)
+        return replace(changes, files=tuple(sorted(changes.files, key=lambda change: change.changed_at)))
 
     @cached_property
     def _letters(self) -> dict[str, str]:
@@ -56,7 +59,7 @@ class Tree:
     def diff(self, with_untracked: bool) -> list[str]:
         """One text for each file that has changed since the job began: staged, committed or neither."""
         files = [one for one in self._changes.files if with_untracked or self._letters.get(one.path) != UNTRACKED]
-        texts = [_diff(change) for change in files[:MOST_FILES]]
+        texts = [_diff(change) for change in files[-MOST_FILES:]]
         if len(files) > MOST_FILES or not self._changes.complete:
             texts.append("[... more may have changed ...]")
         return texts or ["(no changes)"]

@@ -118,6 +118,29 @@ def test_targets_cut_everything_but_the_job_and_the_operation(guarded, mock):
     assert content in mock.asking("stock_kept")[-1].state["current_operation"]
 
 
+def test_of_too_many_files_the_latest_are_shown(guarded, mock):
+    agent = guarded.agent()
+    put(guarded.repo, {f"web/page{number}.js": "let x = 1;\n" * 100 for number in range(200)})
+    agent.write("shop/stock.py", "latest = 1\n")
+    call(agent)
+    diff = mock.asking("stock_kept")[-1].state["git_diff"]
+    assert "+latest = 1" in diff and "more cut" in diff
+
+
+def test_a_secret_in_a_diff_is_removed_even_when_only_its_middle_changed(guarded, mock):
+    def pem(middle):
+        body = ["MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7VJTUt9Us8cKj"] * 5
+        return "\n".join(["-----BEGIN PRIVATE KEY-----", *body, middle * 8, *body, "-----END PRIVATE KEY-----", ""])
+
+    put(guarded.repo, {"deploy.txt": pem("b2xkT25l")})
+    agent = guarded.agent()
+    put(guarded.repo, {"deploy.txt": pem("bmV3T25l"), "added.txt": pem("YWRkZWQx")})
+    call(agent)
+    diff = mock.asking("stock_kept")[-1].state["git_diff"]
+    assert "deploy.txt" in diff
+    assert [part for part in ("MIIEvQ", "b2xkT25l", "bmV3T25l", "YWRkZWQx") if part in diff] == []
+
+
 def test_a_question_that_leaves_no_room_is_named(guarded):
     guarded.machine.configure(STOCK.replace("as it was?", "as it was? " * 100))
     answer = call(guarded.agent(FOREMAN_DECISION_PAIR_BUDGET_BYTES="600"))
