@@ -1,4 +1,4 @@
-"""Evidence from the working tree. It blocks, so it is read in a thread. Nothing here has been cleaned of secrets."""
+"""Evidence from the working tree. It blocks, so it is read in a thread. Its reader has to redact it."""
 
 import difflib
 import os
@@ -11,6 +11,7 @@ from pathlib import Path
 from foreman_daemon.advisors.secret_files import WITHHELD, suggests_secrets
 from foreman_daemon.core.case import Place
 from foreman_daemon.core.changes import Change, Changes
+from foreman_daemon.core.redaction import redact
 from foreman_daemon.core.session import Job
 from foreman_daemon.core.stakes import Owner
 from foreman_daemon.workspace.changes import changes_since
@@ -92,7 +93,7 @@ def _diff(change: Change) -> str:
         return f"{title} {WITHHELD}"
     if (change.before is None and change.status != "added") or (change.after is None and change.status != "deleted"):
         return f"{title} (binary or too large to show)"
-    old, new = (change.before or "").splitlines(), (change.after or "").splitlines()
+    old, new = _lines(change.before or ""), _lines(change.after or "")
     start = max(0, _shared(old, new) - CONTEXT_LINES)
     old, new = old[start:], new[start:]
     end = max(0, _shared(old[::-1], new[::-1]) - CONTEXT_LINES)
@@ -101,6 +102,11 @@ def _diff(change: Change) -> str:
         return "\n".join([title, *_unmatched(old, new, "-"), *_unmatched(new, old, "+")])
     lines = list(difflib.unified_diff(old, new, n=CONTEXT_LINES, lineterm=""))[2:]
     return "\n".join([title, *("@@" if line.startswith("@@") else line for line in lines)])
+
+
+def _lines(text: str) -> list[str]:
+    """A private key is known by its first line, which a diff may leave out, so it goes before the diff is made."""
+    return (redact(text) if "PRIVATE KEY" in text else text).splitlines()
 
 
 def _unmatched(lines: Sequence[str], others: Sequence[str], sign: str) -> list[str]:

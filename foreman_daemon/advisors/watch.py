@@ -45,7 +45,8 @@ class Watch:
             return []
         opinion, memory = self._pending.pop(session.row).task.result(), session.advice
         take_in(case, opinion)
-        memory.pace.debt += sum(max(1, asked.request_bytes / USUAL_BYTES) for asked in opinion.consultations)
+        cost = sum(max(1, asked.request_bytes / USUAL_BYTES) for asked in opinion.consultations)
+        memory.pace.earned_at = max(memory.pace.earned_at, pending.step) + cost * CALLS_PER_REQUEST
         failed = list(failures([one for one in active if one.duty in _WATCHED], opinion.scores))
         moved_on = pending.era != memory.era or session.step - pending.step > STALE_AFTER_CALLS
         if failed and (moved_on or not isinstance(case.event, ToolCall | ToolResult)):
@@ -58,12 +59,10 @@ class Watch:
 
     def start_if_due(self, case: Case, model: Model, active: Sequence[Responsibility]) -> None:
         session, pace = case.session, case.session.advice.pace
-        calling = isinstance(case.event, ToolCall)
-        if calling:
-            pace.debt = max(0, pace.debt - 1 / CALLS_PER_REQUEST)
-        promised = calling and pace.look_at is not None and case.now >= pace.look_at
+        affordable = pace.earned_at - session.step <= (BURST - 1) * CALLS_PER_REQUEST
+        promised = isinstance(case.event, ToolCall) and pace.look_at is not None and case.now >= pace.look_at
         watched = [one for one in active if one.duty in _WATCHED]
-        if not watched or session.row in self._pending or not (promised or (pace.news and pace.debt <= BURST - 1)):
+        if not watched or session.row in self._pending or not (promised or (pace.news and affordable)):
             return
         pace.news, pace.look_at = False, None if promised else pace.look_at
         trail = session.advice.trail

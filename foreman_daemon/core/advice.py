@@ -11,9 +11,9 @@ class Step(BaseModel):
 class Pace(BaseModel):
     """When the next background check is due. It starts afresh with each piece of work."""
 
-    debt: float = 0  # Requests made, less those that calls have earned since.
+    earned_at: float = 0  # The step at which calls will have earned the requests made so far.
     news: bool = False  # Something has happened that no check has seen.
-    look_at: float | None = 0  # From this time the next call is checked, whatever the debt.
+    look_at: float | None = 0  # From this time the next call is checked, earned or not.
     steers: int = 0
     grace_until: float = 0
 
