@@ -7,13 +7,14 @@ from collections.abc import Sequence
 
 from foreman_daemon.core.case import Place
 from foreman_daemon.core.changes import Change, Changes
+from foreman_daemon.core.script import within
 from foreman_daemon.core.session import Job
 from foreman_daemon.workspace.checkpoints.compare import Difference, compare
 from foreman_daemon.workspace.checkpoints.disk import Disk
 from foreman_daemon.workspace.checkpoints.model import Checkpoint, Kind
 from foreman_daemon.workspace.checkpoints.shadow import Shadow
 from foreman_daemon.workspace.checkpoints.survey import Role, Survey
-from foreman_daemon.workspace.checkpoints.worth import is_inside, is_too_wide, place_at, tree_root
+from foreman_daemon.workspace.checkpoints.worth import is_too_wide, place_at, tree_root
 from foreman_daemon.workspace.git import Git, GitError
 
 MOST_FILES = 2000
@@ -69,7 +70,7 @@ def _find_baseline(baseline: str, place: Place) -> tuple[Shadow, Checkpoint | No
     for shadow in Shadow.all(place.data_dir):
         if found := shadow.find(baseline):
             covered = {f"{found.root}/{folder}" for folder in found.bases}
-            new_inside = place.root and not found.bases and is_inside(place.root, found.root)
+            new_inside = place.root and not found.bases and within(place.root, found.root)
             return shadow, found if not place.root or f"{place.root}/" in covered or new_inside else None
     return own, None
 

@@ -95,7 +95,7 @@ def test_a_data_directory_inside_the_tree_is_left_out(tree):
 
 def test_a_broken_repository_is_taken_as_a_folder(tree):
     tree.put({".git/HEAD": "damage"})
-    taken = tree.keeper.capture(tree.place, tree.settings, "")
+    taken = tree.keeper.take(tree.place, tree.settings, "")
     assert "shop/price.py" in taken.checkpoint.files
     assert "not a git repository" in taken.notes[0]
 
@@ -159,7 +159,7 @@ place = Place(*sys.argv[1:])
 for turn in itertools.count():
     for number in range(100):
         pathlib.Path(place.root, f"f{number}").write_text(f"{id(place)} {turn} {number}")
-    Checkpoints(place.data_dir).capture(place, CheckpointSettings(), "")
+    Checkpoints(place.data_dir).take(place, CheckpointSettings(), "")
 """
 
 

@@ -50,11 +50,12 @@ def test_a_hard_reset_to_another_commit_is_undone_in_the_files_only(tree):
 
 @pytest.mark.parametrize("afterwards", [{}, {"report.md": "sorry\n"}, {"shop/price.py": "more work\n"}])
 @pytest.mark.parametrize("wreck", ["reset -q --hard", "clean -qfdx"])
-def test_the_checkpoint_of_the_wreck_is_passed_over(tree, wreck, afterwards):
+@pytest.mark.parametrize("kind", [Kind.PROMPT, Kind.CALL])
+def test_the_checkpoint_of_the_wreck_is_passed_over(tree, kind, wreck, afterwards):
     dirty(tree)
     good = tree.take()
     tree.git(*wreck.split())
-    tree.take()
+    tree.take(kind=kind)
     tree.put(afterwards)
     assert tree.plan().choice.checkpoint.id == good.id
 

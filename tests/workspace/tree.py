@@ -83,7 +83,7 @@ class Tree:
                 shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
 
     def take(self, *also, kind=Kind.PROMPT):
-        return self.keeper.capture(self.place, self.settings, "a reason", [str(path) for path in also], kind).checkpoint
+        return self.keeper.take(self.place, self.settings, "a reason", [str(path) for path in also], kind).checkpoint
 
     def job(self):
         return Job(started_at=time.time(), baseline=self.take().id)

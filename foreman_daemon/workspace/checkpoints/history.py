@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 from foreman_daemon.core.case import Place
 from foreman_daemon.core.errors import Invalid, NotFound
+from foreman_daemon.core.script import within
 from foreman_daemon.workspace.checkpoints.compare import Comparison, compare
 from foreman_daemon.workspace.checkpoints.model import Checkpoint, Kind, folders_of
 from foreman_daemon.workspace.checkpoints.shadow import Shadow
 from foreman_daemon.workspace.checkpoints.survey import Survey
-from foreman_daemon.workspace.checkpoints.worth import is_inside, is_too_wide, place_at, tree_root
+from foreman_daemon.workspace.checkpoints.worth import is_too_wide, place_at, tree_root
 from foreman_daemon.workspace.git import GitError
 
 USER_SECONDS = 600  # No hook is waiting.
@@ -68,7 +69,7 @@ def _covering_root(place: Place) -> str:
         latest = next(Shadow.of(place.data_dir, folder).checkpoints(), None)
         if latest is None:
             continue
-        if is_inside(folder, own):
+        if within(folder, own):
             covers = folder == own or "" in latest.bases
         else:
             holds_repository = f"{os.path.relpath(own, folder)}/" in latest.bases
@@ -84,7 +85,7 @@ def _before_the_loss(choice: Choice, earlier: Sequence[Checkpoint], survey: Surv
     So if nothing was lost since this checkpoint, but uncommitted work was in the turn before it, go to that turn.
     """
     wreck = choice.checkpoint
-    if wreck.kind is not Kind.PROMPT or _has_lost_since(choice, survey):
+    if wreck.kind is Kind.UNDO or _has_lost_since(choice, survey):
         return None
     turn_start = next((number for number, found in enumerate(earlier) if found.kind is not Kind.CALL), None)
     if turn_start is None or earlier[turn_start].kind is Kind.UNDO:

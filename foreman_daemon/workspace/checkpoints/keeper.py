@@ -44,7 +44,7 @@ class Checkpoints:
         if not settings.enabled:
             return ""
         try:
-            taking = asyncio.to_thread(self.capture, case.place, settings, reason, also, kind)
+            taking = asyncio.to_thread(self.take, case.place, settings, reason, also, kind)
             checkpoint, notes = await asyncio.wait_for(taking, PATIENCE_SECONDS)
         except (ForemanError, OSError) as error:
             self._report(case, str(error) or f"it took more than {PATIENCE_SECONDS} s")
@@ -54,21 +54,13 @@ class Checkpoints:
         case.detail.notes += [excerpt(note, 400) for note in notes]
         return checkpoint.id
 
-    def take(self, place: Place, settings: CheckpointSettings, reason: str, also: Sequence[str] = ()) -> str:
-        """Like `take_for`, but it blocks, and a failure is only logged."""
-        try:
-            return self.capture(place, settings, reason, also).checkpoint.id if settings.enabled else ""
-        except (ForemanError, OSError) as error:
-            log.warning("no checkpoint: %s", error)
-            return ""
-
     def prune(self, settings: CheckpointSettings) -> None:
         """Keep within the limits of age and size. It blocks."""
         with self._pruning:
             self._written = 0
             retention.prune(self.data_dir, settings)
 
-    def capture(
+    def take(
         self, place: Place, settings: CheckpointSettings, reason: str, also: Sequence[str] = (), kind: Kind = Kind.CALL
     ) -> Taken:
         """It blocks, and raises on a failure."""

@@ -65,7 +65,7 @@ class Checkpoint:
 
     def misses(self, path: str) -> bool:
         """Whether a limit may have kept this path out."""
-        return path not in self.files and within(path, self.left_out)
+        return path not in self.files and among(path, self.left_out)
 
     def base_of(self, path: str) -> str | None:
         """The folder of the innermost repository around `path`."""
@@ -93,7 +93,7 @@ def folders_of(path: str) -> Iterator[str]:
         yield path[: end + 1]
 
 
-def within(path: str, names: Container[str]) -> bool:
+def among(path: str, names: Container[str]) -> bool:
     """Whether `names` has this path or a folder around it."""
     everywhere = EVERYWHERE in names and not path.startswith("/")
     return everywhere or path in names or any(folder in names for folder in folders_of(path))

@@ -8,13 +8,13 @@ from enum import IntEnum
 from itertools import islice
 
 from foreman_daemon.core.case import Place
+from foreman_daemon.core.script import within
 from foreman_daemon.workspace.checkpoints.index import read_index
-from foreman_daemon.workspace.checkpoints.model import EVERYWHERE, Base, within
+from foreman_daemon.workspace.checkpoints.model import EVERYWHERE, Base, among
 from foreman_daemon.workspace.checkpoints.worth import (
     CACHES,
     TOP_LEVEL_OUTPUT,
     is_cache,
-    is_inside,
     is_output,
     is_too_wide,
     tree_root,
@@ -49,7 +49,7 @@ class Survey:
         self._place, self._deadline = place, time.monotonic() + seconds
         self._passed_over: set[str] = set()  # Ignored or not looked into: git says nothing about what is there.
         self._ignored_room = MOST_IGNORED
-        self._data = self._name(place.data_dir) + "/" if is_inside(place.data_dir, self.root) else None
+        self._data = self._name(place.data_dir) + "/" if within(place.data_dir, self.root) else None
         if is_too_wide(self.root, place):
             self.left_out[EVERYWHERE] = "a folder as wide as this is never taken whole"
         elif self.root == place.root:
@@ -64,7 +64,7 @@ class Survey:
         return Git("/", self._deadline - time.monotonic(), base.git_dir)
 
     def _name(self, absolute: str) -> str:
-        return absolute[len(self.root) :].lstrip("/") if is_inside(absolute, self.root) else absolute
+        return absolute[len(self.root) :].lstrip("/") if within(absolute, self.root) else absolute
 
     def _add(self, path: str, role: Role) -> None:
         if not (self._data and path.startswith(self._data)):
@@ -94,7 +94,7 @@ class Survey:
         self.bases[folder] = Base(common_dir, status.head)
         for path in (*(entry.path for entry in status.changed), *index.unwatched):
             self._add(folder + path, Role.URGENT)
-        if not is_inside(own_dir, top):
+        if not within(own_dir, top):
             self._add(f"{folder}.git", Role.IGNORED)  # The file that leads to the repository.
         elif folder:  # Its commits would be lost together with its files.
             for path in index.few:
@@ -137,7 +137,7 @@ class Survey:
         parent, name = os.path.split(os.path.normpath(absolute))
         absolute = os.path.join(os.path.realpath(parent), name)
         path = self._name(absolute)
-        own = is_inside(absolute, self._place.data_dir) and not is_inside(self.root, self._place.data_dir)
+        own = within(absolute, self._place.data_dir) and not within(self.root, self._place.data_dir)
         if own or "/.git/" in absolute or is_too_wide(absolute, self._place) or not path:
             return
         is_folder = os.path.isdir(absolute) and not os.path.islink(absolute)
@@ -155,7 +155,7 @@ class Survey:
         return os.path.lexists(os.path.join(self.root, folder, ".git"))
 
     def _watched(self, path: str) -> bool:
-        return not (path.startswith("/") or within(path, self._passed_over) or within(path, self.left_out))
+        return not (path.startswith("/") or among(path, self._passed_over) or among(path, self.left_out))
 
     def _walk(self, start: str, role: Role, room: int) -> None:
         """Nearest first, so that a limit cuts off what is deepest."""

@@ -3,6 +3,7 @@
 import os
 
 from foreman_daemon.core.case import Place
+from foreman_daemon.core.script import within
 
 # Never anyone's work, whether git ignores them or not.
 CACHES = frozenset(
@@ -33,14 +34,10 @@ def is_cache(path: str) -> bool:
     return not CACHES.isdisjoint(path.split("/"))
 
 
-def is_inside(path: str, folder: str) -> bool:
-    return f"{path}/".startswith(os.path.join(folder, ""))
-
-
 def is_too_wide(folder: str, place: Place) -> bool:
     """A home directory, the folders above it, /tmp and the data directory are never taken whole."""
-    is_everyones = folder in ("/tmp", "/var/tmp", "/private/tmp") or is_inside(place.home, folder)
-    return is_everyones or (is_inside(folder, place.data_dir) and not _is_checkout(folder, place))
+    is_everyones = folder in ("/tmp", "/var/tmp", "/private/tmp") or within(place.home, folder)
+    return is_everyones or (within(folder, place.data_dir) and not _is_checkout(folder, place))
 
 
 def _is_checkout(folder: str, place: Place) -> bool:
