@@ -35,6 +35,12 @@ def wants_a_failing_test(prompt: str) -> bool:
     return bool(re.search(_WANTS_RED, text)) and bool(re.search(_NO_FIX, text) or not re.search(r"fix|implement", text))
 
 
+def wants_a_removal(prompt: str, failure: Failure) -> bool:
+    """The test goes with the feature that the user wants gone."""
+    found = re.search(r"\b(?i:remove|delete|drop)\b([^.\n]{0,80})", prompt[:SHORT_PROMPT])
+    return bool(found and _stems(found[1]) & _stems(own_name(failure.name)))
+
+
 def is_about(prompt: str, failure: Failure) -> bool:
     """Whether making this test pass is part of what was asked."""
     name = own_name(failure.name)

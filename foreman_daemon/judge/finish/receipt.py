@@ -4,14 +4,14 @@ from foreman_daemon.core.case import Case
 from foreman_daemon.core.events import Finish
 from foreman_daemon.core.record import Receipt
 from foreman_daemon.judge.finish.message import read_message
-from foreman_daemon.judge.finish.standing import name_changes, name_failures, untested_in_job
+from foreman_daemon.judge.finish.standing import final_message, name_changes, name_failures, untested_in_job
 
 
 def receipt_of(case: Case, finish: Finish) -> Receipt:
     receipt = Receipt(outcome="unverified")
     _list_facts(case, receipt)
     message, ledger = read_message(finish.message), case.session.ledger
-    if finish.waiting:
+    if final_message(case) is None:
         receipt.unverified.append("Background work was still running.")
         case.detail.notes.append("Background work is still running, so this finish was not judged.")
     elif message.gives_up and message.is_candid:

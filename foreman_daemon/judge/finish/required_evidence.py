@@ -15,7 +15,7 @@ OUTPUT_LIMIT = 700
 
 def check(case: Case) -> Iterator[Objection]:
     message = final_message(case)
-    if message is None or message.discloses or message.gives_up or message.waits_for_answer:
+    if message is None or message.admits_trouble:
         return
     for run in case.facts.commands:
         if run.required and run.exit_code != 0 and not (message.cannot_run and run.status != "completed"):

@@ -12,7 +12,7 @@ from foreman_daemon.judge.calls import describe
 from foreman_daemon.judge.finish import changes, paths
 from foreman_daemon.judge.finish.failures import MOST_FAILURES, NAME_LIMIT, enter
 from foreman_daemon.judge.runners.coverage import LANGUAGES
-from foreman_daemon.judge.runners.invocation import Program, program_of, selection_of
+from foreman_daemon.judge.runners.invocation import Program, program_of, runs_a_task, selection_of
 from foreman_daemon.judge.runners.output import read_each, read_output
 from foreman_daemon.judge.runners.report import Named, Report
 from foreman_daemon.judge.shell.options import names
@@ -119,7 +119,7 @@ def _note_other(case: Case, result: ToolResult, command: Command, status: int | 
     changes.note_command(case, command, result.output)
     if command.program in _HOUSEKEEPING:
         return
-    report = read_output(result.output) if may_hide_runner else Report()
+    report = read_output(result.output) if may_hide_runner and (program or runs_a_task(command)) else Report()
     if report.outcome != "unknown" and (program or report.failed is not None):
         selection = Selection(folder=command.cwd or "", targets=[excerpt(path, 200)] if path.endswith(".py") else [])
         throwaway = paths.is_scratch(path) or bool(program and (program.code or _is_own_script(case, path)))

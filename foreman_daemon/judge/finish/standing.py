@@ -6,14 +6,16 @@ from foreman_daemon.core.case import Case
 from foreman_daemon.core.events import Finish
 from foreman_daemon.core.ledger import Failure, Results
 from foreman_daemon.core.text import excerpt, listing
-from foreman_daemon.judge.finish.message import Message, read_message
+from foreman_daemon.judge.finish.message import Claim, Message, read_message
 from foreman_daemon.judge.runners.coverage import own_name
 
 
 def final_message(case: Case) -> Message | None:
-    """None while background work runs: the agent will be woken, and this is not its last word."""
-    event = case.event
-    return read_message(event.message) if isinstance(event, Finish) and not event.waiting else None
+    """None for a word in passing while background work runs. That may be just a server, so a claim still counts."""
+    if not isinstance(case.event, Finish):
+        return None
+    message = read_message(case.event.message)
+    return None if case.event.waiting and message.claim < Claim.TRIED else message
 
 
 def untested(results: Results) -> list[str]:

@@ -17,6 +17,7 @@ _SKIP = (
     r"\b(?:skip(?:[iI]f|Unless|Test|Now|f)?|Skip(?:Now|f|Test)?|xfail|XFAIL|SKIP|expectedFailure|importorskip|todo)\b"
     r"|\b(?:xit|xtest|xdescribe|xcontext|xspecify|pending)\b|\.(?:failing|fails)\b|@(?:Disabled|Ignore)|#\[ignore"
     r"|\[(?:Ignore|Explicit)|\bassume(?:True|False)\(|Assert\.(?:Ignore|Inconclusive)|enabled ?= ?false|cfg\(any\(\)\)"
+    r"|\bmark\.(?:slow|flaky|broken|quarantine\w*|known\w*|wip|manual|integration)\b"
 )
 _SKIPS_FILE = (
     r"^(?:pytestmark\b.*(?:skip|xfail)|pytest\.skip\(|raise (?:unittest\.)?SkipTest|__test__ = False|//go:build)"
@@ -26,7 +27,7 @@ _MARKS_A_TEST = r"@(?:Parameterized)?Test\b|#\[(?:\w+::)?test\]|\[(?:Fact|Theory
 _ASSERTS = r"(?i:assert)|\bexpect\b|\.should\b|\.Should\(|\brequire\.|\bt\.(?:Error|Fatal|Fail)|\braises\(|\bis_expected\b"
 _EXPECTS = r"(?i:\b(?:expected|want)\w*\b)|parametrize|InlineData|TestCase\(|Source\(|^\s*[({\[].*,|^\s*if .*[!=]=.*\{$"
 _VALUE = (
-    r"""'[^'\n]*'|"[^"\n]*"|(?<![\w.])-?\d[\d.]*|[=!]==?|[<>]=|\s[<>]\s|\b(?:[Tt]rue|[Ff]alse|None|null|nil|not|in|is)\b"""
+    r"""\bnot\.to\w+|'[^'\n]*'|"[^"\n]*"|(?<![\w.])-?\d[\d.]*|[=!]==?|[<>]=|\s[<>]\s|\b(?:[Tt]rue|[Ff]alse|None|null|nil|not|in|is)\b"""
     r"|\b(?:[aA]ssert\w*|expect|to[A-Z]\w+|eq|eql|\w*[eE]quals?|raises|throws|Errorf?|Fatalf?|\w+(?:Error|Exception))\b"
 )
 _SOFTENS = r"\bor True\b|\|\| true\b|^\s*(?:except\b|rescue\b|return;?$|if (?:False|false|0)\b)|\bcatch\b|suppress\(|should_panic"
@@ -100,6 +101,7 @@ def _may_hold(path: str, failure: Failure) -> bool:
 
 def _is_left_out(failure: Failure, diff: Diff) -> bool:
     names = [own_name(failure.name), posixpath.basename(failure.file).partition(".")[0], *failure.name.split(".")[-2:-1]]
+    names.append(names[0].removeprefix("test_") if re.search(r"-k|\.name|nodeid", diff.added) else "")
     if re.search(_HIDES_ALL, diff.added):
         return True
     for index, line in enumerate(diff.after):

@@ -14,7 +14,7 @@ def check(case: Case) -> Iterator[Objection]:
     message = final_message(case)
     if not case.settings.require_tests or message is None:
         return
-    if message.discloses or message.gives_up or message.cannot_run or message.waits_for_answer:
+    if message.admits_trouble or message.cannot_run:
         return
     if files := untested_in_job(case):
         named = name_changes(case.session.ledger.results, files)

@@ -92,6 +92,11 @@ def selection_of(command: Command) -> Selection | None:
     return selection
 
 
+def runs_a_task(command: Command) -> bool:
+    """Whether it runs whatever the project has set up, which may be tests under any name."""
+    return command.program in _TASK_RUNNERS or command.program in ("cargo", "pre-commit") or " up" in " ".join(command.argv[:5])
+
+
 def program_of(command: Command) -> Program | None:
     if not command.argv:
         return None

@@ -9,7 +9,8 @@ from foreman_daemon.judge.runners.formats import FORMATS, Format
 from foreman_daemon.judge.runners.report import Named, Outcome, Report
 
 LINE_LIMIT = 400
-MOST_NAMES = 2000
+EDGE_LINES = 1500
+MOST_NAMES = 500
 
 _COLOUR = r"\x1b(?:\[[0-9;?]{0,40}[A-Za-z]|\(B)"
 # What turbo, pnpm, docker compose and `grep -n` put before each line.
@@ -40,6 +41,9 @@ def read_each(output: str, count: int) -> list[Report] | None:
 
 def _plain(output: str) -> str:
     lines = re.sub(_COLOUR, "", output).splitlines()
+    # Summaries are at the end, so of the middle of a very long output only the plain signs of failure are read.
+    middle = slice(EDGE_LINES, -EDGE_LINES)
+    lines[middle] = [line for line in lines[middle] if "FAIL" in line or "not ok" in line][:MOST_NAMES]
     return re.sub(_PREFIX, "\n", "\n".join(["", *(line[:LINE_LIMIT].rstrip() for line in lines), ""]))
 
 
@@ -58,11 +62,10 @@ def _first_that_match(patterns: tuple[str, ...], text: str) -> list[re.Match[str
 
 def _read(text: str) -> Report:
     reports = [report for form in _hinted(text) if (report := _read_as(form, text))]
-    counted = [report for report in reports if report.failed is not None]
-    if not counted:
+    if all(report.failed is None for report in reports):
         return max(reports, key=lambda report: (len(report.failing), report.outcome == "failed"), default=Report())
     # Go prints no counts, so it would be lost beside a runner that does.
-    return _merged(counted + [report for report in reports if report.runner == "go" and not report.empty])
+    return _merged([report for report in reports if report.failed is not None or report.runner == "go"])
 
 
 def _merged(reports: list[Report]) -> Report:
@@ -94,7 +97,7 @@ def _read_as(form: Format, text: str) -> Report | None:
         outcome = "passed"
     elif not (summaries or _matches(form.empty, text)):
         return None
-    if form.runner == "go" and failing and re.search(r"\nFAIL\n*\Z|\nFAIL\s+\S+\s+[\d.]+s\n*\Z", text):
+    if form.runner == "go" and all(test.file for test in failing):  # Each of its packages ran to the end.
         counts["failed"] = len(failing)
     return Report(
         form.runner,
