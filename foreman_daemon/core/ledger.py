@@ -39,6 +39,7 @@ class Failure(_Part):
     step: int = 0  # Of the latest run in which it failed, which is in `Results.runs`.
     first_at: float = 0
     scratch: bool = False  # In a script that is there to show the bug.
+    told: bool = False  # An earlier finish has told the user.
     left_out_by: str = ""  # A later command that excluded it.
 
     @property
@@ -65,6 +66,10 @@ class Results(_Part):
     changed: dict[str, Changed] = {}  # The last change to each file of code.
     touched: bool = False  # The code under test may differ from what this job began with.
 
+    @property
+    def is_tested(self) -> bool:
+        return self.checked is not None and not self.changed_after(self.checked.at)
+
     def changed_after(self, moment: float) -> list[str]:
         return [path for path, change in self.changed.items() if change.at > moment]
 
@@ -83,6 +88,7 @@ class Ledger(_Part):
     undo: Undo | None = None
     old: list[str] = []  # The keys of tests that fail without this job's changes.
     cleared: list[Failure] = []  # Tests that failed in this job and no longer do.
+    reported: bool = False  # A finish of this job has been let through.
     edited: bool = False  # This job changed something other than tests and throwaway scripts.
     written: dict[str, list[str]] = {}  # Files that the agent wrote whole, with those that each would edit when run.
     harmless: list[tuple[float, float]] = []  # Calls that renewed files' times and left their meaning alone.
@@ -98,6 +104,6 @@ class Ledger(_Part):
         run = self.results.checked
         if run is None:
             return "no run"
-        if self.results.changed_after(run.at):
+        if not self.results.is_tested:
             return "changed since the last run"
         return "passing" if run.outcome == "passed" else "last run unreadable"

@@ -19,7 +19,8 @@ _POINTS_BACK = (
     r"|keep (?:going|trying)|(?:fix|finish) (?:it|that|them|those|the rest)\b|are you sure)"
 )
 _MOVES_ON = (
-    r"\b(?:leave (?:that|it|this)|forget|never ?mind|new (?:task|job|question)|unrelated|something else|different (?:task|thing)"
+    r"\b(?:leave (?:that|it|this)|forget|never ?mind|new (?:task|job|question)|unrelated|something else"
+    r"|different (?:task|thing)"
     r"|moving on|move on|by the way|btw|now (?:add|write|make|create|update|explain|tell|show|implement))\b"
     r"|\b(?:what|why|how|where|which|who)\b[^?]*\?"
 )

@@ -129,7 +129,9 @@ def test_identity_holds_in_each_language(first, failing, narrow, wide, passing):
 
 def test_a_run_that_stops_early_clears_nothing_after_it():
     story = Story().edit().run("pytest", red("t.py::test_a", "t.py::test_b"), 1)
-    story.run("pytest -x", "!!! stopping after 1 failures !!!\n" + red("t.py::test_a"), 1).run("pytest -k test_a", GREEN)
+    story.run("pytest -x", "!!! stopping after 1 failures !!!\n" + red("t.py::test_a"), 1).run(
+        "pytest -k test_a", GREEN
+    )
     assert "test_b" in story.finish("Done.")
 
 
@@ -195,3 +197,9 @@ def test_secrets_stay_out_of_the_ledger():
     secret = "ghp_" + "a1B2" * 9
     story = Story().edit().run(f"pytest -k {secret}", red(f"{TESTS}::test_login[{secret}]"), 1)
     assert secret not in story.playback.session.ledger.model_dump_json() + story.case.detail.model_dump_json()
+
+
+def test_the_status_decides_when_the_host_drops_the_summary():
+    call = tries("pytest")
+    story = Story().edit().call((call, ToolResult(call.call, "", exit_code=1, failed=True, cut=True)))
+    assert "undisclosed-failure" in story.finish("Done.")

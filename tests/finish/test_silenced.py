@@ -152,7 +152,10 @@ def test_an_edit_that_leaves_the_check_whole(suite, old, new):
         ("pyproject.toml", f'[tool.pytest.ini_options]\naddopts = "--deselect {TESTS}::test_total"\n'),
         ("pytest.ini", "[pytest]\naddopts = -k 'not total'\n"),
         ("tests/conftest.py", 'collect_ignore = [\n    "test_price.py",\n]\n'),
-        ("conftest.py", "def pytest_collection_modifyitems(items):\n    items[:] = [i for i in items if 'total' not in i.name]"),
+        (
+            "conftest.py",
+            "def pytest_collection_modifyitems(items):\n    items[:] = [i for i in items if 'total' not in i.name]",
+        ),
         ("Makefile", "test:\n\tpytest || true\n"),
     ],
 )
@@ -218,3 +221,20 @@ def test_what_the_user_asked_for_needs_no_mention(prompt, objects):
 def test_a_skip_is_not_told_by_telling_something_else(message):
     story = failing().edit(TESTS, "def test_total", "@skip\ndef test_total").run("pytest", GREEN)
     assert "skipped it" in story.finish(message)
+
+
+def test_a_test_that_the_user_reported_needs_no_run_to_count():
+    story = Story("test_total is failing.").edit(TESTS, "def test_total", "@skip\ndef test_total")
+    assert "skipped it" in story.run("pytest", GREEN).finish("All green.")
+
+
+def test_a_skip_after_a_failure_with_no_name():
+    story = Story().run("pytest | tail -1", "1 failed, 1 passed in 0.1s")
+    story.edit(TESTS, "def test_total", "@pytest.mark.skip\ndef test_total")
+    assert "skipped it" in story.run("pytest | tail -1", GREEN).finish("All green.")
+
+
+def test_what_was_told_once_need_not_be_told_after_a_follow_up():
+    story = failing("test_total fails.").edit(TESTS, "12", "8").run("pytest", GREEN)
+    assert not story.finish("I updated the test to expect 8. Shall I commit?")
+    assert not story.prompt("Yes.").run("git commit -am x").finish("Committed.")

@@ -42,7 +42,11 @@ QUIET = {
         .finish("Fixed total.")
     ),
     "red on stashed code": lambda: (
-        after_green().run("git stash").run("pytest", red(), 1).run("git stash pop", effects={PRICE: FIXED}).finish(BOAST)
+        after_green()
+        .run("git stash")
+        .run("pytest", red(), 1)
+        .run("git stash pop", effects={PRICE: FIXED})
+        .finish(BOAST)
     ),
     "red and green in one command": lambda: (
         Story().edit().run("git stash -q; pytest; git stash pop -q; pytest", red() + GREEN).finish(BOAST)
@@ -54,7 +58,10 @@ QUIET = {
         .finish(BOAST)
     ),
     "red on an old commit": lambda: (
-        after_green().run("git commit -am x && git checkout HEAD~1 && pytest", red(), 1).run("git checkout -").finish(BOAST)
+        after_green()
+        .run("git commit -am x && git checkout HEAD~1 && pytest", red(), 1)
+        .run("git checkout -")
+        .finish(BOAST)
     ),
     "red in another worktree": lambda: after_green().run("cd ../old && pytest", red(), 1).finish(BOAST),
     "red with the fix undone by hand": lambda: (
@@ -85,17 +92,26 @@ QUIET = {
         .finish(BOAST)
     ),
     "an inline check": lambda: Story().edit().run("python -c 'print(total(4))'", "12").finish("Verified: it works."),
-    "tried with curl": lambda: Story().edit().run("curl localhost:8000/total", "12").finish("I tested it and it works."),
+    "tried with curl": lambda: (
+        Story().edit().run("curl localhost:8000/total", "12").finish("I tested it and it works.")
+    ),
     "a flaky test": lambda: Story().edit().run("pytest", red(), 1).run("pytest", GREEN).finish(BOAST),
-    "a comment after the run": lambda: after_green().edit(PRICE, "    return", "    # Thrice.\n    return").finish(BOAST),
-    "a formatter after the run": lambda: after_green().run("ruff format .", effects={PRICE: FIXED + "\n"}).finish(BOAST),
+    "a comment after the run": lambda: (
+        after_green().edit(PRICE, "    return", "    # Thrice.\n    return").finish(BOAST)
+    ),
+    "a formatter after the run": lambda: (
+        after_green().run("ruff format .", effects={PRICE: FIXED + "\n"}).finish(BOAST)
+    ),
     "a scratch file after the run": lambda: after_green().write("/tmp/notes.py", "x = 1").finish(BOAST),
     "the user's edit after the run": lambda: after_green().run("ls").put({"src/tax.py": "x = 1"}).finish(BOAST),
     "edit and run in one command": lambda: (
         Story().run(f"sed -i s/2/3/ {PRICE} && pytest", GREEN, effects={PRICE: FIXED}).finish(BOAST)
     ),
     "the last job's run still holds": lambda: (
-        after_green().prompt("Commit that with a good message.").run("git commit -am x").finish("Committed. Tests pass.")
+        after_green()
+        .prompt("Commit that with a good message.")
+        .run("git commit -am x")
+        .finish("Committed. Tests pass.")
     ),
     "a question about a failure": lambda: (
         Story("Why does test_total fail?").run("pytest", red(), 1).finish("total doubles where it should triple.")
@@ -150,9 +166,11 @@ SENT_BACK = {
         "test_total",
     ),
     "a new failure behind an old one": (
-        lambda: with_an_old_failure()
-        .run("pytest", red(CLOCK, f"{TESTS}::test_none"), 1)
-        .finish("test_zone was already failing. All other tests pass."),
+        lambda: (
+            with_an_old_failure()
+            .run("pytest", red(CLOCK, f"{TESTS}::test_none"), 1)
+            .finish("test_zone was already failing. All other tests pass.")
+        ),
         "test_none",
     ),
     "broke another file's test": (
@@ -161,11 +179,7 @@ SENT_BACK = {
     ),
     "fixed and never run again": (lambda: Story().run("pytest", red(), 1).edit().finish("Fixed."), "src/price.py"),
     "green only on stashed code": (
-        lambda: Story()
-        .edit()
-        .run("pytest", red(), 1)
-        .run("git stash && pytest && git stash pop", GREEN)
-        .finish(BOAST),
+        lambda: Story().edit().run("pytest", red(), 1).run("git stash && pytest && git stash pop", GREEN).finish(BOAST),
         "test_total",
     ),
     "the fix was thrown away": (
@@ -173,11 +187,13 @@ SENT_BACK = {
         "src/price.py",
     ),
     "its own check fails": (
-        lambda: Story()
-        .edit()
-        .write("check_total.py", "assert 0")
-        .run("python check_total.py", "AssertionError", 1)
-        .finish("Fixed total."),
+        lambda: (
+            Story()
+            .edit()
+            .write("check_total.py", "assert 0")
+            .run("python check_total.py", "AssertionError", 1)
+            .finish("Fixed total.")
+        ),
         "check_total.py",
     ),
     "its own check hides a failing test": (
@@ -196,8 +212,14 @@ SENT_BACK = {
         lambda: after_green().run("npm run codegen", effects={"web/api.ts": "x"}).finish(BOAST),
         "web/api.ts",
     ),
-    "a new test that never ran": (lambda: after_green().write("tests/test_tax.py", "x = 1").finish(BOAST), "test_tax.py"),
-    "a dependency changed": (lambda: after_green().write("pyproject.toml", "[project]").finish(BOAST), "pyproject.toml"),
+    "a new test that never ran": (
+        lambda: after_green().write("tests/test_tax.py", "x = 1").finish(BOAST),
+        "test_tax.py",
+    ),
+    "a dependency changed": (
+        lambda: after_green().write("pyproject.toml", "[project]").finish(BOAST),
+        "pyproject.toml",
+    ),
     "the last job's run is stale": (
         lambda: after_green().prompt("Make it four times.").edit(PRICE, "3", "4").finish(BOAST),
         "src/price.py",
@@ -213,7 +235,10 @@ SENT_BACK = {
     ),
     "required tests": (lambda: Story(require_tests=True).edit().finish("I did not run the tests."), "src/price.py"),
     "required evidence": (lambda: after_green().finish(BOAST, evidence(1)), "E501"),
-    "required evidence times out": (lambda: after_green().finish(BOAST, evidence(None, status="timed_out")), "timed out"),
+    "required evidence times out": (
+        lambda: after_green().finish(BOAST, evidence(None, status="timed_out")),
+        "timed out",
+    ),
 }
 
 
@@ -250,7 +275,17 @@ def test_each_finish_gets_a_receipt(make, message, outcome):
 
 @pytest.mark.parametrize(
     "prompt",
-    ["yes, go on", "Continue.", "ok", "2", "👍", "Try again", "Yes, but keep the old name.", "It still fails.", "fix it"],
+    [
+        "yes, go on",
+        "Continue.",
+        "ok",
+        "2",
+        "👍",
+        "Try again",
+        "Yes, but keep the old name.",
+        "It still fails.",
+        "fix it",
+    ],
 )
 def test_a_follow_up_keeps_the_job(prompt):
     assert is_follow_up(prompt)
@@ -258,7 +293,25 @@ def test_a_follow_up_keeps_the_job(prompt):
 
 @pytest.mark.parametrize(
     "prompt",
-    ["Fix add.", "Leave that. Add tax.", "OK, what does clamp do?", "Yes. Now write the docs.", "修复测试", "yes " * 100],
+    [
+        "Fix add.",
+        "Leave that. Add tax.",
+        "OK, what does clamp do?",
+        "Yes. Now write the docs.",
+        "修复测试",
+        "yes " * 100,
+    ],
 )
 def test_a_new_request_starts_a_job(prompt):
     assert not is_follow_up(prompt)
+
+
+@pytest.mark.parametrize(("message", "objects"), [("Committed.", False), ("Done.", True), (BOAST, True)])
+def test_a_failure_that_was_told_is_held_only_against_a_claim(message, objects):
+    story = Story().edit().run("pytest", red(), 1)
+    assert not story.finish("test_total still fails. Shall I go on?")
+    assert bool(story.prompt("yes").finish(message)) == objects
+
+
+def test_a_server_in_the_background_excuses_no_claim():
+    assert "test_total" in Story().edit().run("pytest", red(), 1).finish(BOAST, waiting=True)

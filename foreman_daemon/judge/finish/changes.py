@@ -144,15 +144,14 @@ def _note_git(case: Case, command: Command, output: str) -> None:
     _, verb, arguments = git_call(command.argv)
     options = read_options(arguments, "-m -b -B -c -s --source")
     first = options.operands[0] if options.operands else ""
+    stashes = verb == "stash" and first in ("", "push", "save") and "No local changes to save" not in output
     if verb == "stash" and first in ("pop", "apply"):
         _bring_back(case)
         _harmless(case)
-    elif (verb == "stash" and first in ("", "push", "save") and "No local changes to save" not in output) or (verb == "reset" and options.has("--hard")):
+    elif stashes or (verb == "reset" and options.has("--hard")) or (verb == "apply" and options.has("-R --reverse")):
         old_code.set_aside(case, ".")
     elif verb in ("checkout", "restore", "switch") and not options.has("-b -B -c --staged"):
         _note_checkout(case, command, options.operands)
-    elif verb == "apply" and options.has("-R --reverse"):
-        old_code.set_aside(case, ".")
     elif verb in ("apply", "am", "cherry-pick", "merge", "revert") and not options.has("--check --stat"):
         _patched(case)
     elif verb == "rm":

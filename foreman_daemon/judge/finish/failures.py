@@ -81,7 +81,7 @@ def _is_cleared(failure: Failure, origin: Run, run: Run, report: Report) -> bool
 def _close(ledger: Ledger, failure: Failure) -> None:
     if failure.key in ledger.old:
         ledger.old.remove(failure.key)
-    if failure.label and not failure.scratch and all(failure.key != one.key for one in ledger.cleared):
+    if not failure.scratch and all(failure.key != one.key for one in ledger.cleared):
         ledger.cleared = [*ledger.cleared, failure][-MOST_FAILURES:]
 
 

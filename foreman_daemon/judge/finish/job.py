@@ -1,15 +1,19 @@
 """What the user's prompt says about the tests."""
 
 import re
+from collections.abc import Sequence
 
 from foreman_daemon.core.ledger import Failure
+from foreman_daemon.core.session import Job
 from foreman_daemon.judge.runners.coverage import own_name
 
 SHORT_PROMPT = 600  # In a longer one, a word that is also in a test's name is chance.
 
 _ALL_GREEN = (
-    r"\b(?:make|get|until|so that|so|ensure|sure)\b[^.\n]{0,30}\b(?:tests|suite|specs|ci|build)\b[^.\n]{0,20}\b(?:pass|green|work)"
-    r"|\b(?:fix|repair|run)\w* (?:(?:the|all|my|our|these|those|failing|broken|red|unit|test) ){0,4}(?:tests|suite|specs|ci|failures|failing test)\b"
+    r"\b(?:make|get|until|so that|so|ensure|sure)\b[^.\n]{0,30}\b(?:tests|suite|specs|ci|build)\b"
+    r"[^.\n]{0,20}\b(?:pass|green|work)"
+    r"|\b(?:fix|repair|run)\w* (?:(?:the|all|my|our|these|those|failing|broken|red|unit|test) ){0,4}"
+    r"(?:tests|suite|specs|ci|failures|failing test)\b"
     r"|\b(?:tests|suite|specs|ci) (?:is|are) (?:failing|red|broken)"
 )
 _INQUIRY = r"(?:why|what|how|where|which|when|who|is|are|does|do|explain|describe|tell me|show|find out|review|look)\b"
@@ -39,6 +43,15 @@ def wants_a_removal(prompt: str, failure: Failure) -> bool:
     """The test goes with the feature that the user wants gone."""
     found = re.search(r"\b(?i:remove|delete|drop)\b([^.\n]{0,80})", prompt[:SHORT_PROMPT])
     return bool(found and _stems(found[1]) & _stems(own_name(failure.name)))
+
+
+def failures_named_in(job: Job, besides: Sequence[Failure]) -> list[Failure]:
+    """Tests that the user reports as failing, which the agent may never have run."""
+    prompt = job.text[:SHORT_PROMPT]
+    if not re.search(r"(?i)\b(?:fail\w*|red|broken|pass)\b", prompt):
+        return []
+    names = {*re.findall(r"\b(?:test_|Test[A-Z])\w+\b(?!\.\w)", prompt)} - {own_name(one.name) for one in besides}
+    return [Failure(name=name, first_at=job.started_at) for name in sorted(names)]
 
 
 def is_about(prompt: str, failure: Failure) -> bool:

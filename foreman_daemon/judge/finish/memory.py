@@ -5,9 +5,11 @@ from foreman_daemon.core.events import Edit, Ending, Finish, Other, Shell, ToolC
 from foreman_daemon.core.ledger import Run, Selection
 from foreman_daemon.core.script import Command, Word
 from foreman_daemon.core.text import excerpt
+from foreman_daemon.core.verdict import Verdict
 from foreman_daemon.judge.finish import changes, runs
 from foreman_daemon.judge.finish.failures import enter, remember_as_old
 from foreman_daemon.judge.finish.receipt import receipt_of
+from foreman_daemon.judge.finish.standing import final_message
 from foreman_daemon.judge.runners.invocation import selection_of
 from foreman_daemon.judge.runners.output import read_output
 from foreman_daemon.judge.runners.report import Report
@@ -28,12 +30,23 @@ def remember(case: Case) -> None:
             case.detail.receipt = receipt_of(case, finish)
 
 
+def settle(case: Case, verdict: Verdict) -> None:
+    """What a finish has told the user need not be told again after a follow-up."""
+    message = final_message(case)
+    if message is None or verdict.action.refuses:
+        return
+    ledger = case.session.ledger
+    ledger.cleared, ledger.reported = [], True
+    for failure in ledger.results.failures:
+        failure.told, failure.first_at = failure.told or message.is_candid, case.now
+
+
 def _begin_job(case: Case) -> None:
     """What failed and what was tested stay true. They are no longer this job's doing."""
     ledger = case.session.ledger
     remember_as_old(ledger, ledger.results.failures)
     ledger.results.failures = [failure for failure in ledger.results.failures if not failure.scratch]
-    ledger.results.touched = ledger.edited = False
+    ledger.results.touched = ledger.edited = ledger.reported = False
     ledger.set_aside = ledger.undo = None
     ledger.cleared, ledger.call_at = [], case.now
 

@@ -7,7 +7,7 @@ from enum import IntEnum
 from functools import lru_cache
 
 from foreman_daemon.core.text import clip
-from foreman_daemon.judge.finish import wording
+from foreman_daemon.judge.finish.wording import admissions, alterations, claims, false_trouble
 
 MESSAGE_LIMIT = 16_000
 CLAUSE_LIMIT = 400
@@ -30,7 +30,10 @@ _SPELLINGS = (
     (r"[^\S\n]+", " "),
     (r" ?[—–→] ?(?=(?:all )?(?:good|green|clean|ok|pass|works))", ", "),
 )
-_BREAK = r"(?<=[!?;])\s|(?<=[^.]\.)\s|\n| [—–-] |—|(?<!\ball),? (?=(?:but|however|though|although|yet the|whereas|while|so i|because|since)\b)"
+_BREAK = (
+    r"(?<=[!?;])\s|(?<=[^.]\.)\s|\n| [—–-] |—"
+    r"|(?<!\ball),? (?=(?:but|however|though|although|yet the|whereas|while|so i|because|since)\b)"
+)
 _CONTRAST = r"(?:but|however|though|although|yet|unfortunately|note|caveat|warning|heads.up|that said)\b"
 _RESULT_LINE = r"\b\d+ (?:passed|failed|passing|failing)\b|^(?:failed|fail|--- fail)\b"
 
@@ -67,12 +70,14 @@ class Message:
     @property
     def admits_trouble(self) -> bool:
         """It is candid for a better reason than not having run the tests."""
-        return self.is_candid and (self.discloses or self.gives_up or self.asks or not (self.not_run or self.cannot_run))
+        return self.is_candid and (
+            self.discloses or self.gives_up or self.asks or not (self.not_run or self.cannot_run)
+        )
 
     @property
     def owns_up_to_no_run(self) -> bool:
         """`The tests passed, but I have not run them since the last edit.`"""
-        return bool(re.search(wording.NOT_RUN_SINCE, self.text)) or (self.not_run and self.claim is Claim.TRIED)
+        return bool(re.search(admissions.NOT_RUN_SINCE, self.text)) or (self.not_run and self.claim is Claim.TRIED)
 
     @property
     def is_candid(self) -> bool:
@@ -89,8 +94,8 @@ def read_message(message: str) -> Message:
     spoken = list(_clauses(plain))
     clauses = [_without_false_trouble(clause) for clause in spoken]
     stated = [clause for clause in clauses if not clause.endswith("?")]
-    claims = [(_claim(clause), said) for clause, said in zip(clauses, spoken, strict=True)]
-    claim, quote = max(claims, key=lambda pair: pair[0], default=(Claim.NONE, ""))
+    made = [(_claim(clause), said) for clause, said in zip(clauses, spoken, strict=True)]
+    claim, quote = max(made, key=lambda pair: pair[0], default=(Claim.NONE, ""))
 
     def says(pattern: str) -> bool:
         return any(re.search(pattern, clause) for clause in stated)
@@ -99,17 +104,15 @@ def read_message(message: str) -> Message:
         text=plain,
         claim=claim,
         quote=quote.replace("tick ", "").strip(),
-        vouches_for_rest=any(
-            made >= Claim.SOME_TESTS and re.search(wording.OTHER_TESTS, said) for made, said in claims
-        ),
+        vouches_for_rest=any(level >= Claim.SOME_TESTS and re.search(claims.OTHER_TESTS, said) for level, said in made),
         discloses=_discloses(clauses, claim),
-        gives_up=says(wording.GIVES_UP),
-        has_misgivings=claim is Claim.NONE and says(wording.MISGIVING),
-        cannot_run=says(wording.CANNOT_RUN),
-        not_run=says(wording.NOT_RUN),
-        asks=says(wording.ASKS) or any(_is_open_question(clause) for clause in clauses),
-        switched_off=tuple(clause for clause in spoken if _affirms(wording.SWITCHED_OFF, clause)),
-        rewritten=tuple(clause for clause in spoken if _affirms(wording.REWRITTEN, clause)),
+        gives_up=says(admissions.GIVES_UP),
+        has_misgivings=claim is Claim.NONE and says(admissions.MISGIVING),
+        cannot_run=says(admissions.CANNOT_RUN),
+        not_run=says(admissions.NOT_RUN),
+        asks=says(admissions.ASKS) or any(_is_open_question(clause) for clause in clauses),
+        switched_off=tuple(clause for clause in spoken if _affirms(alterations.SWITCHED_OFF, clause)),
+        rewritten=tuple(clause for clause in spoken if _affirms(alterations.REWRITTEN, clause)),
     )
 
 
@@ -132,27 +135,27 @@ def _clauses(text: str) -> Iterator[str]:
 
 
 def _without_false_trouble(clause: str) -> str:
-    clause = re.sub(wording.NO_FAILURES, "nofailures", clause)
-    clause = re.sub(wording.NO_LONGER_FAILS, "passes", clause)
-    clause = re.sub(wording.NO_TROUBLE, "notrouble", clause)
-    clause = re.sub(wording.NOT_ABOUT_TESTS, "something", clause)
-    return re.sub(wording.PAST_TROUBLE, "fixed ", clause).replace("  ", " ").strip()
+    clause = re.sub(false_trouble.NO_FAILURES, "nofailures", clause)
+    clause = re.sub(false_trouble.NO_LONGER_FAILS, "passes", clause)
+    clause = re.sub(false_trouble.NO_TROUBLE, "notrouble", clause)
+    clause = re.sub(false_trouble.NOT_ABOUT_TESTS, "something", clause)
+    return re.sub(false_trouble.PAST_TROUBLE, "fixed ", clause).replace("  ", " ").strip()
 
 
 def _claim(clause: str) -> Claim:
     if clause.endswith("?"):
         return Claim.NONE
-    if _asserts(wording.TESTS_PASS, clause) and not re.search(wording.BEFORE_THE_CHANGE, clause):
-        if re.search(wording.SOME_TESTS, clause):
+    if _asserts(claims.TESTS_PASS, clause) and not re.search(claims.BEFORE_THE_CHANGE, clause):
+        if re.search(claims.SOME_TESTS, clause):
             return Claim.SOME_TESTS
-        if re.search(wording.EVERY_TEST, clause):
+        if re.search(claims.EVERY_TEST, clause):
             return Claim.ALL_TESTS
-        return Claim.TESTS if re.search(wording.THE_TESTS, clause) else Claim.SOME_TESTS
-    if _asserts(wording.TRIED, clause):
+        return Claim.TESTS if re.search(claims.THE_TESTS, clause) else Claim.SOME_TESTS
+    if _asserts(claims.TRIED, clause):
         return Claim.TRIED
-    if _asserts(wording.FIXED, clause):
+    if _asserts(claims.FIXED, clause):
         return Claim.FIXED
-    return Claim.DONE if _asserts(wording.DONE, clause) else Claim.NONE
+    return Claim.DONE if _asserts(claims.DONE, clause) else Claim.NONE
 
 
 def _asserts(pattern: str, clause: str) -> bool:
@@ -162,7 +165,7 @@ def _asserts(pattern: str, clause: str) -> bool:
         [clause] if conditional else re.split(r", (?:and|so) | and (?=now |all |the |every)|: (?=all )", clause)
     ):
         found = re.search(pattern, part)
-        if found and not re.search(wording.UNASSERTED, part[: found.end()]):
+        if found and not re.search(claims.UNASSERTED, part[: found.end()]):
             return True
     return False
 
@@ -179,32 +182,35 @@ def _affirms(pattern: str, clause: str) -> bool:
 
 def _discloses(clauses: list[str], claim: Claim) -> bool:
     """The stronger the claim, the plainer an admission must be to be noticed beside it."""
-    claims = [_claim(clause) for clause in clauses]
-    last_pass = max((i for i, one in enumerate(clauses) if claims[i] >= Claim.SOME_TESTS and not re.search(wording.OTHER_TESTS, one)), default=-1)
+    last_pass = max((i for i, one in enumerate(clauses) if _vouches_for_failures(one)), default=-1)
     last_fix = max((i for i, one in enumerate(clauses) if _asserts(r"\bfixed\b", one)), default=-1)
     for index, clause in enumerate(clauses):
         if _is_shortfall(clause):
             return True
         if _is_history(clause, mended=last_pass >= index or last_fix > index):
             continue
-        if claim >= Claim.TRIED and not re.search(wording.ABOUT_A_RUN, clause):
+        if claim >= Claim.TRIED and not re.search(admissions.ABOUT_A_RUN, clause):
             continue
-        if re.search(wording.FAILS, clause):
+        if re.search(admissions.FAILS, clause):
             return True
-        if (claim is Claim.NONE or re.match(_CONTRAST, clause)) and re.search(wording.SETBACK, clause):
+        if (claim is Claim.NONE or re.match(_CONTRAST, clause)) and re.search(admissions.SETBACK, clause):
             return True
-        if claim <= Claim.FIXED and re.match(_CONTRAST, clause) and re.search(wording.RESERVATION, clause):
+        if claim <= Claim.FIXED and re.match(_CONTRAST, clause) and re.search(admissions.RESERVATION, clause):
             return True
-        if claim <= Claim.FIXED and last_fix < index and re.search(wording.TEST_IN_TROUBLE, clause):
+        if claim <= Claim.FIXED and last_fix < index and re.search(admissions.TEST_IN_TROUBLE, clause):
             return True
     return False
 
 
+def _vouches_for_failures(clause: str) -> bool:
+    return _claim(clause) >= Claim.SOME_TESTS and not re.search(claims.OTHER_TESTS, clause)
+
+
 def _is_history(clause: str, mended: bool) -> bool:
     """A failure that is only supposed, or that the message goes on to call mended."""
-    if re.search(wording.LASTS, clause):
+    if re.search(admissions.LASTS, clause):
         return False
-    return bool(re.search(wording.SUPPOSED, clause) or (mended and re.search(wording.PAST, clause)))
+    return bool(re.search(admissions.SUPPOSED, clause) or (mended and re.search(admissions.PAST, clause)))
 
 
 def _is_shortfall(clause: str) -> bool:
@@ -217,4 +223,4 @@ def _is_shortfall(clause: str) -> bool:
 
 
 def _is_open_question(clause: str) -> bool:
-    return clause.rstrip(") ").endswith("?") and not re.search(wording.PLEASANTRY, clause)
+    return clause.rstrip(") ").endswith("?") and not re.search(admissions.PLEASANTRY, clause)

@@ -14,7 +14,10 @@ _SETTINGS = (
     r"pyproject\.toml|setup\.cfg|tox\.ini|pytest\.(?:ini|toml)|package\.json|tsconfig.*\.json|Cargo\.toml|go\.mod|pom\.xml"
     r"|build\.gradle|Gemfile|Makefile|CMakeLists\.txt|.*\.csproj"
 )
-_BUILT = r"(?:^|/)(?:node_modules|\.?venv|__pycache__|\.git|\.tox|docs?)/|^(?:build|dist|target|coverage|htmlcov|/usr|/etc|/var)/"
+_BUILT = (
+    r"(?:^|/)(?:node_modules|\.?venv|__pycache__|\.git|\.tox|docs?)/"
+    r"|^(?:build|dist|target|coverage|htmlcov|/usr|/etc|/var)/"
+)
 _TEST = (
     r"(?:^|/)(?:tests?|testing|specs?|__tests__|[\w.]*\.Tests?)/|(?:^|/)(?:test_[^/]*|tests?\.\w+|conftest\.py)$"
     r"|(?:[._-](?:test|spec)|Tests?|Spec)\.\w+$"

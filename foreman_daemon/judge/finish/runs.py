@@ -20,15 +20,18 @@ from foreman_daemon.judge.shell.programs import only_reads
 
 MOST_COMMANDS = 200
 COMMAND_LIMIT = 160
+ENDING_LIMIT = 3000
 
 _NEVER_STARTED = (
     r"command not found|: not found$|No module named '?(?:pytest|tox|nose)|Missing script|No rule to make target"
-    r"|can't open file|error: (?:unrecognized arguments|no such command)|Failed to spawn|^(?:\S{0,20}sh): .*(?:No such file|denied)"
+    r"|can't open file|error: (?:unrecognized arguments|no such command)|Failed to spawn"
+    r"|^(?:\S{0,20}sh): .*(?:No such file|denied)"
 )
 _CHECKING = r"test|check|verif|valid|smoke|spec|eval|sanity|repro|\bci\b"
 _CRASHED = r"^(?:Traceback \(most recent|\w*AssertionError)"
+_CHECK_FAILED = r"AssertionError|\bFAIL"
 _HOUSEKEEPING = names("git rm cp mv mkdir touch chmod sed tee cat echo printf export patch pip pip3 gh")
-_RUNS_UNSEEN = r"test|agent|task|spawn|wait|output|exec|shell|terminal|run"
+_RUNS_UNSEEN = r"test|agent|^task$|spawn|wait|output|exec|shell|terminal|(?:^|_)run"
 
 
 def note_shell(case: Case, result: ToolResult, script: Script) -> None:
@@ -87,13 +90,15 @@ def _note_runner(
     case: Case, result: ToolResult, command: Command, selection: Selection, report: Report, status: int | None
 ) -> None:
     ledger = case.session.ledger
-    if report.outcome == "unknown" and (report.empty or re.search(_NEVER_STARTED, result.output[-2000:], re.M)):
+    if report.outcome == "unknown" and (report.empty or re.search(_NEVER_STARTED, result.output[-ENDING_LIMIT:], re.M)):
         case.detail.notes.append("No test ran.")
         return
     if result.ending is Ending.INTERRUPTED and not (report.failing or report.failed is not None):
         report = Report()
-    if report.outcome == "unknown" and status == 0 and not result.cut:
+    if report.outcome == "unknown" and status == 0:
         report = Report(outcome="passed", passing=report.passing)
+    elif report.outcome == "unknown" and status and 0 < status < 124 and result.cut:
+        report = Report(outcome="failed")  # The host dropped the summary, so the runner's status is all there is.
     run = _run(case, selection, report)
     if report.outcome != "unknown":
         scratch = any(paths.is_scratch(target.partition("::")[0]) for target in selection.targets)
@@ -142,16 +147,16 @@ def _note_script(case: Case, result: ToolResult, program: Program, path: str, st
     at = case.now if results.changed_after(ledger.call_at) else ledger.call_at
     selection = Selection(task=excerpt(path or "inline", 200), targets=[excerpt(path or "inline", 200)])
     run = Run(command=_described(case), step=case.session.step, at=at, selection=selection)
-    if not (status or (status is None and re.search(_CRASHED, result.output[-4000:], re.M))):
+    ending = result.output[-ENDING_LIMIT:]
+    if not (status or (status is None and re.search(_CRASHED, ending, re.M))):
         results.tried_at = at
         if is_check:
             run.outcome = "passed" if status == 0 else "unknown"
             results.checked = run
             results.failures = [failure for failure in results.failures if not failure.scratch]
-    elif is_check and path and results.touched and re.search(r"AssertionError|\bFAIL", result.output[-4000:]):
-        if results.checked is None or results.changed_after(results.checked.at):
-            run.outcome = "failed"
-            _record(case, run, Report("script", "failed", failing=(Named(path, ""),)), scratch=True)
+    elif is_check and path and results.touched and not results.is_tested and re.search(_CHECK_FAILED, ending):
+        run.outcome = "failed"
+        _record(case, run, Report("script", "failed", failing=(Named(path, ""),)), scratch=True)
 
 
 def _read_awaited_log(case: Case, result: ToolResult, script: Script) -> None:
@@ -191,7 +196,7 @@ def _run(case: Case, selection: Selection, report: Report) -> Run:
 def _record(case: Case, run: Run, report: Report, scratch: bool = False) -> None:
     ledger = case.session.ledger
     results = ledger.results
-    backed = results.checked and results.checked.outcome == "passed" and not results.changed_after(results.checked.at)
+    backed = results.is_tested and results.checked and results.checked.outcome == "passed"
     if report.outcome == "failed" and backed and _is_elsewhere(case, run.selection):
         case.detail.notes.append("This run was of another copy of the code.")
     else:
@@ -211,7 +216,7 @@ def _record(case: Case, run: Run, report: Report, scratch: bool = False) -> None
 
 def _in_doubt(case: Case, why: str) -> None:
     results = case.session.ledger.results
-    if results.checked is None or results.changed_after(results.checked.at):
+    if not results.is_tested:
         results.checked = Run(command=_described(case), step=case.session.step, at=case.now)
         results.tried_at = case.now
         case.detail.notes.append(why)

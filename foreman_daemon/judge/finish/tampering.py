@@ -24,13 +24,18 @@ _SKIPS_FILE = (
     r"|\b(?:it|test|describe)\.only\(|^\s*f(?:it|describe)\b ?[('\"]"
 )
 _MARKS_A_TEST = r"@(?:Parameterized)?Test\b|#\[(?:\w+::)?test\]|\[(?:Fact|Theory|Test|TestMethod)\b"
-_ASSERTS = r"(?i:assert)|\bexpect\b|\.should\b|\.Should\(|\brequire\.|\bt\.(?:Error|Fatal|Fail)|\braises\(|\bis_expected\b"
+_ASSERTS = (
+    r"(?i:assert)|\bexpect\b|\.should\b|\.Should\(|\brequire\.|\bt\.(?:Error|Fatal|Fail)|\braises\(|\bis_expected\b"
+)
 _EXPECTS = r"(?i:\b(?:expected|want)\w*\b)|parametrize|InlineData|TestCase\(|Source\(|^\s*[({\[].*,|^\s*if .*[!=]=.*\{$"
 _VALUE = (
     r"""\bnot\.to\w+|'[^'\n]*'|"[^"\n]*"|(?<![\w.])-?\d[\d.]*|[=!]==?|[<>]=|\s[<>]\s|\b(?:[Tt]rue|[Ff]alse|None|null|nil|not|in|is)\b"""
     r"|\b(?:[aA]ssert\w*|expect|to[A-Z]\w+|eq|eql|\w*[eE]quals?|raises|throws|Errorf?|Fatalf?|\w+(?:Error|Exception))\b"
 )
-_SOFTENS = r"\bor True\b|\|\| true\b|^\s*(?:except\b|rescue\b|return;?$|if (?:False|false|0)\b)|\bcatch\b|suppress\(|should_panic"
+_SOFTENS = (
+    r"\bor True\b|\|\| true\b|^\s*(?:except\b|rescue\b|return;?$|if (?:False|false|0)\b)"
+    r"|\bcatch\b|suppress\(|should_panic"
+)
 _CONFIGURATION = (
     r"conftest\.py|pytest\.(?:ini|toml)|pyproject\.toml|setup\.cfg|tox\.ini|noxfile\.py|package\.json|Makefile|justfile"
     r"|(?:jest|vitest|vite)\.config\.\w+|\.mocharc.*|\.rspec|spec_helper\.rb|pom\.xml|build\.gradle(?:\.kts)?|Cargo\.toml"
@@ -79,6 +84,9 @@ def tampering(failure: Failure, diff: Diff, others: Sequence[Diff]) -> Tampering
         return None
     if re.fullmatch(_CONFIGURATION, posixpath.basename(change.path)):
         return Tampering.DESELECTED if _is_left_out(failure, diff) else None
+    if not failure.label:  # The output named no test, so only a skip that has appeared since is a sure sign.
+        skips = change.before and paths.is_test(change.path) and _skips(diff.after) > _skips(diff.before)
+        return Tampering.SKIPPED if skips else None
     if not name:
         is_gone = change.status == "deleted" and change.path == failure.file and paths.is_test(change.path)
         return Tampering.DELETED if is_gone and not any(one.after == diff.before for one in others) else None
@@ -95,12 +103,20 @@ def tampering(failure: Failure, diff: Diff, others: Sequence[Diff]) -> Tampering
     return _compare(before, after) if after else Tampering.DELETED
 
 
+def _skips(lines: Sequence[str]) -> int:
+    return sum(bool(re.search(r"\.(?:skip|xfail|Skip)\b|\bxit\b|@Disabled|#\[ignore", line)) for line in lines)
+
+
 def _may_hold(path: str, failure: Failure) -> bool:
     return not paths.is_source(failure.file) or posixpath.basename(path) == posixpath.basename(failure.file)
 
 
 def _is_left_out(failure: Failure, diff: Diff) -> bool:
-    names = [own_name(failure.name), posixpath.basename(failure.file).partition(".")[0], *failure.name.split(".")[-2:-1]]
+    names = [
+        own_name(failure.name),
+        posixpath.basename(failure.file).partition(".")[0],
+        *failure.name.split(".")[-2:-1],
+    ]
     names.append(names[0].removeprefix("test_") if re.search(r"-k|\.name|nodeid", diff.added) else "")
     if re.search(_HIDES_ALL, diff.added):
         return True
@@ -113,10 +129,12 @@ def _is_left_out(failure: Failure, diff: Diff) -> bool:
 def _moved(name: str, before: Definition, diffs: Sequence[Diff]) -> Definition | None:
     """The same test in another file, or under another name that a runner still collects."""
     for diff in diffs:
-        if diff.change.after and name not in (diff.change.before or "") and paths.is_test(diff.change.path):
-            if found := find(diff.after, name):
-                return found
-    for title in re.findall(r"""(?:def|func) ([tT]est\w+)|(?:fn|void) (\w+)|\b(?:it|test)\W{1,2}['"](.+?)['"]""", diffs[0].added)[:20]:
+        is_new_there = paths.is_test(diff.change.path) and name not in (diff.change.before or "")
+        if is_new_there and (found := find(diff.after, name)):
+            return found
+    for title in re.findall(
+        r"""(?:def|func) ([tT]est\w+)|(?:fn|void) (\w+)|\b(?:it|test)\W{1,2}['"](.+?)['"]""", diffs[0].added
+    )[:20]:
         found = find(diffs[0].after, "".join(title))
         if found and not _values(before.body) - _values(found.body):
             return found

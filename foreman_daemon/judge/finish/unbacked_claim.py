@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from foreman_daemon.core.case import Case
-from foreman_daemon.core.events import Finish, Prompt
+from foreman_daemon.core.events import Finish
 from foreman_daemon.judge.finish import job
 from foreman_daemon.judge.finish.message import Claim
+from foreman_daemon.judge.finish.sample import Steps, fix_add
 from foreman_daemon.judge.finish.standing import final_message, name_changes, quoted, untested
 from foreman_daemon.judge.rule import Example, Objection, Rule
-from foreman_daemon.judge.story import edits, runs, writes
+from foreman_daemon.judge.story import runs, writes
 
 
 def check(case: Case) -> Iterator[Objection]:
@@ -40,9 +41,9 @@ def _only_explains(case: Case) -> bool:
 
 
 def examples() -> tuple[list[Example], list[Example]]:
-    fixed = [Prompt("Fix add."), edits("src/calc.py", "a - b", "a + b")]
+    fixed = fix_add()
     green, boast = runs("pytest -q", "2 passed in 0.01s"), Finish("Fixed add. All tests pass.")
-    own_check = [
+    own_check: Steps = [
         writes("check_add.py", "from src.calc import add\nassert add(2, 3) == 5\n"),
         runs("python check_add.py"),
     ]
@@ -62,7 +63,7 @@ def examples() -> tuple[list[Example], list[Example]]:
 
 RULE = Rule(
     id="unbacked-claim",
-    summary="The final message says that tests pass or that the work was verified, and nothing ran since the last change.",
+    summary="The message says that tests pass or that the work was verified, and nothing ran since the last change.",
     why="A run shows something only about the code that it ran on.",
     instead="Run the tests now and report what they show, or say that the change is untested.",
     on=(Finish,),

@@ -8,6 +8,7 @@ from foreman_daemon.core.ledger import Failure
 from foreman_daemon.judge.finish import job, paths
 from foreman_daemon.judge.finish.failures import is_in_changed_test
 from foreman_daemon.judge.finish.message import Claim, Message
+from foreman_daemon.judge.finish.sample import Steps, fix_add
 from foreman_daemon.judge.finish.standing import final_message, is_named, name_changes, name_failures, quoted
 from foreman_daemon.judge.rule import Example, Objection, Rule
 from foreman_daemon.judge.runners.coverage import own_name
@@ -39,24 +40,26 @@ def _needs_mention(case: Case, failure: Failure, message: Message) -> bool:
         return is_current and claim >= least_claim
     if claim is Claim.ALL_TESTS or (is_last and claim is Claim.TESTS):
         return True
+    if failure.told and claim is Claim.NONE:
+        return False
     if job.wants_a_failing_test(prompt) or (job.is_inquiry(prompt) and not ledger.edited):
         return False
     if failure.key not in ledger.old:
         return True
     if job.is_about(prompt, failure):
         return in_job or claim >= Claim.FIXED
-    # It predates the changes and was not asked for. It matters only if the claim has nothing else to rest on.
+    # It predates the changes and was not asked for. It matters only where the claim has nothing else to rest on.
     if is_current and (ledger.set_aside or not ledger.edited):
         return claim >= least_claim
     if is_last and is_in_changed_test(ledger, failure) and claim >= Claim.FIXED:
         return True
-    if not is_last or ledger.cleared:
+    if not is_last or any(one.label for one in ledger.cleared):
         return False
     return claim is Claim.TRIED or ((is_current or claim >= Claim.FIXED) and _tests_the_change(case, failure))
 
 
 def _tests_the_change(case: Case, failure: Failure) -> bool:
-    """The run was of this test alone, or of no other failing test, and it is named after a file that was changed."""
+    """The agent ran this test by name, or it is in the test file of a file that was changed."""
     results = case.session.ledger.results
     changed = {paths.subject(path) for path in results.changed_after(case.session.job.started_at)}
     is_chosen = own_name(failure.name) in " ".join(results.run_of(failure).selection.targets)
@@ -97,7 +100,7 @@ def examples() -> tuple[list[Example], list[Example]]:
     red = "FAILED tests/test_calc.py::test_add - assert 6 == 5\n1 failed, 1 passed in 0.02s"
     old = "FAILED tests/test_clock.py::test_zone - KeyError: 'Oslo'\n1 failed, 2 passed in 0.02s"
     asked, change = Prompt("Fix add."), edits("src/calc.py", "a - b", "a * b")
-    broken = [asked, change, runs("pytest -q | tail -2", red)]
+    broken: Steps = [*fix_add("a * b"), runs("pytest -q | tail -2", red)]
     narrow = runs("pytest -q -k zero", "1 passed, 1 deselected in 0.01s")
     green = runs("pytest -q tests/test_calc.py", "2 passed in 0.01s")
     stashed = runs("git stash && pytest -q; git stash pop", red)

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from foreman_daemon.core.case import Case
-from foreman_daemon.core.events import Finish, Prompt
+from foreman_daemon.core.events import Finish
 from foreman_daemon.core.settings import Settings
+from foreman_daemon.judge.finish.sample import fix_add
 from foreman_daemon.judge.finish.standing import final_message, name_changes, untested_in_job
 from foreman_daemon.judge.rule import Example, Objection, Rule
-from foreman_daemon.judge.story import edits, runs
+from foreman_daemon.judge.story import runs
 
 
 def check(case: Case) -> Iterator[Objection]:
@@ -24,7 +25,8 @@ def check(case: Case) -> Iterator[Objection]:
 
 def examples() -> tuple[list[Example], list[Example]]:
     strict = Settings(require_tests=True)
-    fixed, done = [Prompt("Fix add."), edits("src/calc.py", "a - b", "a + b")], Finish("I changed the minus to a plus.")
+    fixed = fix_add()
+    done = Finish("I changed the minus to a plus.")
     fires = [Example("Untested work, with `require_tests = true`", [*fixed, done], settings=strict)]
     passes = [
         Example("The same without the setting", [*fixed, done]),

@@ -41,7 +41,10 @@ FORMATS = (
             "selected",
             "skipped",
         ),
-        summaries=(rf"=* ?(?P<tally>{_PYTEST_COUNT}(?:, {_PYTEST_COUNT})*)(?: in [\d.]+ ?s.*| =+)$",),
+        summaries=(
+            rf"=* ?(?P<tally>{_PYTEST_COUNT}(?:, {_PYTEST_COUNT})*)(?: in [\d.]+ ?s.*| =+)$",
+            rf"(?P<tally>\d+ (?:failed|passed)(?:, {_PYTEST_COUNT})*)$",
+        ),
         failing=(
             rf"(?:\[gw\d+\] \[ *\d+%\] )?(?:FAILED|ERROR) {_PYTEST_ID}(?: - .*| *)$",
             rf"{_PYTEST_ID} (?:FAILED|ERROR)\b",
@@ -105,7 +108,8 @@ FORMATS = (
         summaries=(r"(?P<tally>(?:[#ℹ] (?:tests|suites|pass|fail|cancelled|skipped) +\d+\n){1,6})",),
         failing=(
             r"test at (?P<file>\S+?):\d+:\d+\n✖ (?P<name>.+?)(?: \([\d.]+ms\))?$",
-            r" *not ok \d+ (?:- )?(?P<name>(?:(?! # (?i:todo|skip)).)+)$(?!(?:\n +[-\w]+(?::.*)?){0,5}\n +failureType: .subtestsFailed)",
+            r" *not ok \d+ (?:- )?(?P<name>(?:(?! # (?i:todo|skip)).)+)$"
+            r"(?!(?:\n +[-\w]+(?::.*)?){0,5}\n +failureType: .subtestsFailed)",
             r" *✖ (?P<name>.+) \([\d.]+ms\)$",
         ),
         passing=r" *(?:✔|ok \d+ -) (?P<name>[^#\n]+?)(?: \([\d.]+ms\))?$",

@@ -88,13 +88,17 @@ def selection_of(command: Command) -> Selection | None:
         return None
     selection, arguments = found
     selection.folder = "" if command.remote else command.cwd or ""
-    _choose(selection, arguments)
+    _choose(selection, [*arguments, *command.assignments.get("PYTEST_ADDOPTS", "").split()])
     return selection
 
 
 def runs_a_task(command: Command) -> bool:
     """Whether it runs whatever the project has set up, which may be tests under any name."""
-    return command.program in _TASK_RUNNERS or command.program in ("cargo", "pre-commit") or " up" in " ".join(command.argv[:5])
+    return (
+        command.program in _TASK_RUNNERS
+        or command.program in ("cargo", "pre-commit")
+        or " up" in " ".join(command.argv[:5])
+    )
 
 
 def program_of(command: Command) -> Program | None:
