@@ -1,6 +1,8 @@
 /** `pi --json-schema`: the run ends with an answer that fits the schema, or with a reason why there is none. */
 
+import { readFileSync } from "node:fs";
 import { Writable } from "node:stream";
+import { Paused } from "../lib/daemon.js";
 import { causeOf, plain, textOf } from "../lib/text.js";
 import { object, string, toolResult } from "./client.js";
 
@@ -31,8 +33,7 @@ export function offerAnswerTools(pi, crew, offer) {
     const source = pi.getFlag(FLAG);
     if (typeof source !== "string") return;
     try {
-      const schema = await crew.ask(ctx, "POST", "/jobs/schema", { body: { source, cwd: ctx.cwd } });
-      new Answering(pi, crew).begin(schema, offer);
+      new Answering(pi, crew).begin(await readSchema(crew, ctx, source), offer);
     } catch (error) {
       // Pi would only report an exception, and run without the schema.
       pi.on("input", (_, ctx) => {
@@ -41,6 +42,22 @@ export function offerAnswerTools(pi, crew, offer) {
       });
     }
   });
+}
+
+/**
+ * While the supervisor is paused there is no daemon to check the schema, and Pi alone holds the answer to it.
+ * @param {Crew} crew
+ * @param {Pi.ExtensionContext} ctx
+ * @param {string} source
+ * @returns {Promise<Json>}
+ */
+async function readSchema(crew, ctx, source) {
+  try {
+    return await crew.ask(ctx, "POST", "/jobs/schema", { body: { source, cwd: ctx.cwd } });
+  } catch (error) {
+    if (!(error instanceof Paused)) throw error;
+    return JSON.parse((source.trim().startsWith("{") ? source : readFileSync(source, "utf8")).trim());
+  }
 }
 
 class Answering {
@@ -106,7 +123,12 @@ class Answering {
   async #submit(ctx, id, answer, details, signal) {
     const body = { session_id: ctx.sessionManager.getSessionId(), ...answer };
     /** @type {Judgement} */
-    const judgement = await this.#crew.ask(ctx, "POST", "/jobs/answer", { body, signal, timeoutMs: JUDGING_MS });
+    let judgement = { judged: false };
+    try {
+      judgement = await this.#crew.ask(ctx, "POST", "/jobs/answer", { body, signal, timeoutMs: JUDGING_MS });
+    } catch (error) {
+      if (!(error instanceof Paused)) throw error;
+    }
     this.#heard.set(id, judgement);
     if (judgement.action === "block" || judgement.action === "halt") throw new Error(judgement.reason);
     return { ...toolResult("Accepted.", details), terminate: true };

@@ -1,7 +1,7 @@
 /** The routes under /v1/agents, called as one Pi session. */
 
 import { realpathSync } from "node:fs";
-import { Daemon } from "../lib/daemon.js";
+import { Daemon, Fault } from "../lib/daemon.js";
 import { Screen } from "../lib/screen.js";
 
 /**
@@ -20,7 +20,7 @@ export class Crew {
 
   /**
    * @param {Pi.ExtensionAPI} pi
-   * @param {import("../lib/daemon.js").DaemonOptions} options
+   * @param {import("../lib/options.js").DaemonOptions} options
    */
   constructor(pi, options) {
     this.#pi = pi;
@@ -40,6 +40,25 @@ export class Crew {
     const search = new URLSearchParams({ session_id: ctx.sessionManager.getSessionId() });
     for (const [name, value] of Object.entries(query ?? {})) if (value !== undefined) search.set(name, String(value));
     return /** @type {T} */ (await this.#daemon.ask(method, `/v1/agents${route}?${search}`, body, limits));
+  }
+
+  /**
+   * A wait, with no limit. If the daemon dies in it, the next one knows how the turn ended.
+   * @template [T=Json]
+   * @param {Pi.ExtensionContext} ctx
+   * @param {string} route
+   * @param {Json} body
+   * @param {AbortSignal} [signal]
+   * @returns {Promise<T>}
+   */
+  async wait(ctx, route, body, signal) {
+    const request = { body, signal, timeoutMs: Infinity };
+    try {
+      return await this.ask(ctx, "POST", route, request);
+    } catch (error) {
+      if (error instanceof Fault || signal?.aborted) throw error;
+      return await this.ask(ctx, "POST", route, request);
+    }
   }
 
   /**

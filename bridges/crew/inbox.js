@@ -70,8 +70,9 @@ export class Inbox {
     const request = { query: { timeout_ms: LOOK_MS }, signal, timeoutMs: Infinity };
     try {
       while (this.#expecting && !this.#isChild && ctx.hasUI) {
-        /** @type {{unread: number, running: boolean}} */
-        const { unread, running } = await this.#crew.ask(ctx, "GET", "/inbox", request);
+        /** @type {{unread: number, running: boolean, stopping: boolean}} */
+        const { unread, running, stopping } = await this.#crew.ask(ctx, "GET", "/inbox", request);
+        if (stopping) return; // To fetch the mail now would undo `foremand stop`.
         const messages = unread ? await this.#collect(ctx) : [];
         for (const message of messages) {
           this.#pi.sendMessage(message, { triggerTurn: triggerTurn && message === messages.at(-1) });

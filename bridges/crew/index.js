@@ -9,7 +9,7 @@ import { offerSubagents } from "./subagents.js";
 import { messageRenderers, withViews } from "./views.js";
 
 /**
- * @param {import("../lib/daemon.js").DaemonOptions} [options]
+ * @param {import("../lib/options.js").DaemonOptions} [options]
  * @returns {(pi: import("@earendil-works/pi-coding-agent").ExtensionAPI) => void}
  */
 export function createForemanCrew(options = {}) {

@@ -87,9 +87,8 @@ async function runBatch(crew, ctx, args, signal, onUpdate) {
   signal?.addEventListener("abort", cancel);
   try {
     for (let revision = -1; ; ) {
-      const body = { agent_ids: ids, revision };
       /** @type {Progress} */
-      const progress = await crew.ask(ctx, "POST", "/jobs/progress", { body, timeoutMs: Infinity });
+      const progress = await crew.wait(ctx, "/jobs/progress", { agent_ids: ids, revision });
       const results = progress.results.map(({ text, ...job }, index) => ({ ...jobs[index], ...job }));
       // One task's result is also at the top.
       const details = { ...(args.tasks ? {} : results[0]), run_mode: args.run_mode ?? "sequential", results, notes };

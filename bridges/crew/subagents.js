@@ -74,8 +74,7 @@ export function offerSubagents(crew, inbox, offer) {
       ["agent_id"],
     ),
     async execute(_, { agent_id, turn_id, timeout_ms }, signal, _onUpdate, ctx) {
-      const request = { body: { turn_id, timeout_ms }, signal, timeoutMs: Infinity };
-      const { text, ...details } = await crew.ask(ctx, "POST", route(agent_id, "/wait"), request);
+      const { text, ...details } = await crew.wait(ctx, route(agent_id, "/wait"), { turn_id, timeout_ms }, signal);
       return typeof text === "string" ? toolResult(text, details) : asJson(details);
     },
   });

@@ -47,74 +47,75 @@ async def _while_connected(request: Request, waiting: Coroutine[Any, Any, Json])
         hangup.cancel()
 
 
-@router.post("", response_model=None)
+@router.post("")
 async def spawn(body: Spawn, caller: Calling, request: Request) -> Json:
     """Start a long-lived child of the session. It answers at once."""
     return await children.spawn(services(request).crew.dispatcher, caller, body)
 
 
-@router.get("", response_model=None)
+@router.get("")
 async def status(caller: Calling, agent_id: str | None = None) -> Json:
     """The session's children, or one of them."""
     return children.status(caller, agent_id)
 
 
-@router.post("/{agent_id}/messages", response_model=None)
+@router.post("/{agent_id}/messages")
 async def message(agent_id: str, body: Message, caller: Calling, request: Request) -> Json:
     """Send a message to a parent, sibling or child."""
     return await post.send(services(request).crew.dispatcher, caller, agent_id, body)
 
 
-@router.post("/{agent_id}/wait", response_model=None)
+@router.post("/{agent_id}/wait")
 async def wait(agent_id: str, body: Wait, caller: Calling, request: Request) -> Json:
     """Wait for a child's next message or the end of its turn. A timeout cancels nothing."""
     return await _while_connected(request, post.wait(caller, agent_id, body))
 
 
-@router.post("/{agent_id}/cancel", response_model=None)
+@router.post("/{agent_id}/cancel")
 async def cancel(agent_id: str, caller: Calling, request: Request, recursive: bool = True) -> Json:
     """End a child's turn and all of its processes."""
     return await children.cancel(services(request).crew.dispatcher, caller, agent_id, recursive)
 
 
-@router.delete("/{agent_id}", response_model=None)
+@router.delete("/{agent_id}")
 async def delete(agent_id: str, caller: Calling, request: Request, recursive: bool = True) -> Json:
     """Cancel a child and forget it. Its id is never reused."""
     return await children.delete(services(request).crew.dispatcher, caller, agent_id, recursive)
 
 
-@router.post("/inbox", response_model=None)
+@router.post("/inbox")
 async def inbox(caller: Calling) -> Json:
     """Take the messages and results that nobody has waited for. Each is given out once."""
     return await post.collect(caller)
 
 
-@router.get("/inbox", response_model=None)
+@router.get("/inbox")
 async def look(caller: Calling, request: Request, timeout_ms: Annotated[int, Query(ge=0, le=2**53)] = 0) -> Json:
     """Count the unread mail, waiting for some while a child runs."""
     await request.body()
-    return await _while_connected(request, post.look(caller, timeout_ms))
+    return await _while_connected(request, post.look(services(request).crew.dispatcher, caller, timeout_ms))
 
 
-@router.post("/jobs", response_model=None)
+@router.post("/jobs")
 async def start_jobs(body: Batch, caller: Calling, request: Request) -> Json:
     """Start jobs that answer in a schema. It answers at once; all are checked before any starts."""
     return await jobs.start_jobs(services(request).crew.dispatcher, caller, body)
 
 
-@router.post("/jobs/progress", response_model=None)
+@router.post("/jobs/progress")
 async def follow_jobs(body: Progress, caller: Calling, request: Request) -> Json:
     """How the jobs stand, and their answers once all have ended."""
+    dispatcher = services(request).crew.dispatcher
     try:
-        return await _while_connected(request, jobs.follow_jobs(caller, body))
+        return await _while_connected(request, jobs.follow_jobs(dispatcher, caller, body))
     except ClientDisconnect:
         if body.cancel_on_hangup:
             agents = [caller.tree.descendant(caller.id, agent_id) for agent_id in body.agent_ids]
-            await services(request).crew.dispatcher.cancel(agents, caller.id)
+            await dispatcher.cancel(agents, caller.id)
         raise
 
 
-@router.get("/jobs/catalog", response_model=None)
+@router.get("/jobs/catalog")
 async def catalog(request: Request, cwd: str = "/") -> Json:
     """The named agents, and what is wrong with any of their files."""
     found = await asyncio.to_thread(read_catalog, caller_variables(request), cwd)
@@ -122,13 +123,13 @@ async def catalog(request: Request, cwd: str = "/") -> Json:
     return {"agents": roles, "problems": list(found.broken.values())}
 
 
-@router.post("/jobs/schema", response_model=None)
+@router.post("/jobs/schema")
 async def schema(body: SchemaSource, request: Request) -> Json:
     """Read and check the schema of `pi --json-schema`."""
     return await asyncio.to_thread(load_schema, body.source, Path(body.cwd), home_of(caller_variables(request)))
 
 
-@router.post("/jobs/answer", response_model=None)
+@router.post("/jobs/answer")
 async def answer(body: Answer, request: Request) -> Json:
     """Judge the structured answer of a Pi run as its finish. The reply is that of a hook."""
     found, variables = services(request), caller_variables(request)

@@ -57,13 +57,15 @@ def read_catalog(variables: Mapping[str, str], cwd: str) -> Catalog:
 def _read_folder(folder: Path, home: str) -> Catalog:
     catalog = Catalog()
     for path in sorted(folder.glob("[!.]*.[mM][dD]")):
-        text = ""
+        text = None
         try:
             text = read_text(path)
             role = _read_role(path, text, home)
         except Invalid as error:
-            named = re.search(_NAME, text)
-            catalog.broken[named[1] if named else path.stem] = excerpt(f"{path}: {error}" if text else str(error), 1000)
+            named = re.search(_NAME, text or "")
+            catalog.broken[named[1] if named else path.stem] = excerpt(
+                str(error) if text is None else f"{path}: {error}", 1000
+            )
             continue
         if first := catalog.roles.get(role.name):
             catalog.broken[role.name] = f"{path} is not used: {first.path} has the name {role.name!r} too"
@@ -75,7 +77,7 @@ def _read_folder(folder: Path, home: str) -> Catalog:
 def _read_role(path: Path, text: str, home: str) -> Role:
     parts = re.match(_FRONTMATTER, text)
     if parts is None:
-        raise Invalid(f"{path.name} must begin with `name` and `description` between two lines of ---")
+        raise Invalid("it must begin with `name` and `description` between two lines of ---")
     fields = _read_yaml("\n" * parts[1].count("\n") + parts[2])
     for name in ("name", "description"):
         if not isinstance(fields.get(name), str) or not fields[name].strip():

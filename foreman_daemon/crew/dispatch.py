@@ -5,7 +5,7 @@ import logging
 from collections import Counter
 from collections.abc import Sequence
 
-from foreman_daemon.core.errors import Conflict, Unavailable
+from foreman_daemon.core.errors import Conflict, ForemanError, Unavailable
 from foreman_daemon.crew.launch import Brief, Launcher
 from foreman_daemon.crew.records import Agent, Mail, Record
 from foreman_daemon.crew.run import Run
@@ -113,6 +113,6 @@ class Dispatcher:
             if reader and reader.status == "completed" and not reader.deleted and tree.unread(reader.id):
                 try:
                     changed += self.wake(tree, reader, run.launcher)
-                except (Conflict, Unavailable) as error:
+                except ForemanError as error:
                     log.info("mail stays unread: %s", error)
         return changed

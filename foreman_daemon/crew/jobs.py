@@ -108,7 +108,7 @@ def _started(run: Run, plan: _Plan) -> Json:
     return present(agent_id=run.agent.id, withheld_tools=run.agent.withheld_tools, debug=debug if plan.debug else None)
 
 
-async def follow_jobs(caller: Caller, asked: Progress) -> Json:
+async def follow_jobs(dispatcher: Dispatcher, caller: Caller, asked: Progress) -> Json:
     """The answers come, and are claimed, when all of the jobs have ended."""
     tree = caller.tree
     agents = [tree.descendant(caller.id, agent_id) for agent_id in asked.agent_ids]
@@ -117,7 +117,8 @@ async def follow_jobs(caller: Caller, asked: Progress) -> Json:
     def done() -> bool:
         return all(turn.status != "running" for turn in turns)
 
-    await tree.until(lambda: done() or tree.revision != asked.revision, asked.timeout_ms)
+    # A daemon that is stopping would not take the next call, so this one waits for the end.
+    await tree.until(lambda: done() or (tree.revision != asked.revision and not dispatcher.closed), asked.timeout_ms)
     results = [job_view(agent, turn, with_answer=done()) for agent, turn in zip(agents, turns, strict=True)]
     progress = {"done": done(), "revision": tree.revision, "results": results}
     if done():

@@ -91,11 +91,11 @@ def _messages(mail: list[Mail]) -> list[Mail]:
     return [each for each in mail if each.content is not None]
 
 
-async def look(caller: Caller, timeout_ms: float) -> Json:
+async def look(dispatcher: Dispatcher, caller: Caller, timeout_ms: float) -> Json:
     """Waits for mail, and takes none. Without a running child, none is to come."""
     tree = caller.tree
     await tree.until(lambda: tree.unread(caller.id) or not _is_expecting(caller), timeout_ms)
-    return {"unread": len(tree.unread(caller.id)), "running": _is_expecting(caller)}
+    return {"unread": len(tree.unread(caller.id)), "running": _is_expecting(caller), "stopping": dispatcher.closed}
 
 
 async def collect(caller: Caller) -> Json:

@@ -1,9 +1,10 @@
 """The bodies of the crew's routes."""
 
+import json
 import re
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from foreman_daemon.core.errors import Invalid
 from foreman_daemon.core.events import Json
@@ -12,7 +13,14 @@ from foreman_daemon.core.text import excerpt
 TEXT_LIMIT = 2**20
 LEVELS = ("off", "minimal", "low", "medium", "high", "xhigh", "max")
 
-Text = Annotated[str, Field(max_length=TEXT_LIMIT)]
+
+def _well_formed(value: Any) -> Any:
+    """With each lone surrogate replaced, so that it can be stored and sent."""
+    return json.loads(json.dumps(value, ensure_ascii=False).encode("utf-8", "replace"))
+
+
+Text = Annotated[str, BeforeValidator(_well_formed)]
+Value = Annotated[Any, BeforeValidator(_well_formed)]
 Milliseconds = Annotated[float | None, Field(ge=0, le=2**53, description="Without it, there is no limit.")]
 
 
@@ -35,7 +43,7 @@ def worded(field: str, text: str | None) -> str:
 
 
 class Body(BaseModel):
-    model_config = ConfigDict(extra="forbid", defer_build=True)
+    model_config = ConfigDict(extra="forbid", defer_build=True, str_max_length=TEXT_LIMIT)
 
 
 class Parent(Body):
@@ -65,7 +73,7 @@ class Spawn(Body):
 class Job(Body):
     task: Text | None = None
     agent: str | None = None
-    answer_schema: Any = Field(default=None, alias="schema", description="An object, inline JSON or a path.")
+    answer_schema: Value = Field(default=None, alias="schema", description="An object, inline JSON or a path.")
     model: str | None = None
     thinking: str | None = None
     system_prompt: Text | None = None
@@ -108,5 +116,5 @@ class Answer(Body):
     """`data`, or the `reason` for giving up."""
 
     session_id: str
-    data: Any = None
+    data: Value = None
     reason: Text | None = None

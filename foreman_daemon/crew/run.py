@@ -189,7 +189,7 @@ class Run:
     async def _count(self, used: Json) -> None:
         for record in (self.turn, self.agent):
             record.usage = usage.total([record.usage, used])
-        await self.tree.save(self.agent)
+        await self.tree.save(self.agent, self.turn)
 
     async def hear_answer(self, data: Any, reason: str | None) -> Verdict | None:
         """Pi has checked it against the schema already, but Pi's side is the child's to change."""

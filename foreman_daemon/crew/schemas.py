@@ -2,6 +2,7 @@
 
 import difflib
 import json
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -24,7 +25,8 @@ DEFAULT: Json = {
     "required": ["success", "result"],
     "additionalProperties": False,
 }
-_DRAFT = "https://json-schema.org/draft/2020-12/"
+_DRAFT = "https://json-schema.org/draft/2020-12/schema"
+_REFERENCE = "reference to a part of this schema"
 
 
 def load_schema(given: Any, folder: Path, home: str) -> Json:
@@ -59,22 +61,22 @@ def _faults_of_schema(schema: Json) -> list[str]:
     from referencing.exceptions import Unresolvable
     from referencing.jsonschema import DRAFT202012
 
-    resolver = Registry().resolver_with_root(DRAFT202012.create_resource(schema))
     formats = FormatChecker(["regex"])
 
-    @formats.checks("reference to a part of this schema", (Unresolvable, AttributeError, TypeError, ValueError))
+    @formats.checks(_REFERENCE, (Unresolvable, AttributeError, TypeError, ValueError))
     def resolves(reference: object) -> bool:
+        resolver = Registry().resolver_with_root(DRAFT202012.create_resource(schema))
         return not isinstance(reference, str) or isinstance(resolver.lookup(reference).contents, dict | bool)
 
     # The standard lets a schema have keywords of its own, so a typo would check nothing. Through the dynamic anchor,
     # these additions apply to every schema inside it too.
     strict = {
-        "$schema": f"{_DRAFT}schema",
+        "$schema": _DRAFT,
         "$id": "urn:foreman:strict-schema",
         "$dynamicAnchor": "meta",
-        "$ref": f"{_DRAFT}schema",
+        "$ref": _DRAFT,
         "propertyNames": {"enum": _keywords()},
-        "properties": {name: {"format": "reference to a part of this schema"} for name in ("$ref", "$dynamicRef")},
+        "properties": {name: {"format": _REFERENCE} for name in ("$ref", "$dynamicRef")},
     }
     errors = Draft202012Validator(strict, format_checker=formats).iter_errors(schema)
     return list(dict.fromkeys(map(_worded, errors)))
@@ -89,8 +91,8 @@ def _keywords() -> list[str]:
 
 
 def _worded(error: "ValidationError") -> str:
-    if error.context:  # Of the forms that the value could have had, the first is the usual one.
-        error = error.context[0]
+    if error.context:  # Of the forms that the value could have had, the nearest is the one that failed deepest.
+        error = max(error.context, key=lambda inner: len(inner.path))
     if "propertyNames" not in error.schema_path or error.validator != "enum":
         return _located(error, error.message)
     nearest = difflib.get_close_matches(str(error.instance), _keywords(), 1)
@@ -104,12 +106,15 @@ def _located(error: "ValidationError", message: str) -> str:
 def faults_of_answer(schema: Json, answer: Any) -> list[str]:
     from jsonschema import Draft202012Validator
     from referencing import Registry
+    from referencing.exceptions import Unresolvable
 
     try:
         if len(json.dumps(answer)) > SIZE_LIMIT:
             return [f"the answer is over {SIZE_LIMIT >> 20} MiB; write the bulk to a file and name that"]
         # With an empty registry, no reference is ever fetched.
         errors = Draft202012Validator(schema, registry=Registry()).iter_errors(answer)
-        return [_located(error, error.message) for _, error in zip(range(MOST_FAULTS), errors, strict=False)]
+        return [_located(error, error.message) for error in islice(errors, MOST_FAULTS)]
     except RecursionError:
         return ["the answer, or a reference in its schema, is nested too deeply"]
+    except Unresolvable as error:  # Below an `$id`, a reference is not read from the top.
+        return [f"the schema's reference {error.ref!r} leads nowhere"]

@@ -52,6 +52,7 @@ class Site:
         self.machine, self.model = machine, model
         self.pi = Pi(machine, model, [CREW, BRIDGE])
         self.repo, self.session = machine.repo(), str(uuid.uuid4())
+        self._api = machine.api()
 
     def script(self, scripts):
         self.model.script, self.model.requests = by_prompt(scripts), []
@@ -63,7 +64,11 @@ class Site:
         """(status, JSON) from a route under /v1/agents, as a script with this user's environment."""
         variables = "\0".join(f"{name}={value}" for name, value in self.machine.env.items()).encode().hex()
         route = f"/v1/agents{route}?session_id={self.session}&{query}"
-        return self.machine.api().ask(method, route, body, {"x-foreman-env": variables})
+        try:
+            return self._api.ask(method, route, body, {"x-foreman-env": variables})
+        except ConnectionError:  # The test has stopped or killed the daemon.
+            self._api = self.machine.api()
+            return self._api.ask(method, route, body, {"x-foreman-env": variables})
 
     def must(self, *request, **options):
         status, reply = self.ask(*request, **options)

@@ -130,6 +130,10 @@ def test_the_json_schema_flag_works_alone(site):
         site.repo, "--json-schema", json.dumps(COUNT), "--tools", "read,jack_subagent_result", "Count them."
     )
     assert (done.returncode, done.stdout) == (0, '{"files":3}\n')
+    paused = site.repo.with_suffix(".paused")
+    put(paused, {"paused": ""})
+    done = site.pi.print(site.repo, "--json-schema", "count.json", "Count.", env={"FOREMAN_DATA_DIR": str(paused)})
+    assert (done.returncode, done.stdout) == (0, '{"files":3}\n')
     done = site.pi.print(site.repo, "--json-schema", "count.json", "Never answer.")
     assert (done.returncode, len(site.requests("Never"))) == (1, 3) and "No valid answer in 3 attempts" in done.stderr
     done = site.pi.print(site.repo, "--json-schema", '{"type": "object", "requird": []}', "Mistyped.")

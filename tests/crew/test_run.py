@@ -19,7 +19,7 @@ def test_progress_goes_to_stderr_and_the_answer_to_stdout(site):
 
 
 def test_a_named_agent_brings_its_prompt_tools_and_schema(site):
-    agent = "\ufeff---\nname: counter\ndescription: Counts\ntools: Read, ls\nthinking: off\nschema: n.json\n---\nCount well."
+    agent = "\ufeff---\nname: counter\ndescription: Counts\ntools: Read, ls\nschema: n.json\n---\nCount well."
     schema = {"properties": {"n": {"type": "integer"}}, "required": ["n"]}
     put(site.pi.agent_dir, {"agents/count.md": agent.replace("\n", "\r\n"), "agents/n.json": json.dumps(schema)})
     site.script({"Count": [call("jack_subagent_result", n=4)]})
