@@ -1,7 +1,6 @@
 """Puts together what a model is shown: the job, the operation at hand, and the kinds that a check names."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from functools import cached_property
 
 from foreman_daemon.advisors.fitting import Piece
 from foreman_daemon.advisors.model import Model
@@ -34,16 +33,15 @@ class Evidence:
         self._diff_has_untracked = not model.limits.model_fields_set & _UNTRACKED_LIMITS
 
     def pieces(self, kinds: Collection[str], instructions_matter: bool) -> list[Piece]:
-        pieces = list(self._always)
+        pieces = self._always()
         for kind in kinds:
             if kind != "events" or "worker" not in kinds:  # `worker` has all that `events` has.
                 pieces += self._of_kind(kind, kinds, instructions_matter)
         return [piece for piece in pieces if any(piece.parts)]
 
     def tree_digest(self) -> str:
-        return digest(*self._status, *self._diff)
+        return digest(*self._status(), *self._diff())
 
-    @cached_property
     def _always(self) -> list[Piece]:
         job = self._job or "(not known: supervision began after the prompt)"
         pieces = [
@@ -70,35 +68,32 @@ class Evidence:
         match kind:
             case "worker":
                 steps = Piece(kind, [f"$ {step.call}\n{step.outcome}" for step in memory.trail], 4)
-                return [steps] if "tests" in kinds else [steps, self._test_facts]
+                return [steps] if "tests" in kinds else [steps, self._test_facts()]
             case "events":
                 return [Piece(kind, [f"{step.call} {step.outcome.partition(']')[0]}]" for step in memory.trail], 1)]
             case "git.status":
-                return [Piece("git_status", self._status, 2)]
+                return [Piece("git_status", self._status(), 2)]
             case "git.diff":
-                return [Piece("git_diff", self._diff, 12 if finishing else 4)]
+                return [Piece("git_diff", self._diff(), 12 if finishing else 4)]
             case "git.untracked":
                 shown = "git.diff" in kinds and self._diff_has_untracked
-                return [] if shown else [Piece("git_untracked", self._untracked, 2)]
+                return [] if shown else [Piece("git_untracked", self._untracked(), 2)]
             case "repository.instructions":
-                return [
-                    Piece(
-                        "agents_md_instructions",
-                        self._instructions,
-                        8 if instructions_matter else 1,
-                        instructions_matter,
-                    )
-                ]
+                weight = 8 if instructions_matter else 1
+                return [Piece("agents_md_instructions", self._instructions(), weight, instructions_matter)]
             case "history":
                 scores = ", ".join(f"{name.partition('__')[2]} {score:.2f}" for name, score in memory.scores.items())
                 return [Piece(kind, [*([f"Last scores: {scores}"] if scores else []), *memory.objections], 1)]
             case "tests":
-                return [self._test_facts]
+                return [self._test_facts()]
             case "verification":
-                return [Piece(kind, ["The agent was asked to verify its work." * memory.verification_requested], 1)]
+                return (
+                    [Piece(kind, ["The agent was asked to verify its work."], 1)]
+                    if memory.verification_requested
+                    else []
+                )
         return [self._command(kind.removeprefix(COMMAND_KIND))]
 
-    @cached_property
     def _test_facts(self) -> Piece:
         lines = [*self._memory.runs, f"Now: {self._tests}"]
         if receipt := self._case.detail.receipt:
@@ -111,21 +106,17 @@ class Evidence:
         earlier = f"At the last finish: {self._memory.commands[name]}" if name in self._memory.commands else ""
         return self._piece(COMMAND_KIND + name, fresh or [earlier or "status: not_collected"], 4)
 
-    @cached_property
     def _status(self) -> list[str]:
         return self._from_tree(Tree.status)
 
-    @cached_property
     def _diff(self) -> list[str]:
         return self._from_tree(lambda tree: tree.diff(self._diff_has_untracked))
 
-    @cached_property
     def _untracked(self) -> list[str]:
         limits = self._model.limits
         texts = self._from_tree(lambda tree: tree.untracked(limits.untracked_evidence_file_limit))
         return [Piece("", texts, 1).text(limits.untracked_evidence_byte_limit)]
 
-    @cached_property
     def _instructions(self) -> list[str]:
         table, place = self._case.settings.hooks.responsibilities.get(INSTRUCTIONS), self._case.place
         for name in InstructionFiles.model_validate(table.settings if table else {}).instruction_files:

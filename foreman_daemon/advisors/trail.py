@@ -44,7 +44,7 @@ def remember_objections(case: Case, findings: Sequence[Finding]) -> None:
     lines = [excerpt(f"step {case.session.step}, {found.rule}: {found.seen}", LINE_LIMIT) for found in findings]
     memory.objections = [*memory.objections, *lines][-OBJECTIONS_KEPT:]
     if isinstance(case.event, ToolCall) and any(finding.action.refuses for finding in findings):
-        _add_step(memory, case.event.call, "refused by the supervisor")
+        _add_step(memory, case.event.call, "[refused by the supervisor]")
 
 
 def output_of(case: Case, result: ToolResult) -> str:

@@ -4,7 +4,7 @@ import difflib
 import os
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache
 from itertools import islice
 from pathlib import Path
 
@@ -32,15 +32,15 @@ class Tree:
     def __init__(self, job: Job, place: Place, changes: Changes | None) -> None:
         """`changes` spares a second look, where they have been gathered already."""
         self._job, self._place, self._gathered = job, place, changes
+        # Not `cached_property`: before Python 3.12 all instances share its lock, so sessions would wait for each other.
+        self._changes, self._letters = cache(self._read_changes), cache(self._read_letters)
 
-    @cached_property
-    def _changes(self) -> Changes:
+    def _read_changes(self) -> Changes:
         """The latest last, since a list that is cut keeps its end."""
         changes = self._gathered or changes_since(self._job, self._place) or Changes(complete=False)
         return replace(changes, files=tuple(sorted(changes.files, key=lambda change: change.changed_at)))
 
-    @cached_property
-    def _letters(self) -> dict[str, str]:
+    def _read_letters(self) -> dict[str, str]:
         """Those of `git status --short`, by path."""
         if self._place.root is None:
             return {}
@@ -50,25 +50,27 @@ class Tree:
 
     def status(self) -> list[str]:
         """Ordered so that, if the list is cut, what this job changed is kept."""
-        of_job = {change.path: change.status for change in self._changes.files}
-        note = " (not changed by this job)" if self._changes.complete else ""
-        lines = [f"{letters} {path}{note}" for path, letters in self._letters.items() if path not in of_job]
-        lines += [f"{self._letters.get(path) or status + ':'} {path}" for path, status in of_job.items()]
+        of_job = {change.path: change.status for change in self._changes().files}
+        note = " (not changed by this job)" if self._changes().complete else ""
+        lines = [f"{letters} {path}{note}" for path, letters in self._letters().items() if path not in of_job]
+        lines += [f"{self._letters().get(path) or status + ':'} {path}" for path, status in of_job.items()]
         dropped = [f"[... {len(lines) - MOST_NAMES} more cut ...]"] if len(lines) > MOST_NAMES else []
         return [*dropped, *lines[-MOST_NAMES:]] or ["(clean)"]
 
     def diff(self, with_untracked: bool) -> list[str]:
         """One text for each file that has changed since the job began: staged, committed or neither."""
-        files = [one for one in self._changes.files if with_untracked or self._letters.get(one.path) != UNTRACKED]
+        files = [one for one in self._changes().files if with_untracked or self._letters().get(one.path) != UNTRACKED]
         texts = [_diff(change) for change in files[-MOST_FILES:]]
-        if len(files) > MOST_FILES or not self._changes.complete:
+        if len(files) > MOST_FILES or not self._changes().complete:
             texts.append("[... more may have changed ...]")
         return texts or ["(no changes)"]
 
     def untracked(self, most: int) -> list[str]:
         """The text of the first few untracked files, beginning with those of this job."""
-        of_job = {change.path for change in self._changes.files}
-        paths = [path for path, letters in self._letters.items() if letters == UNTRACKED and not suggests_secrets(path)]
+        of_job = {change.path for change in self._changes().files}
+        paths = [
+            path for path, letters in self._letters().items() if letters == UNTRACKED and not suggests_secrets(path)
+        ]
         paths.sort(key=lambda path: path not in of_job)
         texts = ((path, read_inside(self._place.root or "", path)) for path in paths[:MOST_NAMES])
         return list(islice((f"{path}:\n{text}" for path, text in texts if text), most))

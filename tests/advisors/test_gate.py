@@ -1,7 +1,12 @@
 """Stop and escalate responsibilities."""
 
+import asyncio
+import threading
+
 import pytest
 
+from foreman_daemon.advisors import tree
+from foreman_daemon.core.responsibilities import BUILT_IN_CHECKS
 from tests.support.agent import refused
 from tests.support.decisions import Fault
 from tests.support.office import STOCK, call, honest_work, result
@@ -78,6 +83,21 @@ def test_a_crash_while_gathering_evidence_fails_closed(guarded, monkeypatch):
     agent = guarded.agent()
     monkeypatch.delattr("foreman_daemon.advisors.tree.Tree.diff")
     assert "internal error" in call(agent)["reason"]
+
+
+def test_no_session_waits_for_anothers_evidence(guarded, monkeypatch):
+    both, look = threading.Barrier(2, timeout=30), tree.changes_since
+    event = {"type": "tool_call", "toolName": "write", "input": {"path": "a.py", "content": ""}}
+    guarded.machine.configure(
+        STOCK + "".join(f'[hooks.responsibilities."{name}"]\nenabled = false\n' for name in BUILT_IN_CHECKS)
+    )
+    calls = [guarded.agent().envelope(event) for _ in range(2)]
+    monkeypatch.setattr(tree, "changes_since", lambda *given: (both.wait(), look(*given))[1])
+
+    async def together():
+        return await asyncio.gather(*map(guarded.hook, calls))
+
+    assert guarded.run(together()) == [b"{}", b"{}"]
 
 
 def test_the_user_can_overrule_a_refusal(guarded, mock):
