@@ -33,6 +33,7 @@ RUN_CLIENT = "run"  # Of `foremand run`, whose task no agent wrote.
 SCRATCH = "crew"  # In the data directory.
 FORMAT_RETRIES = 2
 ACTIVITY_KEPT = 20
+ACTIVITY_LIMIT = 600
 ERROR_LIMIT = 4000
 _DIALOGS = ("select", "confirm", "input", "editor")
 _STATUS: dict[Outcome, Status] = {
@@ -169,7 +170,7 @@ class Run:
 
     def _note(self, activity: str) -> None:
         self.turn.steps += 1
-        self.turn.activity = [*self.turn.activity[1 - ACTIVITY_KEPT :], " ".join(excerpt(activity, 300).split())]
+        self.turn.activity = [*self.turn.activity[1 - ACTIVITY_KEPT :], " ".join(excerpt(activity, ACTIVITY_LIMIT).split())]
         self.tree.announce()
 
     def _note_reply(self, message: Json) -> None:
