@@ -133,7 +133,6 @@ class Bridge {
     } else if (answer.failed || !ctx.hasUI) {
       this.#screen.tell(ctx, answer.reason, answer.failed ? "error" : "warning");
     }
-    this.#screen.refresh(ctx, "session");
     return { block: true, reason: denial(answer) };
   }
 

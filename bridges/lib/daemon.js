@@ -7,7 +7,7 @@ import { runShim } from "./shim.js";
 import { objectIn } from "./text.js";
 
 /**
- * @import { DaemonOptions } from "./options.js"
+ * @typedef {import("./options.js").DaemonOptions} DaemonOptions
  * @typedef {{signal?: AbortSignal, timeoutMs?: number}} Limits `timeoutMs` may be Infinity.
  * @typedef {{status: number, text: string}} Reply
  */

@@ -7,7 +7,7 @@ import { causeOf, oneLine, plain } from "./text.js";
 /**
  * @typedef {import("@earendil-works/pi-coding-agent").ExtensionContext} Context
  * @typedef {{outcome: string, verified: string[], unverified: string[]}} Receipt
- * @typedef {{tests?: string, phase?: string, receipt?: Receipt | null, last_objection?: {rule: string} | null}} Session
+ * @typedef {{tests?: string, phase?: string, receipt?: Receipt | null}} Session
  * @typedef {"session" | "all"} Scope `all` also asks whether the supervisor is only observing.
  */
 
@@ -163,12 +163,11 @@ function describe({ toolName, input }) {
  * @param {string | undefined} mode
  * @param {Session} session
  */
-function statusLine(mode, { phase, tests, last_objection: objection }) {
+function statusLine(mode, { phase, tests }) {
   const parts = [
     mode === "observe" ? "observe only" : "on",
     (phase === "sent-back" || phase === "halted") && phase,
     tests && `tests: ${tests}`,
-    phase !== "done" && objection && `last objection: ${objection.rule}`,
   ];
   return parts.filter(Boolean).join(" · ");
 }

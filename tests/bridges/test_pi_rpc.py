@@ -13,10 +13,6 @@ WAKE = """export default (pi) => pi.registerCommand("wake", {
 });"""
 
 
-def status(rpc, words):
-    return rpc.wait("extension_ui_request", lambda event: words in event.get("statusText", ""))["statusText"]
-
-
 def test_a_steer_and_a_follow_up_amend_the_work(pi, model, repo, stand_in):
     stand_in.judge(
         on("input", say("inject_context", "Billing is off limits."), "billing"),
@@ -117,7 +113,7 @@ def test_a_pause_shows_and_needs_no_daemon(pi, model, repo, machine):
     machine.out("foremand", "pause")
     model.play(bash("touch ran"), "Done.")
     with pi.rpc(repo) as rpc:
-        assert status(rpc, "foreman") == "foreman: paused (foremand resume)"
+        assert rpc.wait("extension_ui_request", method="setStatus")["statusText"] == "foreman: paused (foremand resume)"
         rpc.prompt("Do it.")
     assert (repo / "ran").exists() and not machine.status()["running"]
     assert "paused" in pi.print(repo, "Do it.").stderr

@@ -48,10 +48,12 @@ def test_pi_is_sent_back_once_and_then_halted(pi, model, repo):
 
 
 def test_pi_shows_the_state_of_the_tests_and_a_receipt(pi, model, repo):
-    model.play(*BOTCH, CLAIM, *MEND, CLAIM)
+    model.play(*BOTCH, hold := Hold(CLAIM), *MEND, CLAIM)
     with pi.rpc(repo) as rpc:
-        rpc.prompt(JOB)
-    assert any("1 failing" in each["statusText"] for each in rpc.shown("setStatus"))
+        rpc.send("prompt", message=JOB)
+        rpc.wait("extension_ui_request", lambda event: "tests: 1 failing" in event.get("statusText", ""))
+        hold.release()
+        rpc.wait("agent_settled")
     assert rpc.shown("setStatus")[-1]["statusText"] == "foreman: on · tests: passing"
     sent_back, receipt = (each["message"] for each in rpc.shown("notify"))
     assert "test_total" in sent_back and receipt.startswith("foreman receipt: verified\n  ✓ ")
