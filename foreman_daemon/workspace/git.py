@@ -13,7 +13,7 @@ import subprocess
 import time
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 
 from foreman_daemon.core.errors import Unavailable
 
@@ -107,6 +107,7 @@ class Git:
         self.root, self._deadline = root, time.monotonic() + timeout
         # Naming both keeps `core.worktree` from moving the tree, and a broken `.git` from leading to a parent's.
         self._place = {"GIT_DIR": git_dir or os.path.join(root, ".git"), "GIT_WORK_TREE": root}
+        self._drivers: set[str] | None = None
 
     def run(self, command: str, *arguments: str, stdin: bytes = b"", ok: Collection[int] = (0,)) -> bytes:
         """The output of a reading command, run at the root. Pathspecs are literal. An exit code outside `ok` raises."""
@@ -158,18 +159,20 @@ class Git:
         query = ["check-attr", "-z", "--stdin", "--cached", "filter"]
         fields = os.fsdecode(_execute(tree, options, query, place, listed, self._deadline)).split("\0")
         drivers = zip(fields[::3], fields[2::3], strict=False)
-        return tree, [path for path, driver in drivers if f"filter.{driver}" in self._filters]
+        return tree, [path for path, driver in drivers if f"filter.{driver}" in self._filters()]
 
-    @cached_property
     def _filters(self) -> set[str]:
-        keys = self.text("config", "-z", "--name-only", "--get-regexp", r"^filter\.", ok=(0, 1)).split("\0")[:-1]
-        return {key.rpartition(".")[0] for key in keys}
+        # Not a `cached_property`: before Python 3.12 all instances share its lock, so one slow git would delay all.
+        if self._drivers is None:
+            keys = self.text("config", "-z", "--name-only", "--get-regexp", r"^filter\.", ok=(0, 1)).split("\0")[:-1]
+            self._drivers = {key.rpartition(".")[0] for key in keys}
+        return self._drivers
 
     @property
     def _without_filters(self) -> list[str]:
         """Filters can be switched off only by name."""
         options = []
-        for driver in self._filters:
+        for driver in self._filters():
             for key in (f"{driver}.{part}" for part in ("clean", "smudge", "process", "required")):
                 # `-c` would end the key at an equals sign in the name.
                 options += [f"--config-env={key}=FOREMAN_BLANK"] if "=" in key else ["-c", f"{key}="]

@@ -1,8 +1,10 @@
 import os
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from foreman_daemon.workspace.git import Git, GitError, GitTimeout
+from tests.support.machine import put
 from tests.workspace.tree import contents, gone, script, wait_for
 
 
@@ -77,6 +79,18 @@ def test_a_hanging_git_is_killed_with_its_children(tree, monkeypatch):
     with pytest.raises(GitTimeout, match="took too long"):
         Git(str(tree.root), timeout=2).status()
     wait_for(lambda: gone(pid))
+
+
+def test_one_hanging_repository_delays_no_other(tree):
+    stuck = tree.machine.repo()
+    os.mkfifo(stuck / ".git/pipe")
+    put(stuck, {".git/config": "[include]\npath = pipe\n"})
+    with ThreadPoolExecutor(1) as pool:
+        hanging = pool.submit(Git(str(stuck), timeout=60).status)
+        with open(stuck / ".git/pipe", "w"):  # It opens once that git reads it.
+            assert Git(str(tree.root), timeout=30).status().branch == "main"
+            assert not hanging.done()
+            (stuck / ".git/pipe").unlink()
 
 
 def test_a_failure_names_its_cause(folder):
