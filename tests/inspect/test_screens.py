@@ -111,6 +111,15 @@ def test_status_shows_budgets_subagents_and_what_is_switched_off(user):
     assert [fact for fact in (*expected, "worker-1") if fact not in drawn.get()] == []
 
 
+def test_a_headless_job_that_has_just_ended_comes_before_older_sessions(user):
+    status = user.status()
+    status["sessions"][0]["parent"] = ["run", "job-1"]
+    done = {"agent_id": "worker-1", "depth": 1, "state": "completed", "task": "Tidy up.", "tokens": 0, "cost": 0}
+    status["agents"] = [done | {"client": "run", "session_id": "job-1"}]
+    lines = [line.plain for line in screen(status, Console(width=80, height=24)).renderables]
+    assert lines[3:5] == ["● run job-1", "  └ worker-1 completed Tidy up."]
+
+
 def test_log_gives_a_pipe_one_whole_line_for_each_decision(user):
     lines = user.out("foremand", "log", "--session", "shop-1", "--since", "10m").splitlines()
     assert [line.split(" ", 3)[3] for line in lines] == [

@@ -78,8 +78,11 @@ def _blocks(status: Json, width: int, most_agents: int | None) -> Iterator[list[
     sessions = {(session["client"], session["session_id"]): session for session in status["sessions"]}
     names = wording.labels(session_id for _, session_id in [*sessions, *unhosted])
 
-    def place(key: Key) -> tuple[bool, bool]:
-        return not any(map(_at_work, families[key])), bool(sessions.get(key, {}).get("parent"))
+    seen = {tuple(each["parent"] or key): each["seen_at"] for key, each in reversed(sessions.items())}
+
+    def place(key: Key) -> tuple[bool, bool, float]:
+        """A parent is as recent as its latest child."""
+        return not any(map(_at_work, families[key])), bool(sessions.get(key, {}).get("parent")), -seen.get(key, 0)
 
     for key in sorted([*sessions, *unhosted], key=place):
         who = row(cell(key[0], "bold"), tail(names[key[1]], LONGEST_LABEL), gap=" ")
