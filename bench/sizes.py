@@ -22,6 +22,7 @@ OUTPUTS: dict[str, Callable[[int], str]] = {
     "failures": lambda n: "".join(f"FAILED tests/t.py::test_{i} - no\n" for i in range(n // 36)) + "9 failed in 1s\n",
     "one line": lambda n: "=" * n,
     "colour codes": lambda n: "\x1b[31mF\x1b[0m" * (n // 10),
+    "secrets": lambda n: "PASSWORD=abc123 token=a( curl -u a " * (n // 35),
     "near-secrets": lambda n: "password token= https://a:b -----BEGIN " * (n // 39),
 }
 

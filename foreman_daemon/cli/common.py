@@ -24,4 +24,4 @@ def ask(layout: Layout, method: str, route: str, body: Any = None, *, start: boo
 
 
 def print_json(value: Any) -> None:
-    print(json.dumps(value, indent=2))
+    print(json.dumps(value, indent=2), flush=True)

@@ -16,6 +16,7 @@ import uvloop
 
 from foreman_daemon.api.app import create_app
 from foreman_daemon.api.context import Services
+from foreman_daemon.api.peer import PeerProtocol
 from foreman_daemon.client.launch import BACKLOG
 from foreman_daemon.client.layout import Layout
 from foreman_daemon.crew.engine import Crew
@@ -24,7 +25,6 @@ from foreman_daemon.daemon.tenure import Tenure
 from foreman_daemon.store import schema
 from foreman_daemon.store.database import Database
 from foreman_daemon.store.decisions import last_decision_id
-from foreman_daemon.supervisor.problems import problems_of
 from foreman_daemon.supervisor.supervisor import Supervisor
 
 GRACE_SECONDS = 5
@@ -54,7 +54,7 @@ async def _serve(layout: Layout, lock: int, listener: socket.socket) -> None:
     async with Database(Path(layout.database)) as database:
         supervisor = Supervisor(layout, database, await last_decision_id(database))
         services = Services(supervisor, Crew(supervisor))
-        for problem in problems_of(layout, supervisor.configs.load(os.environ)):
+        for problem in supervisor.configs.load(os.environ).problems:
             log.warning("%s", problem)
         await services.crew.recover()
         server = _Server(_config(services, tenure))
@@ -78,7 +78,7 @@ async def _serve(layout: Layout, lock: int, listener: socket.socket) -> None:
 def _config(services: Services, tenure: Tenure) -> uvicorn.Config:
     return uvicorn.Config(
         create_app(services, tenure),
-        http="httptools",
+        http=PeerProtocol,
         ws="none",
         lifespan="off",
         log_config=None,

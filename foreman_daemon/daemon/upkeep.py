@@ -38,6 +38,7 @@ async def sweep(services: Services) -> None:
             if time.monotonic() - pruned_at >= PRUNE_SECONDS:
                 pruned_at = time.monotonic()
                 await asyncio.to_thread(supervisor.checkpoints.prune, config.settings.checkpoints)
+                await services.crew.free_old_trees()
         except Exception:
             log.exception("could not free old records")
         await asyncio.sleep(max(TICK_SECONDS, min(SWEEP_SECONDS, config.session_ttl)))

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 
 from foreman_daemon.core.case import Place
-from foreman_daemon.workspace.git import find_root
+from foreman_daemon.workspace.git import find_root, git_dirs
 
 
 def in_scope(place: Place, repositories: Sequence[str] | None) -> bool:
@@ -17,17 +17,5 @@ def in_scope(place: Place, repositories: Sequence[str] | None) -> bool:
 
 
 def _identity(folder: str, root: str | None) -> str:
-    """The common git directory, found without starting git. Outside git, the folder itself."""
-    if root is None:
-        return folder
-    own = _followed(root, ".git") or os.path.join(root, ".git")
-    return os.path.realpath(_followed(own, "commondir") or own)
-
-
-def _followed(folder: str, name: str) -> str | None:
-    """Where a file that holds a path leads."""
-    pointer = os.path.join(folder, name)
-    if not os.path.isfile(pointer):
-        return None
-    with open(pointer, "rb") as file:
-        return os.path.join(folder, os.fsdecode(file.readline(4096)).removeprefix("gitdir:").strip())
+    """The common git directory. Outside git, the folder itself."""
+    return os.path.realpath(git_dirs(root)[1]) if root else folder

@@ -11,14 +11,26 @@ import uuid
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+import pytest
+
 from tests.support.agent import FAILING, Agent
+from tests.support.decisions import Decisions
 from tests.support.waiting import daemon_pid, until
 
 KILLS = 200 if os.environ.get("SOAK") else 6
 AGENTS = 4
+BUDGET = KILLS  # It runs out while the kills go on.
 
 
-def test_no_answer_is_lost_and_no_continuation_granted_twice(machine):
+@pytest.fixture
+def model(machine):
+    with Decisions() as mock:
+        machine.env |= mock.variables
+        machine.configure(f"[budgets]\nrequests_per_day = {BUDGET}\n")
+        yield mock
+
+
+def test_no_answer_is_lost_no_continuation_granted_twice_and_no_budget_overspent(machine, model):
     repo, chance, done = machine.repo(), random.Random(7), threading.Event()
     received, finishes = [], []
 
@@ -59,6 +71,8 @@ def test_no_answer_is_lost_and_no_continuation_granted_twice(machine):
     with closing(sqlite3.connect(machine.layout.database)) as database:
         assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
         logged = dict(database.execute("SELECT id, reason FROM decisions"))
+        [(reserved,)] = database.execute("SELECT max(requests) FROM day_spending")
     assert len(logged) == len(received)
+    assert 0 < len(model.requests) <= reserved <= BUDGET
     spoken = [json.loads(answer) for _, answer in received if "decision_id" in answer]
     assert [logged[int(answer["decision_id"])] for answer in spoken] == [answer["reason"] for answer in spoken]
