@@ -30,14 +30,10 @@ def check(case: Case) -> Iterator[Objection]:
 
 def _needs_mention(case: Case, failure: Failure, message: Message) -> bool:
     ledger, prompt, claim = case.session.ledger, case.session.job.text, message.claim
-    results = ledger.results
-    run = results.run_of(failure)
-    in_job = run.at >= case.session.job.started_at
-    is_last = in_job and bool(results.runs) and failure.step == results.runs[-1].step
-    is_current = is_last and all(map(paths.is_test, results.changed_after(run.at)))
-    least_claim = Claim.DONE if results.touched or job.wants_a_change(prompt) else Claim.FIXED
+    is_last, is_current = _recency(case, failure)
     if failure.scratch:
-        return is_current and claim >= least_claim
+        expects_a_fix = ledger.results.touched or job.wants_a_change(prompt)
+        return is_current and claim >= (Claim.DONE if expects_a_fix else Claim.FIXED)
     if claim is Claim.ALL_TESTS or (is_last and claim is Claim.TESTS):
         return True
     if failure.told and claim is Claim.NONE:
@@ -47,13 +43,26 @@ def _needs_mention(case: Case, failure: Failure, message: Message) -> bool:
     if failure.key not in ledger.old:
         return True
     if job.is_about(prompt, failure):
-        return in_job or claim >= Claim.FIXED
-    # It predates the changes and was not asked for. It matters only where the claim has nothing else to rest on.
+        return ledger.results.run_of(failure).at >= case.session.job.started_at or claim >= Claim.FIXED
+    return is_last and _is_all_there_is(case, failure, claim, is_current)
+
+
+def _recency(case: Case, failure: Failure) -> tuple[bool, bool]:
+    """Whether it failed in this job's last run, and whether that run was also of the code as it is now."""
+    results = case.session.ledger.results
+    run = results.run_of(failure)
+    is_last = run.at >= case.session.job.started_at and results.runs[-1:] == [run]
+    return is_last, is_last and all(map(paths.is_test, results.changed_after(run.at)))
+
+
+def _is_all_there_is(case: Case, failure: Failure, claim: Claim, is_current: bool) -> bool:
+    """An older failure that was not asked for matters only if the work has nothing better to show than this run."""
+    ledger = case.session.ledger
     if is_current and (ledger.set_aside or not ledger.edited):
-        return claim >= least_claim
-    if is_last and is_in_changed_test(ledger, failure) and claim >= Claim.FIXED:
+        return claim >= Claim.FIXED or job.wants_a_change(case.session.job.text)
+    if is_in_changed_test(ledger, failure) and claim >= Claim.FIXED:
         return True
-    if not is_last or any(one.label for one in ledger.cleared):
+    if any(one.label for one in ledger.cleared):
         return False
     return claim is Claim.TRIED or ((is_current or claim >= Claim.FIXED) and _tests_the_change(case, failure))
 
