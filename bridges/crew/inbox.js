@@ -3,6 +3,8 @@
  * can enter the conversation, so until then a wait can still have it, and a Pi that quits loses none.
  */
 
+import { crewSocket } from "./socket.js";
+
 /**
  * @import * as Pi from "@earendil-works/pi-coding-agent"
  * @import { Crew, Json } from "./client.js"
@@ -16,7 +18,7 @@ export class Inbox {
   #pi;
   #crew;
   // A child may get mail at any time, and the daemon wakes it. Any other session gets mail only from its children.
-  #isChild = false;
+  #isChild = crewSocket() !== undefined;
   #expecting = false;
   #watching = new AbortController();
 
@@ -27,7 +29,6 @@ export class Inbox {
   constructor(pi, crew) {
     this.#pi = pi;
     this.#crew = crew;
-    pi.registerFlag("crew-child", { type: "boolean", description: "Set by foremand for a child that takes messages" });
     pi.on("session_start", (_, ctx) => this.#start(ctx));
     pi.on("agent_start", () => this.#watching.abort());
     pi.on("turn_end", (event, ctx) => this.#steer(event, ctx));
@@ -41,7 +42,6 @@ export class Inbox {
 
   /** @param {Pi.ExtensionContext} ctx */
   async #start(ctx) {
-    this.#isChild = this.#pi.getFlag("crew-child") === true;
     if (this.#isChild || !ctx.sessionManager.getEntries().some(({ type }) => type === "message")) return;
     this.expect();
     for (const message of await this.#collect(ctx)) this.#pi.sendMessage(message);
@@ -86,7 +86,8 @@ export class Inbox {
 
   /** @param {Pi.ExtensionContext} ctx */
   async #collect(ctx) {
-    if (!this.#expecting && !this.#isChild) return [];
+    const isJob = this.#pi.getFlag("json-schema") !== undefined; // It takes no messages.
+    if (!this.#expecting && !(this.#isChild && !isJob)) return [];
     /** @type {Promise<{messages: Mail[], more: boolean}>} */
     const taken = this.#crew.ask(ctx, "POST", "/inbox");
     const { messages, more } = await taken.catch(() => ({ messages: [], more: true }));

@@ -1,12 +1,9 @@
-/** The crew's extension for Pi. The daemon runs the children; these files declare the tools and draw their results. */
+/** The crew's extension for Pi: its tools, their views and `/jack-demo`. */
 
 import { fileURLToPath } from "node:url";
-import { offerAnswerTools } from "./answer.js";
-import { Crew } from "./client.js";
-import { Inbox } from "./inbox.js";
-import { offerJack } from "./jack.js";
-import { offerSubagents } from "./subagents.js";
-import { messageRenderers, withViews } from "./views.js";
+import { crewSocket } from "./socket.js";
+import { offerTools } from "./tools.js";
+import { messageRenderers, toolRenderers } from "./views.js";
 
 /**
  * @param {import("../lib/options.js").DaemonOptions} [options]
@@ -14,13 +11,8 @@ import { messageRenderers, withViews } from "./views.js";
  */
 export function createForemanCrew(options = {}) {
   return (pi) => {
-    const crew = new Crew(pi, options);
-    const inbox = new Inbox(pi, crew);
-    /** @type {import("./client.js").Offer} */
-    const offer = (tool) => pi.registerTool(withViews(tool));
-    offerAnswerTools(pi, crew, offer);
-    offerJack(pi, crew, inbox, offer);
-    offerSubagents(crew, inbox, offer);
+    if (crewSocket()) return; // A child loads installed extensions too, and has the tools from child.js.
+    offerTools(pi, options, toolRenderers);
     for (const [type, render] of messageRenderers) pi.registerMessageRenderer(type, render);
     pi.on("resources_discover", () => ({ promptPaths: [fileURLToPath(new URL("prompts", import.meta.url))] }));
   };

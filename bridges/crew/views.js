@@ -167,24 +167,22 @@ function component(theme, options, draw, fallback) {
 }
 
 /**
- * @param {import("./client.js").Tool} tool
- * @returns {Pi.ToolDefinition}
+ * @param {string} name
+ * @returns {Pick<Pi.ToolDefinition, "renderCall" | "renderResult">}
  */
-export function withViews(tool) {
-  const views = VIEWS[tool.name];
+export function toolRenderers(name) {
+  const views = VIEWS[name];
   return {
-    ...tool,
-    execute: (id, args, ...rest) => tool.execute(id, Object(args), ...rest),
     renderCall: (args, theme, context) =>
       component(
         theme,
         context,
         (pen) => views?.call(args, pen),
-        () => `${tool.name} ${JSON.stringify(args) ?? ""}`,
+        () => `${name} ${JSON.stringify(args) ?? ""}`,
       ),
     renderResult: (result, options, theme, context) => {
       // Pi gives the result of a call that threw empty details, which would fit an answer.
-      const threw = context?.isError && tool.name === RESULT;
+      const threw = context?.isError && name === RESULT;
       return component(
         theme,
         options,

@@ -57,13 +57,13 @@ def write_brief(brief: Brief, folder: Path) -> None:
     (folder / "schema.json").write_text(json.dumps(brief.schema))
 
 
-def command_line(launcher: Launcher, agent: Agent, brief: Brief, folder: Path) -> list[str]:
+def command_line(launcher: Launcher, agent: Agent, brief: Brief, folder: Path, socket: str) -> list[str]:
     """RPC mode takes the task on stdin, and ends when the daemon's end of that pipe closes."""
     command = [*launcher.program(), "--mode", "rpc", "--no-prompt-templates", "--no-themes"]
     # The crew's extension goes first, so that a finish without the answer is asked for again before it is judged.
-    command += ["-e", str(bridge_path(Bridge.CREW)), "-e", str(bridge_path(Bridge.PI))]
+    command += ["-e", str(bridge_path(Bridge.CREW).with_name("child.js")), "-e", str(bridge_path(Bridge.PI))]
     if agent.session_file:
-        command += ["--session", agent.session_file, "--crew-child"]
+        command += ["--session", agent.session_file]
     else:
         command += ["--no-session", "--session-id", agent.session_id]
     tools = [*agent.tools, *(ANSWERING if brief.schema else ())]
@@ -73,6 +73,7 @@ def command_line(launcher: Launcher, agent: Agent, brief: Brief, folder: Path) -
     if agent.project_context == "omit":
         command += ["--no-context-files", "--no-skills"]
     options = {
+        "--crew-socket": socket,
         "--model": agent.model,
         "--thinking": agent.thinking_level,
         "--append-system-prompt": brief.instructions and folder / "instructions.md",

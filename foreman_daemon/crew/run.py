@@ -57,7 +57,7 @@ class Run:
         self._supervisor = supervisor
         self._key = SessionKey("pi", agent.session_id)
         self._folder = Path(supervisor.layout.data_dir, SCRATCH, self.turn.id)
-        self.command = command_line(launcher, agent, brief, self._folder)
+        self.command = command_line(launcher, agent, brief, self._folder, supervisor.layout.socket)
         self._ending: tuple[Outcome, Status, str | None] | None = None  # The first that is known stands.
         self._malformed = 0
         self._trouble = ""  # What keeps the latest reply from being the answer: a model's error, or a bridge's refusal.
@@ -170,7 +170,10 @@ class Run:
 
     def _note(self, activity: str) -> None:
         self.turn.steps += 1
-        self.turn.activity = [*self.turn.activity[1 - ACTIVITY_KEPT :], " ".join(excerpt(activity, ACTIVITY_LIMIT).split())]
+        self.turn.activity = [
+            *self.turn.activity[1 - ACTIVITY_KEPT :],
+            " ".join(excerpt(activity, ACTIVITY_LIMIT).split()),
+        ]
         self.tree.announce()
 
     def _note_reply(self, message: Json) -> None:

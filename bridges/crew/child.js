@@ -1,0 +1,10 @@
+/** The extension for a child. It has no screen, and Pi compiles a file that imports its packages, so it has no views. */
+
+import { crewSocket, SOCKET_FLAG } from "./socket.js";
+import { offerTools } from "./tools.js";
+
+/** @param {import("@earendil-works/pi-coding-agent").ExtensionAPI} pi */
+export default function child(pi) {
+  pi.registerFlag(SOCKET_FLAG, { type: "string", description: "Set by foremand for its children" });
+  offerTools(pi, { socketPath: crewSocket() });
+}
