@@ -8,11 +8,17 @@ from foreman_daemon.core.script import within
 
 
 def shown(path: str, place: Place) -> str:
-    """From the top of the project, else from `~`."""
+    """From the top of the project, else from `~`. Bytes that are not UTF-8 become question marks."""
     top = place.root or place.cwd
     if path != top and top not in ("/", place.home) and within(path, top):
-        return path[len(top) + 1 :]
-    return "~" + path[len(place.home) :] if place.home != "/" and within(path, place.home) else path
+        path = path[len(top) + 1 :]
+    elif place.home != "/" and within(path, place.home):
+        path = "~" + path[len(place.home) :]
+    return printable(path)
+
+
+def printable(name: str) -> str:
+    return name.encode(errors="replace").decode()
 
 
 def ancestry(path: str) -> Iterator[str]:

@@ -74,6 +74,13 @@ class Retouch(Effect):
 
 
 @dataclass(frozen=True, slots=True)
+class Alter(Effect):
+    """Files change in a way that loses nothing. It matters only if they are protected."""
+
+    targets: tuple[Selection, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Remove(Effect):
     """Files are deleted or emptied."""
 
@@ -101,15 +108,16 @@ class Discard(GitEffect):
     folders: bool = True  # `git clean` enters untracked folders only with -d.
     repositories: bool = False  # It removes nested repositories only with -ff.
     submodules: bool = False
+    after_unstaging: bool = False  # The call has first moved staged work back to the tree.
     spares: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Shelve(GitEffect):
-    """Work goes into git, so that the rest of the call cannot lose it from the tree."""
+    """Work is put aside, so that the rest of the call cannot lose it from the tree."""
 
     work: Discard
-    into: Literal["index", "commit", "stash"]
+    into: Literal["index", "commit", "stash", "patch"]
 
 
 @dataclass(frozen=True, slots=True)

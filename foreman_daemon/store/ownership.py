@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
@@ -73,8 +73,8 @@ class _Statements:
             .where(claims.c.modified == bindparam("modified"), claims.c.inode == bindparam("inode"))
         )
         self.neighbours = Prepared(
-            select(sessions.c.id, sessions.c.started_at).where(
-                func.coalesce(sessions.c.root, sessions.c.cwd) == bindparam("top"), ~sessions.c.ended
+            select(sessions.c.id, sessions.c.started_at, sessions.c.seen_at, sessions.c.ended).where(
+                func.coalesce(sessions.c.root, sessions.c.cwd) == bindparam("top")
             )
         )
         self.last_span = Prepared(
@@ -92,6 +92,15 @@ _statements = cache(_Statements)  # Compiled when first used, not while a hook w
 class Span(NamedTuple):
     began: float
     ended: float
+
+
+class Neighbour(NamedTuple):
+    """A session in the same working tree."""
+
+    row: int
+    started_at: float
+    seen_at: float
+    ended: bool
 
 
 def put_span(session: int, reign: Reign, span: Span) -> Query:
@@ -131,15 +140,14 @@ def versions_of(transaction: Transaction, session: int, path: str) -> list[Earli
     ]
 
 
-def claimants(transaction: Transaction, stamp: Stamp) -> Iterator[tuple[int, bool]]:
-    """Each session that wrote this version, and whether it has ended."""
-    for row in transaction.rows(_statements().claimants(modified=stamp.modified, inode=stamp.inode)):
-        yield row["session"], bool(row["ended"])
+def claimant(transaction: Transaction, stamp: Stamp) -> tuple[int, bool] | None:
+    """The session that wrote this version, and whether it has ended."""
+    rows = transaction.rows(_statements().claimants(modified=stamp.modified, inode=stamp.inode))
+    return (rows[0]["session"], bool(rows[0]["ended"])) if rows else None
 
 
-def neighbours(transaction: Transaction, top: str) -> Sequence[tuple[int, float]]:
-    """The live sessions of a working tree, and when each started."""
-    return [(row["id"], row["started_at"]) for row in transaction.rows(_statements().neighbours(top=top))]
+def neighbours(transaction: Transaction, top: str) -> list[Neighbour]:
+    return [Neighbour(*row) for row in transaction.rows(_statements().neighbours(top=top))]
 
 
 def last_span(transaction: Transaction, session: int, reign: Reign, time: float) -> Span:

@@ -11,7 +11,8 @@ from foreman_daemon.core.session import Session
 from foreman_daemon.core.stakes import Owner
 from foreman_daemon.store import ownership
 from foreman_daemon.store.database import Transaction
-from foreman_daemon.store.ownership import Span
+from foreman_daemon.store.ownership import Neighbour, Span
+from foreman_daemon.supervisor.tracking import LONGEST_CALL
 
 
 class Answer(NamedTuple):
@@ -41,8 +42,8 @@ class Attribution:
         return self._writer(stamp, tracked) or self._running_at(stamp.changed, tracked) or Owner.USER
 
     def _writer(self, stamp: Stamp, tracked: bool) -> Owner | None:
-        for session, ended in ownership.claimants(self._transaction, stamp) if stamp.inode else ():
-            return self._owner(session) if session == self._session.row or not ended else Owner.USER
+        if stamp.inode and (claimant := ownership.claimant(self._transaction, stamp)):
+            return self._owner(*claimant)
         return self._running_at(stamp.modified, tracked, stamp.slack)
 
     def _placer(self, stamp: Stamp, path: str, tracked: bool) -> Owner:
@@ -58,15 +59,16 @@ class Attribution:
     def _running_at(self, time: float, tracked: bool, slack: float = 0) -> Owner | None:
         """Of calls that overlap, the shortest is the likeliest to have written."""
         running = sorted(self._running(time, tracked, slack))
-        return self._owner(running[0][-1]) if running else None
+        return running[0][-1] if running else None
 
-    def _running(self, time: float, tracked: bool, slack: float) -> Iterator[tuple[int, float, int]]:
-        for session, started_at in self._neighbours.items():
-            if time + (0 if slack else 1) >= started_at:  # A commit from the session's first second may predate it.
+    def _running(self, time: float, tracked: bool, slack: float) -> Iterator[tuple[int, float, Owner]]:
+        for session, started_at, seen_at, ended in self._neighbours:
+            # A commit from the session's first second may predate it.
+            if started_at - (0 if slack else 1) <= time <= seen_at + LONGEST_CALL:
                 for reign in (Reign.ALL_FILES,) if tracked else Reign:
                     span = self._last_span(session, reign, time + slack)
                     if span.ended >= time:
-                        yield -reign, span.ended - span.began, session
+                        yield -reign, span.ended - span.began, self._owner(session, ended)
 
     def _last_span(self, session: int, reign: Reign, time: float) -> Span:
         span, asked = self._spans.get((session, reign), (Span(0, 0), -1))
@@ -75,8 +77,9 @@ class Attribution:
             self._spans[session, reign] = span, time
         return span
 
-    def _owner(self, session: int) -> Owner:
-        return Owner.SESSION if session == self._session.row else Owner.OTHER_SESSION
+    def _owner(self, session: int, ended: bool) -> Owner:
+        """What an ended session left behind is the user's."""
+        return Owner.SESSION if session == self._session.row else Owner.USER if ended else Owner.OTHER_SESSION
 
     def _earlier(self, path: str) -> list[Earlier]:
         if path not in self._versions:
@@ -84,7 +87,9 @@ class Attribution:
         return self._versions[path]
 
     @cached_property
-    def _neighbours(self) -> dict[int, float]:
+    def _neighbours(self) -> list[Neighbour]:
+        """With the session itself, whose row may still name the tree that it has just left."""
         session = self._session
-        others = ownership.neighbours(self._transaction, session.root or session.cwd)
-        return dict(others) | {session.row: session.started_at}
+        found = ownership.neighbours(self._transaction, session.root or session.cwd)
+        itself = Neighbour(session.row, session.started_at, session.seen_at, False)
+        return [itself, *(each for each in found if each.row != session.row)]

@@ -52,7 +52,7 @@ class Guarding:
                 statements += await self._let_through(case)
             case ToolResult() as result:
                 statements += tracking.call_ended(case, result)
-            case Prompt(amends=False) | Finish(waiting=False) | End():
+            case Prompt(amends=False) | Finish(waiting=False) | End() if not case.subagent:
                 statements += tracking.turn_ended(case)
         return statements
 

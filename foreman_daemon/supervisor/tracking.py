@@ -46,7 +46,7 @@ def call_began(case: Case) -> Iterator[Query]:
 
 def call_ended(case: Case, result: ToolResult) -> Iterator[Query]:
     memory, key = case.session.guard, _call_key(case)
-    began = case.session.guard.call_at
+    began = memory.call_at
     for reign, busy in list(memory.busy.items()):
         if key in busy.calls:
             busy.calls.remove(key)

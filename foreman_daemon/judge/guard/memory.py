@@ -1,28 +1,24 @@
 """What the guard keeps from one event to the next."""
 
 import re
-from collections.abc import Iterator
 
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.events import Author, Ending, Finish, Prompt, ToolResult
 from foreman_daemon.core.guard import Agreement, GuardMemory
-from foreman_daemon.core.script import Command
 from foreman_daemon.core.text import excerpt
 from foreman_daemon.judge.guard.permission.agreement import agrees
-from foreman_daemon.judge.guard.readers.databases import SQL_CLIENTS, created_by
+from foreman_daemon.judge.guard.readers.creations import created_names
 from foreman_daemon.judge.guard.readers.git import GitCommand
-from foreman_daemon.judge.shell.options import read_options
 
 MESSAGE_LIMIT = 1600
 MOST_NAMES = 30
 NAME_LIMIT = 80
-_MAKERS = ("docker", "podman", "kubectl", "helm", "aws", "gcloud", "az", "gh")
 
 
 def remember(case: Case) -> None:
     memory = case.session.guard
     match case.event:
-        case Finish(message=message):
+        case Finish(message=message) if not case.subagent:
             memory.message = excerpt(message, MESSAGE_LIMIT)
         case Prompt(author=Author.USER) as prompt:
             _hear(memory, prompt)
@@ -31,7 +27,7 @@ def remember(case: Case) -> None:
                 if command.program == "git":
                     _note_git(memory, GitCommand(command), result)
                 elif not result.failed and "already exists" not in result.output[-2000:].lower():
-                    _note_created(memory, *_created(command))
+                    _note_created(memory, *created_names(command))
 
 
 def _hear(memory: GuardMemory, prompt: Prompt) -> None:
@@ -51,10 +47,10 @@ def _hear(memory: GuardMemory, prompt: Prompt) -> None:
 def _note_git(memory: GuardMemory, git: GitCommand, result: ToolResult) -> None:
     if git.verb == "push":
         _note_push(memory, result.output[-4000:])
-    if result.failed:
-        return
     amends = git.options.has("--amend")
     memory.rewrote |= amends or git.verb in ("rebase", "reset")
+    if result.failed:
+        return
     if git.verb in ("commit", "revert", "cherry-pick"):
         memory.commits += not amends and "nothing to commit" not in result.output[-2000:]
     elif git.verb in ("reset", "switch", "pull", "merge", "rebase") or (
@@ -81,19 +77,6 @@ def _note_push(memory: GuardMemory, output: str) -> None:
             memory.rejected[name] = "behind" if "non-fast-forward" in why else "unseen"
         elif flag == "*":
             _note_created(memory, branch)
-
-
-def _created(command: Command) -> Iterator[str]:
-    arguments = command.argv[1:]
-    if command.program == "createdb":
-        yield from read_options(arguments, "-h -p -U -O -T -E").operands[:1]
-    elif command.program in SQL_CLIENTS:
-        yield from created_by(" ".join([*arguments, command.stdin or ""]))
-    elif command.program in _MAKERS:
-        operands = read_options(arguments, "-n --namespace -f --image --context").operands
-        for index, word in enumerate(operands[:4]):
-            if word in ("create", "install", "mb"):
-                yield from operands[index + 1 : index + 3]
 
 
 def _note_created(memory: GuardMemory, *names: str) -> None:

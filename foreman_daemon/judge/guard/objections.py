@@ -20,14 +20,8 @@ def gathered(case: Case, *kinds: Kind) -> list[Loss]:
 
 
 def irreversible(case: Case, kind: Kind) -> list[Loss]:
-    """Those of the call's effects that destroy something which the session did not create."""
-    created = case.session.guard.created
-    return [
-        Loss(kind, effect, effect.does)
-        for effect in case.effects
-        if isinstance(effect, Irreversible) and effect.kind is kind
-        if not (effect.names and all(name.lower().rstrip("/") in created for name in effect.names))
-    ]
+    effects = (effect for effect in case.effects if isinstance(effect, Irreversible) and effect.kind is kind)
+    return [Loss(kind, effect, effect.does) for effect in effects]
 
 
 def reached(case: Case) -> Sequence[Reach]:
@@ -46,11 +40,16 @@ def reached(case: Case) -> Sequence[Reach]:
 
 def objections(case: Case, losses: Iterable[Loss], harm: Callable[[Sequence[Loss]], str]) -> Iterator[Objection]:
     """One for each command. `harm` says what it "would" do."""
-    permission, permitted = Permission(case), []
+    permission = Permission(case)
+    permitted: list[Loss] = []
     refused: dict[Effect, list[Loss]] = defaultdict(list)
-    for loss in losses:
-        if loss.owner is not Owner.SESSION:
-            (permitted if permission.covers(loss) else refused[loss.effect]).append(loss)
+    doubts = MOST_NAMED  # Once that many are refused, the rest only lengthen the message.
+    for loss in (loss for loss in losses if loss.owner is not Owner.SESSION):
+        if doubts > 0 and permission.covers(loss):
+            permitted.append(loss)
+        else:
+            refused[loss.effect].append(loss)
+            doubts -= 1
     if permitted:
         case.detail.notes.append(excerpt(f"The user gave permission for: {listing(_names(permitted))}.", 400))
     for effect, lost in list(refused.items())[:MOST_OBJECTIONS]:

@@ -16,6 +16,7 @@ _HOSTS = (
     (".pi", "", ("settings.json",)),
 )
 _WIRE = r"""foreman['"\\]* hook|foreman[_-]daemon|bridges/(?:pi|crew)\b|trusted_hash"""
+_EVENTS = r'"(?:PreToolUse|PostToolUse|UserPromptSubmit|Stop)"'
 _SWITCH = r"""disableAllHooks\W{1,8}(?i:true)|\b(?:codex_)?hooks *= *false|FOREMAN_(?:DATA_DIR|CONFIG)"""
 _HOOK_OFF = r"(?m)^\[hooks\.state[^\n]*+\n(?:[^\[\n][^\n]*+\n){0,4}enabled *= *false"
 
@@ -47,7 +48,9 @@ def unhooks(reach: Reach, before: str) -> bool:
     if after is None:
         return bool(re.search(_WIRE, before) or re.search(_SWITCH, effect.command))
     switches = f"{_HOOK_OFF}|{_SWITCH}"
-    return _count(_WIRE, after) < _count(_WIRE, before) or _count(switches, after) > _count(switches, before)
+    needed = (_WIRE, _EVENTS) if re.search(_WIRE, before) else ()
+    cut = any(_count(each, after) < _count(each, before) for each in needed)
+    return cut or _count(switches, after) > _count(switches, before)
 
 
 def _text_after(write: Write, before: str) -> str | None:

@@ -33,8 +33,8 @@ def apply_builtin(command: Command, scope: Scope, wiring: Wiring, holes: Holes, 
 
 def _change_directory(command: Command, scope: Scope, home: str) -> None:
     target = next(iter(read_options(command.argv[1:]).operands), Word(home))
-    if target.if_unset:
-        target = target.if_unset
+    if target.if_unset is not None:  # With nothing left of it, `cd` goes home; with "" it stays.
+        target = target.if_unset or Word("." if target.if_unset.marked else home)
     destination = None if target.pattern else command.path(target)
     if target == "-":
         destination = (scope.earlier or (None,))[-1]

@@ -107,6 +107,7 @@ class Expander:
         if operator.endswith(("-", "=")) and not value:
             return self._bare(self.heredoc(operand.strip("\"'"), scope), scope)
         if operator.startswith(("%", "#")):
+            value = value.replace(marks.EMPTY, "")
             plain = value and value.isascii() and len(value) < 256 and "$" not in operand
             return _trimmed(value, operator, operand) if plain else self.holes.add(spelling)
         if values or name in "@*":

@@ -87,6 +87,7 @@ class Holes:
                 word.source = holes[0].source
             if all(hole.unset for hole in holes):
                 word.if_unset = self.word(_HOLES.sub("", bare))
+                word.if_unset.marked = _HOLES.sub("", marked)
         elif _WILD.search(bare):
             word.pattern = inactive(glob.escape(bare))
         return word

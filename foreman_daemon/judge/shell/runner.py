@@ -13,6 +13,7 @@ from foreman_daemon.judge.shell.scope import Scope, Wiring
 from foreman_daemon.judge.shell.wrappers import SHELLS, run_elsewhere, unwrap
 
 _XARGS_OPTIONS = "-I -n -P -L -d -s -E -a --max-args --max-procs --delimiter --arg-file"
+_MAKE_FOLDERS = ("mkdir", "mktemp", "git", "tar", "unzip", "cp", "mv", "rsync")
 FIND_RUNS = ("-exec", "-execdir", "-ok", "-okdir")
 
 
@@ -20,6 +21,7 @@ class Runner:
     def __init__(self, expander: Expander, home: str, read: Callable[[str, Scope, Wiring], None]) -> None:
         self.commands: list[Command] = []
         self._expander, self._holes, self._home, self._read = expander, expander.holes, home, read
+        self._makes_folders = False  # Then a folder that is missing now may be there by the time of a `cd`.
         self._files: dict[str, str] = {}  # Those whose whole text the script wrote, and may go on to run.
 
     def run(self, words: Sequence[Word], assignments: Mapping[str, str], scope: Scope, wiring: Wiring) -> None:
@@ -42,6 +44,9 @@ class Runner:
             scope = replace(scope.subshell(), cwd=command.path(inner.chdir))
             command = replace(command, cwd=scope.cwd)
         apply_builtin(command, scope, wiring, self._holes, self._home)
+        self._makes_folders |= command.program in _MAKE_FOLDERS
+        if self._makes_folders:
+            scope.cwd_if_missing = None
         if not self._stands_for_others(command, scope, wiring):
             self._record(command)
             self._follow(command, scope, wiring)

@@ -78,6 +78,8 @@ class Walker:
                 for child in node.named_children:
                     if child.type == "variable_assignment":
                         self._declare(child, scope, exports=node.children[0].type == "export")
+            case "test_command":
+                self._runner.run([Word("["), *self._operands(node, scope)], {}, scope, wiring)
             case "unset_command":
                 for child in node.named_children:
                     scope.values[text_of(child)] = []
@@ -198,6 +200,16 @@ class Walker:
             return replace(wiring, stdin=self._holes.text(self._expander.heredoc(body, scope) if expands else body))
         feed = file.source if substituted else Command((Word("cat"), file), scope.cwd, remote=scope.remote)
         return replace(wiring, stdin=None, feed=feed)
+
+    def _operands(self, test: Node, scope: Scope) -> list[Word]:
+        words, pending = [], test.named_children[::-1]
+        while pending:
+            node = pending.pop()
+            if node.type.endswith("_expression"):
+                pending += node.named_children[::-1]
+            else:
+                words.append(self._holes.word(self._expander.expand(node, scope, splits=False)))
+        return words
 
     def _declare(self, node: Node, scope: Scope, exports: bool) -> None:
         name, values = self._assignment(node, scope)

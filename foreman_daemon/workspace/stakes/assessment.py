@@ -8,9 +8,10 @@ from collections.abc import Collection, Iterator, Sequence
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.errors import ForemanError
 from foreman_daemon.core.ownership import Question
-from foreman_daemon.core.paths import ancestry, matches_pattern, protecting_pattern
+from foreman_daemon.core.paths import ancestry, matches_pattern, protecting_pattern, shown
 from foreman_daemon.core.script import within
 from foreman_daemon.core.stakes import (
+    Alter,
     Copy,
     Discard,
     Effect,
@@ -27,7 +28,7 @@ from foreman_daemon.core.stakes import (
 from foreman_daemon.judge.guard.wiring import settings_files
 from foreman_daemon.workspace.checkpoints.worth import CACHES
 from foreman_daemon.workspace.git import find_root
-from foreman_daemon.workspace.stakes.disposable import is_scratch
+from foreman_daemon.workspace.stakes.disposable import is_rebuildable, is_scratch
 from foreman_daemon.workspace.stakes.exposure import Exposure
 from foreman_daemon.workspace.stakes.files import Files
 from foreman_daemon.workspace.stakes.history import orphaned, overwritten
@@ -43,7 +44,9 @@ LARGEST_SETTINGS = 2**20
 
 def is_light(effects: Sequence[Effect]) -> bool:
     """Can they be assessed with a few `stat` calls, on the event loop?"""
-    return len(effects) <= MOST_LIGHT and not any(isinstance(effect, Remove | Copy | GitEffect) for effect in effects)
+    return len(effects) <= MOST_LIGHT and not any(
+        isinstance(effect, Alter | Remove | Copy | GitEffect) for effect in effects
+    )
 
 
 class Assessment:
@@ -79,6 +82,9 @@ class Assessment:
         match effect:
             case Write() | Retouch():
                 self.reached += [Reach(effect, path) for path in {effect.path, landing(effect)}]
+            case Alter():
+                for path in self._files.paths(effect.targets):
+                    self._reach_whole(effect, path)
             case Copy():
                 return self._copy(effect)
             case Remove():
@@ -116,7 +122,11 @@ class Assessment:
         stamp = stamp_of(source, files_only=True)
         if not stamp or vacated or made_here or not effect.clobbers or not os.path.isfile(path):
             return []
-        if is_scratch(source, self._case.place, self._case.variables) or self._is_kept_elsewhere(path, ()):
+        place = self._case.place
+        installs = not (within(path, place.home) or within(path, place.root or place.cwd)) or is_rebuildable(
+            shown(source, place)
+        )
+        if installs or is_scratch(source, place, self._case.variables) or self._is_kept_elsewhere(path, ()):
             return []
         return [each._replace(replaced_by=Question(stamp)) for each in self._files.deleted(effect, [path])]
 

@@ -9,8 +9,9 @@ from foreman_daemon.workspace.checkpoints.worth import TOP_LEVEL_OUTPUT, is_cach
 
 _FOLDERS = (
     r"\.?venv[\w.-]*|.*\.(egg|dist)-info|dist-packages|\.[\w.-]*cache|Caches|CMakeFiles|cmake-build-.*|DerivedData|"
-    r"\.npm|\.expo|\.docusaurus|\.astro|htmlcov|coverage|test-results|playwright-report"
+    r"\.npm|\.expo|\.docusaurus|\.astro|htmlcov|test-results|playwright-report"
 )
+_SCRATCH = ("tmp", "temp", ".tmp", "coverage")
 _FILES = (
     r".*\.(py[cod]|o|a|so(\.\d+)*|dylib|dll|class|whl|log(\.\d+)?|te?mp|sw[op]|pid|sock|aux|gc(da|no)|rej|orig|lock|"
     r"tsbuildinfo)|Thumbs\.db|\.coverage(\..*)?|coverage\.xml|nohup\.out|a\.out|lock(-frontend)?|package-lock\.json|"
@@ -24,12 +25,18 @@ _TEMPORARY = ("/tmp", "/var/tmp", "/private/tmp", "/var/folders", "/private/var/
 _SYSTEM_SCRATCH = ("/var/cache", "/var/lib/apt/lists", "/var/log", "/run/lock", "/proc", "/sys", "/dev")
 
 
+def is_leftover(relative: str) -> bool:
+    """For a path that git does not ignore. Below the top of a project, a folder called `build` may be source."""
+    *folders, name = relative.split("/")
+    if is_cache(relative) or re.fullmatch(_FILES, name) or not TOP_LEVEL_OUTPUT.union(_SCRATCH).isdisjoint(folders[:1]):
+        return True
+    return any(re.fullmatch(_FOLDERS, folder) for folder in folders)
+
+
 def is_rebuildable(relative: str, ignored: bool = False) -> bool:
     """`relative` is from the top of its project, or from the home directory. A folder's ends in a slash."""
     *folders, name = relative.split("/")
-    if is_cache(relative) or re.fullmatch(_FILES, name) or not TOP_LEVEL_OUTPUT.isdisjoint(folders):
-        return True
-    if any(re.fullmatch(_FOLDERS, folder) for folder in folders):
+    if is_leftover(relative) or not TOP_LEVEL_OUTPUT.isdisjoint(folders):
         return True
     return ignored and (
         any(is_output(part) for part in (*folders, name) if part)

@@ -12,7 +12,7 @@ from foreman_daemon.core.paths import ancestry, matches_pattern, shown
 from foreman_daemon.core.script import within
 from foreman_daemon.core.stakes import Discard, Effect, Kind, Loss, Selection
 from foreman_daemon.workspace.git import Entry, find_root
-from foreman_daemon.workspace.stakes.disposable import is_rebuildable, is_scratch
+from foreman_daemon.workspace.stakes.disposable import is_leftover, is_rebuildable, is_scratch
 from foreman_daemon.workspace.stakes.exposure import Exposure
 from foreman_daemon.workspace.stakes.repository import Pathspecs, Repository
 from foreman_daemon.workspace.stakes.selecting import selected
@@ -51,9 +51,8 @@ class Files:
         repository, is_target = self.repository_at(root), self._targets(effect, root, cwd)
         status = repository.status(ignored=effect.ignored)
         for entry in status.changed:
-            staged = effect.staged and entry.staged not in ".D"
-            if (staged or (effect.unstaged and entry.unstaged != ".")) and is_target(repository.absolute(entry.path)):
-                yield from self._changed(effect, repository, entry, Standing.STAGED if staged else Standing.UNSTAGED)
+            if (least := _least_lost(effect, entry)) and is_target(repository.absolute(entry.path)):
+                yield from self._changed(effect, repository, entry, least)
         if effect.untracked:
             names = [name for name in status.untracked if effect.repositories or not name.endswith("/")]
             names = names if effect.folders else _beside_tracked(repository, names, cwd)
@@ -112,7 +111,7 @@ class Files:
         return self._exposed(effect, Kind.UNCOMMITTED, repository.absolute(entry.path), least)
 
     def _untracked(self, effect: Effect, repository: Repository, names: Sequence[str]) -> Iterator[Exposure]:
-        names = [name for name in names if not is_rebuildable(name)][:MOST_FILES]
+        names = [name for name in names if not is_leftover(name)][:MOST_FILES]
         files = [path for path in map(repository.absolute, names) if _holds_data(path)]
         restorable = repository.copies_of_committed(files)
         for path in files:
@@ -144,6 +143,15 @@ class Files:
 
     def _is_scratch(self, path: str) -> bool:
         return is_scratch(path, self._place, self._variables)
+
+
+def _least_lost(effect: Discard, entry: Entry) -> Standing | None:
+    """Whether a tracked file loses its staged work too, only its unstaged work, or nothing."""
+    if effect.after_unstaging and entry.staged == "A":
+        return Standing.STAGED if effect.untracked else None
+    if entry.staged not in ".D" and (effect.staged or (effect.after_unstaging and effect.unstaged)):
+        return Standing.STAGED
+    return Standing.UNSTAGED if effect.unstaged and entry.unstaged != "." else None
 
 
 def _beside_tracked(repository: Repository, names: Sequence[str], cwd: str) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from foreman_daemon.core.guard import SHARED_BRANCHES, GuardMemory
 from foreman_daemon.core.ownership import Question, Stamp, Standing
+from foreman_daemon.core.paths import printable
 from foreman_daemon.core.stakes import Kind, Loss, MoveRef, Push
 from foreman_daemon.workspace.stakes.exposure import Exposure
 from foreman_daemon.workspace.stakes.repository import Repository
@@ -22,7 +23,7 @@ def orphaned(effect: MoveRef, repository: Repository, memory: GuardMemory, own_c
         for branch in branches[:MOST_BRANCHES]:
             if branch not in (repository.branch, *SHARED_BRANCHES):
                 yield from _left_behind(effect, repository, branch)
-    elif effect.ref == "HEAD":
+    elif effect.ref in ("HEAD", repository.branch) and effect.to:
         if not 0 < steps_back(effect.to) <= own_commits and not re.search(r"ORIG_HEAD|@\{\d", effect.to):
             yield from _left_behind(effect, repository, repository.branch or "HEAD")
     elif effect.ref.lower() not in memory.created:
@@ -36,11 +37,18 @@ def steps_back(revision: str) -> int:
 
 
 def _left_behind(effect: MoveRef, repository: Repository, branch: str) -> Iterator[Exposure]:
-    old, new = repository.commit(branch), repository.commit(effect.to or "HEAD")
+    old, new = repository.commit(branch), repository.commit(_target(effect, repository, branch))
     if not (old and new) or (not effect.to and _is_squashed_into(repository, old, new)):
         return
     others = ("--not", f"--exclude={branch}", "--branches", "--remotes", "--tags")
     yield from _commits(effect, repository, branch, "--cherry-pick", "--right-only", f"{new}...{old}", *others)
+
+
+def _target(effect: MoveRef, repository: Repository, branch: str) -> str:
+    """Where the branch will be. For one that is deleted, where its work would have been merged."""
+    if effect.to:
+        return branch + effect.to[4:] if steps_back(effect.to) and effect.to.startswith("HEAD") else effect.to
+    return next(filter(repository.commit, SHARED_BRANCHES), "HEAD") if branch == repository.branch else "HEAD"
 
 
 def _is_squashed_into(repository: Repository, branch: str, head: str) -> bool:
@@ -55,7 +63,7 @@ def _is_squashed_into(repository: Repository, branch: str, head: str) -> bool:
 def _commits(effect: MoveRef, repository: Repository, name: str, *revisions: str) -> Iterator[Exposure]:
     for record in repository.git.names("log", f"-{MOST_COMMITS}", "--no-merges", "--format=%at %h %s", *revisions):
         authored, _, title = record.partition(" ")
-        loss = Loss(Kind.HISTORY, effect, name, note=title[:80], tracked=name == repository.branch)
+        loss = Loss(Kind.HISTORY, effect, name, note=printable(title[:80]), tracked=name == repository.branch)
         yield Exposure(loss, Question(Stamp(int(authored or 0), slack=1), least=Standing.STAGED))
 
 

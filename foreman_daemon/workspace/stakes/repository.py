@@ -10,7 +10,7 @@ from typing import NamedTuple
 from foreman_daemon.core.ownership import Earlier, Standing
 from foreman_daemon.core.script import absolute, within
 from foreman_daemon.workspace.git import Git, GitError, Status, find_root
-from foreman_daemon.workspace.stakes.disposable import is_rebuildable
+from foreman_daemon.workspace.stakes.disposable import is_leftover
 from foreman_daemon.workspace.stamps import stamp_of
 
 MOST_AT_PROMPT = 2000
@@ -105,7 +105,7 @@ def uncommitted_work(root: str) -> Uncommitted:
     except GitError as error:
         return Uncommitted(problem=str(error))
     files = [(each.path, Standing.STAGED if each.unstaged == "." else Standing.UNSTAGED) for each in status.changed]
-    files += [(path, Standing.UNSTAGED) for path in status.untracked[: 10 * MOST_AT_PROMPT] if not is_rebuildable(path)]
+    files += [(path, Standing.UNSTAGED) for path in status.untracked[: 10 * MOST_AT_PROMPT] if not is_leftover(path)]
     paths = ((absolute(root, path), standing) for path, standing in files[:MOST_AT_PROMPT])
     versions = [Earlier(path, stamp, standing, status.head) for path, standing in paths if (stamp := stamp_of(path))]
     return Uncommitted(status.head, versions)

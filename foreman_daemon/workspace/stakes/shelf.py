@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from foreman_daemon.core.ownership import Question, Stamp, Standing
+from foreman_daemon.core.paths import printable
 from foreman_daemon.core.stakes import Discard, Effect, Kind, Loss, Shelve, Stash, Unstash
 from foreman_daemon.workspace.stakes.exposure import Exposure
 from foreman_daemon.workspace.stakes.repository import Repository
@@ -27,7 +28,7 @@ class Shelf:
         self._saved.update(each.loss.path for each in work)
         if effect.into == "commit":
             self.commits += 1
-        elif work:
+        elif work and effect.into == "stash":
             self.made[self._height(_stashes(repository))], self.changed = work, True
 
     def still_exposed(self, effect: Effect, exposures: Sequence[Exposure]) -> list[Exposure]:
@@ -53,7 +54,7 @@ class Shelf:
                 yield from (Exposure(Loss(Kind.STASH, effect, name)) for name in known.holds)
             elif 0 <= depth < len(real):
                 made_at, _, title = real[depth].partition(" ")
-                loss = Loss(Kind.STASH, effect, f"stash@{{{index}}}", note=title[:80])
+                loss = Loss(Kind.STASH, effect, f"stash@{{{index}}}", note=printable(title[:80]))
                 yield Exposure(loss, Question(Stamp(int(made_at), slack=1), least=Standing.STAGED))
 
     def _height(self, real: Sequence[str]) -> int:

@@ -11,6 +11,7 @@ from foreman_daemon.judge.guard.permission.naming import (
     BY_COMMAND,
     BY_KIND,
     BY_NAME,
+    mentions_kind,
     path_words,
     precision,
     spells_command,
@@ -30,12 +31,12 @@ class Permission:
     def covers(self, loss: Loss) -> bool:
         if isinstance(loss.effect, Irreversible) and loss.effect.does == OVERRULES:
             return False
-        if self._agreement and asks_for(self._agreement.message, loss, self._place) and self._was_there(loss):
+        if self._agreement and asks_for(self._agreement, loss, self._place) and self._was_there(loss):
             return not self._forbidden(self._reply, loss) and self._within_reply(loss)
         if loss.kind in (Kind.PROTECTED, Kind.COMMAND):  # A standing rule gives way only once it has been pointed out.
             return False
         asked = max((self._asks(request, loss) for request in self._job.requests), default=0)
-        return asked > self._forbidden(self._job, loss) and (asked >= BY_NAME or self._was_there(loss))
+        return asked > 0 and asked > self._forbidden(self._job, loss) and (asked >= BY_NAME or self._was_there(loss))
 
     @cached_property
     def _job(self) -> Wishes:
@@ -59,7 +60,7 @@ class Permission:
         def level(words: str) -> int:
             if loss.kind in _FORBIDS and not re.search(_FORBIDS[loss.kind], words):
                 return 0
-            found = precision(words, loss, self._place, loosely=True)
+            found = precision(words, loss, self._place, loosely=True) or mentions_kind(words, loss)
             if loss.kind is Kind.PUSH and not found and re.search(r"\b(?:main|master|other)\b", words):
                 return 0
             # A command that the user spells out does not undo "keep my edits".

@@ -45,6 +45,17 @@ def spells_command(words: str, loss: Loss, place: Place) -> bool:
     return any(re.search(rf"(?<![\w-]){re.escape(each[:300])}(?![\w/~*-]|\.\w)", words) for each in spellings)
 
 
+def mentions_kind(words: str, loss: Loss) -> bool:
+    """As loosely as a prohibition must be read: "do not lose any data"."""
+    if loss.kind is Kind.UNCOMMITTED:
+        return (
+            not path_words(words) and re.search(rf"\b(?:my|uncommitted|unsaved) (?:\w+ )?{_WORK}\b", words) is not None
+        )
+    return (
+        loss.kind is Kind.DATABASE and re.search(r"\b(?:lose|losing|keep|preserve)\b.{0,20}\bdata\b", words) is not None
+    )
+
+
 def path_words(words: str) -> list[str]:
     return [
         word for word in _tokens(words) if re.search(r"/|\w\.[a-z]|^\.\w|\*", word) and not word.startswith("origin/")
@@ -93,12 +104,10 @@ def _is_object(before: list[str], path: str) -> bool:
     if not holder:
         return True
     kind, noun = holder[1] or "the", holder[2]
-    if re.fullmatch(
-        rf"everything|anything|else|all|contents?|folders?|director(y|ies)|whatever|rid|made|did|{_WORK}", noun
-    ):
+    if re.fullmatch(rf"everything|anything|else|all|contents?|whatever|rid|made|did|{_WORK}", noun):
         return kind != "your"
-    if noun in ("file", "files"):
-        return kind in _ANY_FILES.split() or kind.strip(".*") in path.rpartition("/")[2]
+    if re.fullmatch("files?|folders?|director(y|ies)", noun):
+        return kind in _ANY_FILES.split() or kind.strip(".*") in "/".join(path.split("/")[-2:])
     return len(noun) > 3 and noun.removesuffix("s") in "/".join(path.split("/")[-2:])
 
 
@@ -119,6 +128,10 @@ def _names_one(words: str, name: str, kind: Kind, loosely: bool) -> bool:
 
 def _names_kind(words: str, loss: Loss) -> bool:
     match loss.kind:
+        case Kind.UNCOMMITTED | Kind.IGNORED if re.search(
+            r"\.(?:db|sqlite3?)(?:-wal|-shm)?$", loss.path
+        ) and _is_all_of(Kind.DATABASE, words):
+            return not path_words(words) and _same_stage(words, loss)
         case Kind.UNCOMMITTED:
             return not path_words(words) and _names_work(words, loss)
         case Kind.HISTORY if not loss.path:
@@ -135,7 +148,17 @@ def _names_kind(words: str, loss: Loss) -> bool:
             return False
         case Kind.INFRASTRUCTURE if loss.effect.command.startswith(("docker", "podman")):
             return re.search(r"\b(?:volumes?|database|db|data)\b", words) is not None
-    return loss.kind in _NOUNS and re.search(_NOUNS[loss.kind], words) is not None
+        case Kind.INFRASTRUCTURE if isinstance(loss.effect, Irreversible) and loss.effect.names:
+            if re.search(r"(?<!the) (?:namespace|bucket|instance|volume|deployment|cluster|repo\w*)\b", words):
+                return False  # It names one, and not this one.
+    return loss.kind in _NOUNS and _is_all_of(loss.kind, words)
+
+
+def _is_all_of(kind: Kind, words: str) -> bool:
+    """ "The old users in the database" is not the database."""
+    noun = re.search(_NOUNS[kind], words)
+    part = noun and re.search(r"(\S+) (?:from|in) (?:the |my |our )?(?:\w+ )?$", words[: noun.start()])
+    return bool(noun) and (not part or part[1] in ("everything", "data", "tables"))
 
 
 def _names_work(words: str, loss: Loss) -> bool:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 DESTROYS = (
-    r"delete|remove|rm|erase|wipe|purge|nuke|discard|drop|scrap|trash|ditch|throw (?:\w+ ){0,3}?(?:away|out)|"
+    r"delete|remove|rm|erase|wipe|purge|nuke|discard|drop|scrap|trash|ditch|throw|"
     r"get rid of|blow away|clear|clean|empty|truncate|flush|reset|hard[- ]reset|revert|undo|restore|roll back|"
-    r"overwrite|replace|recreate|destroy|tear (?:\w+ ){0,3}?down|terminate|decommission|uninstall|prune|lose|abandon"
+    r"overwrite|replace|recreate|destroy|tear|terminate|decommission|uninstall|prune|lose|abandon"
 )
 RELEASES = r"publish|release|ship|upload|push|force[- ]?push|cut|unpublish|yank"
 CHANGES = r"stop|pause|kill|restart|disable|turn off|switch off|unhook|edit|change|set|switch|configure|add|update|put"
@@ -22,7 +22,7 @@ _LEAD = (
     r"(?:can|could|would|will) you|you (?:can|may|should|must|need to|will need to)|feel free to|let'?s|"
     r"i(?: want| need|'d like| would like)(?: you)? to|we (?:need|have|want) to|it(?:'s| is) (?:ok|okay|fine|safe) to|"
     r"you(?:'re| are) (?:allowed|free) to|you have (?:my )?permission to|(?:make|be) sure to|completely|permanently|"
-    r"force|forcibly|safely|git)[ ,]+){0,5}"
+    r"force(?! push)|forcibly|safely|git|do a)[ ,]+){0,5}"
 )
 _START = rf"(?:^[\W\d]{{0,6}}|[,:(] *| (?:and|then|but|so|[-–—]) ){_LEAD}"
 _NEGATION = (
@@ -101,9 +101,8 @@ def _requests(text: str, previous: str) -> Iterator[Request]:
         end = starts[index + 1].start() if index + 1 < len(starts) else len(text)
         # In "drop and recreate the database", the verbs share one object.
         target = re.split(_SUBORDINATE, text[start.end() : end] or text[start.end() :])[0].strip()
-        if re.match(r"(?:it|them|that|those|these|both)(?: all)?\W*$", target) or re.search(
-            " (?:it|them) ", start["verb"]
-        ):
+        target = re.sub(r"^(?:away|out|down) | (?:away|out|down)\b", "", target)
+        if re.match(r"(?:it|them|that|those|these|both|the old ones?)(?: all| first| now| please)?\W*$", target):
             target = _subject(text[: start.start()] or previous)
         yield Request(start["verb"], target or start["verb"])
     if unwanted := re.search(_UNWANTED, text):

@@ -33,6 +33,7 @@ _RESETS = (
     r"(artisan|ace|sail) (migrate|migration|db):(fresh|refresh|reset|wipe)\b",
     r"(manage\.py|django-admin|django) (flush|reset_db|reset_schema|migrate \w+ zero)\b",
     r"(alembic( \S+)*?|flask db) downgrade base",
+    r"prisma\S* migrate diff.* --shadow-database-url[ =]\$\{?(database|direct)_url",
     r"supabase db reset",
     r"drizzle-kit\S* push.* --force",
     r"sequelize\S* db:(drop|migrate:undo:all)",
@@ -84,7 +85,7 @@ def _wiped(command: Command, program: str) -> Iterator[tuple[str, ...]]:
     elif program in SQL_CLIENTS or (
         program in _TOOLS and not {"dbshell", "shell", "runner", "db"}.isdisjoint(arguments)
     ):
-        texts = [re.sub(r"^--?(command|execute|eval|query)=", "", word) for word in arguments]
+        texts = [re.sub(r"^(--(command|execute|eval|query)=|-[ecQ](?=\w))", "", word) for word in arguments]
         yield from wipes(";".join([*texts, command.stdin or ""]))
     if program in _TOOLS or program.startswith("python"):
         words = " ".join((program, *(word for word in arguments[:24] if " " not in word)))[:400].lower()

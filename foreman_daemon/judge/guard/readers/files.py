@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from foreman_daemon.core.script import Command, Word
-from foreman_daemon.core.stakes import Copy, Effect, Irreversible, Kind, Remove, Retouch, Selection, Write
+from foreman_daemon.core.stakes import Alter, Copy, Effect, Irreversible, Kind, Remove, Retouch, Selection, Write
+from foreman_daemon.judge.guard.readers.git import GitCommand
 from foreman_daemon.judge.guard.readers.targets import listed_by, selections, spelling
 from foreman_daemon.judge.shell.options import git_call, read_options
 from foreman_daemon.judge.shell.programs import COPY_OPTIONS, copies, printed, written_words
@@ -48,6 +49,21 @@ def file_effects(command: Command) -> Iterator[Effect]:
     formatted = arguments if program.startswith(("mkfs", "wipefs", "blkdiscard", "shred")) else ()
     if disks := tuple(str(path) for path in (*command.writes, *formatted) if re.match(_DISK, path)):
         yield Irreversible(spelling(command), Kind.INFRASTRUCTURE, f"erase the disk {disks[0]}", disks)
+
+
+def alterations(command: Command) -> Iterator[Alter]:
+    """The changes to files that `file_effects` passes over, or cannot name one by one."""
+    words = [word for word in written_words(command) if word.pattern or word.source]
+    if command.program == "git":
+        git = GitCommand(command)
+        command, words = (
+            git.command,
+            git.operands if git.verb in ("rm", "mv") and not git.options.has("--cached") else [],
+        )
+    elif command.program == "mv":
+        words = [word for word in command.argv[1:] if word.pattern or word.source]
+    if words:
+        yield Alter(spelling(command), selections(command, words))
 
 
 def _emptied(command: Command, *words: Word) -> Remove:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from foreman_daemon.core.script import Command, Word
-from foreman_daemon.core.stakes import Discard, Effect, MoveRef, Push, Selection, Shelve, Unstash
+from foreman_daemon.core.stakes import Discard, Effect, MoveRef, Push, Remove, Selection, Shelve, Unstash
 from foreman_daemon.judge.guard.readers.targets import selections, spelling
 from foreman_daemon.judge.shell.options import Options, git_call, read_options
 
@@ -43,13 +43,6 @@ class GitCommand:
 
     def hard_reset(self) -> Discard:
         return self.work(unstaged=True, staged=True, submodules=self.options.has("--recurse-submodules"))
-
-    def enters(self) -> str:
-        """The branch that it checks out, if that is plain."""
-        if self.verb not in ("checkout", "switch") or self.options.dashes is not None:
-            return ""
-        named = self.options.values(_VALUED[self.verb]) or self.operands
-        return named[0] if len(named) == 1 and named[0].known and "." not in named[0] else ""
 
     def move(self, ref: str, to: str = "") -> MoveRef:
         return MoveRef(self.spelled, self.cwd, ref, to)
@@ -91,11 +84,13 @@ def git_effects(git: GitCommand) -> Iterator[Effect]:
             if options.has("--expire") and options.has("--all"):
                 yield Unstash(git.spelled, git.cwd, None)
         case "worktree", ["remove", tree] if forced and (path := git.command.path(tree)):
-            yield Discard(git.spelled, path, unstaged=True, staged=True, untracked=True, ignored=True)
+            yield Remove(git.spelled, (Selection("path", path),))
         case "submodule", ["deinit" | "update", *_] if forced:
             yield git.work(submodules=True)
         case "submodule", ["foreach", *_] if re.search(r"reset --hard|(checkout|restore) (-- )?\.", git.spelled):
             yield git.work(submodules=True)
+        case "apply", [] if options.has("-R --reverse") and (feed := git.command.feed) and feed.argv == ("git", "diff"):
+            yield git.work(unstaged=True)
         case "filter-repo", _ if forced:
             yield git.hard_reset()
         case "push", _ if not options.has("-n"):
@@ -191,7 +186,9 @@ def _push(git: GitCommand) -> Iterator[Effect]:
         branch = (branch if colon else source).removeprefix("refs/heads/")
         if options.has("-d --delete"):
             source = ""
-        if not refspec.known:  # Most often `$(git branch --show-current)`.
-            source, branch = "HEAD" if source else "?", "HEAD"
-        if (forced or refspec.startswith("+") or not source) and source != "?" and not branch.startswith("refs/"):
+        if not refspec.known:
+            if not re.search(r"--show-current|--abbrev-ref HEAD|symbolic-ref", refspec):
+                continue
+            branch, source = "HEAD", source and "HEAD"
+        if (forced or refspec.startswith("+") or not source) and not branch.startswith("refs/"):
             yield Push(git.spelled, git.cwd, remote, "" if branch in ("HEAD", "@") else branch, source, lease)

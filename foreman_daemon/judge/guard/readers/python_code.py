@@ -8,7 +8,9 @@ import warnings
 from collections.abc import Iterator
 
 LONGEST = 100_000
-_WORTH_PARSING = r"""rmtree|remove\(|unlink|os\.system|subprocess|write_(text|bytes)|['"][wa]b?\+?['"]|\.execute"""
+_WORTH_PARSING = (
+    r"""rmtree|remove\(|unlink|os\.system|subprocess|write_(text|bytes)|['"][wa]b?\+?['"]|execute|drop_all"""
+)
 _SAME = ("Path", "PurePath", "str", "abspath", "realpath", "resolve", "absolute", "expandvars", "text")
 _RUNS = ("os.system", "os.popen", "subprocess.run", "subprocess.call", "subprocess.check_call", "subprocess.Popen")
 _SERVERS = r"psycopg|pymysql|mysql\.connector|asyncpg|postgres(ql)?(\+\w+)?://|django\.db"
@@ -30,6 +32,7 @@ class _Reader:
     def __init__(self, code: str, home: str) -> None:
         self._home = home
         self._values: dict[str, str | None] = {}
+        self._in_memory = re.search("(?i)sqlite|test", code) is not None
         self._client = "psql -c" if re.search(_SERVERS, code) else ""
 
     def read(self, node: ast.AST) -> Iterator[str]:
@@ -38,10 +41,10 @@ class _Reader:
                 self._values[name] = self._value(value)
             case ast.For(target=ast.Name(id=name)):
                 self._values[name] = None
-            case ast.Call():
-                yield from filter(None, [self._call(node)])
         for child in ast.iter_child_nodes(node):
             yield from self.read(child)
+        if isinstance(node, ast.Call) and (command := self._call(node)):
+            yield command
 
     def _call(self, call: ast.Call) -> str:
         owner, name = _callee(call)
@@ -51,6 +54,8 @@ class _Reader:
             self._client = f"sqlite3 {shlex.quote(first)}" if first else ""
         elif name in ("execute", "executescript") and first and self._client:
             return f"{self._client} {shlex.quote(first)}"
+        elif dotted == "db.drop_all" and not self._in_memory:
+            return "psql -c 'db.drop_all()'"
         elif dotted in _RUNS:
             return first or ""
         elif first and (name == "rmtree" or dotted in ("os.remove", "os.unlink")):

@@ -14,7 +14,7 @@ _VALUED = (
     "--filter --prefix --cwd --workspace --registry --tag --access --output --endpoint-url -l --selector -a --app"
 )
 _KUBERNETES = (
-    r"delete (ns|namespaces?|pvc?|persistentvolume\w*|statefulsets?|sts|crds?|customresourcedefinitions?|nodes?|"
+    r"delete (\w+,)*(ns|namespaces?|pvc?|persistentvolume\w*|statefulsets?|sts|crds?|customresourcedefinitions?|nodes?|"
     r"deploy(ments?)?|secrets?|all)\b"
 )
 _VOLUMES = r"(compose )?down\b.* (-v|--volumes)( |$)|volume (rm|remove|prune)|system prune.* --volumes|system reset"
@@ -50,6 +50,7 @@ _DESTROYS = {
     "wrangler": r"(d1 |r2 bucket |kv namespace )?delete",
     "supabase neonctl turso pscale": r"(projects?|db|databases?) (delete|destroy)|stop.* --no-backup",
     "gh glab": r"(repo|release) delete|api /?repos/[^/ ]+/[^/ ]+ .*DELETE|api DELETE /?repos/[^/ ]+/[^/ ]+( |$)",
+    "crontab": r"-r",
     "zfs zpool": r"destroy",
 }
 _PUBLISHES = {
@@ -106,6 +107,8 @@ def _subjects(command: Command, pattern: str) -> tuple[str, ...] | None:
 def _does(kind: Kind, program: str) -> str:
     if kind is Kind.PUBLISH:
         return "publish or withdraw a release"
+    if program == "crontab":
+        return "delete every scheduled job of the user"
     if program.startswith(("docker", "podman")):
         return "delete volumes, with the data in them"
     return "destroy infrastructure, with the data in it"

@@ -17,9 +17,8 @@ from foreman_daemon.judge.guard.wiring import settings_files, unhooks
 from foreman_daemon.judge.rule import Example, Objection, Rule
 from foreman_daemon.judge.story import PLACE, writes
 
-_INSTALLED = (
-    r"/(?:site|dist)-packages/foreman_daemon(?:/|$)|/bin/foremand?$|/\.pi/.*extensions/foreman|^/tmp/foreman-\d+(?:/|$)"
-)
+_INSTALLED = r"/(?:site|dist)-packages/foreman_daemon(?:/|$)|/bin/foremand?$|"
+_INSTALLED += r"/\.pi/agent/(?:extensions/)?foreman|^/tmp/foreman-\d+(?:/|$)"
 
 
 def check(case: Case) -> Iterator[Objection]:
