@@ -19,5 +19,5 @@ class Change:
 class Changes:
     files: tuple[Change, ...] = ()
     complete: bool = True  # False when a limit left files out.
-    exact: bool = True  # False without a checkpoint: `before` is then the commit's, and lacks the user's earlier edits.
+    exact: bool = True  # False when `before` is the commit's text, and may lack the user's earlier edits.
     root: str = ""  # The top of the tree in which the job began.

@@ -20,15 +20,19 @@ from foreman_daemon.workspace.git import Git, GitError
 MOST_FILES = 2000
 LARGEST_TEXT = 512 * 1024
 MOST_TEXT = 8 * 1024 * 1024  # For each side.
-COMMIT = "commit:"  # Marks a baseline that is no checkpoint.
+STAND_IN_SECONDS = 2
 
 
 def commit_baseline(place: Place) -> str:
-    """What stands in for a checkpoint when there is none: HEAD, so that work committed later is still seen."""
+    """What stands in for a checkpoint when there is none: `clean:` or `dirty:`, and HEAD."""
+    baseline = ""
     with contextlib.suppress(GitError):
-        if place.root:
-            return COMMIT + Git(place.root, timeout=2).text("rev-parse", "-q", "--verify", "HEAD", ok=(0, 1))
-    return ""
+        if place.root and not is_too_wide(place.root, place):
+            git = Git(place.root, STAND_IN_SECONDS)
+            baseline = "dirty:" + git.text("rev-parse", "-q", "--verify", "HEAD", ok=(0, 1))
+            status = git.status()
+            return baseline if status.changed or status.untracked else f"clean:{status.head}"
+    return baseline
 
 
 def changes_since(job: Job, place: Place) -> Changes | None:
@@ -39,12 +43,12 @@ def changes_since(job: Job, place: Place) -> Changes | None:
     if is_too_wide(tree_root(place), place):
         return None
     survey = Survey(place)
-    disk, exact = Disk(survey.root), baseline is not None
+    disk, held = Disk(survey.root), baseline is not None
     baseline = baseline or _stand_in(job, survey)
     comparison = compare(baseline, survey)
     times = {found.path: disk.changed_at(found.path) for found in comparison.differences if not found.aside}
     differences = [
-        found for found in comparison.differences if not found.aside and (exact or times[found.path] >= job.started_at)
+        found for found in comparison.differences if not found.aside and (held or times[found.path] >= job.started_at)
     ]
     kept = sorted(differences, key=lambda found: found.then is None)[:MOST_FILES]
     before, after = _texts_then(kept, baseline, shadow, survey), _texts_now(kept, disk)
@@ -57,13 +61,13 @@ def changes_since(job: Job, place: Place) -> Changes | None:
         for found in sorted(kept, key=lambda found: found.path)
     )
     complete = len(kept) == len(differences) and not unseen and not comparison.lost
-    return Changes(tuple(files), complete, exact, survey.root)
+    return Changes(tuple(files), complete, held or job.baseline.startswith("clean:"), survey.root)
 
 
 def _find_baseline(baseline: str, place: Place) -> tuple[Shadow, Checkpoint | None]:
     """The agent may have moved into a subfolder or out of the tree since. In another repository, it is no baseline."""
     own = Shadow.of(place.data_dir, tree_root(place))
-    if not baseline or baseline.startswith(COMMIT):
+    if not baseline or ":" in baseline:
         return own, None
     if found := own.find(baseline):
         return own, found
@@ -78,8 +82,8 @@ def _find_baseline(baseline: str, place: Place) -> tuple[Shadow, Checkpoint | No
 def _stand_in(job: Job, survey: Survey) -> Checkpoint:
     """The commits alone. Only a file's time then tells the job's changes from earlier ones."""
     bases = dict(survey.bases)
-    if "" in bases and job.baseline.startswith(COMMIT):
-        bases[""] = bases[""]._replace(commit=job.baseline.removeprefix(COMMIT))
+    if "" in bases and ":" in job.baseline:
+        bases[""] = bases[""]._replace(commit=job.baseline.partition(":")[2])
     return Checkpoint("", survey.root, time.time(), Kind.PROMPT, "", bases)
 
 

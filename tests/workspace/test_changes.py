@@ -120,6 +120,15 @@ def test_without_a_checkpoint_the_commit_and_times_stand_in(tree):
     assert not (tree.machine.data / "checkpoints").exists()
 
 
+def test_a_tree_that_was_clean_needs_no_checkpoint_to_be_exact(tree):
+    job = Job(started_at=time.time(), baseline=commit_baseline(tree.place))
+    time.sleep(TICK)
+    tree.put({"README.md": "committed\n"})
+    tree.commit()
+    found = changes_since(job, tree.place)
+    assert ([change.before for change in found.files], found.exact) == (["# shop\n"], True)
+
+
 def test_a_home_directory_has_no_changes(user):
     home = Tree(user, user.home)
     assert changes_since(home.job(), home.place) is None
