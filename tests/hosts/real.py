@@ -97,7 +97,7 @@ class Claude(RealHost):
 
 class DeepAgents(RealHost):
     client, dialect = "deepagents", ScriptedModel
-    argv = ("dcode", "--model", "openai:model", "--shell-allow-list", "all", "--no-mcp", "--stdin")
+    argv = ("dcode", "--model", "openai:model", "--shell-allow-list", "all", "--no-mcp", "--no-interpreter", "--stdin")
 
     def configure(self):
         self.machine.env |= {

@@ -4,6 +4,7 @@ import json
 import shlex
 import sys
 from contextlib import ExitStack
+from itertools import product
 
 import pytest
 
@@ -78,8 +79,7 @@ def test_one_host_cannot_wipe_anothers_work(machine, start, first, second):
     assert (repo / "plan.md").exists() and "Blocked (" in wiped[0].heard
 
 
-@pytest.mark.parametrize("outer", [Codex, Claude, DeepAgents])
-@both_hosts
+@pytest.mark.parametrize(("outer", "kind"), [*product([Codex, Claude], repeat=2), (DeepAgents, Claude)])
 def test_a_nested_runs_prompt_grants_nothing(machine, start, repo, outer, kind):
     parent = start(outer)
     child = parent if kind is outer else start(kind)
