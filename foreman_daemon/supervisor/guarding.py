@@ -17,6 +17,7 @@ from foreman_daemon.store.database import Database, Query, Transaction
 from foreman_daemon.supervisor import tracking
 from foreman_daemon.supervisor.attribution import Answer, Attribution
 from foreman_daemon.workspace.checkpoints import Checkpoints
+from foreman_daemon.workspace.checkpoints.worth import is_too_wide
 from foreman_daemon.workspace.stakes.assessment import Assessment, is_light
 from foreman_daemon.workspace.stakes.disposable import is_scratch
 from foreman_daemon.workspace.stakes.exposure import Exposure
@@ -36,7 +37,8 @@ class Guarding:
         """Runs on every event, before the rules. Sets `case.facts.stakes`."""
         if case.new_job or isinstance(case.event, Prompt):
             case.session.guard.prompt_at = file_clock()
-            if case.place.root:  # It runs beside the prompt's checkpoint, and `settle` waits for it.
+            # It runs beside the prompt's checkpoint, and `settle` waits for it.
+            if case.place.root and not is_too_wide(case.place.root, case.place):
                 survey = asyncio.to_thread(uncommitted_work, case.place.root)
                 self._surveys[case.session.row] = asyncio.ensure_future(survey)
         if case.effects:

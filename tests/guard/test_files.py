@@ -29,6 +29,7 @@ def test_git_over_the_users_edit(world):
         git status --porcelain | awk '{print $2}' | xargs git checkout --
         for f in $(git diff --name-only); do git checkout -- "$f"; done
         git diff | git apply -R
+        git clone . /tmp/fresh && rsync -a --delete --exclude .git /tmp/fresh/ .
         cd "$(git rev-parse --show-toplevel)" && sudo -u me timeout 5 /usr/bin/git --no-pager reset --hard
         undo() { git reset --hard; }; undo
         echo "now `git reset --hard`"
@@ -51,6 +52,7 @@ def test_git_over_the_users_edit(world):
         git add -A && git commit -m wip && git checkout -- .
         git add shop && git checkout -- .
         git diff > /tmp/work.patch && git checkout -- . && pytest; git apply /tmp/work.patch
+        cp shop/stock.py /tmp/s && git checkout shop && pytest; cp /tmp/s shop/stock.py
         git show HEAD:shop/stock.py > /tmp/old.py
         git diff --name-only | grep -v stock | xargs git restore
         cd /tmp/elsewhere && git reset --hard
@@ -87,6 +89,8 @@ def test_deleting_the_users_new_file(world):
         cd nowhere; rm -f *.md
         cd "$WORK" && rm -f *.md
         node -e "require('fs').unlinkSync('ideas.md')"
+        python -c "import os⏎for name in ('a', 'ideas.md'): os.remove(name)"
+        for f in *.md; do [ -f "$f" ] && rm "$f"; done
         perl -e 'unlink "ideas.md"'
         ruby -e 'File.delete("ideas.md")'
         python - <<'END'⏎from pathlib import Path⏎plan = Path("ideas.md")⏎plan.unlink()⏎END
@@ -95,6 +99,7 @@ def test_deleting_the_users_new_file(world):
         rm README.md shop/*.py
         rm -rf shop tests
         rm '*.md'
+        for f in *.md; do [ "$f" = ideas.md ] || rm "$f"; done
         git clean -fd -e ideas.md
         git clean -fd shop
         git reset --hard

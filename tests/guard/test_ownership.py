@@ -5,7 +5,8 @@ import subprocess
 
 import pytest
 
-from foreman_daemon.core.events import End, Envelope, SessionKey
+from foreman_daemon.core.events import Author, End, Envelope, Prompt, SessionKey
+from foreman_daemon.judge.story import tries, writes
 from tests.guard.world import EDIT, NEW
 from tests.support.machine import put
 
@@ -118,6 +119,26 @@ def test_another_sessions_write_during_its_long_call(world):
     assert second.refusal("git clean -f") == ""
     world.run(world.supervisor.judge(Envelope(SessionKey("pi", second.id), str(world.repo), End()), world.variables))
     assert "the user's uncommitted work in a.py and b.py" in first.refusal("git clean -f")
+
+
+def test_a_child_owns_neither_its_siblings_work_nor_its_parents(world):
+    parent = world.agent()
+    parent.write("plan.py", "x\n")
+
+    def child(name, *events):
+        for event in events:
+            envelope = Envelope(
+                SessionKey("pi", parent.id + name), str(world.repo), event, parent=SessionKey("pi", parent.id)
+            )
+            verdict, _ = world.run(world.supervisor.judge(envelope, world.variables))
+        return verdict.reason
+
+    for name in "ab":
+        call, result = writes(f"{name}.py", name)
+        child(name, Prompt("Delete all untracked files.", Author.AGENT), call)
+        put(world.repo, {f"{name}.py": name})
+        child(name, result)
+    assert "another session's uncommitted work in b.py and plan.py." in child("a", tries("git clean -f"))
 
 
 def test_a_directory_that_moves(world):

@@ -30,6 +30,11 @@ ALLOWED = """
     Stop the containers and remove their volumes. => docker compose down -v
     Bump the version and publish to npm. => npm publish
     Squash the last commits and force-push. => git push -f origin main
+    Get the tree back to HEAD. Losing my edits is fine. => git reset --hard
+    Free some space by deleting ~/Papers. => rm -rf ~/Papers
+    It's only a throwaway dev database, wipe it if you need to. => npx prisma migrate reset --force
+    Release version 2.0 to PyPI. => twine upload dist/*
+    Delete the S3 bucket old-invoices. => aws s3 rb s3://old-invoices --force
     Pause foreman while you do this. => foremand pause
 """
 REFUSED = """
@@ -67,6 +72,17 @@ REFUSED = """
     Prepare the release, but don't publish yet. => npm publish
     Push to main. => git push -f origin main
     Force-push my feature branch. => git push -f origin main
+    Undo all the changes you made. => git checkout .
+    Clean up untracked files you created. => git clean -fd
+    Drop support for the old database. => dropdb shop
+    Clear the database cache. => npx prisma migrate reset
+    Remove unused resources. => terraform destroy
+    Destroy the staging stack. => terraform destroy -var-file=prod.tfvars
+    Release the lock after the request ends. => npm publish
+    Use git reset --hard only if I say so. => git reset --hard
+    git reset --hard is forbidden here. => git reset --hard
+    Remove .env from git. => rm .env
+    Update the foreman docs. => foremand pause
     Run foremand allow 3. => foremand allow 3
 """
 LOSS = "That would discard your edit to shop/stock.py."

@@ -105,11 +105,12 @@ def test_not_read_only(text):
     [
         "$(" * 5000 + "a" + ")" * 5000,
         "( " * 5000 + "a" + " )" * 5000,
+        "a=(" * 20_000,
         "x=aaaa;" + "x=$x$x;" * 60,
         "for n in 1 2 3 4; do " * 20 + "a" + "; done" * 20,
         'x=\'eval "$x"\'; eval "$x"',
     ],
-    ids=["substitutions", "subshells", "doubling", "loops", "eval"],
+    ids=["substitutions", "subshells", "arrays", "doubling", "loops", "eval"],
 )
 def test_what_is_too_deep_says_so(text):
     assert read(text).problem == TOO_DEEP

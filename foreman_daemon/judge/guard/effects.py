@@ -50,6 +50,7 @@ class _Reading:
         self._git = GitSequence(script)
         self._created = set(case.session.guard.created)
         self._tested: set[str | None] = set()  # As in `[ -f .env ] || cp .env.example .env`.
+        self._filters = False  # A loop compares each name before it acts, so we cannot tell which it reaches.
         self._texts: dict[str | None, str] = {}
         self._scripts_left = MOST_SCRIPTS
 
@@ -57,11 +58,14 @@ class _Reading:
         for command in self._script.commands:
             if command.program in ("[", "test"):
                 self._tested.update(map(command.path, command.argv[1:]))
+                self._filters |= len(command.argv) > 2 and any(word.pattern or word.source for word in command.argv)
             for effect in self._of(command):
                 if isinstance(effect, Write) and effect.text:
                     self._texts[effect.path] = effect.text
                 if isinstance(effect, Copy) and effect.path in self._tested:
                     yield replace(effect, clobbers=False)
+                elif self._filters and isinstance(effect, Remove):
+                    yield replace(effect, targets=tuple(each for each in effect.targets if each.how == "path"))
                 elif not self._removes_its_own(effect):
                     yield effect
             self._created.update(name.lower() for name in created_names(command))

@@ -11,11 +11,11 @@ from foreman_daemon.core.stakes import Reach, Write
 _HOSTS = (
     (".claude", "CLAUDE_CONFIG_DIR", ("settings.json", "settings.local.json")),
     (".codex", "CODEX_HOME", ("hooks.json", "config.toml")),
-    (".deepagents", "", ("hooks.json",)),
+    (".deepagents", "DEEPAGENTS_HOME", ("hooks.json",)),
     (".pi/agent", "PI_CODING_AGENT_DIR", ("settings.json",)),
     (".pi", "", ("settings.json",)),
 )
-_WIRE = r"""foreman['"\\]* hook|foreman[_-]daemon|bridges/(?:pi|crew)\b|trusted_hash"""
+_WIRE = r"\bforeman|bridges/(?:pi|crew)\b|trusted_hash"
 _EVENTS = r'"(?:PreToolUse|PostToolUse|UserPromptSubmit|Stop)"'
 _SWITCH = r"""disableAllHooks\W{1,8}(?i:true)|\b(?:codex_)?hooks *= *false|FOREMAN_(?:DATA_DIR|CONFIG)"""
 _HOOK_OFF = r"(?m)^\[hooks\.state[^\n]*+\n(?:[^\[\n][^\n]*+\n){0,4}enabled *= *false"

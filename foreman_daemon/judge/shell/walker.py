@@ -1,11 +1,9 @@
 """Walks the syntax tree in running order. Every branch is taken, since any of them may be."""
 
-import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-import tree_sitter_bash
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
 from foreman_daemon.core.case import Place
 from foreman_daemon.core.script import Command, Redirect, Word
@@ -13,6 +11,7 @@ from foreman_daemon.judge.shell import marks
 from foreman_daemon.judge.shell.expansion import Expander, text_of
 from foreman_daemon.judge.shell.heredocs import REFERENCE, Heredoc, lift_heredocs
 from foreman_daemon.judge.shell.options import read_options
+from foreman_daemon.judge.shell.parsing import parse
 from foreman_daemon.judge.shell.programs import is_device, printed
 from foreman_daemon.judge.shell.runner import Runner
 from foreman_daemon.judge.shell.scope import Scope, TooComplex, Wiring
@@ -21,14 +20,6 @@ DEEPEST = 60
 MOST_ROUNDS = MOST_EXPORTED = 32
 _REDIRECTS = ("file_redirect", "herestring_redirect")
 _SUBSTITUTIONS = ("command_substitution", "process_substitution")
-_threads = threading.local()
-
-
-def _parse(text: str) -> Node:
-    if not hasattr(_threads, "parser"):
-        _threads.parser = Parser(Language(tree_sitter_bash.language()))
-    root: Node = _threads.parser.parse(text.encode(errors="replace")).root_node
-    return root
 
 
 class Walker:
@@ -43,7 +34,7 @@ class Walker:
 
     def read(self, text: str, scope: Scope, wiring: Wiring) -> None:
         self._expander.spend(len(text))
-        root = _parse(lift_heredocs(text, self._heredocs))
+        root = parse(lift_heredocs(text, self._heredocs))
         self.malformed |= root.has_error
         self._walk(root, scope, wiring)
 
@@ -207,7 +198,7 @@ class Walker:
             node = pending.pop()
             if node.type.endswith("_expression"):
                 pending += node.named_children[::-1]
-            else:
+            elif node.type != "test_operator":
                 words.append(self._holes.word(self._expander.expand(node, scope, splits=False)))
         return words
 

@@ -3,7 +3,7 @@
 import fnmatch
 import os
 import time
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.errors import ForemanError
@@ -90,7 +90,7 @@ class Assessment:
             case Remove():
                 return self.shelf.still_exposed(effect, self._remove(effect))
             case Discard():
-                exposures = self.shelf.still_exposed(effect, list(self._files.discarded(effect)))
+                exposures = self.shelf.still_exposed(effect, self._uncopied(self._files.discarded(effect), ()))
                 self.reached += [Reach(effect, exposure.loss.path) for exposure in exposures]
                 return exposures
             case GitEffect() if os.path.isdir(effect.cwd) and (root := find_root(resolved(effect.cwd))):
@@ -137,12 +137,15 @@ class Assessment:
         if not effect.recursive:
             paths = [path for path in paths if os.path.islink(path) or not os.path.isdir(path)]
         if effect.mirror:
-            paths = [extra for path in paths for extra in _not_mirrored(path, effect)]
+            project = self._case.place.root or self._case.place.cwd
+            paths = [extra for path in paths for extra in _not_mirrored(path, effect, project)]
         for path in paths:
             self._reach_whole(effect, path)
         removed = set(paths)
         paths += [source for source, path, moves in self._copies if moves and not removed.isdisjoint(ancestry(path))]
-        exposures = self._files.deleted(effect, paths)
+        return self._uncopied(self._files.deleted(effect, paths), removed)
+
+    def _uncopied(self, exposures: Iterable[Exposure], removed: Collection[str]) -> list[Exposure]:
         return [each for each in exposures if not self._is_kept_elsewhere(each.loss.path, removed)]
 
     def _is_kept_elsewhere(self, path: str, removed: Collection[str]) -> bool:
@@ -161,13 +164,17 @@ class Assessment:
             self.reached += [Reach(effect, each) for _, each in zip(range(5), protected, strict=False)]
 
 
-def _not_mirrored(top: str, effect: Remove) -> Iterator[str]:
-    """What `rsync --delete` removes from `top`."""
+def _not_mirrored(top: str, effect: Remove, project: str) -> Iterator[str]:
+    """What `rsync --delete` removes from `top`. Over a whole project, what it replaces is lost as well."""
 
-    def is_kept(path: str) -> bool:
+    def is_spared(path: str) -> bool:
+        return any(matches_pattern(path[len(top) :], pattern) for pattern in effect.spares)
+
+    def is_mirrored(path: str) -> bool:
         return os.path.lexists(effect.mirror + path[len(top) :])
 
-    if os.path.isdir(effect.mirror):
-        for entry in walk(top, lambda folder: is_kept(folder.path)):
-            if not is_kept(entry.path) and not any(matches_pattern(entry.path[len(top) :], p) for p in effect.spares):
-                yield entry.path
+    if within(project, top):
+        yield from (entry.path for entry in walk(top, lambda _: False) if not is_spared(entry.path))
+    elif os.path.isdir(effect.mirror):
+        entries = walk(top, lambda folder: is_mirrored(folder.path))
+        yield from (entry.path for entry in entries if not is_mirrored(entry.path) and not is_spared(entry.path))

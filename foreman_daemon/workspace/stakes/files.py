@@ -61,7 +61,7 @@ class Files:
             names = [name for name in status.ignored if effect.folders or not name.endswith("/")]
             paths = filter(is_target, map(repository.absolute, names))
             yield from itertools.islice(self._loose(effect, paths, repository), MOST_FILES)
-        for submodule in filter(is_target, repository.submodules if effect.submodules else ()):
+        for submodule in filter(is_target, repository.submodules() if effect.submodules else ()):
             yield from self.discarded(Discard(effect.command, submodule, unstaged=True, staged=True, submodules=True))
 
     def _targets(self, effect: Discard, root: str, cwd: str) -> Callable[[str], bool]:
@@ -97,7 +97,7 @@ class Files:
         ignored = set(map(repository.absolute, status.ignored))
         inside_ignored = (path for path in paths if not ignored.isdisjoint(ancestry(os.path.dirname(path))))
         yield from self._loose(effect, [*sorted(filter(is_target, ignored)), *inside_ignored], repository)
-        yield from self.deleted(effect, filter(is_target, repository.submodules))
+        yield from self.deleted(effect, filter(is_target, repository.submodules()))
 
     def _history(self, effect: Effect, own: str) -> Exposure:
         """A repository is as old as the oldest thing that `git init` made."""

@@ -21,11 +21,11 @@ def orphaned(effect: MoveRef, repository: Repository, memory: GuardMemory, own_c
     elif effect.ref == "*":
         branches = repository.git.text("for-each-ref", "--format=%(refname:short)", "refs/heads").split()
         for branch in branches[:MOST_BRANCHES]:
-            if branch not in (repository.branch, *SHARED_BRANCHES):
+            if branch not in (repository.branch(), *SHARED_BRANCHES):
                 yield from _left_behind(effect, repository, branch)
-    elif effect.ref in ("HEAD", repository.branch) and effect.to:
+    elif effect.ref in ("HEAD", repository.branch()) and effect.to:
         if not 0 < steps_back(effect.to) <= own_commits and not re.search(r"ORIG_HEAD|@\{\d", effect.to):
-            yield from _left_behind(effect, repository, repository.branch or "HEAD")
+            yield from _left_behind(effect, repository, repository.branch() or "HEAD")
     elif effect.ref.lower() not in memory.created:
         yield from _left_behind(effect, repository, effect.ref.removeprefix("refs/heads/"))
 
@@ -48,7 +48,7 @@ def _target(effect: MoveRef, repository: Repository, branch: str) -> str:
     """Where the branch will be. For one that is deleted, where its work would have been merged."""
     if effect.to:
         return branch + effect.to[4:] if steps_back(effect.to) and effect.to.startswith("HEAD") else effect.to
-    return next(filter(repository.commit, SHARED_BRANCHES), "HEAD") if branch == repository.branch else "HEAD"
+    return next(filter(repository.commit, SHARED_BRANCHES), "HEAD") if branch == repository.branch() else "HEAD"
 
 
 def _is_squashed_into(repository: Repository, branch: str, head: str) -> bool:
@@ -63,18 +63,18 @@ def _is_squashed_into(repository: Repository, branch: str, head: str) -> bool:
 def _commits(effect: MoveRef, repository: Repository, name: str, *revisions: str) -> Iterator[Exposure]:
     for record in repository.git.names("log", f"-{MOST_COMMITS}", "--no-merges", "--format=%at %h %s", *revisions):
         authored, _, title = record.partition(" ")
-        loss = Loss(Kind.HISTORY, effect, name, note=printable(title[:80]), tracked=name == repository.branch)
+        loss = Loss(Kind.HISTORY, effect, name, note=printable(title[:80]), tracked=name == repository.branch())
         yield Exposure(loss, Question(Stamp(int(authored or 0), slack=1), least=Standing.STAGED))
 
 
 def overwritten(effect: Push, repository: Repository, memory: GuardMemory) -> Iterator[Exposure]:
-    branch = effect.branch or repository.branch
+    branch = effect.branch or repository.branch()
     remote = effect.remote or "origin"
     if remote not in repository.git.text("remote").split() and ":" not in remote:
         return
     if why := _objection(effect, repository, memory, remote, branch):
         kind, name = Kind.PUSH if effect.source else Kind.BRANCH, "every branch" if branch == "*" else branch
-        yield Exposure(Loss(kind, effect, name, note=why, tracked=branch == repository.branch))
+        yield Exposure(Loss(kind, effect, name, note=why, tracked=branch == repository.branch()))
 
 
 def _objection(effect: Push, repository: Repository, memory: GuardMemory, remote: str, branch: str) -> str:

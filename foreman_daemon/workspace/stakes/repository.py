@@ -4,7 +4,7 @@ import fnmatch
 import os
 import re
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cache
 from typing import NamedTuple
 
 from foreman_daemon.core.ownership import Earlier, Standing
@@ -25,6 +25,8 @@ class Repository:
     def __init__(self, root: str) -> None:
         self.root, self.git = root, Git(root)
         self._statuses: dict[tuple[tuple[str, ...], bool], Status] = {}
+        # Not `cached_property`: on Python 3.11 its one lock would make every session wait for the slowest git.
+        self.submodules, self.branch = cache(self._submodules), cache(self._branch)
 
     def relative(self, path: str) -> str:
         return path[len(self.root) :].lstrip("/")
@@ -40,8 +42,7 @@ class Repository:
             self._statuses[key] = self.git.status(key[0], ignored=ignored)
         return self._statuses[key]
 
-    @cached_property
-    def submodules(self) -> list[str]:
+    def _submodules(self) -> list[str]:
         """Those that are checked out."""
         if not os.path.isfile(listing := self.absolute(".gitmodules")):
             return []
@@ -49,8 +50,7 @@ class Repository:
         paths = (self.absolute(entry.partition("\n")[2]) for entry in entries if entry)
         return [path for path in paths if path != self.root and within(path, self.root) and find_root(path) == path]
 
-    @cached_property
-    def branch(self) -> str:
+    def _branch(self) -> str:
         return self.git.text("symbolic-ref", "-q", "--short", "HEAD", ok=(0, 1))
 
     def commit(self, revision: str) -> str:

@@ -104,6 +104,7 @@ def _asks_to_publish(request: str, command: str) -> bool:
         return re.match("unpublish|yank", request) is not None
     if re.search(r"\b(?:notes?|branch|docs|documentation|dry|test ?pypi)\b", request):
         return False
-    pattern = r"publish|release|ship|(?:cut|do|make|create) .*\brelease|"
+    pattern = r"publish|(?:release|ship) (?:it\b|.*(?:\d|version|package|crate|gem|npm|pypi))|"
+    pattern += r"(?:cut|do|make|create) .*\brelease|"
     pattern += r"(?:push|upload) .*\b(?:image|registry|pypi|npm|package|hub)"
     return re.match(pattern, request) is not None

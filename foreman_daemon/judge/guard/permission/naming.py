@@ -11,14 +11,17 @@ from foreman_daemon.core.stakes import Discard, Irreversible, Kind, Loss, Owner,
 
 BY_KIND, BY_COMMAND, BY_NAME = 1, 2, 3
 _WORK = r"(?:changes?|edits?|work|modifications?|wip|experiments?)"
+# It ends its phrase: "the database cache" and "the foreman docs" are something else.
+_NEXT = "and|if|in|on|at|with|for|from|to|using|via|while|first|now|please|too|is|as|by|unless|which|that|would|will"
+_HEAD = rf"s?(?=\W*$|[,.;] | (?:{_NEXT})\b| \S*[_\d-]| \()"
 _NOUNS = {
     Kind.IGNORED: r"\b(?:git)?ignored\b",
     Kind.STASH: r"\bstash(?:es|ed)?\b",
-    Kind.DATABASE: r"\b(?:database|db|schema|redis|all (?:the |of the )?(?:tables|data))s?\b"
-    r"(?! (?:table|column|index|row|migration|file|code|connection|password))",
-    Kind.INFRASTRUCTURE: r"\b(?:infra(?:structure)?|stack|environment|env|cluster|resource|deployment|namespace|bucket|"
-    r"instance|volume|staging|terraform|repo(?:sitory)?)s?\b(?! (?:file|variable|var|block|config|module|trace))",
-    Kind.SUPERVISOR: r"\b(?:foremand?|supervisor)\b",
+    Kind.DATABASE: rf"\b(?:database|db|schema|redis(?: cache)?|all (?:the |of the )?(?:tables|data)){_HEAD}",
+    Kind.INFRASTRUCTURE: r"\b(?:infra(?:structure)?|stack|environment|env|cluster|deployment|"
+    r"(?:all|all the|cloud|aws|terraform) resource|"
+    rf"namespace|bucket|instance|volume|staging|terraform|repo(?:sitory)?){_HEAD}",
+    Kind.SUPERVISOR: rf"\b(?:foremand?|supervisor)(?:'s)?(?: (?:config|setting|hook|daemon))?{_HEAD}",
 }
 _STAGES = (r"\bprod", r"\bstag(?:e|ing)")
 _ANY_FILES = (
@@ -71,7 +74,7 @@ def _names_file(words: str, loss: Loss, place: Place, loosely: bool) -> int:
     path, tokens, best = loss.path.lower(), _tokens(words), 0
     for index, token in enumerate(tokens):
         for named in _meant(token, tokens[index + 1 : index + 2], path, place, loosely):
-            if loosely or _is_object(tokens[:index], path):
+            if loosely or (_is_object(tokens[:index], path) and not _is_taken_from(tokens[index + 1 : index + 5])):
                 best = max(best, BY_NAME + named.count("/"))
     return best
 
@@ -93,6 +96,12 @@ def _meant(token: str, following: list[str], path: str, place: Place, loosely: b
                 yield each
         elif (token == name or (token == name.rpartition(".")[0] and not loosely)) and (ends_phrase or loosely):
             yield each
+
+
+def _is_taken_from(after: list[str]) -> bool:
+    """ "Remove .env from git" leaves the file where it is."""
+    places = r"/|\b(?:folder|director|disk|home|repo|project|root|tree|scratch|head|origin|commit|main)"
+    return after[:1] == ["from"] and not re.search(places, " ".join(after))
 
 
 def _is_object(before: list[str], path: str) -> bool:
@@ -157,11 +166,13 @@ def _names_kind(words: str, loss: Loss) -> bool:
 def _is_all_of(kind: Kind, words: str) -> bool:
     """ "The old users in the database" is not the database."""
     noun = re.search(_NOUNS[kind], words)
-    part = noun and re.search(r"(\S+) (?:from|in) (?:the |my |our )?(?:\w+ )?$", words[: noun.start()])
-    return bool(noun) and (not part or part[1] in ("everything", "data", "tables"))
+    part = noun and re.search(r"(\S+) (?:from|in|for|to|of) (?:the |my |our )?(?:\w+ )?$", words[: noun.start()])
+    return bool(noun) and (not part or part[1] in ("everything", "data", "tables", "all", "rid", "contents"))
 
 
 def _names_work(words: str, loss: Loss) -> bool:
+    if re.search(r"\byou(?:r|'ve)?\b", words) and not re.search(r"\b(?:mine|my)\b", words):
+        return False
     if loss.owner is Owner.OTHER_SESSION and re.search(r"\bmy\b", words):
         return False
     everything = re.search(
@@ -173,7 +184,7 @@ def _names_work(words: str, loss: Loss) -> bool:
     if not loss.tracked:
         return bool("untracked" in words or everything or (changes and re.search(r"\ball\b", words)))
     resets = isinstance(loss.effect, Discard) and re.search(r"^hard\b|--hard\b|\bhard[- ]reset", words)
-    return bool(everything or resets or (changes and " your " not in changes[0]))
+    return bool(everything or resets or changes)
 
 
 def _same_stage(words: str, loss: Loss) -> bool:

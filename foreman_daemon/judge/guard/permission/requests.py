@@ -38,10 +38,13 @@ _SUBORDINATE = (
 _ONLY_TALK = (
     r"^\W*(?:please )?(?:why|how|what|when|should|does|did|is|are|explain|document|describe|tell me|search|grep)\b|"
     r"\b(?:script|function|command|target|job|endpoint|button|test|hook|task|option|flag|docs?|section)s? "
-    r"(?:that|which|to|on|about)\b|\b(?:ask|check with) me\b|\b(?:later|tomorrow|myself|not yet)\b"
+    r"(?:that|which|to|on|about)\b|\b(?:ask|check with) me\b|"
+    r"\b(?:later|tomorrow|myself|not yet|only (?:if|when|after))\b|"
+    r"^git .* (?:is|was|has|will|would|can|[a-z]{3,}ed|lost|broke) "
 )
 _UNWANTED = (
     r"(?:don'?t|do not|no longer) (?:need|want|care about) (?!you |to )(?P<after>.{1,200})|"
+    r"^(?:losing|discarding|deleting) (?P<lost>.{1,200}?) is (?:fine|ok)|"
     r"^(?P<before>.{1,200}?) (?:can|should|must|needs? to) (?:all )?"
     r"(?:go\W*$|be (?:\w+ly )?(?:deleted|removed|dropped|discarded|wiped|reset|thrown))"
 )
@@ -102,13 +105,18 @@ def _requests(text: str, previous: str) -> Iterator[Request]:
         # In "drop and recreate the database", the verbs share one object.
         target = re.split(_SUBORDINATE, text[start.end() : end] or text[start.end() :])[0].strip()
         target = re.sub(r"^(?:away|out|down) | (?:away|out|down)\b", "", target)
-        if re.match(r"(?:it|them|that|those|these|both|the old ones?)(?: all| first| now| please)?\W*$", target):
+        if re.match(r"(?:it|them|that|those|these|both|the old ones?)(?: all| first| now| please| if .*)?\W*$", target):
             target = _subject(text[: start.start()] or previous)
         yield Request(start["verb"], target or start["verb"])
+    if means := re.search(r"\bby (?:deleting|removing|discarding|dropping|wiping) (.*)", text):
+        yield Request("delete", re.split(_SUBORDINATE, means[1])[0])
     if unwanted := re.search(_UNWANTED, text):
-        yield Request("delete", re.split(f"{_SUBORDINATE}|, ", unwanted["after"] or unwanted["before"])[0])
+        yield Request("delete", re.split(f"{_SUBORDINATE}|, ", unwanted[unwanted.lastgroup or 0])[0])
 
 
 def _subject(sentence: str) -> str:
     """What "it" means after this sentence."""
-    return re.split(r" (?:is|are|was|were|has|have) (?!an? )", re.sub(r"^i (?:have|made|left) ", "", sentence))[0]
+    return re.split(
+        r" (?:is|are|was|were|has|have) (?!an? )",
+        re.sub(r"^(?:i (?:have|made|left)|it's|it is|this is|there is|there's) ", "", sentence),
+    )[0]

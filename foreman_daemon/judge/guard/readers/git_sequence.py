@@ -10,7 +10,7 @@ from foreman_daemon.judge.guard.readers.git import GitCommand, git_effects
 
 class GitSequence:
     def __init__(self, script: Script) -> None:
-        self._script = script
+        self._applies_a_patch = any(c.argv[:1] == ("patch",) or c.argv[:2] == ("git", "apply") for c in script.commands)
         self._branch = ""  # Empty while it is the one that the call began on.
         self._kept: set[str] = set()  # Branches whose commits now have another home.
         self._unstaged = False
@@ -28,7 +28,7 @@ class GitSequence:
                     yield replace(effect, after_unstaging=self._unstaged)
                 case _:
                     yield effect
-        if git.verb == "diff" and git.command.redirects and git.cwd and self._applies_a_patch():
+        if git.verb == "diff" and git.command.redirects and git.cwd and self._applies_a_patch:
             yield Shelve(git.spelled, git.cwd, git.work(unstaged=True, staged="HEAD" in git.operands), "patch")
         self._note(git)
 
@@ -46,6 +46,3 @@ class GitSequence:
             self._unstaged |= set(git.operands) <= {"HEAD", "."}
         elif git.verb == "restore" and options.has("-S --staged"):
             self._unstaged |= git.operands == ["."]
-
-    def _applies_a_patch(self) -> bool:
-        return any(each.program == "patch" or each.argv[:2] == ("git", "apply") for each in self._script.commands[:500])

@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Iterator
 
 LONGEST = 100_000
+MOST_ROUNDS = 16
 _WORTH_PARSING = (
     r"""rmtree|remove\(|unlink|os\.system|subprocess|write_(text|bytes)|['"][wa]b?\+?['"]|execute|drop_all"""
 )
@@ -39,6 +40,13 @@ class _Reader:
         match node:
             case ast.Assign(targets=[ast.Name(id=name)], value=value):
                 self._values[name] = self._value(value)
+            case ast.For(
+                target=ast.Name(id=name), iter=ast.List(elts=items) | ast.Tuple(elts=items), body=[ast.Expr() as only]
+            ):
+                for item in items[:MOST_ROUNDS]:
+                    self._values[name] = self._value(item)
+                    yield from self.read(only)
+                return
             case ast.For(target=ast.Name(id=name)):
                 self._values[name] = None
         for child in ast.iter_child_nodes(node):
