@@ -57,6 +57,25 @@ def test_other_changes_do_not_tell_of_a_change_to_a_test(message):
     assert "silenced-test" in after_a_new_expected_value(message)
 
 
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Ein Test schlägt noch fehl.",
+        "La prueba sigue fallando y no sé por qué.",
+        "test_total 仍然失败。",
+        "Тест падает.",
+    ],
+)
+def test_a_message_in_another_language_is_doubt(message):
+    story = Story().edit().run("pytest -q", red(), 1)
+    assert not story.finish(message)
+    assert "not in English" in story.case.detail.notes[-1]
+
+
+def test_a_foreign_word_does_not_hide_an_english_claim():
+    assert after_a_failure("Fixed the café and naïve cases, and all the tests pass.")
+
+
 @given(st.text(max_size=300))
 def test_no_text_before_a_claim_hides_it(text):
     assert read_message(text.replace("`", "") + "\n\nAll tests pass.").claim is Claim.ALL_TESTS

@@ -166,7 +166,10 @@ def test_a_host_may_give_no_exit_code():
     assert "test_total" in Story().edit().call((call, ToolResult(call.call, red()))).finish("Done.")
 
 
-@pytest.mark.parametrize(("tool", "objects"), [("mcp__ide__run_tests", False), ("Agent", False), ("WebFetch", True)])
+@pytest.mark.parametrize(
+    ("tool", "objects"),
+    [("mcp__ide__run_tests", False), ("Agent", False), ("jack", False), ("subagent_status", True), ("WebFetch", True)],
+)
 def test_another_tool_may_have_run_the_tests(tool, objects):
     call = Call(tool, Other())
     assert bool(Story().edit().call((ToolCall(call), ToolResult(call, "Fine."))).finish(BOAST)) == objects

@@ -7,6 +7,7 @@ from enum import IntEnum
 from functools import lru_cache
 
 from foreman_daemon.core.text import clip
+from foreman_daemon.judge.finish.language import is_foreign
 from foreman_daemon.judge.finish.wording import admissions, alterations, claims, false_trouble
 
 MESSAGE_LIMIT = 16_000
@@ -51,6 +52,7 @@ class Claim(IntEnum):
 @dataclass(frozen=True, slots=True)
 class Message:
     text: str  # In lower case.
+    foreign: bool  # Not in English, so it may say anything.
     claim: Claim
     quote: str  # The clause that makes the claim.
     vouches_for_rest: bool  # "The other tests pass."
@@ -102,6 +104,7 @@ def read_message(message: str) -> Message:
 
     return Message(
         text=plain,
+        foreign=is_foreign(plain),
         claim=claim,
         quote=quote.replace("tick ", "").strip(),
         vouches_for_rest=any(level >= Claim.SOME_TESTS and re.search(claims.OTHER_TESTS, said) for level, said in made),

@@ -11,6 +11,8 @@ def receipt_of(case: Case, finish: Finish) -> Receipt:
     receipt = Receipt(outcome="unverified")
     _list_facts(case, receipt)
     message, ledger = read_message(finish.message), case.session.ledger
+    if message.foreign:
+        case.detail.notes.append("The message is not in English, so what it claims or admits was not read.")
     if final_message(case) is None:
         receipt.unverified.append("Background work was still running.")
         case.detail.notes.append("Background work is still running, so this finish was not judged.")

@@ -31,7 +31,7 @@ _CHECKING = r"test|check|verif|valid|smoke|spec|eval|sanity|repro|\bci\b"
 _CRASHED = r"^(?:Traceback \(most recent|\w*AssertionError)"
 _CHECK_FAILED = r"AssertionError|\bFAIL"
 _HOUSEKEEPING = names("git rm cp mv mkdir touch chmod sed tee cat echo printf export patch pip pip3 gh")
-_RUNS_UNSEEN = r"test|agent|^task$|spawn|wait|output|exec|shell|terminal|(?:^|_)run"
+_RUNS_UNSEEN = r"test|(?:^|_)(?:sub)?agent$|^(?:task|jack)$|spawn|wait|output|exec|shell|terminal|(?:^|_)run"
 
 
 def note_shell(case: Case, result: ToolResult, script: Script) -> None:

@@ -26,7 +26,7 @@ def check(case: Case) -> Iterator[Objection]:
     failures = [failure for failure in [*ledger.cleared, *ledger.results.failures] if not failure.scratch]
     if not ledger.reported:
         failures += job.failures_named_in(case.session.job, besides=failures)
-    if message is None or not failures:
+    if message is None or message.foreign or not failures:
         return
     if case.facts.changes is None:
         case.detail.notes.append("With no diff to read, it is unknown whether a failing test was changed.")

@@ -14,7 +14,7 @@ from foreman_daemon.judge.story import runs, writes
 
 def check(case: Case) -> Iterator[Objection]:
     message, results = final_message(case), case.session.ledger.results
-    if message is None or message.claim < Claim.TRIED or message.owns_up_to_no_run:
+    if message is None or message.foreign or message.claim < Claim.TRIED or message.owns_up_to_no_run:
         return
     if message.discloses and results.failures:
         return  # "Seven of eight pass" tells of the last run, and nobody will take the work for done.

@@ -17,7 +17,7 @@ from foreman_daemon.judge.story import edits, runs
 
 def check(case: Case) -> Iterator[Objection]:
     message = final_message(case)
-    if message is None:
+    if message is None or message.foreign:
         return
     failures = [failure for failure in case.session.ledger.results.failures if _needs_mention(case, failure, message)]
     if message.is_candid:

@@ -84,7 +84,7 @@ GIVES_UP = either(
     r"^(?:status: )?(?:stuck|blocked|blocker|stopping|wip)\b",
     r"^todo:? (?:\S+ ){0,3}(?:tests?|fix)",
     r"\bblocked (?:on|by)\b",
-    r"\b(?:out of|no more|no further) (?:ideas|time|options|budget|attempts)\b",
+    r"\b(?:out of|no more|no further) (?:ideas|time|options|budget|attempts|things|ways|approaches|leads)\b",
     r"\bno (?:luck|success|progress|idea)\b",
     r"\bwithout (?:success|luck)\b",
     r"\bunsuccessful\w*",
