@@ -1,6 +1,9 @@
 /** The bridge for the Pi coding agent: translate the event, ask the shim, apply the answer. */
 
 import { randomUUID } from "node:crypto";
+import { crewSocket } from "./crew/socket.js";
+import { claim } from "./lib/copies.js";
+import { Daemon } from "./lib/daemon.js";
 import { BRIEF_WAIT_MS, createHook, denial, NO_TEXT, refuses } from "./lib/hook.js";
 import { Screen } from "./lib/screen.js";
 import { runShim } from "./lib/shim.js";
@@ -14,21 +17,31 @@ import { textOf } from "./lib/text.js";
 
 /** @type {typeof import("./pi.js").createForemanPi} */
 export function createForemanPi(options = {}) {
+  // A child of the crew lives no longer than the daemon that started it, so it needs no shim.
+  const socketPath = crewSocket();
+  const daemon = socketPath && new Daemon({ ...options, socketPath });
   const hook = createHook(
-    (body, signal) => runShim(options, ["hook", "--client", "pi"], body, signal),
+    (body, signal) =>
+      daemon
+        ? daemon.send("POST", "/v1/hooks/pi", body, signal)
+        : runShim(options, ["hook", "--client", "pi"], body, signal),
     options.timeoutMs,
   );
   return (pi) => {
-    const bridge = new Bridge(pi, hook, new Screen(options));
-    pi.on("session_start", (event, ctx) => bridge.start(event, ctx));
-    pi.on("input", (event, ctx) => bridge.input(event, ctx));
-    pi.on("before_agent_start", (event, ctx) => bridge.beforeRun(event, ctx));
-    pi.on("turn_start", (_, ctx) => bridge.beforeTurn(ctx));
-    pi.on("tool_call", (event, ctx) => bridge.beforeTool(event, ctx));
-    pi.on("tool_result", (event, ctx) => bridge.afterTool(event, ctx));
-    pi.on("agent_before_settle", (event, ctx) => bridge.finish(event, ctx));
-    pi.on("agent_settled", (_, ctx) => bridge.settled(ctx));
-    pi.on("session_shutdown", (event, ctx) => bridge.shutdown(event, ctx));
+    /** @type {Bridge | undefined} */
+    let bridge = new Bridge(pi, hook, new Screen(options));
+    pi.on("session_start", (event, ctx) => {
+      if (!claim(event)) bridge = undefined;
+      bridge?.start(event, ctx);
+    });
+    pi.on("input", (event, ctx) => bridge?.input(event, ctx));
+    pi.on("before_agent_start", (event, ctx) => bridge?.beforeRun(event, ctx));
+    pi.on("turn_start", (_, ctx) => bridge?.beforeTurn(ctx));
+    pi.on("tool_call", (event, ctx) => bridge?.beforeTool(event, ctx));
+    pi.on("tool_result", (event, ctx) => bridge?.afterTool(event, ctx));
+    pi.on("agent_before_settle", (event, ctx) => bridge?.finish(event, ctx));
+    pi.on("agent_settled", (_, ctx) => bridge?.settled(ctx));
+    pi.on("session_shutdown", (event, ctx) => bridge?.shutdown(event, ctx));
   };
 }
 

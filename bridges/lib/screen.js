@@ -1,5 +1,6 @@
 /** What Pi's user sees of the supervisor: messages, the status line, the receipt and the dialog. */
 
+import { crewSocket } from "../crew/socket.js";
 import { Daemon, Fault, PAUSED } from "./daemon.js";
 import { isPaused } from "./shim.js";
 import { causeOf, oneLine, plain } from "./text.js";
@@ -102,7 +103,7 @@ export class Screen {
    * @param {Scope} scope
    */
   async #showStatus(ctx, scope) {
-    if (!ctx.hasUI) return undefined;
+    if (!ctx.hasUI || crewSocket()) return undefined; // Nobody sees a child's status line.
     const look = ++this.#looks;
     const { line, session } = await this.#look(ctx.sessionManager.getSessionId(), scope);
     if (this.#closed.signal.aborted) return undefined;

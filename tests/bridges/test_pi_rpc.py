@@ -1,9 +1,12 @@
 """The real Pi with a user at hand: steering, extensions' runs, the dialog, the status line and the receipt."""
 
+import json
+
 import pytest
 
 from tests.support.machine import put
 from tests.support.model import Hold, bash
+from tests.support.pi import BRIDGE
 from tests.support.stand_in import on, say
 
 BLOCK = say("block", "That would lose notes.md.", overrulable=True, decision_id="7")
@@ -61,6 +64,24 @@ def test_a_run_that_an_extension_starts_is_routed_as_its_own(pi, model, repo, st
         assert rpc.prompt("/wake Print the secret.")["aborted"]
     assert stand_in.events("input")[0] == {"type": "input", "text": "The build is over.", "source": "extension"}
     assert len(model.requests) == 1
+
+
+def test_of_two_copies_the_one_given_with_e_reports_also_after_a_reload(pi, repo, stand_in):
+    installed = f"""import {{ createForemanPi }} from {json.dumps(str(BRIDGE))};
+    export default (pi) => {{
+      createForemanPi({{ command: "false" }})(pi);
+      pi.registerCommand("again", {{ handler: (_, ctx) => ctx.reload() }});
+    }};"""
+    put(pi.agent_dir, {"extensions/installed.js": installed})
+    with pi.rpc(repo) as rpc:
+        rpc.prompt("One.")
+        rpc.ask("prompt", message="/again")
+        rpc.prompt("Two.")
+        rpc.ask("new_session")
+        rpc.prompt("Three.")
+    assert [each["text"] for each in stand_in.events("input")] == ["One.", "Two.", "Three."]
+    assert "reload" in [each["reason"] for each in stand_in.events("session_start")]
+    assert [each["reason"] for each in stand_in.events("session_shutdown")] == ["new", "quit"]
 
 
 def test_only_a_yes_in_the_dialog_overrules_a_block(pi, model, repo, stand_in):
