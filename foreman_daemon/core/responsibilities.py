@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import PurePosixPath
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, ValidationError
+from pydantic import AfterValidator, Field, StringConstraints, ValidationError
 from pydantic_core import InitErrorDetails
 
-from foreman_daemon.core.table import Table
+from foreman_daemon.core.table import AnyCase, Table
 
 ESCALATION = "core.human-escalation"
 INSTRUCTIONS = "repository.instructions"
@@ -43,7 +43,6 @@ Prose = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, ma
 Probability = Annotated[float, Field(ge=0, le=1)]
 Requests = Annotated[int, Field(ge=0, lt=2**62)]
 _Mistake = tuple[tuple[str | int, ...], str]  # Where, and what is wrong.
-_LOWER = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 
 
 class CheckSettings(Table):
@@ -56,12 +55,12 @@ class ResponsibilitySettings(Table):
     """None leaves a built-in's own value, or the default, in place."""
 
     enabled: bool = True
-    kind: Annotated[Literal["declarative"] | None, _LOWER] = None
+    kind: Annotated[Literal["declarative"] | None, AnyCase] = None
     always: bool | None = None
     routing_instructions: Prose | None = None
     routing_threshold: Probability | None = None
     context: Prose | None = None
-    failure_action: Annotated[Literal["steer", "stop", "escalate"] | None, _LOWER] = None
+    failure_action: Annotated[Literal["steer", "stop", "escalate"] | None, AnyCase] = None
     failure_message: Prose | None = None
     checks: dict[str, CheckSettings] = {}
     settings: dict[str, Any] = {}

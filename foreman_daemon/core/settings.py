@@ -4,12 +4,12 @@ import re
 from enum import StrEnum
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from foreman_daemon.core.crew_settings import CrewSettings
 from foreman_daemon.core.responsibilities import BudgetSettings, ResponsibilitySettings, check_responsibilities
 from foreman_daemon.core.script import Command
-from foreman_daemon.core.table import Table
+from foreman_daemon.core.table import AnyCase, Table
 
 
 class Level(StrEnum):
@@ -31,7 +31,6 @@ def _distinct(entries: tuple[Any, ...]) -> tuple[Any, ...]:
     return entries
 
 
-AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$")]
 Text = Annotated[str, Field(min_length=1)]
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]

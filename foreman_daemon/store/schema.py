@@ -7,6 +7,9 @@ import time
 from contextlib import closing
 from pathlib import Path
 
+from sqlalchemy import create_engine
+from sqlalchemy.exc import DBAPIError
+
 from foreman_daemon.core.errors import Unavailable
 from foreman_daemon.core.shipped import shipped
 from foreman_daemon.store.database import BUSY_SECONDS
@@ -42,6 +45,8 @@ def prepare(path: Path) -> None:
             _migrate(path, revision)
     except sqlite3.Error as error:
         raise Unavailable(f"cannot use {path}: {error}") from error
+    except DBAPIError as error:
+        raise Unavailable(f"cannot migrate {path}, which is left as it was: {error.orig}") from error
 
 
 def _revision(path: Path) -> str | None:
@@ -72,7 +77,6 @@ def damaged_copies(path: Path) -> list[Path]:
 def _migrate(path: Path, revision: str | None) -> None:
     from alembic import command
     from alembic.config import Config
-    from sqlalchemy import create_engine
 
     with closing(sqlite3.connect(_private(path), timeout=BUSY_SECONDS, isolation_level=None)) as connection:
         connection.execute("PRAGMA journal_mode = WAL")

@@ -74,5 +74,5 @@ def test_no_answer_is_lost_no_continuation_granted_twice_and_no_budget_overspent
         [(reserved,)] = database.execute("SELECT max(requests) FROM day_spending")
     assert len(logged) == len(received)
     assert 0 < len(model.requests) <= reserved <= BUDGET
-    spoken = [json.loads(answer) for _, answer in received if "decision_id" in answer]
+    spoken = [json.loads(answer) for _, answer in received if '"rule":' in answer]
     assert [logged[int(answer["decision_id"])] for answer in spoken] == [answer["reason"] for answer in spoken]
