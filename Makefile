@@ -37,6 +37,7 @@ bench: $(VENV) $(NODE_MODULES)
 	$(WITH_NODE) $(BIN)/python -m bench $(ONLY)
 
 soak: $(VENV)
+	SOAK=1 $(BIN)/pytest -q -n auto -m hypothesis
 	SOAK=1 $(BIN)/pytest -q tests/faults
 
 docs: $(VENV)

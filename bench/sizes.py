@@ -1,13 +1,13 @@
 """Large repositories and large events."""
 
 import itertools
+import json
 from collections.abc import Callable
 from functools import partial
 
 from bench.scale import stepper
 from bench.timing import Figures, against, interleaved, ratio, spread, timed
-from bench.workload import finish, prompt, silent
-from tests.support.agent import Agent
+from bench.workload import envelope, finish, prompt, silent
 from tests.support.machine import PROJECT, Machine, put
 
 # Each makes a command, or the output of a test run, of about n bytes.
@@ -21,7 +21,7 @@ COMMANDS: dict[str, Callable[[int], str]] = {
 OUTPUTS: dict[str, Callable[[int], str]] = {
     "failures": lambda n: "".join(f"FAILED tests/t.py::test_{i} - no\n" for i in range(n // 36)) + "9 failed in 1s\n",
     "one line": lambda n: "=" * n,
-    "colour codes": lambda n: "\x1b[31mF\x1b[0m" * (n // 10),
+    "colour codes": lambda n: "\x1b[31mtests/t.py F\x1b[0m\n" * (n // 22),
     "secrets": lambda n: "PASSWORD=abc123 token=a( curl -u a " * (n // 35),
     "near-secrets": lambda n: "password token= https://a:b -----BEGIN " * (n // 39),
 }
@@ -58,15 +58,20 @@ def _large_events() -> Figures:
         api, repo = machine.api(), machine.repo()
 
         def best(command: str, output: str) -> float:
-            agents = [Agent(api.hook, repo) for _ in range(3)]
-            for agent in agents:
-                agent.prompt("Look around.")
-            return min(timed(partial(agent.bash, f"{command} #{next(numbers)}", output, 1)) for agent in agents)
+            """Of three tries at the call and its result."""
+            times = []
+            for session in (f"large-{next(numbers)}" for _ in range(3)):
+                silent(api.hook(prompt(session, repo)))
+                call = {"toolName": "bash", "input": {"command": f"# {session}\n{command}"}}
+                events = [{"type": "tool_call", **call}, {"type": "tool_result", **call, "content": output}]
+                bodies = [json.dumps(envelope(session, repo, event)).encode() for event in events]
+                times.append(sum(timed(partial(api.hook, body)) for body in bodies))
+            return min(times)
 
         for name, make in COMMANDS.items():
             quarter, whole = (best(make(size), "") for size in (250_000, 1_000_000))
             figures.append((f"1 MB command, {name}", f"{whole:.0f} ms; {whole / quarter:.1f}x a quarter of it"))
         for name, make in OUTPUTS.items():
-            quarter, whole = (best("pytest", make(size)) for size in (1_000_000, 4_000_000))
-            figures.append((f"4 MB output, {name}", f"{whole:.0f} ms; {whole / quarter:.1f}x a quarter of it"))
+            quarter, whole = (best("pytest", make(size)) for size in (2_500_000, 10_000_000))
+            figures.append((f"10 MB output, {name}", f"{whole:.0f} ms; {whole / quarter:.1f}x a quarter of it"))
     return figures

@@ -1,9 +1,19 @@
+import os
+
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 
 from tests.support.machine import Machine
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
+EXAMPLES = 3000 if os.environ.get("SOAK") else 100
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=EXAMPLES,
+    suppress_health_check=[HealthCheck.too_slow],
+)
 settings.load_profile("seeded")
 
 

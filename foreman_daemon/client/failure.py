@@ -3,8 +3,9 @@
 import json
 import re
 
+from foreman_daemon.client.wire import HOOK_HOSTS, PI_HOSTS
+
 ADVICE = "Run `foremand doctor` to find the fault, or `foremand pause` to work unsupervised."
-HOOK_HOSTS = ("codex", "claude", "deepagents")
 _EVENT = re.compile(rb'(?<!\\)"hook_event_name"\s*:\s*"(\w+)"')
 
 
@@ -16,7 +17,7 @@ def failure_answer(client: str, body: bytes, cause: str) -> bytes | None:
     """
     found = _EVENT.search(body)
     from_hook_host = found or (client in HOOK_HOSTS and body.strip() and b'"event"' not in body)
-    if client in ("pi", "pi-durable") or not from_hook_host:
+    if client in PI_HOSTS or not from_hook_host:
         return None
     message = f"The foreman supervisor failed: {cause}. {ADVICE}"
     answer: dict[str, object] = {"systemMessage": message}

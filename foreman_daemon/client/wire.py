@@ -7,6 +7,8 @@ import time
 from foreman_daemon.client.layout import Failure, Layout
 from foreman_daemon.version import VERSION
 
+PI_HOSTS = ("pi", "pi-durable")  # Their bridges take exit 2 for a failure.
+HOOK_HOSTS = ("codex", "claude", "deepagents")  # They take it for a block.
 BODY_LIMIT = 16 * 2**20
 STEPPING_DOWN = 426  # The daemon did nothing and is leaving: start another, and send the request again.
 START_SECONDS = 30
