@@ -3,7 +3,7 @@
 import json
 import os
 
-from tests.crew.site import LINGER, answer, eventually
+from tests.crew.site import LINGER, answer, details, eventually
 from tests.support.model import call
 
 TOKEN = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
@@ -61,3 +61,20 @@ def test_the_queue_does_not_deadlock_and_the_limits_hold(own_site):
     site.machine.configure("[crew]\nretention_days = 1e-9\n")
     site.machine.out("foremand", "stop")
     eventually(lambda: site.must("GET", "")["agents"] == [] and not os.path.exists(transcript))
+
+
+def test_a_parent_outlives_a_crash_in_a_batch_and_does_not_undo_a_stop(own_site):
+    site = own_site
+    batch = call("jack", tasks=[{"task": "Quick"}, {"task": "Linger"}])
+    site.script({"Go": [batch, call("subagent", task="Linger"), "Started."], "Quick": [answer()], "Linger": [LINGER]})
+    with site.pi.rpc(site.repo) as rpc:
+        rpc.send("prompt", message="Go.")
+        site.linger()
+        site.kill_daemon()
+        rpc.wait("agent_settled")
+        quick, slow = details(rpc.events, "jack")[0]["results"]
+        assert (quick["data"]["result"], slow["status"]) == ("Done.", "interrupted")
+        site.linger()
+        site.machine.out("foremand", "stop")
+        assert not site.machine.status()["running"]
+        assert rpc.ask("get_state")["data"]["isStreaming"] is False and len(site.requests("Go")) == 3
