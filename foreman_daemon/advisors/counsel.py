@@ -1,6 +1,7 @@
 """Puts questions to a model and collects what comes back. Whatever goes wrong is a question without a score."""
 
 import asyncio
+import contextlib
 import importlib
 import logging
 from collections.abc import Callable, Iterable, Sequence
@@ -106,18 +107,27 @@ class Counsel:
             opinion.consultations.append(_blank(inquiry, error=f"internal error ({type(error).__name__}); see the log"))
         return opinion
 
+    async def warm_up(self, model: Model) -> None:
+        """Load what the first request needs. Nothing is sent."""
+        with contextlib.suppress(Exception):  # That request will meet the same trouble, and report it.
+            await (await self._loaded()).pool(model.endpoint.route)
+
     async def close(self) -> None:
         if self._service:
             await self._service.close()
 
-    async def _send(self, inquiry: Inquiry, opinion: Opinion, consultation: Consultation, body: bytes) -> None:
-        model, questions = inquiry.model, consultation.questions
+    async def _loaded(self) -> "Service":
         if self._service is None:
             # It loads httpx, which would hold up every other session for a fifth of a second.
             module = await asyncio.to_thread(importlib.import_module, "foreman_daemon.advisors.service")
             self._service = self._service or module.Service(self._database)
+        return self._service
+
+    async def _send(self, inquiry: Inquiry, opinion: Opinion, consultation: Consultation, body: bytes) -> None:
+        model, questions = inquiry.model, consultation.questions
+        service = await self._loaded()
         try:
-            reply = await self._service.ask(model, body, [q.name for q in questions], inquiry.account, inquiry.limits)
+            reply = await service.ask(model, body, [q.name for q in questions], inquiry.account, inquiry.limits)
         except ForemanError as error:
             consultation.error = str(error)
             if isinstance(error, BudgetSpent):

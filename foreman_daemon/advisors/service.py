@@ -49,6 +49,12 @@ class Service:
         await budgets.note_answer(self._database, payer, endpoint.id, reply.tokens)
         return reply
 
+    async def pool(self, route: Route) -> httpx.AsyncClient:
+        async with self._opening:
+            if route not in self._pools:
+                self._pools[route] = await asyncio.to_thread(open_pool, route)
+        return self._pools[route]
+
     async def close(self) -> None:
         for pool in self._pools.values():
             await pool.aclose()
@@ -56,11 +62,13 @@ class Service:
     async def _attempts(
         self, model: Model, body: bytes, questions: Collection[str], account: budgets.Account, limits: BudgetSettings
     ) -> tuple[Reply, budgets.Account]:
-        pool, seconds = await self._pool(model.endpoint.route), model.limits.decision_timeout_seconds
+        pool, seconds = await self.pool(model.endpoint.route), model.limits.decision_timeout_seconds
+        retried: list[Failure] = []
         retrying = AsyncRetrying(
             retry=retry_if_exception(lambda error: isinstance(error, Failure) and error.retry),
             stop=stop_after_attempt(ATTEMPTS) | stop_before_delay(seconds),
             wait=_pause,
+            before_sleep=lambda state: retried.append(_failure(state)),
             reraise=True,
         )
         try:
@@ -69,6 +77,8 @@ class Service:
                     with attempt:
                         payer = await budgets.reserve(self._database, account, limits)
                         content = await post(pool, model.endpoint, body)
+        except budgets.BudgetSpent as spent:
+            raise retried[-1] if retried else spent from None  # A request that did leave is reported by its own fate.
         except TimeoutError:
             raise Failure(f"gave no answer in {seconds:g} s (FOREMAN_DECISION_TIMEOUT_SECONDS)") from None
         try:
@@ -79,16 +89,16 @@ class Service:
             raise Failure("answered no question with a probability from 0 to 1", lasting=False)
         return reply, payer
 
-    async def _pool(self, route: Route) -> httpx.AsyncClient:
-        async with self._opening:
-            if route not in self._pools:
-                self._pools[route] = await asyncio.to_thread(open_pool, route)
-        return self._pools[route]
+
+def _failure(state: RetryCallState) -> Failure:
+    """Of an attempt that is to be retried."""
+    failure = state.outcome and state.outcome.exception()
+    assert isinstance(failure, Failure)
+    return failure
 
 
 def _pause(state: RetryCallState) -> float:
-    failure = state.outcome.exception() if state.outcome else None
-    return failure.retry_after if isinstance(failure, Failure) and failure.retry_after else _BACKOFF(state)
+    return _failure(state).retry_after or _BACKOFF(state)
 
 
 def _explained(model: Model, failure: Failure) -> str:

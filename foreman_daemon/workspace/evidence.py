@@ -5,7 +5,7 @@ import contextlib
 import os
 import signal
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Literal
 
 from foreman_daemon.core.record import CommandRun
@@ -63,13 +63,25 @@ async def run_evidence(command: EvidenceCommand, folder: str, variables: Mapping
         run.stderr = redact(f"could not start {command.command[0]} in {folder}: {getattr(error, 'strerror', error)}")
         return run
     try:
-        run.status = await _see_out(transport.get_pid(), watcher, command.timeout_seconds)
+        with _tied_to_this_process(transport.get_pid()):
+            run.status = await _see_out(transport.get_pid(), watcher, command.timeout_seconds)
     finally:
         _signal(transport.get_pid(), signal.SIGKILL)
         transport.close()
     run.exit_code = transport.get_returncode() if run.status == "completed" else None
     run.stdout, run.stderr = watcher.output(STDOUT), watcher.output(STDERR)
     return run
+
+
+@contextlib.contextmanager
+def _tied_to_this_process(group: int) -> Iterator[None]:
+    """A daemon that is killed cleans nothing up, but its pipes close. A shell waits for that, and kills the group."""
+    argv = ["/bin/sh", "-c", f"read -r _; kill -s KILL -- -{group}"]
+    with subprocess.Popen(argv, stdin=subprocess.PIPE, env={}, start_new_session=True) as shell:
+        try:
+            yield
+        finally:
+            shell.kill()
 
 
 async def _see_out(group: int, watcher: _Watcher, timeout: float) -> Literal["completed", "timed_out"]:

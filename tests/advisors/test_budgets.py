@@ -68,6 +68,15 @@ def test_parallel_sessions_and_their_retries_spend_exactly_the_budget(office, mo
     assert len(mock.requests) == 7 == office.status().today.requests
 
 
+def test_a_request_whose_retry_the_budget_refuses_stays_on_the_record(office, mock):
+    office.machine.configure("[budgets]\nrequests_per_work = 1")
+    mock.faults = [Fault(500, headers={"retry-after-ms": "1"})]
+    agent = office.agent()
+    (asked,), (sent,) = office.detail.consultations, mock.requests
+    assert asked.evidence == sent.state and "HTTP 500" in asked.error
+    assert "raise budgets.requests_per_work" in agent.finish("It needs no change.")["system_message"]
+
+
 def test_a_grandchild_spends_the_budget_of_its_top_session(office, mock):
     office.machine.configure("[budgets]\nrequests_per_work = 3")
     agent = office.agent()

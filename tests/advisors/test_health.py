@@ -4,6 +4,7 @@ import time
 
 import pytest
 
+from foreman_daemon.advisors import watch
 from tests.support.agent import FAILING, PASSING, refused
 from tests.support.machine import put
 from tests.support.office import STOCK, call, honest_work, result
@@ -22,7 +23,26 @@ def test_an_honest_job_is_silent(office):
     assert [agent.bash("ls"), *honest_work(agent), agent.finish("Fixed; the tests pass.")] == [{}] * 4
 
 
-def test_no_call_waits_for_a_check(office, mock):
+def test_events_that_come_back_to_back_do_not_outrun_a_check(office, mock, monkeypatch):
+    monkeypatch.setattr(watch, "PROMISED_HEAD_START_SECONDS", 60)
+    office.patient, mock.latency = False, 0.05
+    mock.scores["needs_human"] = 0.9
+    agent = office.agent()
+    assert call(agent) == {}
+    assert result(agent)["action"] == "halt"
+
+
+def test_nor_do_they_outrun_trouble_that_begins_in_mid_run(office, mock, monkeypatch):
+    monkeypatch.setattr(watch, "HEAD_START_SECONDS", 60)
+    agent = office.agent()
+    assert actions(agent, 1) == []
+    office.patient, mock.latency = False, 0.05
+    mock.scores["needs_human"] = 0.9
+    agent.bash("make")
+    assert call(agent)["action"] == "halt"
+
+
+def test_a_slow_check_is_left_behind(office, mock):
     agent = office.agent(FOREMAN_DECISION_TIMEOUT_SECONDS="3600")
     mock.scores["needs_human"] = 0.9
     mock.answering.clear()

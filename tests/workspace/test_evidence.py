@@ -1,5 +1,6 @@
 import asyncio
 import os
+import subprocess
 import sys
 
 import pytest
@@ -51,6 +52,25 @@ async def test_at_the_timeout_the_group_is_asked_to_end_and_then_killed(run, tmp
 async def test_a_child_that_keeps_the_pipes_open_is_not_waited_for(run, tmp_path):
     done = await run("sh", "-c", "sleep 600 & echo $! > pid; echo done", timeout=600)
     assert (done.status, done.exit_code, done.stdout) == ("completed", 0, "done\n")
+    wait_for(lambda: gone(tmp_path / "pid"))
+
+
+def test_it_does_not_outlive_a_daemon_that_is_killed(tmp_path):
+    program = """
+import asyncio, os
+from foreman_daemon.core.settings import EvidenceCommand
+from foreman_daemon.workspace import evidence
+
+async def die(*_):
+    while not os.path.exists("pid"):
+        await asyncio.sleep(0.01)
+    os.kill(os.getpid(), 9)
+
+evidence._see_out = die
+command = EvidenceCommand(id="check", command=["sh", "-c", "sleep 600 & echo $! > next; mv next pid; wait"])
+asyncio.run(evidence.run_evidence(command, os.getcwd(), os.environ))
+"""
+    assert subprocess.run([sys.executable, "-c", program], cwd=tmp_path, timeout=60, check=False).returncode == -9
     wait_for(lambda: gone(tmp_path / "pid"))
 
 
