@@ -8,7 +8,6 @@ from typing import Annotated
 
 import typer
 
-from foreman_daemon.cli import report
 from foreman_daemon.cli.common import AsJson, DataDir, print_json
 from foreman_daemon.cli.filters import read_action, read_time
 from foreman_daemon.cli.records import Records
@@ -17,7 +16,6 @@ from foreman_daemon.core.errors import Invalid, NotFound
 from foreman_daemon.core.events import Json
 
 app = typer.Typer()
-app.add_typer(report.app)
 
 
 @app.command()

@@ -1,12 +1,13 @@
 """The `foremand` command. Each module imports what is heavy inside its commands, so that all of them start quickly."""
 
+import gc
 import os
 import sys
 from typing import Annotated
 
 import typer
 
-from foreman_daemon.cli import allow, bridge_path, checkpoints, inspection, lifecycle, replay, run, wiring
+from foreman_daemon.cli import allow, bridge_path, checkpoints, inspection, lifecycle, replay, report, run, wiring
 from foreman_daemon.cli.common import DataDir
 from foreman_daemon.cli.terminal import one_line
 from foreman_daemon.client.layout import Failure
@@ -14,7 +15,7 @@ from foreman_daemon.core.errors import ForemanError
 from foreman_daemon.version import VERSION
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for module in (wiring, inspection, allow, checkpoints, replay, run, lifecycle, bridge_path):
+for module in (wiring, inspection, report, allow, checkpoints, replay, run, lifecycle, bridge_path):
     app.add_typer(module.app)
 
 
@@ -35,6 +36,7 @@ def options(
 
 
 def main() -> None:
+    gc.freeze()  # What has been imported is no garbage, and need not be searched for any at the exit.
     try:
         app(prog_name="foremand")
     except (Failure, ForemanError, OSError) as error:

@@ -3,6 +3,18 @@
 import os
 
 SOCKET_PATH_LIMIT = 100  # Bytes. Linux takes 107 and macOS 103.
+# How the names in a data directory begin. The last two are foreman-core's.
+_OURS = (
+    "foremand.",
+    "config.toml",
+    ".env",
+    "paused",
+    "checkpoints",
+    "last-good",
+    "installed-",
+    "sessions",
+    "decision-",
+)
 
 
 class Failure(Exception):
@@ -41,5 +53,6 @@ class Layout:
             os.makedirs(folder, 0o700, exist_ok=True)
         self.check_socket_folder()
         mode = os.stat(self.data_dir).st_mode
-        if mode & 0o077:
+        # A folder that holds other things, such as /tmp or a home, is not ours to close. Our files in it are private.
+        if mode & 0o077 and all(name.startswith(_OURS) for name in os.listdir(self.data_dir)):
             os.chmod(self.data_dir, mode & 0o700)

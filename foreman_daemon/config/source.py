@@ -38,6 +38,7 @@ class ConfigSource:
         """Only the daemon `keeps_last_good` settings on disk; a command that merely looks writes nothing."""
         self._data_dir, self._keeps_last_good = data_dir, keeps_last_good
         self._readings: dict[str, _Reading] = {}
+        self.shortest_ttl = DEFAULT_TTL  # Of any caller so far.
 
     def load(self, variables: Mapping[str, str]) -> Config:
         problems: list[str] = []
@@ -53,6 +54,7 @@ class ConfigSource:
             )
             problems += [f"{dotenv}: {mistake}" for mistake in mistakes]
         ttl = _session_ttl(variables, problems)
+        self.shortest_ttl = min(self.shortest_ttl, ttl)
         return Config(reading.settings, variables, path, ttl, tuple(excerpt(problem, 1000) for problem in problems))
 
     def _path(self, variables: Mapping[str, str], problems: list[str]) -> str:

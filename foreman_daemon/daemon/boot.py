@@ -8,6 +8,8 @@ import os
 import signal
 import socket
 import sys
+from collections.abc import Iterator
+from pathlib import Path
 
 from foreman_daemon.client.layout import Layout
 from foreman_daemon.core.errors import ForemanError
@@ -29,8 +31,9 @@ def boot(layout: Layout, lock: int, listener: int, foreground: bool) -> int:
         os.pwrite(lock, b"%d\n" % os.getpid(), 0)
         start_logging(layout.log, foreground)
         log.info("foreman-daemon %s starts: pid %d, %s", VERSION, os.getpid(), sys.executable)
-        gc.disable()  # Imports make many objects and little garbage; collecting among them is a fifth of a cold start.
-        from foreman_daemon.daemon.server import serve
+        gc.disable()  # Imports make many objects and little garbage.
+        with _database_made_meanwhile(Path(layout.database)):
+            from foreman_daemon.daemon.server import serve
 
         serve(layout, lock, listener)
     except Exception as error:
@@ -40,6 +43,27 @@ def boot(layout: Layout, lock: int, listener: int, foreground: bool) -> int:
         _turn_away(listener, f"the daemon could not start: {reason}")
         return 1
     return 0
+
+
+@contextlib.contextmanager
+def _database_made_meanwhile(path: Path) -> Iterator[None]:
+    """A first start runs the migrations on another core, and alembic's memory goes with that process.
+
+    If they fail there, the daemon meets the same fault when it prepares the database, and reports it.
+    """
+    child = None if path.exists() else os.fork()
+    if child == 0:
+        try:
+            from foreman_daemon.store.schema import prepare
+
+            prepare(path)
+        finally:
+            os._exit(0)
+    try:
+        yield
+    finally:
+        if child:
+            os.waitpid(child, 0)
 
 
 def _turn_away(listener: int, reason: str) -> None:

@@ -7,6 +7,7 @@ import logging
 import os
 import signal
 import socket
+import sys
 from collections.abc import Generator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -58,6 +59,7 @@ async def _serve(layout: Layout, lock: int, listener: socket.socket) -> None:
             log.warning("%s", problem)
         await services.crew.recover()
         server = _Server(_config(services, tenure))
+        sys.setswitchinterval(0.001)  # A hook waits this long, at each of its turns, for a thread that is computing.
         gc.freeze()
         gc.enable()
         serving = asyncio.create_task(server.serve([listener]))

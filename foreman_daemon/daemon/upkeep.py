@@ -11,7 +11,7 @@ from foreman_daemon.daemon.tenure import Tenure
 from foreman_daemon.store.retention import free_old_rows
 
 TICK_SECONDS = 2
-SWEEP_SECONDS = 60
+SWEEP_SECONDS = 15
 PRUNE_SECONDS = 600
 
 log = logging.getLogger(__name__)
@@ -29,16 +29,17 @@ async def watch(services: Services, tenure: Tenure) -> None:
 
 async def sweep(services: Services) -> None:
     supervisor = services.supervisor
-    await asyncio.sleep(TICK_SECONDS)  # The caller that started the daemon goes first.
-    pruned_at = float("-inf")
+    swept_at = pruned_at = float("-inf")
     while True:
-        config = supervisor.configs.load(os.environ)
+        await asyncio.sleep(TICK_SECONDS)  # The caller that started the daemon goes first.
+        settings, now = supervisor.configs.load(os.environ).settings, time.monotonic()
         try:
-            await free_old_rows(supervisor.database, steady_time(), config.settings.daemon.max_decisions)
-            if time.monotonic() - pruned_at >= PRUNE_SECONDS:
-                pruned_at = time.monotonic()
-                await asyncio.to_thread(supervisor.checkpoints.prune, config.settings.checkpoints)
+            if now - swept_at >= min(SWEEP_SECONDS, supervisor.configs.shortest_ttl):
+                swept_at = now
+                await free_old_rows(supervisor.database, steady_time(), settings.daemon.max_decisions)
+            if now - pruned_at >= PRUNE_SECONDS:
+                pruned_at = now
+                await asyncio.to_thread(supervisor.checkpoints.prune, settings.checkpoints)
                 await services.crew.free_old_trees()
         except Exception:
             log.exception("could not free old records")
-        await asyncio.sleep(max(TICK_SECONDS, min(SWEEP_SECONDS, config.session_ttl)))

@@ -14,7 +14,7 @@ from foreman_daemon.config.source import Config, ConfigSource
 from foreman_daemon.core.case import Case, Place
 from foreman_daemon.core.clock import steady_time
 from foreman_daemon.core.errors import Invalid, NotFound
-from foreman_daemon.core.events import Envelope, Prompt
+from foreman_daemon.core.events import Envelope, Finish, Prompt, Shell
 from foreman_daemon.core.known_secrets import learn_secrets
 from foreman_daemon.core.session import Session
 from foreman_daemon.core.verdict import Verdict
@@ -37,7 +37,9 @@ from foreman_daemon.workspace.scope import in_scope
 
 T = TypeVar("T")
 SILENCE = b"{}"
-LARGE_EVENT = 128 * 1024  # Bytes. A larger event is read in a thread, so that other sessions do not wait for it.
+# Past these sizes the work is done in a thread, so that other sessions do not wait for it.
+LARGE_EVENT = 128 * 1024
+LONG_COMMAND = 4096
 
 
 @dataclass(slots=True)
@@ -123,9 +125,10 @@ class Supervisor:
         began, envelope, config = time.perf_counter(), arrival.envelope, arrival.config
         case = Case(stored.session, envelope.event, arrival.place, time.time(), config.settings, config.variables)
         case.subagent = envelope.subagent
-        await _compute(arrival.large, lambda: open_case(case, envelope.work_id))
+        slow = arrival.large or _may_be_slow(case)
+        await _compute(slow, lambda: open_case(case, envelope.work_id))
         await self._gather(case, config)
-        findings = await _compute(arrival.large, lambda: examine(case))
+        findings = await _compute(slow, lambda: examine(case))
         verdict = decide(case, findings + await self.panel.advise(case, findings))
         statements: list[Query] = []
         with contained(case, "the guard's bookkeeping"):
@@ -155,5 +158,10 @@ class Supervisor:
         return verdict, answer
 
 
-async def _compute(large: bool, work: Callable[[], T]) -> T:
-    return await asyncio.to_thread(work) if large else work()
+def _may_be_slow(case: Case) -> bool:
+    operation = case.call.operation if case.call else None
+    return isinstance(case.event, Finish) or (isinstance(operation, Shell) and len(operation.command) > LONG_COMMAND)
+
+
+async def _compute(slow: bool, work: Callable[[], T]) -> T:
+    return await asyncio.to_thread(work) if slow else work()

@@ -80,6 +80,16 @@ def test_all_is_private_and_a_deleted_data_directory_heals(machine, folder):
     assert [session["session_id"] for session in machine.status()["sessions"]] == [agent.id]
 
 
+def test_a_folder_that_holds_other_things_keeps_its_mode(machine):
+    machine.home.chmod(0o755)
+    machine.env["FOREMAN_DATA_DIR"] = str(machine.home)
+    before = set(machine.home.iterdir())
+    Agent(machine.hook, machine.repo()).prompt("Look around.")
+    assert stat.S_IMODE(machine.home.stat().st_mode) == 0o755
+    ours = set(machine.home.iterdir()) - before - {machine.home / "code"}
+    assert ours and [path for path in ours if path.stat().st_mode & 0o077] == []
+
+
 def test_only_a_newer_release_replaces_the_daemon(machine):
     api, pid = machine.api(), daemon_pid(machine)
     assert api.ask("GET", "/v1/health", headers={"x-foreman-version": "0.9.0"})[0] == 200
@@ -114,8 +124,7 @@ def test_an_expired_session_starts_afresh_and_its_rows_are_freed(machine):
             tables = ("sessions", "session_parts", "decisions", "replays")
             return sum(database.execute(f"SELECT count(*) FROM {table}").fetchone()[0] for table in tables)
 
-    machine.data.mkdir()
-    (machine.data / ".env").write_text("FOREMAN_HOOK_SESSION_TTL_SECONDS=1\n")
+    machine.env["FOREMAN_HOOK_SESSION_TTL_SECONDS"] = "3"
     agent = Agent(machine.hook, machine.repo())
     agent.prompt("Make the tests pass.")
     agent.bash("pytest", FAILING, 1)
