@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 
 from foreman_daemon.advisors.catalogue import Duty, Responsibility
-from foreman_daemon.advisors.counsel import GATE, Counsel, Inquiry
+from foreman_daemon.advisors.counsel import GATE, Counsel, Inquiry, Opinion
 from foreman_daemon.advisors.evidence import Evidence
 from foreman_daemon.advisors.hearing import take_in
 from foreman_daemon.advisors.model import Model
@@ -40,9 +40,7 @@ async def guard_call(counsel: Counsel, case: Case, model: Model, active: Sequenc
     if not before:
         return findings  # Unanswered, there is nothing left to refuse: the next call meets the gate.
     objecting = {finding.rule for finding in findings}
-    findings += [
-        _unchecked(one, subject, opinion.error) for one in unanswered(guards, opinion) if one.id not in objecting
-    ]
+    findings += [_unchecked(one, subject, opinion) for one in unanswered(guards, opinion) if one.id not in objecting]
     if not findings:
         seen = "" if isinstance(event.call.operation, Edit) else await asyncio.to_thread(evidence.tree_digest)
         memory.cleared = dict([*memory.cleared.items(), (call, seen)][-MOST_CLEARED:])
@@ -56,10 +54,12 @@ async def _did_more_than_was_seen(result: ToolResult, tree_seen: str | None, evi
     return tree_seen is None or tree_seen != await asyncio.to_thread(evidence.tree_digest)
 
 
-def _unchecked(one: Responsibility, subject: str, error: str) -> Finding:
+def _unchecked(one: Responsibility, subject: str, opinion: Opinion) -> Finding:
+    error = opinion.error
+    again = "Trying again will not help:" if opinion.spent else "Try once more in a moment; if it is refused again,"
     return Finding(
         rule=one.id,
         action=Action.BLOCK,
         seen=f"{subject} has to pass this responsibility first, and the decision model could not say: {error}.",
-        instead="Reading still works. Try once more in a moment; if it is refused again, tell the user this reason.",
+        instead=f"Reading still works. {again} tell the user this reason.",
     )

@@ -10,6 +10,7 @@ from foreman_daemon.core.record import CommandRun, RunSummary
 from foreman_daemon.core.text import excerpt, listing
 from foreman_daemon.core.verdict import Finding
 from foreman_daemon.judge.calls import describe
+from foreman_daemon.judge.shell.programs import only_reads
 
 STEPS_KEPT = 12
 RUNS_KEPT = 4
@@ -48,11 +49,12 @@ def remember_objections(case: Case, findings: Sequence[Finding]) -> None:
 
 
 def output_of(case: Case, result: ToolResult) -> str:
-    operation = result.call.operation
-    named: list[str] = [word for command in case.script.commands for word in command.argv[1:]] if case.script else []
+    """Withheld if the call, or any one of its commands, reads a file of secrets."""
+    operation, commands = result.call.operation, case.script.commands if case.script else ()
+    named: list[str] = [word for command in commands if only_reads(command) for word in command.argv[1:]]
     if isinstance(operation, Look):
         named.append(operation.path)
-    return WITHHELD if reads_only(case) and any(map(suggests_secrets, named)) else result.output
+    return WITHHELD if any(map(suggests_secrets, named)) else result.output
 
 
 def ending_of(result: ToolResult) -> str:

@@ -14,7 +14,7 @@ from foreman_daemon.core.changes import Change, Changes
 from foreman_daemon.core.redaction import redact
 from foreman_daemon.core.session import Job
 from foreman_daemon.core.stakes import Owner
-from foreman_daemon.workspace.changes import changes_since
+from foreman_daemon.workspace.changes import changes_since, text_of
 from foreman_daemon.workspace.git import Git
 
 MOST_FILES = 150
@@ -86,7 +86,7 @@ def read_inside(root: str, name: str) -> str:
             content = file.read(READ_LIMIT)
     except OSError:
         return ""
-    return "" if b"\0" in content else content.decode("utf-8-sig", "replace").replace("\r\n", "\n").strip()
+    return (text_of(content) or "").strip()
 
 
 def _diff(change: Change) -> str:

@@ -101,12 +101,12 @@ def _texts_then(
             committed[found.base][found.path] = found.then.id
         elif found.then and found.then.size <= min(LARGEST_TEXT, room):
             with contextlib.suppress(OSError):
-                texts[found.path] = _text(shadow.get(found.then.id))
+                texts[found.path] = text_of(shadow.get(found.then.id))
                 room -= found.then.size
     for folder, ids in committed.items():
         contents = survey.git(baseline.bases[folder]).blobs(ids.values(), LARGEST_TEXT, room)
         room -= sum(map(len, contents.values()))
-        texts |= {path: _text(contents[content_id]) for path, content_id in ids.items() if content_id in contents}
+        texts |= {path: text_of(contents[content_id]) for path, content_id in ids.items() if content_id in contents}
     return texts
 
 
@@ -115,11 +115,11 @@ def _texts_now(differences: Sequence[Difference], disk: Disk) -> dict[str, str |
     for found in differences:
         if found.now:
             with contextlib.suppress(OSError):
-                texts[found.path] = _text(disk.read(found.path, min(LARGEST_TEXT, room)))
+                texts[found.path] = text_of(disk.read(found.path, min(LARGEST_TEXT, room)))
                 room -= found.now.size
     return texts
 
 
-def _text(content: bytes) -> str | None:
-    """With one kind of line ending, since a commit and a checkout may differ in theirs."""
+def text_of(content: bytes) -> str | None:
+    """None if it is binary. It has one kind of line ending, since a commit and a checkout may differ in theirs."""
     return None if b"\0" in content else content.decode("utf-8-sig", "replace").replace("\r\n", "\n")

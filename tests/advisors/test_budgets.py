@@ -20,6 +20,7 @@ def test_a_spent_budget_degrades_like_an_outage_and_says_so_once(guarded, mock, 
     assert f"raise budgets.{setting}" in told["system_message"]
     write = call(agent)
     assert write["action"] == "block" and f"budgets.{setting}" in write["reason"] and "system_message" not in write
+    assert "Trying again will not help" in write["reason"]
     assert agent.finish("I could not write anything.") == {}
     assert len(mock.requests) == 3
     guarded.machine.configure(f"[budgets]\n{setting} = 30\n{STOCK}")

@@ -171,11 +171,13 @@ def test_no_secret_is_sent_and_no_key_is_stored(guarded, mock):
     agent = guarded.agent(f"Fix the total. My token is {token}.", DB_PASSWORD=own)
     agent.bash("./show", f"{KEY} and {own} and {token}")
     agent.bash("cat .env.local", f"REGION {filed}")
+    agent.bash("cat .env.local && make", f"REGION {filed}")
+    agent.bash("./serve --env-file .env.local", "listening")
     agent.write(".env.local", f"REGION {filed}\n")
     agent.write("shop/config.py", f"connect('{own}', '{token}')\n")
     agent.finish("Stopping here.")
     sent = b"".join(request.raw for request in mock.requests).decode()
-    assert "connect(" in sent and "./show" in sent
+    assert "connect(" in sent and "./show" in sent and "listening" in sent
     assert [secret for secret in (KEY, token, own, filed) if secret in sent] == []
     stored = b"".join(path.read_bytes() for path in Path(guarded.machine.data).glob("foremand.*"))
     assert b"./show" in stored and KEY.encode() not in stored

@@ -19,6 +19,10 @@ SHAPES = [
     f"eyJ{S}.eyJ{S}.{S}",
 ]
 AROUND = [
+    "CREATE USER app WITH PASSWORD '@';",
+    "create user app identified by '@'",
+    "<server><password>@</password></server>",
+    "redis-cli -h db -a @ ping",
     "curl -H 'Authorization: Bearer @' https://example.invalid",
     'curl -H "authorization: basic @" x',
     '{"Authorization": "token @"}',
@@ -51,6 +55,10 @@ AROUND = [
     "+SECRET_KEY_BASE=@\r\n",
 ]
 INNOCENT = [
+    "the token is invalid, and the password is required",
+    "the token is base64-encoded; see token src2/lexer.py",
+    "<password>${env.PASSWORD}</password>",
+    '["token", "position"]',
     "git checkout 3f786850e387550fdab836ed7e6dc881de23001b",
     "sha256:" + "9f86d081884c7d659a2feaa0c55ad015" * 2,
     "id=123e4567-e89b-12d3-a456-426614174000",
@@ -120,6 +128,11 @@ def test_what_surrounds_a_secret_gives_it_away_and_is_kept(around, secret):
     ("text", "hidden"),
     [
         ("postgres://app:s3cret@db/shop", f"postgres://app:{MARK}@db/shop"),
+        (f"Deploy it. My API key is {S}.", f"Deploy it. My API key is {MARK}."),
+        ("machine db login ann password hunter22", f"machine db login ann password {MARK}"),
+        (f"ENV API_TOKEN {S}", f"ENV API_TOKEN {MARK}"),
+        (f'os.getenv("API_KEY", "{S}")', f'os.getenv("API_KEY", "{MARK}")'),
+        (f"https://example.invalid/a?v=1&sig={S}&b=2", f"https://example.invalid/a?v=1&sig={MARK}&b=2"),
         ("redis://:p@ss@db:6379", f"redis://:{MARK}@db:6379"),
         (f"https://{S}@example.invalid/a.git", f"https://{MARK}@example.invalid/a.git"),
         ('PASSWORD="correct horse \\" battery" run', f'PASSWORD="{MARK}" run'),

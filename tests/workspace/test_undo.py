@@ -73,6 +73,17 @@ def test_an_ordinary_turn_is_no_wreck(tree, turn):
     assert tree.plan().choice.checkpoint.id == latest.id
 
 
+def test_a_loss_of_several_turns_ago_is_pointed_to(tree):
+    tree.put({"notes.md": "only copy\n", "old-name.md": "moved\n"})
+    good = tree.take()
+    tree.put({"notes.md": None, "old-name.md": None, "new-name.md": "moved\n"})
+    for attempt in ("one", "two"):
+        tree.take()
+        tree.put({"README.md": attempt})
+    assert tree.plan().further_back == (good.id, ["notes.md"])
+    assert tree.plan(good.id).further_back is None
+
+
 def test_an_undo_can_be_undone(tree):
     dirty(tree)
     tree.take()

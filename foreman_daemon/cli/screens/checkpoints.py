@@ -78,6 +78,9 @@ def _remarks(plan: Undo) -> Iterator[str]:
     choice, checkpoint = plan.choice, plan.choice.checkpoint
     if choice.passed_over:
         yield f"Checkpoint {choice.passed_over} is later, but was taken after uncommitted work was lost."
+    if plan.further_back:
+        earlier, paths = plan.further_back
+        yield f"Deleted before this checkpoint (`foremand undo {earlier}` goes further back): {_names(paths)}."
     if plan.kept:
         yield f"Newer files stay (`--exact` removes them): {_names(plan.kept)}."
     if checkpoint.left_out:

@@ -44,8 +44,20 @@ _COOKIE = r"""(?i)\bcookie: (?P<secret>[\w.-]{1,100}=(?![$<{])[^\n"'\\]{8,})"""
 _SHORT_FLAG = r"""(?x)
     \b(?: curl\ (?:[^\n|;]{0,300}?\ )?(?:-u\ ?|--user[ =])["']?[\w.@-]{0,100}:
         | (?:mysql|mariadb)\w{0,5}\ (?:[^\n|;&]{0,200}?\ )?-p | sshpass\ -p\ ?+
+        | redis-cli\ (?:[^\n|;&]{0,200}?\ )?-a[ ]
         | (?:docker|podman)\ login\ (?:[^\n|;&]{0,200}?\ )?-p\ )
     ["']?(?P<secret>(?![$\[])[^\s"']+)
+"""
+_SQL_PASSWORD = (
+    r"""(?i)\b(?:with (?:encrypted |login )?password|identified by) '(?P<secret>(?![$<{%\[])[^'\n]{3,200}+(?='))"""
+)
+_XML_ELEMENT = r"(?i)<(?:password|passphrase|secret|api_?key)>(?P<secret>(?![$\[{])[^<\s]{3,200}+(?=</))"
+_URL_SIGNATURE = r"(?i)[?&](?:sig|x-amz-signature|x-goog-signature)=(?P<secret>[\w%+/=-]{16,})"
+# With no sign between a name and its value, as in prose, the value has to look made up: letters and digits, mixed.
+_AFTER_ITS_NAME = r"""(?ix) (?:password|passphrase|secret|token|api[ _-]?key)
+    (?: [ ](?:is:?[ ])?["'`]? | ["'],[ ]?["'] )
+    (?P<secret> (?=[a-z!@#%^*+-]{0,40}+\d{1,40}+[!@#%^*+]?[a-z]|[a-z]{1,40}+\d{1,40}+(?![\w-]))
+                [\w!@#%^*+-]{8,}+(?![./(=]\S) )
 """
 
 
@@ -74,5 +86,9 @@ STEPS: tuple[tuple[tuple[str, ...], Callable[[str], str]], ...] = (
     (("authorization",), _hide(_AUTHORIZATION)),
     (("bearer ",), _hide(_BEARER)),
     (("cookie:",), _hide(_COOKIE)),
-    (("curl ", "mysql", "mariadb", "sshpass", " login "), _hide(_SHORT_FLAG)),
+    (("curl ", "mysql", "mariadb", "sshpass", "redis-cli", " login "), _hide(_SHORT_FLAG)),
+    (("password '", "identified by"), _hide(_SQL_PASSWORD)),
+    (("</pass", "</secret", "</api"), _hide(_XML_ELEMENT)),
+    (("sig=", "signature="), _hide(_URL_SIGNATURE)),
+    (("password", "passphrase", "secret", "token", "key"), _hide(_AFTER_ITS_NAME)),
 )

@@ -1,13 +1,14 @@
 """The checkpoints of the tree that the user stands in, and which of them an undo returns to."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
 from foreman_daemon.core.case import Place
 from foreman_daemon.core.errors import Invalid, NotFound
 from foreman_daemon.core.script import within
 from foreman_daemon.workspace.checkpoints.compare import Comparison, compare
+from foreman_daemon.workspace.checkpoints.disk import Disk
 from foreman_daemon.workspace.checkpoints.model import Checkpoint, Kind, folders_of
 from foreman_daemon.workspace.checkpoints.shadow import Shadow
 from foreman_daemon.workspace.checkpoints.survey import Survey
@@ -15,6 +16,7 @@ from foreman_daemon.workspace.checkpoints.worth import is_too_wide, place_at, tr
 from foreman_daemon.workspace.git import GitError
 
 USER_SECONDS = 600  # No hook is waiting.
+LOOK_BACK = 10  # Checkpoints.
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +47,21 @@ class History:
                     f"checkpoint {start} is of {other.root!r}: run undo there (if it is gone, make the folder again)"
                 )
         raise NotFound(f"there is no checkpoint {start!r} here; `foremand checkpoints` lists them")
+
+    def further_back(self, chosen: Checkpoint, restored: Container[str]) -> tuple[str, list[str]] | None:
+        """An earlier checkpoint, and its uncommitted files that would still be missing after an undo to `chosen`."""
+        disk, kept = Disk(chosen.root), chosen.contents
+        start = self.checkpoints.index(chosen) + 1
+        for earlier in self.checkpoints[start : start + LOOK_BACK]:
+            gone = [
+                path
+                for path, version in earlier.files.items()
+                if version and version.id not in kept and path not in restored
+                if not os.path.lexists(disk.absolute(path))
+            ]
+            if gone and earlier.kind is Kind.PROMPT:
+                return earlier.id, sorted(gone)
+        return None
 
     def latest(self, exact: bool) -> Choice | None:
         """The latest that differs from the tree. New files are a difference only if they are to be removed."""

@@ -47,6 +47,7 @@ class Undo:
         acts = dict.fromkeys(removed, Act.REMOVE) | {path: _act(found) for path, found in self._writes.items()}
         self.acts = dict(sorted(acts.items()))
         self.kept = [found.path for found in newer if found.path not in removed and not found.aside]
+        self.further_back = history.further_back(choice.checkpoint, self._writes)
 
     def _obstacles(self, path: str) -> list[str]:
         """A file or link where a folder must be, or the files in a folder where a file must be."""
