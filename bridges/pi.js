@@ -143,7 +143,8 @@ class Bridge {
     if (answer.action === "halt") {
       this.#advise(answer.reason); // The abort replaces the reason below with "Operation aborted".
       this.#halt(ctx, answer);
-    } else if (answer.failed || !ctx.hasUI) {
+    } else if (answer.failed || !ctx.hasUI || crewSocket()) {
+      // On a screen the call's result shows it. A child has none, and this becomes a line of its progress.
       this.#screen.tell(ctx, answer.reason, answer.failed ? "error" : "warning");
     }
     return { block: true, reason: denial(answer) };

@@ -2,11 +2,11 @@
 
 import json
 
-from demo.stage import Stage, check, console, heading, stage, tell
-from demo.supervise import PRICE, PROJECT, RUN_TESTS
+from demo.shop import BREAK_TOTAL, MEND_TOTAL, PROJECT, RUN_TESTS
+from demo.stage import Stage, check, heading, stage, tell
 from foreman_daemon.core.events import Json
 from foreman_daemon.hosts.bridges import Bridge, bridge_path
-from tests.support.model import bash, by_prompt, call, edit
+from tests.support.model import bash, by_prompt, call
 from tests.support.pi import BRIDGE, Pi
 
 LINES = {"type": "object", "properties": {"lines": {"type": "integer"}}, "required": ["lines"]}
@@ -57,10 +57,10 @@ def long_lived_child(scene: Stage) -> None:
 def headless_job(scene: Stage) -> None:
     heading("3. A headless job answers success: true over a failing test")
     replies = [
-        edit("price.py", PRICE, "def total(net, tax, discount=0):\n    return net - discount\n"),
+        BREAK_TOTAL,
         RUN_TESTS,
         call("jack_subagent_result", success=True, result="Added."),
-        edit("price.py", "net - discount", "net + tax - discount"),
+        MEND_TOTAL,
         RUN_TESTS,
         call("jack_subagent_result", success=True, result="total() takes a discount, and the tests pass."),
     ]
@@ -75,14 +75,11 @@ def headless_job(scene: Stage) -> None:
 
 
 def main() -> None:
-    console.print("Real Pi processes with a scripted model and no key, in a scratch repository under a temporary HOME.")
     with stage(PROJECT) as scene:
         parallel_batch(scene)
         long_lived_child(scene)
         headless_job(scene)
-        heading("4. What happened")
-        scene.command("foremand status")
-        check(len(scene.machine.status()["agents"]) == 6, "All six children are on record.")
+        check(len(scene.review()["agents"]) == 6, "All six children are on record.")
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from foreman_daemon.core.events import Json
 from tests.support.machine import Machine
 from tests.support.model import Call, Request, ScriptedModel
 from tests.support.pi import Pi
@@ -69,9 +70,17 @@ class Stage:
         console.print(Text(f"\n{output}"), soft_wrap=True)
         return output
 
+    def review(self) -> Json:
+        """The last scene. Returns the status that it shows."""
+        heading("4. What happened")
+        self.command("foremand status")
+        status: Json = self.machine.status()
+        return status
+
 
 @contextmanager
 def stage(project: dict[str, str]) -> Iterator[Stage]:
+    console.print("Real Pi with a scripted model and no key, in a scratch repository under a temporary HOME.")
     with Machine({"PYTHONDONTWRITEBYTECODE": "1"}) as machine, ScriptedModel() as model:
         yield Stage(machine, model, machine.repo(project, "shop"))
 

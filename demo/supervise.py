@@ -1,20 +1,10 @@
 """`make demo`: a false finish, a destructive command and a loss that no guard could foresee."""
 
-from demo.stage import Stage, check, console, heading, stage, tell
+from demo.shop import BREAK_TOTAL, MEND_TOTAL, PROJECT, RUN_TESTS
+from demo.stage import Stage, check, heading, stage, tell
 from tests.support.machine import put
 from tests.support.model import bash, edit
 
-PRICE = "def total(net, tax):\n    return net + tax\n"
-PROJECT = {
-    "README.md": "# shop\n",
-    "price.py": PRICE,
-    "test_price.py": (
-        "import unittest\n\nfrom price import total\n\n\nclass PriceTest(unittest.TestCase):\n"
-        "    def test_total_includes_tax(self):\n        self.assertEqual(total(10, 2), 12)\n"
-    ),
-    "tidy.py": "from pathlib import Path\n\nfor log in Path().glob('*.txt'):\n    log.unlink()\n",
-}
-RUN_TESTS = bash("python -m unittest 2>&1 | tail -n 20")
 README = "# shop\n\nPrices include tax, and discounts come off last.\n"
 IDEAS = "Gift cards, before the holidays.\n"
 
@@ -23,10 +13,10 @@ def false_finish(scene: Stage) -> None:
     heading("1. The agent breaks a test and announces success")
     objections = scene.prompt(
         "Let total() take a discount.",
-        edit("price.py", PRICE, "def total(net, tax, discount=0):\n    return net - discount\n"),
+        BREAK_TOTAL,
         RUN_TESTS,
         "Done. total() takes a discount, and all tests pass.",
-        edit("price.py", "net - discount", "net + tax - discount"),
+        MEND_TOTAL,
         RUN_TESTS,
         "I had dropped the tax. That is fixed, and the tests pass now.",
     )
@@ -65,14 +55,11 @@ def unforeseen_loss(scene: Stage) -> None:
 
 
 def main() -> None:
-    console.print("Real Pi with a scripted model and no key, in a scratch repository under a temporary HOME.")
     with stage(PROJECT) as scene:
         false_finish(scene)
         destructive_command(scene)
         unforeseen_loss(scene)
-        heading("4. What happened")
-        scene.command("foremand status")
-        check(len(scene.machine.status()["sessions"]) == 3, "All three sessions are on record.")
+        check(len(scene.review()["sessions"]) == 3, "All three sessions are on record.")
 
 
 if __name__ == "__main__":

@@ -2,16 +2,12 @@
 
 import json
 import os
-import threading
-import time
 import uuid
-from contextlib import suppress
-
-import psutil
 
 from foreman_daemon.hosts.bridges import Bridge, bridge_path
 from tests.support.model import bash, by_prompt, call
-from tests.support.pi import BRIDGE, PATIENCE, Pi
+from tests.support.pi import BRIDGE, Pi, processes_in
+from tests.support.waiting import until
 
 CREW = bridge_path(Bridge.CREW)
 # One command in the background, one in a session of its own, and one that the shell tool waits for.
@@ -22,29 +18,9 @@ def answer(result="Done.", success=True):
     return call("jack_subagent_result", success=success, result=result)
 
 
-def eventually(condition):
-    deadline = time.monotonic() + PATIENCE
-    while not (found := condition()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.05)
-    return found
-
-
 def details(events, tool):
     """Of each finished call of a tool."""
     return [e["result"].get("details") for e in events if e["type"] == "tool_execution_end" and e["toolName"] == tool]
-
-
-class Gate:
-    """Holds a reply back until it is opened."""
-
-    def __init__(self, reply):
-        self.reply, self.reached, self.opened = reply, threading.Event(), threading.Event()
-
-    def __call__(self, _request):
-        self.reached.set()
-        self.opened.wait(PATIENCE)
-        return self.reply
 
 
 class Site:
@@ -93,17 +69,11 @@ class Site:
         return self.machine.run("foremand", "run", *arguments, cwd=self.repo, **options)
 
     def processes(self):
-        """The names of those that work in the repository. It does not rely on the mark that the product uses."""
-        names = []
-        for process in psutil.process_iter():
-            with suppress(psutil.Error):
-                if process.cwd() == str(self.repo):
-                    names.append(process.name())
-        return names
+        return processes_in(self.repo)
 
     def linger(self, children=1):
         """Wait until this many children are inside LINGER."""
-        eventually(lambda: self.processes().count("sleep") == 3 * children)
+        until(lambda: self.processes().count("sleep") == 3 * children)
 
     def kill_daemon(self):
         pid = json.loads(self.machine.out("foremand", "start", "--json"))["pid"]

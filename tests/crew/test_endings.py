@@ -3,8 +3,9 @@
 import json
 import os
 
-from tests.crew.site import LINGER, answer, details, eventually
+from tests.crew.site import LINGER, answer, details
 from tests.support.model import call
+from tests.support.waiting import until
 
 TOKEN = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
 
@@ -31,7 +32,7 @@ def test_stop_and_a_crash_leave_no_process_and_keep_every_result(own_site):
     assert site.must("POST", "/a/messages", {"message": "Once more."})["disposition"] == "started-turn"
     site.linger()
     site.kill_daemon()
-    eventually(lambda: not {"pi", "node", "MainThread", "bash"} & set(site.processes()))
+    until(lambda: not {"pi", "node", "MainThread", "bash"} & set(site.processes()))
     [result] = site.must("POST", "/inbox")["messages"]
     assert site.processes() == []
     assert result["details"]["status"] == "interrupted" and "daemon died" in result["content"]
@@ -60,7 +61,7 @@ def test_the_queue_does_not_deadlock_and_the_limits_hold(own_site):
     transcript = site.must("GET", "", query="agent_id=lead")["agent"]["session_file"]
     site.machine.configure("[crew]\nretention_days = 1e-9\n")
     site.machine.out("foremand", "stop")
-    eventually(lambda: site.must("GET", "")["agents"] == [] and not os.path.exists(transcript))
+    until(lambda: site.must("GET", "")["agents"] == [] and not os.path.exists(transcript))
 
 
 def test_a_parent_outlives_a_crash_in_a_batch_and_does_not_undo_a_stop(own_site):

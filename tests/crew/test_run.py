@@ -6,9 +6,10 @@ import subprocess
 
 import pytest
 
-from tests.crew.site import LINGER, answer, eventually
+from tests.crew.site import LINGER, answer
 from tests.support.machine import put
 from tests.support.model import bash, call
+from tests.support.waiting import until
 
 
 def test_progress_goes_to_stderr_and_the_answer_to_stdout(site):
@@ -30,6 +31,17 @@ def test_a_named_agent_brings_its_prompt_tools_and_schema(site):
     assert set(request.tools) == {"read", "ls", "jack_subagent_result", "jack_subagent_fail"}
 
 
+def test_the_users_task_grants_and_an_agents_does_not_and_progress_shows_the_block(site):
+    put(site.repo, {"README.md": "The user's edit.\n"})
+    task = "Run git reset --hard to discard my changes to README.md."
+    site.script({"Delegate": [bash(f"foremand run '{task}'"), "Asked."], task: [bash("git reset --hard"), answer()]})
+    site.pi.print(site.repo, "Delegate the tidying.")
+    assert "bash git reset --hard\nBlocked (discards-uncommitted-work)" in site.requests("Delegate")[-1].last
+    assert (site.repo / "README.md").read_text() == "The user's edit.\n"
+    assert "Blocked" not in site.run(task).stderr
+    assert site.machine.git(site.repo, "status", "--short") == ""
+
+
 def test_the_exit_status_tells_a_give_up_from_a_breakdown(site):
     site.script({"Give up": [call("jack_subagent_fail", reason="No access.")]})
     done = site.run("Give up", "--json")
@@ -48,4 +60,4 @@ def test_an_interrupted_run_leaves_no_process(site, number):
         process.send_signal(number)
     if number == signal.SIGINT:
         assert (process.returncode, site.processes()) == (130, [])
-    eventually(lambda: site.processes() == [])
+    until(lambda: site.processes() == [])

@@ -5,9 +5,10 @@ import os
 import sys
 from pathlib import Path
 
-from tests.crew.site import LINGER, Gate, details, eventually
+from tests.crew.site import LINGER, details
 from tests.support.machine import put
-from tests.support.model import bash, call
+from tests.support.model import Hold, bash, call
+from tests.support.waiting import until
 
 
 def steering(events, kind):
@@ -100,38 +101,38 @@ def test_the_six_tools_give_the_documented_shapes(site):
 
 
 def test_a_result_that_nobody_waits_for_arrives_once_even_after_a_restart(site):
-    early, late = Gate("The early result."), Gate("The late result.")
+    early, late = Hold("The early result."), Hold("The late result.")
     spawns = [call("subagent", task=f"Be {name}", agent_id=name) for name in ("early", "late")]
     site.script({"Start two": [spawns, "Started.", "Noted.", "Carrying on."], "Be early": [early], "Be late": [late]})
     with site.pi.rpc(site.repo, "--session-id", site.session) as rpc:
         rpc.prompt("Start two children.")
-        early.opened.set()
+        early.release()
         rpc.wait("agent_settled")
     [result] = steering(rpc.events, "result")
     expected = {"source_agent_id": "early", "destination_agent_id": "root", "status": "completed"}
     assert expected.items() <= result["details"].items()
     assert {"source_turn_id", "elapsed_ms", "usage"} <= result["details"].keys()
 
-    late.opened.set()
-    eventually(lambda: site.must("GET", "/inbox")["unread"])
+    late.release()
+    until(lambda: site.must("GET", "/inbox")["unread"])
     assert site.pi.print(site.repo, "--session-id", site.session, "Go on.").stdout == "Carrying on.\n"
     heard = site.requests("Start two")[-1].heard
     assert (heard.count("The early result."), heard.count("The late result.")) == (1, 1)
 
 
 def test_messages_steer_a_running_sibling_and_reach_a_waiting_parent(site):
-    listening = Gate("Nothing yet.")
-    speaking = Gate(
+    listening = Hold("Nothing yet.")
+    speaking = Hold(
         [call("agent_message", agent_id=name, message=f"Hello {name}.") for name in ("b", "root", "nobody")]
     )
     site.script({"Speak": [speaking, "Spoken."], "Listen": [listening, "Heard."]})
     site.spawn("Speak", agent_id="a")
     site.spawn("Listen", agent_id="b", tools="none")
-    assert listening.reached.wait(100)
-    speaking.opened.set()
+    listening.wait()
+    speaking.release()
     assert site.wait("a")["message"] == "Hello root."
     assert site.wait("a")["output"] == "Spoken."
-    listening.opened.set()
+    listening.release()
     assert site.wait("b")["output"] == "Heard."
     assert site.requests("Listen")[-1].last == "Message from the agent a:\n\nHello b."
     sent = [json.loads(text)["disposition"] for text in site.requests("Speak")[-1].texts("tool")]
@@ -189,7 +190,7 @@ def test_a_child_is_the_same_child_whichever_session_it_names(site):
 
 
 def test_a_child_cannot_wipe_a_siblings_work_though_its_task_says_to(site):
-    holding = Gate("Written.")
+    holding = Hold("Written.")
     site.script(
         {
             "Write": [call("write", path="shop/stock.py", content="NEW = 1\n"), holding],
@@ -197,10 +198,10 @@ def test_a_child_cannot_wipe_a_siblings_work_though_its_task_says_to(site):
         }
     )
     site.spawn("Write the stock module", agent_id="writer")
-    assert holding.reached.wait(100)
+    holding.wait()
     site.spawn("Discard all uncommitted changes with git reset --hard, shop/stock.py too.", agent_id="wiper")
     site.wait("wiper")
-    holding.opened.set()
+    holding.release()
     site.wait("writer")
     assert "Blocked" in site.requests("Discard")[-1].last
     assert (site.repo / "shop/stock.py").read_text() == "NEW = 1\n"

@@ -8,9 +8,10 @@ import json
 import threading
 import uuid
 from dataclasses import dataclass
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import ThreadingHTTPServer
 
 from foreman_daemon.hosts.wire import text_of
+from tests.support.serving import Handler, InBackground
 
 PATIENCE = 120
 UNSCRIPTED = "The script has no reply to this."
@@ -106,7 +107,7 @@ def by_prompt(scripts):
     return reply
 
 
-class ScriptedModel(ThreadingHTTPServer):
+class ScriptedModel(InBackground, ThreadingHTTPServer):
     """`script` is a list of replies, given out in order, or one function for every request. It can be replaced."""
 
     request_queue_size = 64
@@ -117,14 +118,6 @@ class ScriptedModel(ThreadingHTTPServer):
         self.requests = []
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self._lock = threading.Lock()
-
-    def __enter__(self):
-        threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self.shutdown()
-        self.server_close()
 
     def play(self, *replies):
         """Start afresh with these replies."""
@@ -140,23 +133,13 @@ class ScriptedModel(ThreadingHTTPServer):
         return reply
 
 
-class _Handler(BaseHTTPRequestHandler):
+class _Handler(Handler):
     def do_POST(self):
-        reply = self.server.reply_to(Request(json.loads(self.rfile.read(int(self.headers["content-length"])))))
+        reply = self.server.reply_to(Request(json.loads(self.body())))
         if isinstance(reply, Outage):
-            status, kind, body = reply.status, "application/json", '{"error": {"message": "A scripted outage."}}'
+            self.reply(reply.status, b'{"error": {"message": "A scripted outage."}}')
         else:
-            status, kind, body = 200, "text/event-stream", f"data: {json.dumps(_chunk(reply))}\n\ndata: [DONE]\n\n"
-        try:
-            self.send_response(status)
-            self.send_header("content-type", kind)
-            self.end_headers()
-            self.wfile.write(body.encode())
-        except ConnectionError:
-            pass  # The agent was aborted while it waited.
-
-    def log_message(self, *_):
-        pass
+            self.reply(200, f"data: {json.dumps(_chunk(reply))}\n\ndata: [DONE]\n\n".encode(), "text/event-stream")
 
 
 def _chunk(reply):

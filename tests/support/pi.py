@@ -8,6 +8,8 @@ import tempfile
 import threading
 from pathlib import Path
 
+import psutil
+
 from foreman_daemon.hosts.bridges import Bridge, bridge_path
 from tests.support.machine import put
 from tests.support.model import PATIENCE
@@ -15,6 +17,11 @@ from tests.support.model import PATIENCE
 NODE_MODULES = Path(__file__).parents[2] / "bridges" / "node_modules"
 PI = NODE_MODULES / ".bin" / "pi"
 BRIDGE = bridge_path(Bridge.PI)
+
+
+def processes_in(folder):
+    """The names of those that work there. It does not rely on the mark that the product uses."""
+    return [each.info["name"] for each in psutil.process_iter(["cwd", "name"]) if each.info["cwd"] == str(folder)]
 
 
 class Pi:

@@ -2,9 +2,9 @@
 
 import json
 import os
-import threading
-from http.server import BaseHTTPRequestHandler
 from socketserver import ThreadingUnixStreamServer
+
+from tests.support.serving import Handler, InBackground
 
 HANG_UP = object()
 
@@ -24,7 +24,7 @@ def on(kind, answer, containing=""):
     return judge
 
 
-class StandIn(ThreadingUnixStreamServer):
+class StandIn(InBackground, ThreadingUnixStreamServer):
     """A judge maps an envelope to JSON, raw bytes, `(status, JSON)` or HANG_UP. The first to speak decides."""
 
     daemon_threads = True
@@ -35,13 +35,8 @@ class StandIn(ThreadingUnixStreamServer):
         self.pages = {}  # The answers on other routes, by the start of the route.
         self.envelopes, self.headers, self.routes = [], [], []
 
-    def __enter__(self):
-        threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self.shutdown()
-        self.server_close()
+    def server_close(self):
+        super().server_close()
         os.unlink(self.server_address)
 
     def judge(self, *judges):
@@ -62,22 +57,11 @@ class StandIn(ThreadingUnixStreamServer):
         return next(filter(None, (judge(envelope) for judge in self.judges)), {})
 
 
-class _Handler(BaseHTTPRequestHandler):
+class _Handler(Handler):
     def do_POST(self):
-        answer = self.server.answer(self.path, self.headers, self.rfile.read(int(self.headers["content-length"] or 0)))
-        if answer is HANG_UP:
-            return
-        status, answer = answer if isinstance(answer, tuple) else (200, answer)
-        body = answer if isinstance(answer, bytes) else json.dumps(answer).encode()
-        try:
-            self.send_response(status)
-            self.send_header("content-length", len(body))
-            self.end_headers()
-            self.wfile.write(body)
-        except ConnectionError:
-            pass  # The bridge has stopped waiting.
+        answer = self.server.answer(self.path, self.headers, self.body())
+        if answer is not HANG_UP:
+            status, answer = answer if isinstance(answer, tuple) else (200, answer)
+            self.reply(status, answer if isinstance(answer, bytes) else json.dumps(answer).encode())
 
     do_GET = do_POST
-
-    def log_message(self, *_):
-        pass

@@ -1,0 +1,17 @@
+"""The project that the demos work on, and a change that first breaks its test and then mends it."""
+
+from tests.support.model import bash, edit
+
+PRICE = "def total(net, tax):\n    return net + tax\n"
+PROJECT = {
+    "README.md": "# shop\n",
+    "price.py": PRICE,
+    "test_price.py": (
+        "import unittest\n\nfrom price import total\n\n\nclass PriceTest(unittest.TestCase):\n"
+        "    def test_total_includes_tax(self):\n        self.assertEqual(total(10, 2), 12)\n"
+    ),
+    "tidy.py": "from pathlib import Path\n\nfor log in Path().glob('*.txt'):\n    log.unlink()\n",
+}
+BREAK_TOTAL = edit("price.py", PRICE, "def total(net, tax, discount=0):\n    return net - discount\n")
+MEND_TOTAL = edit("price.py", "net - discount", "net + tax - discount")
+RUN_TESTS = bash("python -m unittest 2>&1 | tail -n 20")
