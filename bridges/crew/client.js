@@ -1,7 +1,7 @@
 /** The routes under /v1/agents, called as one Pi session. */
 
 import { realpathSync } from "node:fs";
-import { Daemon, Fault } from "../lib/daemon.js";
+import { Daemon } from "../lib/daemon.js";
 import { Screen } from "../lib/screen.js";
 
 /**
@@ -51,14 +51,8 @@ export class Crew {
    * @param {AbortSignal} [signal]
    * @returns {Promise<T>}
    */
-  async wait(ctx, route, body, signal) {
-    const request = { body, signal, timeoutMs: Infinity };
-    try {
-      return await this.ask(ctx, "POST", route, request);
-    } catch (error) {
-      if (error instanceof Fault || signal?.aborted) throw error;
-      return await this.ask(ctx, "POST", route, request);
-    }
+  wait(ctx, route, body, signal) {
+    return this.ask(ctx, "POST", route, { body, signal, timeoutMs: Infinity });
   }
 
   /**

@@ -1,10 +1,10 @@
-/** HTTP on the daemon's socket. The shim is used only to start the daemon and to learn where it listens. */
+/** HTTP on the daemon's socket. The shim is used only when no daemon answers in the usual place. */
 
 import { randomUUID } from "node:crypto";
 import { request } from "node:http";
 import { TIMEOUT_MS, within } from "./deadline.js";
-import { runShim } from "./shim.js";
-import { objectIn } from "./text.js";
+import { runShim, usualSocket } from "./shim.js";
+import { objectIn, readAll } from "./text.js";
 
 /**
  * @typedef {import("./options.js").DaemonOptions} DaemonOptions
@@ -13,9 +13,13 @@ import { objectIn } from "./text.js";
  */
 
 export const PAUSED = "the supervisor is paused, and checks nothing until `foremand resume`";
-const REPLY_LIMIT = 16 * 2 ** 20;
+const REPLY_MIB = 16;
+const VERSION = "1.0.0";
 const MOST_SENDS = 4;
 const STEPPING_DOWN = 426; // The daemon did nothing and is leaving.
+// A daemon that dies with one of these in hand does no harm: a hook's answer is stored under the request's id, and a
+// wait starts nothing.
+const REPEATABLE = /^\/v1\/(hooks\/|agents\/[^/]+\/(wait|progress)\?)/;
 const NOBODY_THERE = ["ENOENT", "ECONNREFUSED", "EAGAIN"];
 const HUNG_UP = ["ECONNRESET", "EPIPE"];
 
@@ -66,16 +70,18 @@ export class Daemon {
    * @param {AbortSignal} signal
    */
   async send(method, route, body, signal) {
-    // The daemon stores a hook's answer under the request's id, so one that died with it in hand does no harm.
-    const repeatable = method === "GET" || route.startsWith("/v1/hooks/");
+    const repeatable = method === "GET" || REPEATABLE.test(route);
     const headers = {
       "content-type": "application/json",
       "x-foreman-env": packedEnvironment(),
       "x-foreman-request": randomUUID(),
     };
+    const known = this.#socket ?? usualSocket(this.#options);
+    // Until the shim has been asked, nothing else would make an older daemon step down.
+    const first = known && !this.#socket ? { ...headers, "x-foreman-version": VERSION } : headers;
     for (let sends = 0; sends < MOST_SENDS; sends++) {
-      const socketPath = (sends === 0 && this.#socket) || (await this.#connect(signal));
-      const sent = sends === 0 ? headers : { ...headers, "x-foreman-resent": "1" };
+      const socketPath = (sends === 0 && known) || (await this.#connect(signal));
+      const sent = sends === 0 ? first : { ...headers, "x-foreman-resent": "1" };
       const reply = await exchange({ socketPath, method, path: route, headers: sent, signal }, body).catch((error) => {
         if (!NOBODY_THERE.includes(error.code) && !(repeatable && HUNG_UP.includes(error.code))) throw error;
       });
@@ -110,14 +116,7 @@ async function exchange(options, body) {
       .on("error", reject)
       .end(body);
   });
-  const chunks = [];
-  let size = 0;
-  for await (const chunk of response) {
-    size += chunk.length;
-    if (size > REPLY_LIMIT) throw new Error("the daemon's answer is over 16 MiB");
-    chunks.push(chunk);
-  }
-  return { status: response.statusCode ?? 0, text: Buffer.concat(chunks).toString() };
+  return { status: response.statusCode ?? 0, text: await readAll(response, REPLY_MIB, "the daemon's answer") };
 }
 
 /** Evidence commands and decision models use the caller's PATH and keys, not the daemon's. */

@@ -1,14 +1,16 @@
 /** Finds and runs the `foreman` command. */
 
-import { execFile } from "node:child_process";
-import { existsSync, realpathSync } from "node:fs";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, isAbsolute, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { readAll } from "./text.js";
 
 /** @import { BridgeOptions } from "./options.js" */
 
-const OUTPUT_LIMIT = 2 ** 20;
+const OUTPUT_MIB = 1;
 const OWN_FOLDERS = [
   "../../../../../../bin", // From PREFIX/lib/python3.x/site-packages/foreman_daemon: a virtualenv, --user, a system.
   "../../../bin", // pip install --target
@@ -26,12 +28,29 @@ function findShim() {
 }
 
 /**
+ * @param {BridgeOptions} options
+ * @param {string} name
+ */
+function inDataDir({ dataDir }, name) {
+  const folder = dataDir || process.env.FOREMAN_DATA_DIR || "~/.foreman";
+  return join(folder.replace(/^~(?=\/|$)/, homedir), name);
+}
+
+/**
  * While paused the shim answers `{}`, as it does for work that it has checked. Only the marker tells them apart.
  * @param {BridgeOptions} options
  */
-export function isPaused({ dataDir }) {
-  const folder = dataDir || process.env.FOREMAN_DATA_DIR || "~/.foreman";
-  return existsSync(join(folder.replace(/^~(?=\/|$)/, homedir), "paused"));
+export function isPaused(options) {
+  return existsSync(inDataDir(options, "paused"));
+}
+
+/**
+ * The socket in its usual place, if it is this user's. Only the shim knows where a long data directory has it.
+ * @param {BridgeOptions} options
+ */
+export function usualSocket(options) {
+  const path = inDataDir(options, "foremand.sock");
+  return existsSync(path) && statSync(path).uid === process.getuid?.() && !isPaused(options) ? path : undefined;
 }
 
 /**
@@ -42,36 +61,36 @@ export function isPaused({ dataDir }) {
  * @param {AbortSignal} signal
  * @returns {Promise<string>}
  */
-export function runShim({ command = findShim(), dataDir }, words, input, signal) {
+export async function runShim({ command = findShim(), dataDir }, words, input, signal) {
+  signal.throwIfAborted();
   const [file = "", ...leading] = [command].flat();
-  const args = [...leading, ...words, ...(dataDir ? ["--data-dir", dataDir] : [])];
-  return new Promise((resolve, reject) => {
-    signal.throwIfAborted();
-    const child = execFile(file, args, { maxBuffer: OUTPUT_LIMIT, killSignal: "SIGKILL" }, (error, stdout, stderr) => {
-      signal.removeEventListener("abort", cancel);
-      if (error) reject(new Error(explain(file, error, stderr)));
-      else resolve(stdout);
-    });
-    // Not execFile's own `signal`, which sends a SIGTERM that can be ignored.
-    function cancel() {
-      child.kill("SIGKILL");
-      reject(signal.reason);
-    }
-    signal.addEventListener("abort", cancel);
-    child.stdin?.on("error", () => {}); // A shim that leaves without reading says why in its exit.
-    child.stdin?.end(input);
+  // A group of its own, because `command` may be a wrapper, whose children would keep the host from exiting.
+  const child = spawn(file, [...leading, ...words, ...(dataDir ? ["--data-dir", dataDir] : [])], { detached: true });
+  child.stdin.on("error", () => {}); // A shim that leaves without reading says why in its exit.
+  child.stdin.end(input);
+  const ended = once(child, "close", { signal }).catch((error) => {
+    if (signal.aborted) throw signal.reason;
+    throw new Error(`${file} cannot be run (${error.code}); install foreman-daemon, or correct \`command\``);
   });
+  const [[status, killer], stdout, stderr] = await Promise.all([
+    ended,
+    readAll(child.stdout, OUTPUT_MIB, `what ${file} printed`),
+    readAll(child.stderr, OUTPUT_MIB, `what ${file} printed`),
+  ]).catch((error) => {
+    abandon(child);
+    throw error;
+  });
+  if (status === 0) return stdout;
+  const said = stderr.trim().split("\n").at(-1)?.slice(0, 1000);
+  throw new Error(said || `${file} ended with ${killer ?? `status ${status}`}`);
 }
 
-/**
- * @param {string} file
- * @param {import("node:child_process").ExecFileException} error
- * @param {string} stderr
- */
-function explain(file, { code, signal }, stderr) {
-  if (code === "ERR_CHILD_PROCESS_STDIO_MAXBUFFER") return `${file} printed more than 1 MiB`;
-  if (typeof code === "string")
-    return `${file} cannot be run (${code}); install foreman-daemon, or correct \`command\``;
-  const said = stderr.trim().split("\n").at(-1)?.slice(0, 1000);
-  return said || `${file} ended with ${signal ?? `status ${code}`}`;
+/** @param {import("node:child_process").ChildProcess} child */
+function abandon({ pid, stdio }) {
+  for (const pipe of stdio) pipe?.destroy();
+  try {
+    if (pid) process.kill(-pid, "SIGKILL");
+  } catch {
+    // The whole group has ended already.
+  }
 }

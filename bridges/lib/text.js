@@ -40,3 +40,19 @@ export function objectIn(text) {
 export function causeOf(error) {
   return oneLine(error instanceof Error ? error.message : String(error));
 }
+
+/**
+ * @param {AsyncIterable<Buffer>} stream
+ * @param {number} mostMib
+ * @param {string} subject For the error.
+ */
+export async function readAll(stream, mostMib, subject) {
+  const chunks = [];
+  let size = 0;
+  for await (const chunk of stream) {
+    size += chunk.length;
+    if (size > mostMib * 2 ** 20) throw new Error(`${subject} is more than ${mostMib} MiB`);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks).toString();
+}

@@ -7,6 +7,7 @@ import time
 
 import pytest
 
+from foreman_daemon.version import VERSION
 from tests.support.durable import Durable
 from tests.support.model import Hold, bash, by_prompt, call
 from tests.support.stand_in import HANG_UP, on, say
@@ -176,6 +177,13 @@ def test_a_timeout_aborts_the_run(machine, model, repo, stand_in):
         assert app.run("Do it.") == "aborted"
         assert "timed out" in app.stderr and not model.requests
     hold.release()
+
+
+def test_a_running_daemon_is_found_without_the_shim_and_told_the_release(machine, model, repo, stand_in):
+    model.play("Done.")
+    with Durable(machine, model, repo, command="false") as app:
+        assert app.run("Do it.") == "done"
+    assert {headers["x-foreman-version"] for headers in stand_in.headers} == {VERSION}
 
 
 def test_a_pause_shows_and_needs_no_daemon(machine, model, repo):

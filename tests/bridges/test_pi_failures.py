@@ -7,8 +7,9 @@ import pytest
 
 from tests.support.machine import BIN, put
 from tests.support.model import Hold, bash
-from tests.support.pi import BRIDGE
+from tests.support.pi import BRIDGE, processes_in
 from tests.support.stand_in import on
+from tests.support.waiting import until
 
 MEND = "Run `foremand doctor`"
 # It misbehaves as the prompt or command tells it to, and is silent otherwise.
@@ -63,11 +64,12 @@ def test_a_missing_executable_consumes_the_prompt(pi, model, repo, configure):
     assert "no such foreman cannot be run" in done.stderr and MEND in done.stderr
 
 
-def test_a_timeout_consumes_the_prompt(pi, model, repo, configure):
-    configure(command=["sh", "-c", "trap '' TERM; exec sleep 600"], timeoutMs=100)
+def test_a_timeout_consumes_the_prompt_and_ends_a_wrappers_children(pi, model, repo, configure):
+    configure(command=["sh", "-c", "trap '' TERM; sleep 600; true"], timeoutMs=300)
     done = pi.print(repo, "Do it.")
     assert (done.returncode, model.requests) == (1, [])
     assert "timed out" in done.stderr
+    until(lambda: not processes_in(repo))
 
 
 @pytest.mark.parametrize(("event", "requests"), [("tool_result", 1), ("agent_before_settle", 2)])
