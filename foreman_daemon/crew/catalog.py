@@ -102,6 +102,9 @@ def _read_yaml(text: str) -> dict[str, Any]:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise Invalid(f"line {line}: {error.problem}") from None
+    except yaml.reader.ReaderError as error:
+        line = text.count("\n", 0, error.position) + 1
+        raise Invalid(f"line {line}: remove the control character U+{error.character:04X}") from None
     except (yaml.YAMLError, ValueError, RecursionError) as error:
         raise Invalid(f"its frontmatter is not YAML: {error}") from None
     if not isinstance(fields, dict):

@@ -2,8 +2,9 @@
 
 import asyncio
 
-from foreman_daemon.core.errors import Conflict, Unavailable
+from foreman_daemon.core.errors import Conflict, Invalid, Unavailable
 from foreman_daemon.core.events import Json
+from foreman_daemon.core.text import excerpt
 from foreman_daemon.crew import transcripts
 from foreman_daemon.crew.caller import Caller
 from foreman_daemon.crew.dispatch import Dispatcher
@@ -49,6 +50,8 @@ def _wanted_tools(asked: Spawn, parent: Parent) -> list[str]:
         given = list(MODIFY) if parent.tools is None else parent.tools
     elif isinstance(given, str) and given in PRESETS:
         given = list(PRESETS[given])
+    elif isinstance(given, str) and not set(tool_names(given)) <= {*MODIFY, *(parent.tools or ())}:
+        raise Invalid(f"tools: {excerpt(given, 200)!r} is not {', '.join(PRESETS)} or a list of names")
     return [*ordinary(tool_names(given)), MESSAGE, *(DELEGATING if asked.delegation == "fanout" else ())]
 
 

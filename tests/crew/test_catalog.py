@@ -56,6 +56,7 @@ def test_a_linked_file_replaces_a_built_in_and_brings_its_schema(tmp_path, schem
         ("worker.md", CLEAN.encode("utf-16"), "save the file as UTF-8"),
         ("other.md", "---\nname: worker\n---\n", "description: it is required"),
         ("other.md", "---\nname: worker\ndescription: a: b\n---\n", "line 3: mapping values are not allowed"),
+        ("other.md", "---\nname: worker\ndescription: \x1b[1ma\n---\n", "line 3: remove the control character U+001B"),
         ("other.md", "---\nname: worker\ndescription: a\nthinking: hard\n---\n", "'hard' is not a level"),
         ("other.md", "---\nname: worker\ndescription: a\ntools: 3\n---\n", "tools: expected a list"),
         ("other.md", "---\nname: worker\ndescription: a\nschema: {typ: object}\n---\n", "unknown keyword 'typ'"),

@@ -23,6 +23,7 @@ GOOD = {"task": "Fine."}
         ("", {**GOOD, "agent_id": "a" * 65}, "1 to 64"),
         ("", {**GOOD, "agent_id": "root"}, "reserved"),
         ("", {**GOOD, "thinking_level": "hard"}, "'hard' is not a level"),
+        ("", {**GOOD, "tools": "readonly"}, "'readonly' is not none, read, modify or a list"),
         ("", {**GOOD, "tools": ["+bash"]}, "is not the name of a tool"),
         ("", {**GOOD, "model": "\ud800"}, "model"),
         ("", {}, "task: Field required"),
