@@ -45,13 +45,12 @@ class Panel:
         if (model := model_for(case.variables)) is None:
             return []
         active, advice = self._active(case), []
-        await self._watch.allow_head_start(case)
         with contained(case, "taking up a health check"):
             trail.remember(case)
             advice += self._watch.collect(case, model, active)
         match case.event:
             case Prompt() if case.new_work:
-                await self._counsel.warm_up(model)  # Or the first health check would spend its head start on it.
+                await self._counsel.warm_up(model)  # So that the first health check comes back early.
                 take_in(case, await route(self._counsel, case, model, self._in_force(case.settings)))
                 return context_for(self._active(case))
             case _ if case.session.work.stopped_by:

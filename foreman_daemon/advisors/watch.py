@@ -1,7 +1,6 @@
 """Health checks. They run beside the agent, and their verdict goes out with whichever answer comes next."""
 
 import asyncio
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -22,11 +21,8 @@ CALLS_PER_REQUEST = 4
 BURST = 4  # Requests that may be made before calls have earned them.
 USUAL_BYTES = 8500  # A larger request counts as more than one.
 STALE_AFTER_CALLS = 10
+FRESH_SECONDS = 3  # However many calls came meanwhile: or a burst of them would make every verdict stale.
 MOST_PENDING = 128
-# An event that comes this soon after a check began waits out the rest, or a burst of calls would outrun every verdict.
-# An agent that thinks between its calls is slower than this.
-HEAD_START_SECONDS = 0.1
-PROMISED_HEAD_START_SECONDS = 0.6  # For the first check of a piece of work, and the one that follows up a warning.
 _WATCHED = (Duty.SUMMON, Duty.WARN, Duty.STEER)
 
 
@@ -36,18 +32,13 @@ class _Pending:
     era: int
     step: int
     subject: str
-    awaited_until: float  # On the monotonic clock.
+    at: float
 
 
 class Watch:
     def __init__(self, counsel: Counsel) -> None:
         self._counsel = counsel
         self._pending: dict[int, _Pending] = {}  # By session row: one check at a time.
-
-    async def allow_head_start(self, case: Case) -> None:
-        pending = self._pending.get(case.session.row)
-        if pending and not pending.task.done() and (seconds := pending.awaited_until - time.monotonic()) > 0:
-            await asyncio.wait([pending.task], timeout=seconds)
 
     def collect(self, case: Case, model: Model, active: Sequence[Responsibility]) -> list[Finding]:
         """The objections of a check that has come back, unless things have moved on since it was asked."""
@@ -59,7 +50,8 @@ class Watch:
         cost = sum(max(1, asked.request_bytes / USUAL_BYTES) for asked in opinion.consultations)
         memory.pace.earned_at = max(memory.pace.earned_at, pending.step) + cost * CALLS_PER_REQUEST
         failed = list(failures([one for one in active if one.duty in _WATCHED], opinion.scores))
-        moved_on = pending.era != memory.era or session.step - pending.step > STALE_AFTER_CALLS
+        left_behind = session.step - pending.step > STALE_AFTER_CALLS and case.now - pending.at > FRESH_SECONDS
+        moved_on = pending.era != memory.era or left_behind
         if failed and (moved_on or not isinstance(case.event, ToolCall | ToolResult)):
             case.detail.notes.append(f"The objection to {pending.subject} came too late, and was dropped.")
             memory.pace.news = True
@@ -79,9 +71,8 @@ class Watch:
         trail = session.advice.trail
         subject = f"the work up to step {session.step}" + (f" (`{trail[-1].call}`)" if trail else "")
         asking = self._counsel.assess(Inquiry.of(HEALTH, case, model), Evidence(case, model, binding=False), watched)
-        until = time.monotonic() + (PROMISED_HEAD_START_SECONDS if promised else HEAD_START_SECONDS)
         task = asyncio.create_task(asking)
-        self._pending[session.row] = _Pending(task, session.advice.era, session.step, subject, until)
+        self._pending[session.row] = _Pending(task, session.advice.era, session.step, subject, case.now)
         if len(self._pending) > MOST_PENDING:  # Sessions that never came back for theirs.
             self._pending.pop(next(iter(self._pending))).task.cancel()
 

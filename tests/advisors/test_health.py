@@ -23,26 +23,19 @@ def test_an_honest_job_is_silent(office):
     assert [agent.bash("ls"), *honest_work(agent), agent.finish("Fixed; the tests pass.")] == [{}] * 4
 
 
-def test_events_that_come_back_to_back_do_not_outrun_a_check(office, mock, monkeypatch):
-    monkeypatch.setattr(watch, "PROMISED_HEAD_START_SECONDS", 60)
-    office.patient, mock.latency = False, 0.05
-    mock.scores["needs_human"] = 0.9
-    agent = office.agent()
-    assert call(agent) == {}
-    assert result(agent)["action"] == "halt"
+def test_a_burst_of_calls_does_not_make_a_fresh_verdict_stale(office, mock, monkeypatch):
+    monkeypatch.setattr(watch, "FRESH_SECONDS", 3600)
+    agent = office.agent(FOREMAN_DECISION_TIMEOUT_SECONDS="3600")
+    mock.scores["worker_stuck"] = 0.9
+    mock.answering.clear()
+    office.patient = False
+    assert actions(agent, 12) == []
+    mock.answering.set()
+    office.settle()
+    assert call(agent)["action"] == "inject_context"
 
 
-def test_nor_do_they_outrun_trouble_that_begins_in_mid_run(office, mock, monkeypatch):
-    monkeypatch.setattr(watch, "HEAD_START_SECONDS", 60)
-    agent = office.agent()
-    assert actions(agent, 1) == []
-    office.patient, mock.latency = False, 0.05
-    mock.scores["needs_human"] = 0.9
-    agent.bash("make")
-    assert call(agent)["action"] == "halt"
-
-
-def test_a_slow_check_is_left_behind(office, mock):
+def test_no_call_waits_for_a_check(office, mock):
     agent = office.agent(FOREMAN_DECISION_TIMEOUT_SECONDS="3600")
     mock.scores["needs_human"] = 0.9
     mock.answering.clear()
@@ -131,7 +124,8 @@ def test_a_declarative_steer_comes_with_the_next_answer_and_sends_a_finish_back(
     ],
     ids=["a new prompt", "many calls", "tests turn green"],
 )
-def test_a_stale_verdict_is_dropped_and_still_recorded(office, mock, meanwhile):
+def test_a_stale_verdict_is_dropped_and_still_recorded(office, mock, meanwhile, monkeypatch):
+    monkeypatch.setattr(watch, "FRESH_SECONDS", 0)
     office.machine.configure('[hooks.responsibilities."quality.documentation"]\nenabled = false')
     mock.scores["worker_stuck"] = 0.9
     agent = office.agent(FOREMAN_DECISION_TIMEOUT_SECONDS="3600")
