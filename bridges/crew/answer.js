@@ -67,6 +67,7 @@ class Answering {
   /** @type {Map<string, Judgement>} By the id of the call. A call that is not here was rejected for its form. */
   #heard = new Map();
   #over = false;
+  #accepted = false;
 
   /**
    * @param {Pi.ExtensionAPI} pi
@@ -106,9 +107,10 @@ class Answering {
     pi.setActiveTools([...new Set([...pi.getActiveTools(), RESULT, FAIL])]);
     pi.on("tool_execution_end", (event, ctx) => this.#afterTool(event, ctx));
     pi.on("turn_start", (_, ctx) => (this.#over ? ctx.abort() : undefined));
+    pi.on("message_end", (event) => this.#endQuietly(event));
     pi.on("agent_before_settle", (event, ctx) => this.#remind(event, ctx));
     pi.on("agent_settled", () => {
-      [this.#malformed, this.#over] = [0, false];
+      [this.#malformed, this.#over, this.#accepted] = [0, false, false];
       this.#heard.clear();
     });
   }
@@ -144,12 +146,22 @@ class Answering {
     if (!judgement) {
       if (!this.#mayRetry(ctx, textOf(result.content))) ctx.abort();
     } else if (!isError || judgement.action === "halt") {
-      this.#over = true;
+      [this.#over, this.#accepted] = [true, !isError];
       if (isError) this.#crew.screen.tell(ctx, plain(judgement.reason ?? "Halted."), "error");
       else if (ctx.mode === "print") print(JSON.stringify(result.details));
       // Without the abort, the bridge would report a second finish, with no words in it.
       if (judgement.judged) ctx.abort();
     }
+  }
+
+  /**
+   * An answer that came in a batch with other calls can end the run only by an abort, which Pi reports as a failure.
+   * @param {Pi.MessageEndEvent} event
+   * @returns {Pi.MessageEndEventResult | undefined}
+   */
+  #endQuietly({ message }) {
+    if (!this.#accepted || message.role !== "assistant") return undefined;
+    return { message: { ...message, stopReason: "stop", errorMessage: undefined } };
   }
 
   /**

@@ -4,6 +4,8 @@ import json
 import sys
 import threading
 
+import pytest
+
 from tests.crew.site import LINGER, answer, details
 from tests.support.machine import put
 from tests.support.model import Outage, bash, call, write
@@ -116,6 +118,15 @@ def test_aborting_the_parent_cancels_the_batch_and_keeps_what_was_done(site):
         "cancelled",
     ]
     assert site.requests("never") == []
+
+
+@pytest.mark.parametrize("batch", [[bash("true"), files(3)], [files(3), bash("true")]], ids=["last", "first"])
+def test_an_answer_in_a_batch_ends_the_run_with_no_error_and_one_finish(site, batch):
+    site.script({"Count": [batch]})
+    done = site.pi.print(site.repo, "--json-schema", json.dumps(COUNT), f"Count {site.session}.")
+    assert (done.returncode, done.stdout, done.stderr, len(site.model.requests)) == (0, '{"files":3}\n', "", 1)
+    since = site.machine.out("foremand", "log").partition(site.session)[2]
+    assert since.count(" finish ") == 1
 
 
 def test_the_json_schema_flag_works_alone(site):
