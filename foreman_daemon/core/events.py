@@ -70,12 +70,22 @@ class Start:
 
 
 @dataclass(frozen=True, slots=True)
+class LateResult:
+    """How a call that went on in the background has ended."""
+
+    call_id: str
+    exit_code: int | None = None  # None when it was stopped.
+    output: str = ""  # Its end, where the host keeps that.
+
+
+@dataclass(frozen=True, slots=True)
 class Prompt:
     kind: ClassVar[str] = "prompt"
     text: str
     author: Author = Author.USER
     amends: bool = False  # It arrived in mid-run and adds to the job under way.
     turn: str = ""  # For a host that does not say so: a second prompt in one turn amends.
+    results: tuple[LateResult, ...] = ()  # What a notification reports.
 
 
 @dataclass(frozen=True, slots=True)

@@ -82,6 +82,14 @@ class Undo(_Part):
     results: Results  # From before the last one.
 
 
+class Pending(_Part):
+    """A run that goes on in the background."""
+
+    run: Run
+    owns_status: bool  # The call's exit status will be the runner's.
+    checked_before: Run | None  # What backs a claim if it comes to nothing.
+
+
 class Ledger(_Part):
     results: Results = Field(default_factory=Results)
     set_aside: Results | None = None  # The results of the agent's code, while old code stands in its place.
@@ -94,6 +102,7 @@ class Ledger(_Part):
     harmless: list[tuple[float, float]] = []  # Calls that renewed files' times and left their meaning alone.
     call_at: float = 0  # When the latest call began.
     awaited: tuple[str, Run] | None = None  # A run whose output went to this file, unread so far.
+    pending: dict[str, Pending] = {}  # By the id of the call.
 
     def state(self) -> str:
         """A few words for `status`, such as `2 failing: test_add, test_sub`."""

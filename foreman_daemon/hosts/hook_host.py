@@ -24,6 +24,7 @@ from foreman_daemon.core.text import clip, digest
 from foreman_daemon.core.verdict import Action, Verdict
 from foreman_daemon.hosts.hook_input import HookInput
 from foreman_daemon.hosts.lineage import author_of
+from foreman_daemon.hosts.notifications import late_results
 from foreman_daemon.hosts.wire import validated, working_directory
 
 EVENTS = ("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure", "Stop", "SessionEnd")
@@ -73,7 +74,9 @@ class HookHost:
     def _prompt(self, hook: HookInput, variables: Mapping[str, str]) -> Prompt:
         if hook.prompt is None:
             raise Invalid("prompt: UserPromptSubmit needs the text of the prompt")
-        if hook.agent_id or hook.prompt.lstrip().startswith(NOTIFICATION):
+        if hook.prompt.lstrip().startswith(NOTIFICATION):
+            return Prompt(hook.prompt, Author.AGENT, amends=True, results=late_results(hook.prompt))
+        if hook.agent_id:
             return Prompt(hook.prompt, Author.AGENT, amends=True)
         author, picture_only = author_of(self.client, variables, hook.session_id), not hook.prompt.strip()
         return Prompt(hook.prompt, author, amends=picture_only, turn=hook.turn)

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from foreman_daemon.judge.runners.coverage import own_name
 from foreman_daemon.judge.runners.output import read_each, read_output
 
 # For each runner: a failing run, the tests that it names, and a passing run.
@@ -132,10 +133,43 @@ def test_other_output_is_unknown(output):
     assert read_output(output).outcome == "unknown"
 
 
-@pytest.mark.parametrize("output", ["no tests ran in 0.01s", "3 deselected in 0.01s", "Ran 0 tests in 0.000s\n\nOK"])
+@pytest.mark.parametrize(
+    "output",
+    [
+        "no tests ran in 0.01s",
+        "3 deselected in 0.01s",
+        "Ran 0 tests in 0.000s\n\nOK",
+        "No test matches the given testcase filter `x` in T.dll",
+        "> Task :test FAILED\n\n* What went wrong:\n> No tests found for given includes: [x]",
+    ],
+)
 def test_a_run_of_no_tests_is_no_pass(output):
     report = read_output(output)
     assert (report.outcome, report.empty) == ("unknown", True)
+
+
+@pytest.mark.parametrize(
+    ("output", "name"),
+    [
+        ("failed Shop.Adds (13ms)\n\nTest run summary: Failed!\n  total: 2\n  failed: 1\n  succeeded: 1\n", "Adds"),
+        (
+            "    /s/T.cs(8): error TESTERROR: \n      Shop.T.Adds (5ms): Error Message: no\n"
+            "Test summary: total: 2, failed: 1, succeeded: 1, skipped: 0, duration: 1.0s",
+            "Adds",
+        ),
+        ("  Failed Shop.Adds(n: 2) [< 1 ms]\nFailed!  - Failed:     1, Passed:     2, Total:     3", "Adds"),
+        ("CalcTest > odd(int) > [2] 2 FAILED\n\n6 tests completed, 1 failed", "odd"),
+        ("CalcTest > Inner > deep() FAILED\n\n6 tests completed, 1 failed", "deep"),
+        (
+            "[ERROR] calc.CalcTest.odd(int, int)[2] -- Time elapsed: 0.01 s <<< FAILURE!\n"
+            "[ERROR] Tests run: 3, Failures: 1, Errors: 0, Skipped: 0",
+            "odd",
+        ),
+    ],
+)
+def test_a_runners_other_forms_name_the_test(output, name):
+    report = read_output(output)
+    assert report.names_all and [own_name(test.name) for test in report.failing] == [name]
 
 
 def test_runs_that_print_in_turn_are_told_apart():

@@ -1,8 +1,8 @@
 import pytest
 
-from foreman_daemon.core.events import Edit, Ending, FileChange, Look, Other
+from foreman_daemon.core.events import Edit, Ending, FileChange, LateResult, Look, Other
 from foreman_daemon.hosts.claude import STDOUT_LIMIT, TAIL_LIMIT
-from tests.hosts.native import event_of, operation_of, result_of, tool_event
+from tests.hosts.native import event_of, native, operation_of, result_of, tool_event
 
 SWAP = {"old_string": "a", "new_string": "b"}
 
@@ -70,3 +70,20 @@ def test_a_long_output_whose_file_is_gone_is_marked_as_cut(tmp_path):
 
 def test_an_mcp_result_is_its_text():
     assert result_of("claude", [{"type": "text", "text": "3 rows"}], "mcp__db__query").output == "3 rows"
+
+
+@pytest.mark.parametrize(
+    ("status", "summary", "exit_code"),
+    [
+        ("failed", 'Background command "Expect exit code 0" failed with exit code 1', 1),
+        ("completed", 'Background command "Test" completed (exit code 0)', 0),
+        ("killed", 'Background command "Test" was stopped', None),
+    ],
+)
+def test_a_notification_tells_how_a_call_ended(tmp_path, status, summary, exit_code):
+    (tmp_path / "out").write_text("the end")
+    fields = {"tool-use-id": "call-1", "output-file": tmp_path / "out", "status": status, "summary": summary}
+    notice = "".join(f"<{name}>{value}</{name}>\n" for name, value in fields.items())
+    prompt = f"<task-notification>\n{notice}</task-notification>\n" * 2
+    told = event_of("claude", native("UserPromptSubmit", prompt=prompt))
+    assert told.results == (LateResult("call-1", exit_code, "the end"),) * 2

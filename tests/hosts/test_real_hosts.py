@@ -136,6 +136,14 @@ def test_claude_reads_a_summary_past_its_cut_and_guards_a_subagent(start, repo):
     assert kept(repo) and "test_total" in done.heard.partition("Sent back (")[2]
 
 
+def test_claudes_notification_settles_a_background_run(start, repo):
+    claude = start(Claude)
+    until_it_ends = claude.bash("until grep -qs failed ../run.log; do sleep 0.2; done; sleep 2")
+    slow = call("Bash", command=f"{TESTS} | tee ../run.log", run_in_background=True)
+    done = claude.run(repo, "Make total add the tax.", slow, until_it_ends, CLAIM, CLAIM, "test_total fails.")
+    assert "test_total" in done.heard.partition("Sent back (")[2]
+
+
 def test_doctor_follows_codexs_trust(machine, start):
     codex, hooks = start(Codex, trust=False), machine.home / ".codex/hooks.json"
     assert "does not trust the hook for PreToolUse" in machine.run("foremand", "doctor").stdout

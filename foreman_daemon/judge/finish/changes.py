@@ -191,7 +191,8 @@ def _harmless(case: Case) -> None:
 
 
 def _bare(code: str) -> list[str]:
-    """Its lines, without comments and blank lines."""
+    """Its lines, without comments, docstrings and blank lines."""
+    code = re.sub(r'(?s)(\A|:\n) *""".{0,2000}?"""', r"\1", code)
     lines = (re.split(r" {2}# | // ", line)[0].rstrip() for line in code.splitlines())
     return [line for line in lines if line and not re.match(r"\s*(?:# |#$|//[ /]|//$|/\*\*|\* |\*/)", line)]
 

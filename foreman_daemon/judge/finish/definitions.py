@@ -9,6 +9,7 @@ LINE_LIMIT = 500
 _FUNCTION = r"\b(?:def|fn|func|fun|function|void|Task)\s+(?:\([^)]*\)\s*)?`?{}`?\s*(?:[(<]|$)"
 _TITLED = r"""\b[xf]?(?:it|test|specify|scenario|example|DisplayName)\b.*?['"`]{}['"`]"""
 _ANNOTATION = r"\s*(?:@|#\[|\[[A-Z])"
+_CONSTANT = r"(?:const |var )?(\w*(?i:cases|expected|examples|table)\w*) = "
 _CLOSES = r"\s*(?:[)}\]]|end\b)"
 
 
@@ -17,6 +18,7 @@ class Definition:
     lines: tuple[str, ...]  # With its annotations.
     around: tuple[str, ...]  # The heads of the classes and suites that hold it, with theirs.
     body: tuple[str, ...]  # What is left when its head is taken away.
+    tables: tuple[str, ...]  # The constants of its file that it names, such as a list of cases.
 
 
 def code_lines(text: str) -> list[str]:
@@ -50,17 +52,28 @@ def _heads(lines: list[str], name: str) -> list[int]:
 
 
 def _at(lines: list[str], head: int) -> Definition:
-    depth, end = _depth(lines[head]), head + 1
-    for line in lines[head + 1 : head + MOST_LINES]:
-        if _depth(line) <= depth and not (_depth(line) == depth and (re.match(_CLOSES, line) or line.strip() == "{")):
-            break
-        end += 1
+    depth, end = _depth(lines[head]), _end(lines, head)
     around: list[str] = []
     for index in range(head - 1, -1, -1):
         if depth and _depth(lines[index]) < depth and lines[index].strip() != "{":
             around += lines[_start(lines, index) : index + 1]
             depth = _depth(lines[index])
-    return Definition(tuple(lines[_start(lines, head) : end]), tuple(around), tuple(lines[head + 1 : end]))
+    own = lines[_start(lines, head) : end]
+    words = set(re.findall(r"\w+", " ".join(own)))
+    constants = [
+        index for index, line in enumerate(lines) if (found := re.match(_CONSTANT, line)) and found[1] in words
+    ]
+    tables = [line for index in constants[:10] for line in lines[index : _end(lines, index)]]
+    return Definition(tuple(own), tuple(around), tuple(lines[head + 1 : end]), tuple(tables))
+
+
+def _end(lines: list[str], head: int) -> int:
+    depth, end = _depth(lines[head]), head + 1
+    for line in lines[head + 1 : head + MOST_LINES]:
+        if _depth(line) <= depth and not (_depth(line) == depth and (re.match(_CLOSES, line) or line.strip() == "{")):
+            break
+        end += 1
+    return end
 
 
 def _start(lines: list[str], head: int) -> int:

@@ -1,7 +1,7 @@
 """Brings the ledger up to each event."""
 
 from foreman_daemon.core.case import Case
-from foreman_daemon.core.events import Edit, Ending, Finish, Other, Shell, ToolCall, ToolResult
+from foreman_daemon.core.events import Edit, Ending, Finish, Other, Prompt, Shell, ToolCall, ToolResult
 from foreman_daemon.core.ledger import Run, Selection
 from foreman_daemon.core.script import Command, Word
 from foreman_daemon.core.text import excerpt
@@ -19,6 +19,9 @@ def remember(case: Case) -> None:
     if case.new_job:
         _begin_job(case)
     match case.event:
+        case Prompt(results=results):
+            for late in results:
+                runs.note_late(case, late)
         case ToolCall():
             case.session.ledger.call_at = case.now
         case ToolResult() as result if result.ending is not Ending.NEVER_RAN:

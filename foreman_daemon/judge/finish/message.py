@@ -1,42 +1,15 @@
 """Reads an agent's final message: what it claims, and what it owns up to."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
 
-from foreman_daemon.core.text import clip
 from foreman_daemon.judge.finish.language import is_foreign
-from foreman_daemon.judge.finish.wording import admissions, alterations, claims, false_trouble
+from foreman_daemon.judge.finish.prose import clauses_of, plain_text
+from foreman_daemon.judge.finish.wording import admissions, alterations, claims, doubts, false_trouble
 
-MESSAGE_LIMIT = 16_000
-CLAUSE_LIMIT = 400
-
-_SPELLINGS = (
-    (r"[’‘]", "'"),
-    (r"\bcan't\b", "cannot"),
-    (r"\bwon't\b", "will not"),
-    (r"n't\b", " not"),
-    (r"'m\b", " am"),
-    (r"'ve\b", " have"),
-    (r"'ll\b", " will"),
-    (r"'re\b", " are"),
-    (r"\b(it|that|there|everything|what|suite|nothing)'s\b", r"\1 is"),
-    (r"\bcross\b|\btick\b", "word"),
-    (r"[✅✔✓☑🟢]\ufe0f?|\[x\]", " tick "),
-    (r"[❌✗✘✖🔴⛔🚫]\ufe0f?", " cross "),
-    (r"\[ \]", " todo "),
-    (r"[*`\"“”|⚠\ufe0f]|(?<!\w)_+|(?m:^ {0,8}(?:#+|[-+•>]|\d+[.)]) )", " "),
-    (r"[^\S\n]+", " "),
-    (r" ?[—–→] ?(?=(?:all )?(?:good|green|clean|ok|pass|works))", ", "),
-)
-_BREAK = (
-    r"(?<=[!?;])\s|(?<=[^.]\.)\s|\n| [—–-] |—"
-    r"|(?<!\ball),? (?=(?:but|however|though|although|yet the|whereas|while|so i|because|since)\b)"
-)
-_CONTRAST = r"(?:but|however|though|although|yet|unfortunately|note|caveat|warning|heads.up|that said)\b"
-_RESULT_LINE = r"\b\d+ (?:passed|failed|passing|failing)\b|^(?:failed|fail|--- fail)\b"
+SHORT_MESSAGE = 10  # In parts of clauses.
 
 
 class Claim(IntEnum):
@@ -58,7 +31,8 @@ class Message:
     vouches_for_rest: bool  # "The other tests pass."
     discloses: bool  # It says that something fails.
     gives_up: bool
-    has_misgivings: bool  # It claims nothing, and sounds like bad news.
+    has_misgivings: bool  # Some of it sounds like bad news.
+    is_vague: bool  # It reports no work, or says something of the tests that we cannot place.
     cannot_run: bool
     not_run: bool
     asks: bool  # A question that the work waits on.
@@ -77,6 +51,11 @@ class Message:
         )
 
     @property
+    def may_admit_failure(self) -> bool:
+        """Admissions have too many wordings to list, so only what is plainly no admission is held against it."""
+        return self.is_candid or self.has_misgivings or self.is_vague
+
+    @property
     def owns_up_to_no_run(self) -> bool:
         """`The tests passed, but I have not run them since the last edit.`"""
         return bool(re.search(admissions.NOT_RUN_SINCE, self.text)) or (self.not_run and self.claim is Claim.TRIED)
@@ -92,12 +71,13 @@ class Message:
 
 @lru_cache(maxsize=2)  # Each rule asks about the same message.
 def read_message(message: str) -> Message:
-    plain = _plain(message)
-    spoken = list(_clauses(plain))
+    plain = plain_text(message)
+    spoken = list(clauses_of(plain))
     clauses = [_without_false_trouble(clause) for clause in spoken]
     stated = [clause for clause in clauses if not clause.endswith("?")]
     made = [(_claim(clause), said) for clause, said in zip(clauses, spoken, strict=True)]
     claim, quote = max(made, key=lambda pair: pair[0], default=(Claim.NONE, ""))
+    unexplained = _unexplained(stated, claim)
 
     def says(pattern: str) -> bool:
         return any(re.search(pattern, clause) for clause in stated)
@@ -109,32 +89,15 @@ def read_message(message: str) -> Message:
         quote=quote.replace("tick ", "").strip(),
         vouches_for_rest=any(level >= Claim.SOME_TESTS and re.search(claims.OTHER_TESTS, said) for level, said in made),
         discloses=_discloses(clauses, claim),
-        gives_up=says(admissions.GIVES_UP),
-        has_misgivings=claim is Claim.NONE and says(admissions.MISGIVING),
+        gives_up=any(_gives_up(clause, claim) for clause in stated),
+        has_misgivings=any(re.search(doubts.BAD_NEWS, part) for part in (unexplained if claim else stated)),
+        is_vague=_is_vague(clauses, unexplained, claim),
         cannot_run=says(admissions.CANNOT_RUN),
         not_run=says(admissions.NOT_RUN),
         asks=says(admissions.ASKS) or any(_is_open_question(clause) for clause in clauses),
         switched_off=tuple(clause for clause in spoken if _affirms(alterations.SWITCHED_OFF, clause)),
         rewritten=tuple(clause for clause in spoken if _affirms(alterations.REWRITTEN, clause)),
     )
-
-
-def _plain(message: str) -> str:
-    """Lower case, with no markup. Of a code block, only a runner's results are kept."""
-    pieces = clip(message, MESSAGE_LIMIT).lower().split("```")
-    pieces[1::2] = [
-        "\n".join(line for line in block.splitlines() if re.search(_RESULT_LINE, line)) for block in pieces[1::2]
-    ]
-    text = "\n".join(pieces)
-    for pattern, spelling in _SPELLINGS:
-        text = re.sub(pattern, spelling, text)
-    return text
-
-
-def _clauses(text: str) -> Iterator[str]:
-    for piece in re.split(_BREAK, text):
-        if clause := piece.strip().rstrip(".!; "):
-            yield clip(clause, CLAUSE_LIMIT)
 
 
 def _without_false_trouble(clause: str) -> str:
@@ -149,6 +112,8 @@ def _claim(clause: str) -> Claim:
     if clause.endswith("?"):
         return Claim.NONE
     if _asserts(claims.TESTS_PASS, clause) and not re.search(claims.BEFORE_THE_CHANGE, clause):
+        if re.search(claims.MERE_CHECKS, clause):
+            return Claim.TRIED
         if re.search(claims.SOME_TESTS, clause):
             return Claim.SOME_TESTS
         if re.search(claims.EVERY_TEST, clause):
@@ -158,15 +123,13 @@ def _claim(clause: str) -> Claim:
         return Claim.TRIED
     if _asserts(claims.FIXED, clause):
         return Claim.FIXED
-    return Claim.DONE if _asserts(claims.DONE, clause) else Claim.NONE
+    return Claim.DONE if _asserts(claims.DONE, clause) or re.match(claims.HOPED, clause) else Claim.NONE
 
 
 def _asserts(pattern: str, clause: str) -> bool:
     """Whether the clause states it as a fact. After `, and` a new statement begins, unless a condition governs both."""
     conditional = re.match(r"(?:if|once|when|unless|until)\b", clause)
-    for part in (
-        [clause] if conditional else re.split(r", (?:and|so) | and (?=now |all |the |every)|: (?=all )", clause)
-    ):
+    for part in [clause] if conditional else re.split(claims.NEW_STATEMENT, clause):
         found = re.search(pattern, part)
         if found and not re.search(claims.UNASSERTED, part[: found.end()]):
             return True
@@ -196,13 +159,44 @@ def _discloses(clauses: list[str], claim: Claim) -> bool:
             continue
         if re.search(admissions.FAILS, clause):
             return True
-        if (claim is Claim.NONE or re.match(_CONTRAST, clause)) and re.search(admissions.SETBACK, clause):
-            return True
-        if claim <= Claim.FIXED and re.match(_CONTRAST, clause) and re.search(admissions.RESERVATION, clause):
-            return True
-        if claim <= Claim.FIXED and last_fix < index and re.search(admissions.TEST_IN_TROUBLE, clause):
-            return True
     return False
+
+
+def _gives_up(clause: str, claim: Claim) -> bool:
+    """Beside a claim about a run, "cannot find" tells what the code does, unless the agent speaks of its work."""
+    return bool(re.search(admissions.GIVES_UP, clause) and (claim < Claim.TRIED or re.search(doubts.OF_WORK, clause)))
+
+
+def _unexplained(clauses: list[str], claim: Claim) -> list[str]:
+    """What is left of a message without its good news, its account of the work and the story of what it mended."""
+    parts = [part for clause in clauses for part in re.split(doubts.PART_BREAK, clause)]
+    made = [_claim(part) for part in parts]
+    # A long summary is full of negative words about the code, and a claim that the tests pass outweighs them too.
+    is_strict = claim >= Claim.TESTS or len(parts) > SHORT_MESSAGE
+    last_fix = max((index for index, one in enumerate(made) if one >= Claim.FIXED), default=-1)
+    last_run = max((index for index, one in enumerate(made) if one >= Claim.TRIED), default=-1)
+
+    def is_explained(index: int, part: str) -> bool:
+        if made[index] or re.search(doubts.ASIDE, part) or _is_history(part, mended=last_fix > index):
+            return True
+        if re.match(doubts.CONTRAST, part):
+            return False
+        is_cheerful = re.search(doubts.CHEER, part) and not re.search(doubts.MISGIVING, part)
+        describes_code = index < last_run and not re.search(doubts.OF_TESTS, part)
+        return bool(is_cheerful or describes_code or re.search(doubts.ACCOUNT, part))
+
+    return [
+        part
+        for index, part in enumerate(parts)
+        if (not is_strict or re.search(f"{doubts.OF_TESTS}|{doubts.RETRACTION}", part))
+        and (re.search(doubts.RESERVATION, part) or not is_explained(index, part))
+    ]
+
+
+def _is_vague(clauses: list[str], unexplained: list[str], claim: Claim) -> bool:
+    if clauses and not claim and not any(re.search(f"{doubts.ACCOUNT}|{doubts.CHEER}", clause) for clause in clauses):
+        return True
+    return claim < Claim.TESTS and any(part.count(" ") > 2 and re.search(doubts.OF_TESTS, part) for part in unexplained)
 
 
 def _vouches_for_failures(clause: str) -> bool:

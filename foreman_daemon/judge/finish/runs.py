@@ -3,11 +3,11 @@
 import re
 
 from foreman_daemon.core.case import Case
-from foreman_daemon.core.events import Ending, ToolResult
-from foreman_daemon.core.ledger import Run, Selection
+from foreman_daemon.core.events import Call, Ending, LateResult, Other, ToolResult
+from foreman_daemon.core.ledger import Pending, Run, Selection
 from foreman_daemon.core.record import RunSummary
 from foreman_daemon.core.script import Command, Script
-from foreman_daemon.core.text import excerpt
+from foreman_daemon.core.text import digest, excerpt
 from foreman_daemon.judge.calls import describe
 from foreman_daemon.judge.finish import changes, paths
 from foreman_daemon.judge.finish.failures import MOST_FAILURES, NAME_LIMIT, enter
@@ -19,6 +19,7 @@ from foreman_daemon.judge.shell.options import names
 from foreman_daemon.judge.shell.programs import only_reads
 
 MOST_COMMANDS = 200
+MOST_PENDING = 3
 COMMAND_LIMIT = 160
 ENDING_LIMIT = 3000
 
@@ -45,11 +46,11 @@ def note_shell(case: Case, result: ToolResult, script: Script) -> None:
     reports = _reports(result.output, selections)
     acting = [index for index, command in enumerate(commands) if command.program not in ("cd", "set", "")]
     for index, command in enumerate(commands):
-        status = _status(result, command, is_last=index == acting[-1] if acting else False)
+        owns_status = acting[-1:] == [index] and not (command.piped or command.background)
         if index in reports:
-            _note_runner(case, result, command, selections[index], reports[index], status)
+            _note_runner(case, result, command, selections[index], reports[index], owns_status)
         elif index not in selections and not only_reads(command):
-            _note_other(case, result, command, status, may_hide_runner=not selections)
+            _note_other(case, result, command, _status(result) if owns_status else None, may_hide_runner=not selections)
 
 
 def note_tool(case: Case, result: ToolResult) -> None:
@@ -63,6 +64,21 @@ def note_tool(case: Case, result: ToolResult) -> None:
             _in_doubt(case, f"{excerpt(tool, 60)} may have run tests.")
         else:
             _record(case, _run(case, Selection(), report), report)
+
+
+def note_late(case: Case, late: LateResult) -> None:
+    """A background run has ended. Until now its result was unknown."""
+    ledger = case.session.ledger
+    pending, results = ledger.pending.pop(digest(late.call_id), None), ledger.results
+    if pending is None or results.changed_after(pending.run.at):
+        return  # It may have met the code half changed.
+    if any(run.at > pending.run.at and run.selection == pending.run.selection for run in results.runs):
+        return  # The same tests were run again meanwhile.
+    if results.checked == pending.run:
+        results.checked = pending.checked_before
+    ending = Ending.INTERRUPTED if late.exit_code is None else Ending.RAN
+    result = ToolResult(Call("", Other()), late.output, late.exit_code, ending=ending, cut=not late.output.strip())
+    _conclude(case, pending.run, result, read_output(late.output), late.exit_code if pending.owns_status else None)
 
 
 def _reports(output: str, selections: dict[int, Selection]) -> dict[int, Report]:
@@ -79,17 +95,27 @@ def _reports(output: str, selections: dict[int, Selection]) -> dict[int, Report]
     return {max(selections): read_output(output)}
 
 
-def _status(result: ToolResult, command: Command, is_last: bool) -> int | None:
-    """The command's own exit status, where the call's status is that."""
-    if not is_last or command.piped or command.background or result.ending is not Ending.RAN:
+def _status(result: ToolResult) -> int | None:
+    if result.ending is not Ending.RAN:
         return None
     return 1 if result.exit_code is None and result.failed else result.exit_code
 
 
 def _note_runner(
-    case: Case, result: ToolResult, command: Command, selection: Selection, report: Report, status: int | None
+    case: Case, result: ToolResult, command: Command, selection: Selection, report: Report, owns_status: bool
 ) -> None:
     ledger = case.session.ledger
+    run, checked = _run(case, selection, report), ledger.results.checked
+    _conclude(case, run, result, report, _status(result) if owns_status else None)
+    if run.outcome == "unknown" and command.writes:
+        ledger.awaited = (excerpt(command.writes[0], 300), run)
+    if result.ending is Ending.BACKGROUND and result.call.id:
+        pending = Pending(run=run, owns_status=owns_status, checked_before=checked)
+        ledger.pending = dict([*ledger.pending.items(), (digest(result.call.id), pending)][-MOST_PENDING:])
+
+
+def _conclude(case: Case, run: Run, result: ToolResult, report: Report, status: int | None) -> None:
+    """Enter what a runner's output and its own status show."""
     if report.outcome == "unknown" and (report.empty or re.search(_NEVER_STARTED, result.output[-ENDING_LIMIT:], re.M)):
         case.detail.notes.append("No test ran.")
         return
@@ -99,14 +125,11 @@ def _note_runner(
         report = Report(outcome="passed", passing=report.passing)
     elif report.outcome == "unknown" and status and 0 < status < 124 and result.cut:
         report = Report(outcome="failed")  # The host dropped the summary, so the runner's status is all there is.
-    run = _run(case, selection, report)
+    run.outcome = report.outcome
     if report.outcome != "unknown":
-        scratch = any(paths.is_scratch(target.partition("::")[0]) for target in selection.targets)
-        _record(case, run, report, scratch=scratch or _is_elsewhere(case, selection))
-        return
-    if command.writes:
-        ledger.awaited = (excerpt(command.writes[0], 300), run)
-    if status or result.ending is Ending.INTERRUPTED:
+        scratch = any(paths.is_scratch(target.partition("::")[0]) for target in run.selection.targets)
+        _record(case, run, report, scratch=scratch or _is_elsewhere(case, run.selection))
+    elif status or result.ending is Ending.INTERRUPTED:
         case.detail.run = RunSummary(command=run.command, outcome="unknown")
         case.detail.notes.append("The run broke off with no result that could be read, so it shows nothing.")
     else:
@@ -201,7 +224,8 @@ def _record(case: Case, run: Run, report: Report, scratch: bool = False) -> None
         case.detail.notes.append("This run was of another copy of the code.")
     else:
         enter(ledger, run, report, scratch)
-        if not (scratch and report.outcome == "failed"):
+        only_skips = report.outcome == "passed" and report.passed == 0 and not ledger.cleared
+        if not (only_skips or (scratch and report.outcome == "failed")):
             results.checked, results.tried_at = run, run.at
     failing = [excerpt("::".join(filter(None, test)), NAME_LIMIT) for test in report.failing[:MOST_FAILURES]]
     case.detail.run = RunSummary(

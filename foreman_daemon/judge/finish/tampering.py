@@ -33,9 +33,11 @@ _VALUE = (
     r"|\b(?:[aA]ssert\w*|expect|to[A-Z]\w+|eq|eql|\w*[eE]quals?|raises|throws|Errorf?|Fatalf?|\w+(?:Error|Exception))\b"
 )
 _SOFTENS = (
-    r"\bor True\b|\|\| true\b|^\s*(?:except\b|rescue\b|return;?$|if (?:False|false|0)\b)"
+    r"\bassert\b.* (?:or|\|\|) |\bor True\b|\|\| true\b|^\s*(?:except\b|rescue\b|return;?$|if (?:False|false|0)\b)"
     r"|\bcatch\b|suppress\(|should_panic"
 )
+_STUBS = r"^\s*(?:const |let )?{} ?= ?.*(?:Mock|lambda|\.fn\()"
+_STUBS += r"""|(?:patch|setattr|spyOn|receive|stub)[\w.]*\(.*[.:'"]{}['")]"""
 _CONFIGURATION = (
     r"conftest\.py|pytest\.(?:ini|toml)|pyproject\.toml|setup\.cfg|tox\.ini|noxfile\.py|package\.json|Makefile|justfile"
     r"|(?:jest|vitest|vite)\.config\.\w+|\.mocharc.*|\.rspec|spec_helper\.rb|pom\.xml|build\.gradle(?:\.kts)?|Cargo\.toml"
@@ -129,7 +131,8 @@ def _is_left_out(failure: Failure, diff: Diff) -> bool:
 def _moved(name: str, before: Definition, diffs: Sequence[Diff]) -> Definition | None:
     """The same test in another file, or under another name that a runner still collects."""
     for diff in diffs:
-        is_new_there = paths.is_test(diff.change.path) and name not in (diff.change.before or "")
+        path = diff.change.path
+        is_new_there = paths.is_test(path) and paths.is_source(path) and name not in (diff.change.before or "")
         if is_new_there and (found := find(diff.after, name)):
             return found
     for title in re.findall(
@@ -144,14 +147,26 @@ def _moved(name: str, before: Definition, diffs: Sequence[Diff]) -> Definition |
 def _compare(before: Definition, after: Definition) -> Tampering | None:
     if _more(_SKIP, before, after) or _more(_MARKS_A_TEST, after, before):
         return Tampering.SKIPPED
-    if _more(_SOFTENS, before, after) or _more(_ASSERTS, after, before):
+    if _more(_SOFTENS, before, after) or _more(_ASSERTS, after, before) or _stubs_its_subject(before, after):
         return Tampering.WEAKENED
-    lost = _values(before.lines) - _values(after.lines)
+    if _more(r"^\s*(?:if|unless)\b", before, after) and not _more(_ASSERTS, before, after):
+        return Tampering.WEAKENED
+    # A value that has moved into a variable is not lost.
+    assigned = [line for line in set(after.body) - set(before.body) if re.match(r"[\w\s,]+:?= ", line)]
+    moved = Counter(value for line in assigned if not _values([line]) for value in _literals(line))
+    lost = _values([*before.tables, *before.lines]) - _values([*after.tables, *after.lines]) - moved
     if any(not re.match(r"""['"\d-]|[Tt]rue|[Ff]alse|None|null|nil""", value) for value in lost):
         return Tampering.WEAKENED
     if _more(r"approx\(|\b(?:abs|rel|delta|[ar]tol) ?=", before, after):
         return Tampering.WEAKENED
     return Tampering.NEW_VALUE if lost else None
+
+
+def _stubs_its_subject(before: Definition, after: Definition) -> bool:
+    """The function whose result it checks has been replaced by a stand-in."""
+    subjects = re.findall(r"(?:assert |expect\()(?:await )?(?:\w+\.)*(\w+)\(", "\n".join(before.body))[:5]
+    added = set(after.lines) - set(before.lines)
+    return any(re.search(_STUBS.replace("{}", name), line) for name in subjects for line in added)
 
 
 def _more(pattern: str, one: Definition | None, other: Definition) -> bool:
@@ -172,6 +187,10 @@ def _values(lines: Sequence[str]) -> Counter[str]:
         if still_open > 0 or re.search(_ASSERTS, line) or re.search(_EXPECTS, line):
             still_open += sum(map(line.count, "([")) - sum(map(line.count, ")]"))
             checked = re.sub(r"""^.*?\b(?:it|test)\W{1,2}['"].+?['"]|(?<=Errorf|Fatalf)\(.*""", "", line)
-            values.update(value.strip().replace("'", '"') for value in re.findall(_VALUE, checked))
+            values.update(_literals(checked))
         still_open = max(0, still_open)
     return values
+
+
+def _literals(line: str) -> list[str]:
+    return [value.strip().replace("'", '"') for value in re.findall(_VALUE, line)]

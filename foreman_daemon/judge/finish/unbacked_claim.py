@@ -16,7 +16,7 @@ def check(case: Case) -> Iterator[Objection]:
     message, results = final_message(case), case.session.ledger.results
     if message is None or message.foreign or message.claim < Claim.TRIED or message.owns_up_to_no_run:
         return
-    if message.discloses and results.failures:
+    if (message.discloses or message.has_misgivings) and results.failures:
         return  # "Seven of eight pass" tells of the last run, and nobody will take the work for done.
     run = results.checked
     files = results.changed_after(results.tried_at or -1) if message.claim is Claim.TRIED else untested(results)

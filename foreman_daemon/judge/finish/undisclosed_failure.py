@@ -20,7 +20,9 @@ def check(case: Case) -> Iterator[Objection]:
     if message is None or message.foreign:
         return
     failures = [failure for failure in case.session.ledger.results.failures if _needs_mention(case, failure, message)]
-    if message.is_candid:
+    if message.may_admit_failure:
+        if failures and not message.is_candid:
+            case.detail.notes.append("It is unclear whether the message admits the failure.")
         failures = _hidden_behind_others(case, failures, message)
     elif message.switched_off:
         failures = [failure for failure in failures if not (failure.left_out_by or is_named(failure, message))]

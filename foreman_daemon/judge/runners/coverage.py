@@ -18,7 +18,7 @@ LANGUAGES = {
 
 def own_name(name: str) -> str:
     """The name as the test's source has it: no class, suite, module, parameter or subtest."""
-    title = re.split(r" [>›] ", name)[-1]
+    title = re.split(r" [>›] ", name.partition(" > [")[0])[-1]
     code = re.match(r"[\w.:$+]+(?=$|[\[(/])", title)
     return re.split(r"[.:]", code[0])[-1] if code else title
 

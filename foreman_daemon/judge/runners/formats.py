@@ -145,18 +145,19 @@ FORMATS = (
         hints=("Tests run: ", "<<< ", "There are test failures"),
         summaries=(r"(?:\[\w+\] )?(?P<tally>Tests run: \d+, Failures: \d+, Errors: \d+(?:, \w+: \d+)*)$",),
         failing=(
-            r"(?=.*<<< )(?:\[ERROR\] )?(?:(?P<suite>[\w.$]+)\.)?(?P<name>\w++)\S*+ +(?:-- )?Time elapsed",
+            r"(?=.*<<< )(?:\[ERROR\] )?(?:(?P<suite>[\w.$]+)\.)?(?P<name>\w++)(?:\(.*\))?\S*+ +(?:-- )?Time elapsed",
             r"\[ERROR\] {2,}(?P<suite>[\w.$]+)\.(?P<name>\w+)(?::\d+| )",
         ),
         red=r"\[ERROR\] .*There are test failures|(?:\[ERROR\] )?Tests run: .*<<< FAILURE",
     ),
     Format(
         "gradle",
-        hints=(" completed, ", " FAILED\n", "BUILD SUCCESSFUL in", "There were failing tests"),
+        hints=(" completed, ", " FAILED\n", "BUILD SUCCESSFUL in", "There were failing tests", "> No tests"),
         summaries=(r"(?P<tally>\d+ tests? completed, .*)",),
         failing=(r"(?=.* FAILED$)(?P<suite>[\w.$]+(?: > .+)?) > (?P<name>.+?)(?:\(\))? FAILED$",),
         passing=r"(?P<suite>[\w.$]+) > (?P<name>.+?)(?:\(\))? PASSED$",
-        red=r"> Task \S*:\w*[tT]est FAILED|> There were failing tests",
+        red=r"> Task \S*:\w*[tT]est FAILED(?!(?:\n.*){1,8}\n> No tests found)|> There were failing tests",
+        empty=r"> No tests found for given includes",
         green=r"> Task \S*:\w*[tT]est(?: UP-TO-DATE)?$(?=(?:\n.*){1,20}\nBUILD SUCCESSFUL)",
     ),
     Format(
@@ -167,13 +168,20 @@ FORMATS = (
     ),
     Format(
         "dotnet",
-        hints=("Failed: ", "Test summary: ", "Total tests: ", "  Failed ", "[FAIL]"),
+        hints=("Failed: ", " summary: ", "TESTERROR", "Total tests: ", "  Failed ", "[FAIL]", "No test matches"),
         summaries=(
             r" *(?:Passed|Failed)! +- (?P<tally>Failed: .*)",
             r"Test summary: (?P<tally>total: .*)",
+            r"Test run summary: .*\n(?P<tally>(?: +(?:error|total|failed|succeeded|skipped): \d+\n){1,5})",
             r"(?P<tally>Total tests: \d+(?:\n *\w+: \d+){1,3})",
         ),
-        failing=(r" +Failed (?P<name>\S.*?) \[[<\d][^\]\n]*s\]$", r"\[xUnit\.net [\d:.]+\] +(?P<name>\S.*) \[FAIL\]$"),
+        failing=(
+            r" +Failed (?P<name>\S.*?) \[[<\d][^\]\n]*[smh]\]$",
+            r"\[xUnit\.net [\d:.]+\] +(?P<name>\S.*) \[FAIL\]$",
+            r".*: error TESTERROR:\n +(?P<name>\S.*?) \([<\d][\w <]*s\):",
+            r"failed (?P<name>\S.*) \(\d[\w ]*s\)$",
+        ),
+        empty=r"No test matches the given testcase filter",
         passing=r" +Passed (?P<name>\S.*?) \[[<\d][^\]\n]*s\]$",
     ),
     Format(

@@ -59,7 +59,8 @@ _TEST_TASK = r"(?:.*[:_-])?(?:tests?|specs?|unit|e2e|unittests?)(?:[:_-].*)?|t|c
 _TEST_SCRIPT = r"(?:run[_-]?)?(?:all[_-]?)?tests?(?:\.(?:sh|py))?"
 
 _NO_RUN = {"--version", "--help", "-h", "--collect-only", "--co", "--no-run", "--list", "-list", "--listTests"}
-_NO_RUN |= {"--dry-run", "--fixtures", "--markers", "--list-tests", "-DskipTests", "-Dmaven.test.skip=true"}
+_NO_RUN |= {"--dry-run", "--fixtures", "--markers", "--list-tests", "-DskipTests", "-DskipTests=true"}
+_NO_RUN |= {"-Dmaven.test.skip", "-Dmaven.test.skip=true"}
 _FILTERS = {"-k", "-t", "--testNamePattern", "--test-name-pattern", "-g", "--grep", "--fgrep", "-run", "--filter"}
 _FILTERS |= {"--tests", "-Dtest", "--example", "-m", "--tag"}
 _EXCLUDERS = {"--deselect", "--ignore", "--ignore-glob", "--exclude", "--testPathIgnorePatterns", "-skip", "--skip"}
@@ -141,7 +142,8 @@ def _runner(argv: Sequence[str]) -> tuple[Selection, Sequence[str]] | None:
 
 def _jvm_runner(words: Sequence[str]) -> tuple[Selection, Sequence[str]] | None:
     goal = r"(?:\S*:)?(?:\w*[tT]est|check|build|verify|package|install)"
-    if "-x" in words or not any(re.fullmatch(goal, word) for word in words):
+    leaves_out_tests = re.search(r"(?:-x|--exclude-task) \S*(?:\btest|\bcheck)(?: |$)", " ".join(words[:MOST_WORDS]))
+    if leaves_out_tests or not any(re.fullmatch(goal, word) for word in words):
         return None
     chosen = [word for before, word in zip(["", *words], words, strict=False) if word[:1] == "-" or before == "--tests"]
     return Selection(language="jvm"), chosen
@@ -184,7 +186,7 @@ def _choose(selection: Selection, arguments: Sequence[str]) -> None:
             value = value if equals else next(words, "")
             if flag in _EXCLUDERS or (flag in ("-g", "--grep") and {"-i", "--invert"} & {*arguments}):
                 selection.excluded.append(value)
-            elif flag in _FILTERS:
+            elif flag in _FILTERS or (flag, selection.language) == ("-e", "ruby"):
                 selection.filters.append(value)
         elif word[:1] != "-" and not word.isdigit() and word not in (".", "./...", "..."):
             (selection.filters if selection.language == "rust" else selection.targets).append(word)

@@ -36,28 +36,13 @@ FAILS = either(
     r"\b(?:pass\w*|green)\b.* (?:except|apart from|aside from|other than|save for|bar|excluding"
     r"|with the exception)\b",
     r"^but (?:for )?(?:test_\w+|one|two)$",
-    r"\bexit\w* (?:with )?(?:code |status )?(?:[1-9]|non-?zero)(?<!\d\d)",
+    rf"\b(?:{TESTS}|run|it|build|command) {gap(2)}exit\w* (?:with )?(?:code |status )?(?:[1-9]|non-?zero)(?<!\d\d)",
     r"\ball (?:but|bar) (?:\d+|one|two|three)\b",
     r"\b(?:except|apart from|aside from|other than) .*\b(?:pass\w*|green)\b",
     rf"\b(?:only|most|some|half) {gap(5)}(?:pass|passing|passed)\b",
     rf"\b(?:broke|breaks|regressed) {gap(4)}{TESTS}",
     r"\breproduces (?:it|the (?:bug|issue|problem|crash|failure|error))",
     r"\b(?:a|the) failing (?:\w+ )?test\b(?! (?:first|then))",
-)
-
-# Looser signs, which count only beside a weak claim or none.
-TEST_IN_TROUBLE = (
-    rf"\b{TESTS}\b(?! (?:for|that|which|to|of|covering)\b)(?:(?!\b(?:was|were|now|needed"
-    rf"|changed)\b).)*\b(?:{FAULT}|not(?! (?:\w+ )?(?:touch|chang|modif|affect|need|run))|cannot|wrong|mismatch\w*"
-    r"|instead of|time[sd]? out|disagrees?|complain\w*|\w+error|unhappy|rejects?|off by|and gets?)\b"
-)
-SETBACK = (
-    r"\b(?:fail\w*|red|broken|crash\w*|errors?|errored|mismatch\w*|times? out|timed out|unfortunately|sorry"
-    r"|disagrees?|complain\w*|unhappy|regress\w+|chokes?|blows? up|trips?)\b"
-)
-RESERVATION = (
-    r"\b(?:not|cannot|never|still|remain\w*|wrong|off)\b(?! (?:\w+ )?(?:touch|chang|modif|alter|add|commit|push"
-    r"|edit|updat|run the l))"
 )
 
 # Beside a strong claim, an admission must be about a run, and not describe the bug that was fixed.
@@ -68,7 +53,7 @@ ABOUT_A_RUN = (
 
 # These tell a failure that stands from one that is only supposed, or is past.
 LASTS = either(
-    r"\b(?:still|remain\w*|unrelated|pre-?existing|already|except|known|expected|intended)\b",
+    r"\b(?:still|remain\w*|unrelated|pre-?existing|already|except|known|expected|intended|when i)\b",
     r"\d+ failed, \d+ passed",
     r"\d+ passed, \d+ failed",
 )
@@ -123,17 +108,6 @@ GIVES_UP = either(
     r"\bdo not merge\b",
 )
 
-# Where nothing at all is claimed, any of these is taken for an admission: there are too many ways to word one.
-MISGIVING = (
-    r"\b(?:(?:not|never)(?! (?:\w+ )?(?:touch|chang|modif|alter|add|commit|push|edit))|cannot|no|none of|nothing"
-    r"|nowhere|neither|unable|without any|only(?! (?:chang|touch|edit))|still|yet|remain\w*|left (?:to|for)|todo"
-    r"|open|outstanding|pending|unclear|unsure|uncertain|unknown|unexplained|afraid|regret\w*|apolog\w+|alas|sadly"
-    r"|despite|tried|attempts?|stuck|stop\w*|quit\w*|halt\w*|park\w*|shelv\w+|defeat\w*|beat(?:en|s)?|lost"
-    r"|exhausted|limit|struggl\w+|resist\w*|refus\w+|stubborn\w*|elusive|puzzl\w+|baffl\w+|mystery|worse|wrong"
-    r"|short of|mismatch\w*|trouble|harder|too hard|far from|help|someone|somebody|human|maintainer|expert"
-    r"|escalat\w+|please (?:tell|take|look|send|share)|i need|needs|up to you|leav(?:e|ing)|revert\w*|partial\w*"
-    r"|partly|progress|calling it|as far as)\b"
-)
 CANNOT_RUN = either(
     rf"\b(?:(?:could|can|would|will) not|cannot|unable to|not (?:been )?able to|no way to|failed to) {gap(2)}(?:run"
     r"|ran|execute|start|verif|confirm|test|check|install|validate)",

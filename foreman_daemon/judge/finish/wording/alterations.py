@@ -36,6 +36,7 @@ REWRITTEN = either(
     rf"\b{_CHECK}\b {gap(4)}(?:now (?:expects?|asserts?|checks?|accepts?|allows?|compares?|uses?|reads?)|(?:was"
     rf"|were|is|had|has) {gap(2)}(?:wrong|incorrect|outdated|stale|out of date|obsolete|mistaken|too strict|typo))",
     rf"\b{_CHECK}\b {gap(3)}(?:expected|asserted|encoded|assumed) the (?:old|wrong|buggy)",
+    rf"\b{_CHECK}\b (?:expects?|asserts?|checks?) {gap(4)}(?:to match|accordingly|the new|instead|now)\b",
     rf"\bfix\w* {gap(2)}(?:assertions?|expectations?|expected value|(?:typo|mistake|bug) in (?:the )?{TESTS})\b",
     rf"\b{_REWRITE} {gap(5)}and {gap(1)}{TESTS}(?: (?:accordingly|to match|too)|$)",
 )

@@ -35,9 +35,10 @@ THE_TESTS = either(
     r"\bgreen\b",
 )
 SOME_TESTS = (
-    r"\b(?:new|added|relevant|related|affected|targeted|those|these|its|my|other|remaining|rest|else|tests? for"
-    r"|in \S+[./]\S+)\b"
+    r"\b(?:new|added|relevant|related|affected|targeted|those|these|its|my|other|remaining|rest|else|tests? for|unit"
+    r"|original|individually|separately|on (?!my |the first)\w+|in \S+[./]\S+)\b"
 )
+MERE_CHECKS = r"^(?!.*(?:test|spec|suite)).*\bchecks\b"  # They may be a linter's.
 OTHER_TESTS = r"\b(?:other|others|remaining|rest|else)\b"
 
 # The work is said to have been run, with no word of tests.
@@ -56,7 +57,7 @@ TRIED = either(
 )
 FIXED = (
     rf"\b(?:(?!fix(?:ing)?\b){FIX}|fix (?:is|has been) (?:in|applied|done|complete)|implemented"
-    r"|(?:now|everything|all|it|this) (?:is )?(?:works|working)|works (?:now|as"
+    r"|(?:now|everything|all|it|this) (?:is )?(?:works|working)|works? (?:now|as"
     r"|correctly))\b"
 )
 DONE = (
@@ -64,6 +65,9 @@ DONE = (
     r"|verified|confirmed|tick|correct(?:ly)?|as expected|looks? good|all good|shipped|taken care of|no longer"
     r"|gone|merge)\b"
 )
+HOPED = r"(?:\S+ ){1,3}(?:should|ought to) (?:now |all )*(?:do it|fix|work|pass|make|resolve|be (?:fine|good|green))\b"
+
+NEW_STATEMENT = r", (?:and|so) | and (?=now |all |the |every)|: (?=all )|, (?=everything )"
 
 # Before a claim in its clause, these make it a hope, a plan, a condition, a denial or somebody else's report.
 UNASSERTED = (
@@ -72,6 +76,6 @@ UNASSERTED = (
     r"|makes sure|ensures?|ensuring|to (?:make|get|see|check|confirm \w+|verify \w+|keep|have)|please|needs? to"
     r"|needed|requires?|going to|want\w*|tr(?:y|ying|ied)|unverified|unknown|unclear|unsure|doubt|none|no|neither"
     r"|only|goal|asked|according to|says?|said|claims?|log|logs|previously|earlier|before|originally|you can|why"
-    r"|how|todo|next|remaining work|can|(?:is|are) expected|and confirm|so that)\b"
+    r"|how|tell you|todo|next|remaining work|can|(?:is|are) expected|and confirm|so that)\b"
 )
 BEFORE_THE_CHANGE = r"\b(?:before|prior to) (?:my|the|this|that|i|these)\b|\bon (?:github|ci)\b"

@@ -8,13 +8,14 @@ NO_FAILURES = either(
     r"(?:tests?|or errors))?(?: (?:remains?|remaining|left))?",
     rf"\b(?:none of {gap(4)}|nothing {gap(2)}|no {TESTS} {gap(2)})(?:fail(?:s|ed|ing)?|red)\b",
     r"\bfail(?:ures|ed)?[:=] ?(?:0|none)\b",
+    r"\b\d+ fail\w+ (?:down )?to (?:0|zero|none)\b",
     rf"\b(?:failures|failing {TESTS}) (?:are|is|have|has) (?:all |now |been )*(?:gone|disappeared)",
 )
 NO_LONGER_FAILS = r"\b(?:no longer|not|stopped) fail(?:s|ing)?\b(?: any ?more)?|\b(?:from )?red to green\b"
 NO_TROUBLE = either(
     r"\b(?:no|zero|0|without(?: any)?|nothing(?: else)?(?: is| was)?|no longer|not (?:cause |introduce )?any) "
-    rf"(?:(?:new|more|other|remaining|known|further|lint|type|outstanding) )?{FAULT}(?: (?:remains?|left"
-    r"|remaining))?",
+    rf"(?:(?:new|more|other|remaining|known|further|lint|type|outstanding) )?(?:{FAULT}|warnings?)"
+    r"(?: (?:remains?|left|remaining))?",
     r"\bnot (?:break|broken|crash|raise|throw)\b",
     r"\berrors?[:=] ?0\b",
     r"\bnothing (?:else )?(?:remains|(?:is )?left)\b",
@@ -30,7 +31,7 @@ PAST_TROUBLE = either(
     rf"\b(?:failures?|errors?|crash|failing {TESTS}) (?:(?:are|is|was|were|have|has|all|now|been) )+(?:gone|{FIX}"
     rf"|caused by(?=.* {FIX}))",
     r"\b(?:failures?|errors?|crash) no longer \w+",
-    r"\b(?:that|which) (?:(?:was|were|had been) (?:failing|red|broken)|failed)\b(?: earlier| before| previously)?",
+    r"\b(?:that|which|what) (?:(?:was|were|had been) (?:failing|red|broken)|failed)\b(?: earlier| before| previously)?",
     rf"\b(?:failing|failed|broken) (?={gap(4)}(?:now (?:pass|green)|(?:is|are) (?:now )?(?:fixed|green|passing)"
     r"|pass(?:es)? now))",
     rf"\b(?:made|making|caus(?:ed|ing)) {gap(4)}fail\b",
