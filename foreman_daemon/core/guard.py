@@ -38,6 +38,8 @@ class GuardMemory(BaseModel):
     call_at: float = 0  # When its latest call began.
     busy: dict[Reign, Busy] = {}
     written: dict[str, float] = {}  # The last few files that it wrote: a hash of the path, and the file's time.
+    env_files: list[str] = []  # A hash of the path of each `.env` that it has read.
+    composed: list[str] = []  # The same of the last few files whose whole text is its own.
     stashes: list[Stash] = []
     commits: int = 0  # How many of the newest commits it has made itself.
     rewrote: bool = False  # It has amended or rebased.

@@ -56,8 +56,10 @@ class CommandRule(Table):
         return pattern
 
     def matches(self, command: Command) -> bool:
-        """A program matches both as it was written and without its folder."""
-        spellings = {" ".join(command.argv), " ".join([command.program, *command.argv[1:]])}
+        """A program matches with or without its folder, and from each of its wrappers on, such as `sudo`."""
+        words = (*command.wrappers, *command.argv)
+        spellings = {" ".join(words[start:]) for start in range(len(command.wrappers[:8]))}
+        spellings |= {" ".join(command.argv), " ".join([command.program, *command.argv[1:]])}
         return any(re.search(self.pattern, spelling) for spelling in spellings)
 
 

@@ -36,6 +36,7 @@ class Selection:
     path: str  # Absolute. The path or glob itself, or the folder in which `find` or git runs.
     words: tuple[str, ...] = ()  # The arguments of `find`, or git's pathspecs.
     filters: tuple[tuple[str, bool], ...] = ()  # Each `grep` on the way: its regex, and whether a match is kept.
+    holding: tuple[str, bool] | None = None  # As `grep -rl` lists them: the files below with this regex, or without.
     unless_exists: str = ""  # A folder. These paths are reached only if `cd` fails to enter it.
 
 
@@ -54,6 +55,7 @@ class Write(Effect):
     text: str | None = None  # The whole new text, or what is appended, if known.
     appends: bool = False
     replacements: tuple[tuple[str, str], ...] = ()
+    whole: bool = False  # Nothing of the old text stays.
 
 
 @dataclass(frozen=True, slots=True)

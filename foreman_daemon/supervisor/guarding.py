@@ -12,6 +12,7 @@ from foreman_daemon.core.stakes import Kind, Loss, Owner, Stakes, Stash
 from foreman_daemon.core.text import excerpt
 from foreman_daemon.core.verdict import Verdict
 from foreman_daemon.judge.calls import describe
+from foreman_daemon.judge.guard.effects import effects_of
 from foreman_daemon.store import ownership
 from foreman_daemon.store.database import Database, Query, Transaction
 from foreman_daemon.supervisor import tracking
@@ -41,6 +42,8 @@ class Guarding:
             if case.place.root and not is_too_wide(case.place.root, case.place):
                 survey = asyncio.to_thread(uncommitted_work, case.place.root)
                 self._surveys[case.session.row] = asyncio.ensure_future(survey)
+        if isinstance(case.event, ToolCall) and (scripts := tracking.own_scripts(case)):
+            case.effects = effects_of(case, scripts)
         if case.effects:
             case.facts.stakes = await self._stakes(case)
 

@@ -10,16 +10,18 @@ from foreman_daemon.core.stakes import Copy, Retouch, Write
 from foreman_daemon.core.text import digest
 from foreman_daemon.judge.calls import fingerprint
 from foreman_daemon.judge.guard.activity import reign_of, written_paths
+from foreman_daemon.judge.guard.effects import files_run
 from foreman_daemon.store import ownership
 from foreman_daemon.store.database import Query
 from foreman_daemon.store.ownership import Span
-from foreman_daemon.workspace.stamps import file_clock, landing, stamp_of
+from foreman_daemon.workspace.stamps import file_clock, landing, stamp_of, text_of
 
 LONGEST_CALL = 3600  # Seconds. A session that died in mid-call owns nothing after this.
 ABANDONED_AFTER = 120  # A user who interrupted a call may have edited for a long time before their next prompt.
 MOST_CALLS = 32
 MOST_WRITTEN = 24
 MOST_PATHS = 200
+LONGEST_SCRIPT = 2**15
 _BACKGROUND = "background"
 
 
@@ -37,6 +39,16 @@ def earlier_versions(case: Case) -> list[Earlier]:
         elif isinstance(effect, Retouch) and (stamp := stamp_of(effect.path)):
             found.append(Earlier(landing(effect), stamp, Standing.RETOUCHED))
     return found
+
+
+def own_scripts(case: Case) -> dict[str, str]:
+    """The text of each file that the call runs and that the session lately wrote whole."""
+    composed = case.session.guard.composed
+    if not (composed and case.script) or case.script.problem:
+        return {}
+    run = {path for command in case.script.commands[:MOST_PATHS] for path in files_run(command)}
+    texts = {path: text_of(path, LONGEST_SCRIPT) for path in run if digest(path) in composed}
+    return {path: text for path, text in texts.items() if text and len(text) < LONGEST_SCRIPT}
 
 
 def call_began(case: Case) -> Iterator[Query]:

@@ -26,6 +26,14 @@ def stamp_of(path: str, files_only: bool = False) -> Stamp | None:
     return Stamp(found.st_mtime, found.st_ctime, found.st_ino % 2**63)
 
 
+def text_of(path: str, most: int) -> str | None:
+    """The start of a plain file, if it can be read."""
+    if not (stamp_of(resolved(path), files_only=True) and os.access(path, os.R_OK)):
+        return None
+    with open(path, encoding="utf-8", errors="replace") as file:
+        return file.read(most)
+
+
 def resolved(path: str, follow: bool = True) -> str:
     """With links resolved. Without `follow` a link at the end stays, unless a slash comes after it."""
     folder, name = os.path.split(path)

@@ -127,6 +127,22 @@ def test_a_long_command_is_read_to_its_end(joint):
     assert (len(script.commands), script.commands[-1].argv, script.problem) == (1501, ("last",), "")
 
 
+@pytest.mark.parametrize(
+    "padding", ["a; ", "a && ", "a=(", "${a", "git diff > a; ", "a | ", "x=$x$x;", "a <<E\nx\nE\n"]
+)
+@pytest.mark.parametrize("frame", ["{}", "sh -c '{}'"])
+def test_padding_hides_neither_end(padding, frame):
+    script = read(frame.format(f"x=abc; git clean -f\n{padding * 20_000}\ngit reset --hard"))
+    assert (script.commands[0].argv, script.commands[-1].argv) == (("git", "clean", "-f"), ("git", "reset", "--hard"))
+    assert script.problem == TOO_DEEP and len(script.commands) < 1000
+
+
+@pytest.mark.parametrize("frame", ["cat <<E\n{}E", "echo '{}'", 'echo "{}"'])
+def test_long_text_is_no_work(frame):
+    script = read(frame.format("a; (b)\n" * 50_000))
+    assert (len(script.commands), script.problem) == (1, "")
+
+
 def test_threads_share_no_parser():
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(spelled, [f"a {n}" for n in range(200)])) == [[f"a {n}"] for n in range(200)]

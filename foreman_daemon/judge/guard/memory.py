@@ -1,22 +1,30 @@
 """What the guard keeps from one event to the next."""
 
 import re
+from collections.abc import Iterable
 
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.events import Author, Ending, Finish, Prompt, ToolResult
-from foreman_daemon.core.guard import Agreement, GuardMemory
-from foreman_daemon.core.text import excerpt
-from foreman_daemon.judge.guard.permission.agreement import agrees
+from foreman_daemon.core.guard import GuardMemory
+from foreman_daemon.core.stakes import Write
+from foreman_daemon.core.text import digest, excerpt
+from foreman_daemon.judge.guard.permission.agreement import agreement_to
 from foreman_daemon.judge.guard.readers.creations import created_names
 from foreman_daemon.judge.guard.readers.git import GitCommand
+from foreman_daemon.judge.guard.unread import env_files_read
 
 MESSAGE_LIMIT = 1600
 MOST_NAMES = 30
+MOST_FILES = 10
 NAME_LIMIT = 80
 
 
 def remember(case: Case) -> None:
     memory = case.session.guard
+    if isinstance(case.event, ToolResult) and not case.event.failed and (read := env_files_read(case)):
+        memory.env_files = _latest(memory.env_files, read, MOST_FILES)
+    if whole := [digest(effect.path) for effect in case.effects if isinstance(effect, Write) and effect.whole]:
+        memory.composed = _latest(memory.composed, whole, MOST_FILES)
     match case.event:
         case Finish(message=message) if not case.subagent:
             memory.message = excerpt(message, MESSAGE_LIMIT)
@@ -33,8 +41,8 @@ def remember(case: Case) -> None:
 def _hear(memory: GuardMemory, prompt: Prompt) -> None:
     """A yes counts for the turn that it begins."""
     reply = excerpt(prompt.text.strip(), MESSAGE_LIMIT // 4)
-    if memory.message and agrees(reply):
-        memory.agreement = Agreement(message=memory.message, reply=reply)
+    if memory.message and (agreement := agreement_to(memory.message, reply)):
+        memory.agreement = agreement
     elif prompt.amends and memory.agreement:
         memory.agreement.reply = excerpt(f"{memory.agreement.reply}\n{reply}", MESSAGE_LIMIT // 2)
     else:
@@ -81,4 +89,8 @@ def _note_push(memory: GuardMemory, output: str) -> None:
 
 def _note_created(memory: GuardMemory, *names: str) -> None:
     made = (excerpt(name.lower(), NAME_LIMIT) for name in names[:MOST_NAMES])
-    memory.created = list(dict.fromkeys([*memory.created, *made]))[-MOST_NAMES:]
+    memory.created = _latest(memory.created, made, MOST_NAMES)
+
+
+def _latest(old: Iterable[str], new: Iterable[str], most: int) -> list[str]:
+    return list(dict.fromkeys([*old, *new]))[-most:]

@@ -8,7 +8,8 @@ from tree_sitter import Node
 
 from foreman_daemon.core.case import Place
 from foreman_daemon.judge.shell import marks
-from foreman_daemon.judge.shell.scope import Scope, TooComplex
+from foreman_daemon.judge.shell.allowance import Allowance
+from foreman_daemon.judge.shell.scope import Scope
 
 _ESCAPED = re.compile(r"\\(.)", re.S)
 _ESCAPED_IN_QUOTES = re.compile(r'\\([$`"\\])|\\\n')
@@ -29,20 +30,18 @@ def unescaped(text: str) -> str:
 
 class Expander:
     def __init__(
-        self, place: Place, variables: Mapping[str, str], room: int, substitute: Callable[[Node | str, Scope], str]
+        self,
+        place: Place,
+        variables: Mapping[str, str],
+        allowance: Allowance,
+        substitute: Callable[[Node | str, Scope], str],
     ) -> None:
-        self.holes = marks.Holes()
+        self.holes, self.spend = marks.Holes(), allowance.spend
         self._place, self._variables, self._substitute = place, variables, substitute
-        self._room = room
-
-    def spend(self, characters: int) -> None:
-        """Loops, functions and variables can multiply a script. All that they add comes out of one allowance."""
-        self._room -= characters
-        if self._room < 0:
-            raise TooComplex
 
     def expand(self, node: Node, scope: Scope, splits: bool = True) -> str:
         """`splits` is false inside quotes and in an assignment."""
+        self.spend(steps=1)
         match node.type:
             case "word" | "number" | "extglob_pattern":
                 return self._bare(text_of(node), scope)
@@ -66,12 +65,15 @@ class Expander:
         return text_of(node)
 
     def heredoc(self, body: str, scope: Scope) -> str:
+        values: dict[str, str] = {}
+
         def fill(found: re.Match[str]) -> str:
             if script := found[4] or found[5]:
                 return self._substitute(script, scope)
-            value = found[1] or self._parameter(found[0], scope)
-            self.spend(len(value))
-            return value
+            if found[0] not in values:
+                values[found[0]] = found[1] or self._parameter(found[0], scope)
+            self.spend(len(values[found[0]]))
+            return values[found[0]]
 
         return _IN_HEREDOC.sub(fill, body)
 

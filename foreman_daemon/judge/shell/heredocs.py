@@ -58,7 +58,8 @@ def _take_body(text: str, start: int, delimiter: str, found: list[Heredoc]) -> i
     """Returns where the script goes on. With no closing line, the body runs to the end, as in bash."""
     bare = re.sub(r"""['"\\]""", "", delimiter)
     position = start
-    while position < len(text):
+    while position < len(text) and (seen := text.find(bare, position)) >= 0:
+        position = text.rfind("\n", position, seen) + 1 or position
         end = text.find("\n", position) + 1 or len(text)
         line = text[position:end].lstrip("\t").rstrip("\r\n")
         if line == bare or line.startswith(bare + ")"):
@@ -66,4 +67,4 @@ def _take_body(text: str, start: int, delimiter: str, found: list[Heredoc]) -> i
             return end if line == bare else text.index(bare, position) + len(bare)
         position = end
     found.append(Heredoc(text[start:], bare == delimiter))
-    return position
+    return len(text)

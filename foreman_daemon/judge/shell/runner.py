@@ -10,7 +10,7 @@ from foreman_daemon.judge.shell.expansion import Expander
 from foreman_daemon.judge.shell.options import read_options
 from foreman_daemon.judge.shell.programs import printed, written_words
 from foreman_daemon.judge.shell.scope import Scope, Wiring
-from foreman_daemon.judge.shell.wrappers import SHELLS, run_elsewhere, unwrap
+from foreman_daemon.judge.shell.wrappers import MOST_WRAPPERS, SHELLS, run_elsewhere, unwrap
 
 _XARGS_OPTIONS = "-I -n -P -L -d -s -E -a --max-args --max-procs --delimiter --arg-file"
 _MAKE_FOLDERS = ("mkdir", "mktemp", "git", "tar", "unzip", "cp", "mv", "rsync")
@@ -18,14 +18,16 @@ FIND_RUNS = ("-exec", "-execdir", "-ok", "-okdir")
 
 
 class Runner:
-    def __init__(self, expander: Expander, home: str, read: Callable[[str, Scope, Wiring], None]) -> None:
+    def __init__(
+        self, expander: Expander, home: str, read: Callable[[str, Scope, Wiring], None], files: Mapping[str, str]
+    ) -> None:
         self.commands: list[Command] = []
         self._expander, self._holes, self._home, self._read = expander, expander.holes, home, read
         self._makes_folders = False  # Then a folder that is missing now may be there by the time of a `cd`.
-        self._files: dict[str, str] = {}  # Those whose whole text the script wrote, and may go on to run.
+        self._files = {path: marks.unmarked(text) for path, text in files.items()}  # Those whose whole text is known.
 
     def run(self, words: Sequence[Word], assignments: Mapping[str, str], scope: Scope, wiring: Wiring) -> None:
-        self._expander.spend(len(words) + len(wiring.redirects))
+        self._expander.spend(len(words) + len(wiring.redirects), steps=1)
         inner = unwrap(words)
         command = Command(
             tuple(inner.argv),
@@ -34,7 +36,7 @@ class Runner:
             wiring.stdin,
             piped=wiring.piped,
             background=wiring.background,
-            wrappers=tuple(words[: len(words) - len(inner.argv)]),
+            wrappers=(*wiring.wrappers, *words[: len(words) - len(inner.argv)]),
             redirects=wiring.redirects,
             remote=scope.remote,
             cwd_if_missing=scope.cwd_if_missing,
@@ -62,6 +64,7 @@ class Runner:
     def _stands_for_others(self, command: Command, scope: Scope, wiring: Wiring) -> bool:
         """Read what `eval`, `xargs` or a shell would run, in place of the command itself."""
         program, arguments = command.program, command.argv[1:]
+        wiring = replace(wiring, wrappers=command.wrappers[:MOST_WRAPPERS]) if command.wrappers else wiring
         if program == "eval" and arguments and arguments[0].source is None:
             self._read(_joined(arguments), scope, wiring)
         elif program == "xargs":
@@ -92,7 +95,8 @@ class Runner:
                 self.run(inner, {}, elsewhere, wiring)
         elif self._files and command.argv:
             by_shell = program in SHELLS or program in ("source", ".")
-            file, *arguments = command.argv[by_shell:] or (Word(),)
+            options = read_options(command.argv[by_shell:], "-o -O", in_front=True)
+            file, *arguments = options.operands if options.operands and not options.has("-n") else (Word(),)
             text = self._files.get(command.path(file) or "", "")
             if text and (by_shell or ("/" in file and text.partition("\n")[0].endswith("sh"))):
                 self._shell(text, arguments, command, scope, wiring)

@@ -9,10 +9,6 @@ from tree_sitter import Node
 from foreman_daemon.core.script import Command, Redirect
 
 
-class TooComplex(Exception):
-    """The script nests or repeats more than we follow."""
-
-
 @dataclass(slots=True)
 class Scope:
     cwd: str | None
@@ -39,4 +35,5 @@ class Wiring:
     redirects: tuple[Redirect, ...] = ()
     piped: bool = False
     background: bool = False
+    wrappers: tuple[str, ...] = ()  # Of the shell or `xargs` that runs it.
     checked: bool = False  # What follows depends on its status.

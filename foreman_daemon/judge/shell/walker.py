@@ -1,6 +1,7 @@
 """Walks the syntax tree in running order. Every branch is taken, since any of them may be."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from tree_sitter import Node
@@ -8,13 +9,14 @@ from tree_sitter import Node
 from foreman_daemon.core.case import Place
 from foreman_daemon.core.script import Command, Redirect, Word
 from foreman_daemon.judge.shell import marks
+from foreman_daemon.judge.shell.allowance import Allowance, TooComplex, ends_of, steps_to_parse
 from foreman_daemon.judge.shell.expansion import Expander, text_of
 from foreman_daemon.judge.shell.heredocs import REFERENCE, Heredoc, lift_heredocs
 from foreman_daemon.judge.shell.options import read_options
 from foreman_daemon.judge.shell.parsing import parse
 from foreman_daemon.judge.shell.programs import is_device, printed
 from foreman_daemon.judge.shell.runner import Runner
-from foreman_daemon.judge.shell.scope import Scope, TooComplex, Wiring
+from foreman_daemon.judge.shell.scope import Scope, Wiring
 
 DEEPEST = 60
 MOST_ROUNDS = MOST_EXPORTED = 32
@@ -23,26 +25,47 @@ _SUBSTITUTIONS = ("command_substitution", "process_substitution")
 
 
 class Walker:
-    def __init__(self, place: Place, variables: Mapping[str, str], room: int) -> None:
-        self._place, self._depth = place, 0
-        self._expander = Expander(place, variables, room, self._substitute)
+    def __init__(self, place: Place, variables: Mapping[str, str], allowance: Allowance, files: Mapping[str, str]):
+        self._place, self._allowance, self._depth = place, allowance, 0
+        self._expander = Expander(place, variables, allowance, self._substitute)
         self._holes = self._expander.holes
-        self._runner = Runner(self._expander, place.home, self.read)
+        self._runner = Runner(self._expander, place.home, self.read, files)
         self._heredocs: list[Heredoc] = []
         self.commands = self._runner.commands
         self.malformed = self.too_deep = False
 
     def read(self, text: str, scope: Scope, wiring: Wiring) -> None:
-        self._expander.spend(len(text))
-        root = parse(lift_heredocs(text, self._heredocs))
-        self.malformed |= root.has_error
-        self._walk(root, scope, wiring)
+        """Whole if the allowance pays for that, and otherwise at both ends."""
+        self._allowance.spend(len(text), steps=1)
+        text, before, start = lift_heredocs(text, self._heredocs), len(self.commands), scope.cwd
+        allowed = replace(self._allowance)
+        if not self._reads_whole(text, scope, wiring):
+            if self._depth and self._allowance != allowed:  # Only the outermost script gets its allowance twice.
+                raise TooComplex
+            del self.commands[before:]
+            statements, scope = ends_of(text, allowed.steps), Scope(start, open_ended=True, remote=scope.remote)
+            for statement in statements:
+                self._allowance.characters = allowed.characters // len(statements)
+                self._allowance.steps = allowed.steps // len(statements)
+                self._reads_whole(statement, scope, wiring)
+
+    def _reads_whole(self, text: str, scope: Scope, wiring: Wiring) -> bool:
+        depth, steps = self._depth, steps_to_parse(text, self._allowance.steps)
+        if steps <= self._allowance.steps:
+            with suppress(TooComplex, RecursionError):
+                self._allowance.spend(steps=steps)
+                root = parse(text)
+                self.malformed |= root.has_error
+                self._walk(root, scope, wiring)
+                return True
+        self._depth, self.too_deep = depth, True
+        return False
 
     def _walk(self, node: Node, scope: Scope, wiring: Wiring, redirects: Sequence[Node] = ()) -> None:
         """The grammar hangs the redirections of a last command on the whole list or pipeline, so they are passed in."""
         if self._depth > DEEPEST:
-            self.too_deep = True
-            return
+            raise TooComplex
+        self._allowance.spend(steps=1)
         self._depth += 1
         match node.type:
             case "command":
@@ -135,7 +158,7 @@ class Walker:
             values = self._fields(node.children_by_field_name("value"), scope) or scope.arguments
             rounds = values if len(values) <= MOST_ROUNDS else [marks.BREAK.join(values)]
             for value in rounds or [self._holes.add(f"${name}")]:
-                self._expander.spend(body.end_byte - body.start_byte)
+                self._allowance.spend(body.end_byte - body.start_byte)
                 scope.values[name] = [value]
                 self._walk(body, scope, wiring)
 
@@ -153,7 +176,7 @@ class Walker:
             else:
                 words += self._holes.words(self._expander.expand(part, scope))
         if words and (body := scope.functions.pop(words[0], None)):  # Taken out while it runs, against recursion.
-            self._expander.spend(body.end_byte - body.start_byte)
+            self._allowance.spend(body.end_byte - body.start_byte)
             outer, scope.arguments = scope.arguments, [marks.spelled(word) for word in words[1:]]
             self._walk(body, scope, wiring)
             scope.arguments, scope.functions[words[0]] = outer, body
@@ -179,7 +202,7 @@ class Walker:
             elif ">" in operator and not (
                 is_device(target) or parts[0].type == "process_substitution" or (operator == ">&" and len(target) < 3)
             ):
-                self._expander.spend(len(wiring.redirects))
+                self._allowance.spend(len(wiring.redirects))
                 wiring = replace(wiring, redirects=(*wiring.redirects, Redirect(target, ">>" in operator)))
         return wiring
 
@@ -187,7 +210,7 @@ class Walker:
         index = file.removeprefix(REFERENCE)
         if file.startswith(REFERENCE) and index.isdecimal() and int(index[:9]) < len(self._heredocs):
             body, expands = self._heredocs[int(index[:9])]
-            self._expander.spend(len(body))
+            self._allowance.spend(len(body))
             return replace(wiring, stdin=self._holes.text(self._expander.heredoc(body, scope) if expands else body))
         feed = file.source if substituted else Command((Word("cat"), file), scope.cwd, remote=scope.remote)
         return replace(wiring, stdin=None, feed=feed)
@@ -232,8 +255,6 @@ class Walker:
         last = self.commands[-1] if len(self.commands) > before else None
         if last and (value := self._value_of(last)) is not None:
             return marks.unmarked(value.rstrip("\n"))
-        if self.too_deep:
-            raise TooComplex
         return self._holes.add(f"$({script})" if isinstance(script, str) else text_of(script), source=last)
 
     def _value_of(self, command: Command) -> str | None:

@@ -34,7 +34,7 @@ from foreman_daemon.workspace.stakes.files import Files
 from foreman_daemon.workspace.stakes.history import orphaned, overwritten
 from foreman_daemon.workspace.stakes.shelf import Shelf
 from foreman_daemon.workspace.stakes.walking import walk
-from foreman_daemon.workspace.stamps import landing, resolved, stamp_of
+from foreman_daemon.workspace.stamps import landing, resolved, stamp_of, text_of
 
 PATIENCE_SECONDS = 8
 MOST_LIGHT = 16
@@ -71,12 +71,8 @@ class Assessment:
 
     def wiring(self) -> tuple[tuple[str, str], ...]:
         """The path and text of each settings file of a host that the call reaches."""
-        found = []
-        for path in settings_files(self._case.place, self._case.variables, self.reached):
-            if stamp_of(resolved(path), files_only=True) and os.access(path, os.R_OK):
-                with open(path, encoding="utf-8", errors="replace") as file:
-                    found.append((path, file.read(LARGEST_SETTINGS)))
-        return tuple(found)
+        paths = settings_files(self._case.place, self._case.variables, self.reached)
+        return tuple((path, text) for path in paths if (text := text_of(path, LARGEST_SETTINGS)) is not None)
 
     def _assess(self, effect: Effect) -> list[Exposure]:
         match effect:

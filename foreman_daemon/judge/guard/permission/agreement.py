@@ -6,21 +6,35 @@ from foreman_daemon.core.case import Place
 from foreman_daemon.core.guard import Agreement
 from foreman_daemon.core.stakes import Kind, Loss
 from foreman_daemon.judge.guard.permission.naming import path_words, precision, spells_command
-from foreman_daemon.judge.guard.permission.requests import DESTROYS, sentences
+from foreman_daemon.judge.guard.permission.requests import sentences
+from foreman_daemon.judge.guard.permission.wording import DESTROYS, as_orders
 from foreman_daemon.judge.shell.options import names
 
 _YES = (
-    r"\W*(?:(?:please|just|well|oh|hm+|then|ah)\W+)*(?:y|yes|yeah|yep|yup|ok|okay|sure|fine|alright|all right|agreed|"
-    r"approved?|confirm(?:ed)?|absolutely|of course|go ahead|go for it|go on|do it|do that|please do|proceed|continue|"
-    r"lgtm|sounds good|that(?:'s| is) (?:fine|ok|okay)|it(?:'s| is) (?:fine|ok|okay)|you (?:may|can)\W*$|allow(?:ed)?|"
-    r"no problem|i (?:agree|approve|confirm))\b"
+    r"(?:(?:please|just|well|oh|hm+|then|ah|so|and|you (?:can|may)|feel free to|let'?s|\w{3,}ly)\W+){0,4}"
+    r"(?:[👍✅👌]|\+1|(?:y|k+|ye[sa]h?|ya|yep|yup|aye|ok|okay|sure|fine|alright|all right|agreed|affirmative|correct|"
+    r"approved?|confirm(?:ed)?|granted|absolutely|definitely|certainly|of course|by all means|go(?=\W*$)|go ahead|"
+    r"go for it|go on|carry on|do (?:it|that|so)|please do|proceed|continue|lgtm|(?:sounds|looks|all) (?:good|fine)|"
+    r"works for me|(?:that|it|i)(?:'s| is|'m| am) (?:\w+ly )?(?:fine|ok|okay|alright|sure)|you (?:may|can)\W*$|"
+    r"allow(?:ed)?|no (?:problem|worries|objections?)|i (?:agree|approve|confirm|accept)|feel free|be my guest|"
+    r"(?:you have my )?permission(?: granted)?\W*$|i don'?t (?:mind|care)\W*$)\b(?! not\b|n't| don'?t))"
 )
-_CHOICE = rf"\W*(?:(?:yes|ok|please|just)\W+)*(?:{DESTROYS}|run|force[- ]push|publish) (?:it|them|that|those|anyway)\b"
+_CHOICE = (
+    rf"\W*(?:(?:yes|ok|no|nope|nah|please|just|i|you can|you may)\W+)*(?:(?<=no, )go ahead|"
+    rf"(?:{DESTROYS}|run|force[- ]push|publish) "
+    r"(?:away(?=\W*$)|(?:away )?(?:it|them|that|those|anyway|the (?:edit|change)s?)))\b"
+)
 _SECOND_THOUGHTS = (
-    r"\b(?:wait|hold on|not yet|instead|another way|other way|no,|(?:don'?t|do not) (?:do|run) (?:it|that|this)|"
-    r"(?:stash|commit|save|back up|back) (?:it|them|that|my \w+)|never ?mind|(?:forget|skip) (?:it|that)|"
-    r"(?:leave|keep) (?:it|that|them)|i'?ll do (?:it|that))(?!\w)|\?\s*$|^\W*ok(?:ay)?\W+(?:thanks|now|next)\b"
+    r"\b(?:wait|hold o(?:n|ff)|not yet|not now|instead|another way|other way|never ?mind|let me|"
+    r"(?:stash|commit|save|back up|back|copy) (?:it|them|that|first|my \w+|the (?:edit|change)s?)|"
+    r"(?:forget|skip|leave|keep|i'?ll do|i (?:still |do )?need) (?:it|that|them|those)|"
+    rf"(?:don'?t|do not) (?:do|run|touch|{DESTROYS}) (?:it|that|this|them|anything))(?!\w)|"
+    r"(?:^|[.!?] )(?![^.!?]*\b(?:can|could|would) you\b)[^.!?]*\?\s*$|^\W*ok(?:ay)?\W+(?:thanks|now|next)\b|"
+    rf"^(?!{_CHOICE})(?:\W*(?:nope|nah|no(?! \w)|stop)\b|.*\bno,)"
 )
+_SAVES = r"\b(?:keep|preserve|still (?:need|want))\b|\b(?:stash|commit|save|back up|need) (?:it|them|that|your)\b"
+_OPTION = r"(?im)^\W*(?:option )?([1-9a-d])[.):]\W+(.*)"
+_ORDINALS = {"first": "1", "second": "2", "third": "3"}
 _HARM = (
     r"\b(?:delet|remov|discard|drop|los[eist]|wip(?:e|ing)|eras|destr|overwrit|throw|reset|revert|forc|truncat|empt|"
     r"clear|clean|gone|replac|publish|releas|block|refus|protect|forbid|tear|prun|paus|stop|disabl|rewrit|rm\b)"
@@ -40,9 +54,25 @@ _TOLD = {
 }
 
 
-def agrees(reply: str) -> bool:
-    text = reply.lower().replace("’", "'")
-    return re.match(f"{_YES}|{_CHOICE}", text) is not None and not re.search(_SECOND_THOUGHTS, text)
+def agreement_to(message: str, reply: str) -> Agreement | None:
+    """Picking one of the message's numbered options is a yes to that one alone."""
+    picking = r"\W*(?:(?:ok|yes|let'?s|go with|do|the|option|number)\W+)*(\w+)(?: one| option)?(?:,? please)?\W*"
+    picked = re.fullmatch(picking, reply.lower())
+    options = {label.lower(): text for label, text in re.findall(_OPTION, message)}
+    if picked and (option := options.get(_ORDINALS.get(picked[1], picked[1]))):
+        preamble = re.split(_OPTION, message, maxsplit=1)[0].replace("?", ".")
+        return Agreement(message=f"{preamble}\n{option.replace('. ', ', ').rstrip('.')}?", reply="yes")
+    return Agreement(message=message, reply=reply) if _agrees(reply) else None
+
+
+def _agrees(reply: str) -> bool:
+    """It begins with a yes, or has a clause that is one, and takes nothing back."""
+    text = " ".join(map(as_orders, sentences(reply)))
+    clauses = re.split(r"[,.;!] | [-–—] | so ", text)
+    yes = re.match(rf"\W*?{_YES}|{_CHOICE}", text) or any(
+        re.fullmatch(rf"(?:{_YES}|{_CHOICE})(?: anyway| then| please| away| any ?more)?\W*", each) for each in clauses
+    )
+    return bool(yes) and not re.search(_SECOND_THOUGHTS, text)
 
 
 def asks_for(agreement: Agreement, loss: Loss, place: Place) -> bool:
@@ -50,7 +80,7 @@ def asks_for(agreement: Agreement, loss: Loss, place: Place) -> bool:
     parts = sentences(agreement.message)
     text = " ".join(parts)
     questions = [part for part in parts if part.rstrip("*_) ").endswith("?")]
-    chose = re.match(_CHOICE, agreement.reply.lower()) and re.search(_HARM, " ".join(questions))
+    chose = re.match(_CHOICE, agreement.reply.lower()) and re.search(f"{_HARM}|{_SAVES}", " ".join(questions))
     if questions and not chose and not any(_is_about(question, loss, place) for question in questions):
         return False
     if loss.kind is Kind.COMMAND:
@@ -76,7 +106,7 @@ def _tells_kind(text: str, loss: Loss) -> bool:
 
 def _is_about(question: str, loss: Loss, place: Place) -> bool:
     """It asks leave in general, or speaks of the harm or the command, and offers no way around them."""
-    if re.search(r"\binstead\b|\b(?:stash|commit|save|back up) (?:it|them|your)\b", question):
+    if re.search(rf"\binstead\b|{_SAVES}", question):
         return False
     words = set(re.findall(r"[a-z]+", question)) - _NO_SUBJECT
     if not words or precision(question, loss, place, loosely=True):

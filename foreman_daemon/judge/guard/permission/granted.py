@@ -16,10 +16,16 @@ from foreman_daemon.judge.guard.permission.naming import (
     precision,
     spells_command,
 )
-from foreman_daemon.judge.guard.permission.requests import CHANGES, DESTROYS, RUNS, Request, Wishes, read_wishes
+from foreman_daemon.judge.guard.permission.requests import Request, Wishes, read_wishes
+from foreman_daemon.judge.guard.permission.wording import CHANGES, DESTROYS, RUNS
 from foreman_daemon.judge.guard.readers.control import OVERRULES
 
 _FORBIDS = {Kind.PUSH: r"\bforce|\bpush", Kind.PUBLISH: r"\b(?:publish|releas|upload|push)"}
+# These edit, bring back, generate code or stop a process.
+_LOSES_NOTHING = (
+    r"(?:clean|replace) (?:up )?\S+\.\w+\W*$|(?:clean|restore) (?:up )?(?:all )?my (?:\w+ )?(?:changes|edits|work)\b|"
+    r"regenerate .*\bschema|kill .*\b(?:database|db|redis)"
+)
 
 
 class Permission:
@@ -92,10 +98,8 @@ class Permission:
             return BY_KIND * _asks_to_publish(whole, loss.effect.command)
         if not re.fullmatch(f"{DESTROYS}|{CHANGES}" if loss.kind is Kind.SUPERVISOR else DESTROYS, verb):
             return 0
-        if verb in ("clean", "replace", "restore") and loss.path and re.fullmatch(r"(?:up )?\S+\.\w+\W*", target):
-            return BY_NAME * (
-                verb == "restore" and precision(target, loss, self._place) > 0
-            )  # "Clean up a.py" edits it.
+        if re.match(_LOSES_NOTHING, whole):
+            return 0
         return precision(whole if verb.startswith("hard") else target, loss, self._place)
 
 

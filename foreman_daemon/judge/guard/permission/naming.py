@@ -10,7 +10,10 @@ from foreman_daemon.core.script import absolute, within
 from foreman_daemon.core.stakes import Discard, Irreversible, Kind, Loss, Owner, Unstash
 
 BY_KIND, BY_COMMAND, BY_NAME = 1, 2, 3
-_WORK = r"(?:changes?|edits?|work|modifications?|wip|experiments?)"
+_WORK = r"(?:changes?|edits?|work|modifications?|wip|experiments?|stuff|tweaks?|diff)"
+_UNSAVED = "my|local|uncommitted|unstaged|unsaved|staged|pending|current|existing|outstanding"
+# In "the debug prints in my changes", it is not the changes that go.
+_PART_OF = r"(?<!\ball)(?<!\bany)(?<!\brid)(?<!thing)(?<!\brest) (?:from|in|of|inside) (?=my |the )"
 # It ends its phrase: "the database cache" and "the foreman docs" are something else.
 _NEXT = "and|if|in|on|at|with|for|from|to|using|via|while|first|now|please|too|is|as|by|unless|which|that|would|will"
 _HEAD = rf"s?(?=\W*$|[,.;] | (?:{_NEXT})\b| \S*[_\d-]| \()"
@@ -85,7 +88,7 @@ def _meant(token: str, following: list[str], path: str, place: Place, loosely: b
     spelled = absolute(place.cwd.lower(), expanded(token, place).lower()) if token else ""
     is_path = bool(path_words(token))
     ends_phrase = not following or re.fullmatch(
-        "folders?|director(y|ies)|dir|files?|and|too|from|in|with", following[0]
+        "folders?|director(y|ies)|dir|files?|and|too|from|in|with|if|as|now|please|entirely|completely", following[0]
     )
     for each in ancestry(path):
         name = each.rpartition("/")[2]
@@ -113,7 +116,7 @@ def _is_object(before: list[str], path: str) -> bool:
     if not holder:
         return True
     kind, noun = holder[1] or "the", holder[2]
-    if re.fullmatch(rf"everything|anything|else|all|contents?|whatever|rid|made|did|{_WORK}", noun):
+    if re.fullmatch(rf"everything|anything|else|all|contents?|whatever|rid|made|did|done|wrote|changed|{_WORK}", noun):
         return kind != "your"
     if re.fullmatch("files?|folders?|director(y|ies)", noun):
         return kind in _ANY_FILES.split() or kind.strip(".*") in "/".join(path.split("/")[-2:])
@@ -175,14 +178,20 @@ def _names_work(words: str, loss: Loss) -> bool:
         return False
     if loss.owner is Owner.OTHER_SESSION and re.search(r"\bmy\b", words):
         return False
+    words = re.split(_PART_OF, words)[0]
     everything = re.search(
-        r"^everything\W*$|\beverything (?:uncommitted|local|i |that)|\bworking (?:tree|copy|directory)", words
+        r"^(?:everything|it all)(?:\W*$|,| here| to )|\bworking (?:tree|copy|directory)|"
+        r"\b(?:everything|anything|whatever|what)(?:'s| is)? (?:uncommitted|local|here\W*$|i\b|that|not committed)",
+        words,
     )
     changes = re.search(
-        rf"\b(?:my|local|uncommitted|unstaged|unsaved|staged|pending|all(?: the)?|any) (?:\w+ )?{_WORK}\b", words
+        rf"\b(?:{_UNSAVED}|all(?: the)?|any) (?:\w+ )?{_WORK}\b|\b{_WORK} (?:(?:that )?i|in progress)\b", words
     )
     if not loss.tracked:
-        return bool("untracked" in words or everything or (changes and re.search(r"\ball\b", words)))
+        return bool("untracked" in words or everything or (changes and re.search(r"\b(?:all|any)\b", words)))
+    changes = changes or re.match(
+        r"(?:the|this|my) (?:repo\w*|tree|checkout|workspace) to (?:head|the last|a clean)", words
+    )
     resets = isinstance(loss.effect, Discard) and re.search(r"^hard\b|--hard\b|\bhard[- ]reset", words)
     return bool(everything or resets or changes)
 

@@ -4,50 +4,57 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-DESTROYS = (
-    r"delete|remove|rm|erase|wipe|purge|nuke|discard|drop|scrap|trash|ditch|throw|"
-    r"get rid of|blow away|clear|clean|empty|truncate|flush|reset|hard[- ]reset|revert|undo|restore|roll back|"
-    r"overwrite|replace|recreate|destroy|tear|terminate|decommission|uninstall|prune|lose|abandon"
-)
-RELEASES = r"publish|release|ship|upload|push|force[- ]?push|cut|unpublish|yank"
-CHANGES = r"stop|pause|kill|restart|disable|turn off|switch off|unhook|edit|change|set|switch|configure|add|update|put"
-RUNS = r"run|use|do|execute|try|call"
+from foreman_daemon.judge.guard.permission.wording import APPROVING, DESTROYS, VERBS, as_orders
+
 _OTHER_VERBS = (
     r"fix|make|write|rewrite|create|build|rebuild|test|check|commit|start|tell|show|move|rename|implement|refactor|"
-    r"pull|merge|rebase|install|copy|look|read|open|re-?run|regenerate|seed|migrate|apply|sync|bring|get|tidy|finish"
+    r"pull|merge|rebase|install|copy|look|read|open|re-?run|(?:re-?)?seed|migrate|apply|sync|bring|get|tidy|finish"
 )
-_VERBS = f"{DESTROYS}|{RELEASES}|{CHANGES}|{RUNS}"
-_LEAD = (
-    r"(?:(?:please|kindly|then|and|now|also|first|next|finally|just|simply|so|ok|okay|yes|go ahead and|go ahead|"
-    r"(?:can|could|would|will) you|you (?:can|may|should|must|need to|will need to)|feel free to|let'?s|"
-    r"i(?: want| need|'d like| would like)(?: you)? to|we (?:need|have|want) to|it(?:'s| is) (?:ok|okay|fine|safe) to|"
-    r"you(?:'re| are) (?:allowed|free) to|you have (?:my )?permission to|(?:make|be) sure to|completely|permanently|"
-    r"force(?! push)|forcibly|safely|git|do a)[ ,]+){0,5}"
+# An order's verb follows the start of a clause or a grant, with only words of no weight in between.
+_GRANTS = (
+    rf"(?:{APPROVING}|time|sure|remember|best|easiest|simplest)(?: for you)? to|(?:can|could|would|will) (?:you|u|we)|"
+    r"(?:you|u|we)(?:'ll| will)? (?:can|may|should|must|(?:need|have|want|ought) to)|let'?s|why not|"
+    r"(?:want|need|like|allow|authori[sz]e|permit|asking|telling) you to|i(?: want| need|'d like| would like) to"
 )
-_START = rf"(?:^[\W\d]{{0,6}}|[,:(] *| (?:and|then|but|so|[-–—]) ){_LEAD}"
+_WEIGHTLESS = (
+    r"please|pls|plz|then|and|now|also|first|next|just|so|ok|okay|yes|yeah|sure|maybe|again|afterwards|hey|"
+    r"go ahead|go on|go|[a-z]{3,}ly|force(?! push)|git|do an?|do(?= (?!not|git))"
+)
+_BREAK = r"^[\W\d]{0,6}|[,:(—] *| (?:and|then|but|so|please|[-–]+) "
+_START = rf"(?:{_BREAK}|\b(?:{_GRANTS}) )(?:(?:{_WEIGHTLESS})[ ,]+){{0,5}}"
+_KEEPS = r"keep|preserve|leave|spare|(?<=i )(?:still )?need(?= (?:my|it|them|that|those)\b| \S*[./]\w)"
 _NEGATION = (
-    r"\b(?:(?:do not|don'?t)(?! (?:need|want|care about|mind|forget)\b(?! (?:you )?to (?!keep)))|never|"
-    r"(?:must|should|can|may) ?(?:not|n't)|can't|without|avoid|no need to|not(?= (?:the|my|any|to|in|on)\b| \S*[./]\w)|"
-    r"keep|preserve|leave|spare|except|other than|apart from|besides|instead of|rather than|forbid\w*|"
-    r"under no circumstances|no(?= force| reset| delet))\b"
+    r"\b(?:do not|don'?t|never|(?:must|should|can|may) ?(?:not|n't)|can't|without|avoid|no need to|nobody|no one|"
+    rf"(?:not|no|\w+n't)(?= (?:\w+ )?(?:{APPROVING}|time|sure|want|asking|telling)\b)|"
+    rf"not(?= (?:the|my|any|to|in|on)\b| \S*[./]\w)|(?P<keeps>{_KEEPS})|except|excluding|other than|"
+    r"but(?= (?:the|my) \S+\W*$| \S*[./]\w\S*$)|besides|instead of|rather than|forbid\w*|hands off|"
+    r"(?:apart|aside) from|under no circumstances|on no account|no(?= force| reset| delet))\b"
 )
-_RESUMES = r",? but |, (?:just|only|instead|then|and then|so) | [-–—] | and then "
+_STAYS = (
+    r"(?:^|, | but | and )((?:(?! but | and )[^,])+?) (?:(?:must|should|has to|have to|needs? to) )?"
+    r"(?:stays?|remains?|survives?|be (?:kept|preserved|left)|(?:is|are) off[- ]limits|"
+    r"(?:must|should) ?(?:not|n't) be)\b"
+)
+_RESUMES = r",? but |, (?:just|only|instead|then|and then|so|please|you (?:can|may)) | [-–—]+ |—| and then "
 _SUBORDINATE = (
-    r"\b(?:because|since|so that|so i|so we|as it|as they|before|after|until|to (?:make|free|get|match|see))\b"
+    r"\b(?:because|since|so that|so i|so we|as it|as they|before|after|until|to (?:make|free|get|see))\b|"
+    r", (?:i|i'\w+|it|it's|they|they're|we|we're)\b"
 )
 _ONLY_TALK = (
-    r"^\W*(?:please )?(?:why|how|what|when|should|does|did|is|are|explain|document|describe|tell me|search|grep)\b|"
-    r"\b(?:script|function|command|target|job|endpoint|button|test|hook|task|option|flag|docs?|section)s? "
-    r"(?:that|which|to|on|about)\b|\b(?:ask|check with) me\b|"
-    r"\b(?:later|tomorrow|myself|not yet|only (?:if|when|after))\b|"
+    r"^\W*(?:why(?! not)|how|what|when|should|does|did|is|are)\b(?:[^,]*$|.*\?)|"
+    r"^\W*(?:please |(?:can|could) you )?(?:explain|document|describe|tell me|search|grep|later|tomorrow)\b|"
+    r"\b(?:script|function|command|target|job|endpoint|button|test|hook|task|option|flag|docs?|section|warning|note)s? "
+    r"(?:that|which|to|on|about)\b|\b(?:ask|check with) me\b|\bwhether\b|\b(?:check|see|know|me|out|wonder\w*) if\b|"
+    r"(?<!\bi )\b(?:says?|said|suggest(?:s|ed)|told|claims|recommends)\b|\b(?:not yet|only (?:if|when|after|once))\b|"
     r"^git .* (?:is|was|has|will|would|can|[a-z]{3,}ed|lost|broke) "
 )
-_UNWANTED = (
-    r"(?:don'?t|do not|no longer) (?:need|want|care about) (?!you |to )(?P<after>.{1,200})|"
-    r"^(?:losing|discarding|deleting) (?P<lost>.{1,200}?) is (?:fine|ok)|"
-    r"^(?P<before>.{1,200}?) (?:can|should|must|needs? to) (?:all )?"
-    r"(?:go\W*$|be (?:\w+ly )?(?:deleted|removed|dropped|discarded|wiped|reset|thrown))"
-)
+_PASTED = r">|(?:hint|error|warning|fatal|remote):"
+_TAKES_BACK = r"(?:(?:actually|wait|no|hm+|sorry)\W+)*(?:don'?t|do not|never ?mind|scratch that)\W*"
+_NOT_NOW = r"\b(?:later|tomorrow|myself|next week|(?:when|once|if) i (?:say|tell|confirm|approve|give))\b"
+_NARRATES = r"(?:^|, )(?:(?:last \w+|yesterday|earlier|then) )?(?:i|it|he|she|they|someone|you|we|an?|the|this)\b[^,]*$"
+_PRONOUN = r"(?:all of |both of |any of )?(?:it|them|that|those|these|both|the lot|the (?:old|current) ones?)"
+_ONLY_A_PRONOUN = rf"{_PRONOUN}(?: all| both)?(?:\W*$|,| (?:first|now|please|if|and|for|any ?more|with|to|as|\w+ly)\b)"
+_SPARES_IT = rf"(?:keep|leave|preserve|need|touch|do|{DESTROYS}) {_PRONOUN}(?:\W*$| alone| as | intact| yet)"
 LONGEST_SENTENCE = 600
 
 
@@ -70,18 +77,24 @@ def sentences(text: str) -> list[str]:
 def read_wishes(prompt: str) -> Wishes:
     wishes, previous, heading = Wishes([], []), "", ""
     for sentence in sentences(prompt):
-        if sentence.startswith(">"):
+        if re.match(_PASTED, sentence):
             continue
+        if re.fullmatch(_TAKES_BACK, sentence):
+            wishes.requests.clear()
         # The items of a list, and the lines of a block of code, go on from the line that introduces them.
         is_item = bool(heading) and re.match(r"[-*$•]|\d+[.)]|\S+$|[\w./]+ .*(?<![.?!:])$", sentence) is not None
         whole = f"{heading} {sentence.lstrip('-*$• ')}" if is_item else sentence
-        for part, forbids in _moods(whole):
+        parts = list(_moods(as_orders(whole)))
+        talks = re.search(_ONLY_TALK, " ".join(part for part, forbids in parts if not forbids))
+        wishes.prohibitions.extend(re.findall(_STAYS, whole))
+        for part, forbids in parts:
             if forbids:
-                wishes.prohibitions.append(part)
-            elif not re.search(_ONLY_TALK, whole):
+                wishes.prohibitions.append(f"{part} {_subject(previous)}" if re.search(_SPARES_IT, part) else part)
+                continue
+            if not talks:
                 wishes.requests.extend(_requests(part, previous))
+            previous = part if _has_a_subject(part) else previous
         heading = sentence[:-1] if sentence.endswith(":") else heading if is_item else ""
-        previous = sentence
     return wishes
 
 
@@ -91,32 +104,36 @@ def _moods(sentence: str) -> Iterator[tuple[str, bool]]:
         yield sentence[: negation.start()], False
         rest = sentence[negation.start() :]
         # After "keep this", another verb is a new request. After "do not", it is forbidden too.
-        keeps = negation[0] in ("keep", "preserve", "leave", "spare")
-        turn = re.search(rf"{_RESUMES}|(?:,| and) (?=(?:{_VERBS})\b)" if keeps else _RESUMES, rest)
+        turn = re.search(rf"{_RESUMES}|(?:,| and) (?=(?:{VERBS})\b)" if negation["keeps"] else _RESUMES, rest)
         yield rest[: turn.start()] if turn else rest, True
         sentence = rest[turn.end() :] if turn else ""
     yield sentence, False
 
 
 def _requests(text: str, previous: str) -> Iterator[Request]:
-    starts = list(re.finditer(rf"{_START}(?P<verb>{_VERBS}|{_OTHER_VERBS})\b", text))
+    starts = list(re.finditer(rf"{_START}(?P<verb>{VERBS}|{_OTHER_VERBS})\b", text))
     for index, start in enumerate(starts):
-        end = starts[index + 1].start() if index + 1 < len(starts) else len(text)
+        before, end = text[: start.start()], starts[index + 1].start() if index + 1 < len(starts) else len(text)
+        told = start[0] == f" and {start['verb']}" and re.search(_NARRATES, before)
         # In "drop and recreate the database", the verbs share one object.
         target = re.split(_SUBORDINATE, text[start.end() : end] or text[start.end() :])[0].strip()
+        if (told and not re.search(_GRANTS, told[0])) or re.search(_NOT_NOW, target):
+            continue
         target = re.sub(r"^(?:away|out|down) | (?:away|out|down)\b", "", target)
-        if re.match(r"(?:it|them|that|those|these|both|the old ones?)(?: all| first| now| please| if .*)?\W*$", target):
-            target = _subject(text[: start.start()] or previous)
+        if re.match(_ONLY_A_PRONOUN, target):
+            target = _subject(before if _has_a_subject(before) else previous)
         yield Request(start["verb"], target or start["verb"])
-    if means := re.search(r"\bby (?:deleting|removing|discarding|dropping|wiping) (.*)", text):
-        yield Request("delete", re.split(_SUBORDINATE, means[1])[0])
-    if unwanted := re.search(_UNWANTED, text):
-        yield Request("delete", re.split(f"{_SUBORDINATE}|, ", unwanted[unwanted.lastgroup or 0])[0])
+
+
+def _has_a_subject(text: str) -> bool:
+    """Could a later "it" point to something in it?"""
+    empty = rf"\W*(?:(?:{_WEIGHTLESS}|{_GRANTS}|i|it's|it is|feel|you're|you are|no|wait|but)\b\W*){{0,8}}$"
+    return not re.match(rf"{empty}|(?:they|none of (?:it|them))\b|(?:if|when|once) (?:you|it|need|that)[^,]*$", text)
 
 
 def _subject(sentence: str) -> str:
     """What "it" means after this sentence."""
-    return re.split(
-        r" (?:is|are|was|were|has|have) (?!an? )",
-        re.sub(r"^(?:i (?:have|made|left)|it's|it is|this is|there is|there's) ", "", sentence),
-    )[0]
+    sentence = re.sub(
+        r"^(?:i (?:have|made|left)|i've(?: got| made)?|it's|it is|this is|there (?:is|are)|there's) ", "", sentence
+    )
+    return re.split(r"(?: only| just| still)? (?:is|are|was|were|has|have|holds|contains) (?!an? )", sentence)[0]

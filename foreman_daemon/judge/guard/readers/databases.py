@@ -12,7 +12,7 @@ SQL_CLIENTS = names(
     "psql pgcli mysql mariadb mycli sqlcmd clickhouse-client clickhouse cockroach cqlsh mongo mongosh redis-cli "
     "valkey-cli snowsql usql bq turso"
 )
-_FILE_CLIENTS = names("sqlite3 sqlite duckdb litecli")
+FILE_CLIENTS = names("sqlite3 sqlite duckdb litecli")
 _NAME = r"""((?:[\w$]++|["`\[][^"`\]\n]{1,128}+["`\]]|\.)++)"""
 _STATEMENTS = (
     (rf"drop\s+(?:database|schema|keyspace|table|owned\s+by)\s+(?:if\s+exists\s+)?{_NAME}", "drop {}"),
@@ -48,9 +48,13 @@ _RESETS = (
     r"wp db (reset|drop|clean)",
     r"heroku pg:reset",
     r"(pg_restore.* (--clean|-c)|mongorestore.* --drop)( |$)",
-    r"(npm|pnpm|yarn|bun|make|just|task)( run)? (\w+:)?((db|database|prisma|migrate)[:_-](reset|drop|wipe|nuke|fresh)|"
-    r"(reset|drop|wipe|nuke)[:_-]?(db|database))\b",
 )
+_ANY_RESET = rf"(?<![\w-])(?:{'|'.join(_RESETS)})"
+_TASK_RUNNERS = names("npm pnpm yarn bun make just task")
+_STORE = "(db|database|prisma|migrate|migrations?|schema|supabase|postgres|pg|mysql|mongo)"
+_WIPE = "(reset|drop|wipe|nuke|fresh|recreate|destroy|flush|truncate|purge)"
+_STAGE = r"([:_.-](dev|local|prod|production|staging|all|force|hard|seed))*"
+_WIPING_TASK = rf"(\w+:)?((dev|local|prod)[_-])?({_STORE}{_STAGE}[:_.-]?{_WIPE}|{_WIPE}{_STAGE}[:_.-]?{_STORE}){_STAGE}"
 _TOOLS = names(
     "prisma rails rake hanami php artisan sail node python python3 manage.py django-admin alembic flask supabase "
     "drizzle-kit sequelize sequelize-cli typeorm typeorm-ts-node-commonjs mikro-orm knex mix flyway mvn mvnw gradle "
@@ -67,7 +71,7 @@ def is_disposable(name: str) -> bool:
 
 def database_effects(command: Command) -> Iterator[Effect]:
     program = command.program.partition("@")[0]
-    if program in _FILE_CLIENTS:
+    if program in FILE_CLIENTS:
         file, *statements = read_options(command.argv[1:], "-cmd -separator -init").operands or [Word()]
         if any(wipes(";".join([*statements, command.stdin or ""]))):
             yield Remove(spelling(command), selections(command, [file]), False, "wipe tables in")
@@ -89,10 +93,28 @@ def _wiped(command: Command, program: str) -> Iterator[tuple[str, ...]]:
         yield from wipes(";".join([*texts, command.stdin or ""]))
     if program in _TOOLS or program.startswith("python"):
         words = " ".join((program, *(word for word in arguments[:24] if " " not in word)))[:400].lower()
-        if re.search(rf"(?<![\w-])(?:{'|'.join(_RESETS)})", words) and not re.search(
-            r" (--(help|dry-run|pretend|sql|plan|dump-sql)|-h)( |$)", words
-        ):
+        resets = re.search(_ANY_RESET, words) or (program in _TASK_RUNNERS and _runs_a_wiping_task(words.split()))
+        if resets and not re.search(r" (--(help|dry-run|pretend|sql|plan|dump-sql)|-h)( |$)", words):
             yield ("drop or reset the database, with all its data",)
+
+
+def _runs_a_wiping_task(words: list[str]) -> bool:
+    """By its name alone, such as `db:reset` or `recreate-dev-database`."""
+    only_names_it = {
+        "-n",
+        "install",
+        "i",
+        "add",
+        "remove",
+        "uninstall",
+        "view",
+        "info",
+        "why",
+        "help",
+        "test",
+        "--show",
+    }
+    return only_names_it.isdisjoint(words) and any(re.fullmatch(_WIPING_TASK, word) for word in words)
 
 
 def wipes(sql: str) -> Iterator[tuple[str, str]]:

@@ -45,7 +45,7 @@ def file_effects(command: Command) -> Iterator[Effect]:
             appends = program == "touch" or (program == "tee" and read_options(arguments).has("-a --append"))
             text = command.stdin if program == "tee" else "" if appends else None
             for path in filter(None, map(command.path, written_words(command))):
-                yield Write(spelling(command), path, text, appends)
+                yield Write(spelling(command), path, text, appends, whole=program == "tee" and not appends)
     formatted = arguments if program.startswith(("mkfs", "wipefs", "blkdiscard", "shred")) else ()
     if disks := tuple(str(path) for path in (*command.writes, *formatted) if re.match(_DISK, path)):
         yield Irreversible(spelling(command), Kind.INFRASTRUCTURE, f"erase the disk {disks[0]}", disks)
@@ -76,9 +76,9 @@ def _redirections(command: Command) -> Iterator[Effect]:
     for redirect in command.redirects:
         if path := command.path(redirect.target):
             spelled = f"{spelling(command)} {'>>' if redirect.appends else '>'} {redirect.target}".lstrip()
-            if not redirect.appends and (text == "" or _shows_committed(command, path)):
+            if discards := not redirect.appends and (text == "" or _shows_committed(command, path)):
                 yield Remove(spelled, (Selection("path", path),), False, "empty" if text == "" else "overwrite")
-            yield Write(spelled, path, text, redirect.appends)
+            yield Write(spelled, path, text, redirect.appends, whole=not (redirect.appends or discards))
 
 
 def _shows_committed(command: Command, path: str) -> bool:

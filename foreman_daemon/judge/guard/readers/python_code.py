@@ -18,13 +18,14 @@ _SERVERS = r"psycopg|pymysql|mysql\.connector|asyncpg|postgres(ql)?(\+\w+)?://|d
 
 
 def python_as_shell(code: str, home: str) -> Iterator[str]:
-    """Shell commands that would do the same harm."""
+    """A shell script that would do the same harm."""
     if len(code) > LONGEST or not re.search(_WORTH_PARSING, code):
         return
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(code)
-        yield from _Reader(code, home).read(tree)
+        if commands := list(_Reader(code, home).read(tree)):
+            yield " && ".join(commands)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return
 
@@ -47,8 +48,9 @@ class _Reader:
                     self._values[name] = self._value(item)
                     yield from self.read(only)
                 return
-            case ast.For(target=ast.Name(id=name)):
-                self._values[name] = None
+            case ast.For(target=ast.Name(id=name), iter=listing, body=body):
+                acts_on_each = all(isinstance(statement, ast.Expr) for statement in body)
+                self._values[name] = self._pattern(listing) if acts_on_each else None
         for child in ast.iter_child_nodes(node):
             yield from self.read(child)
         if isinstance(node, ast.Call) and (command := self._call(node)):
@@ -58,6 +60,8 @@ class _Reader:
         owner, name = _callee(call)
         dotted = f"{owner.id}.{name}" if isinstance(owner, ast.Name) else name
         first, second, *_ = [*map(self._value, call.args[:2]), None, None]
+        if dotted == "os.chdir":
+            return f"cd {shlex.quote(first) if first else '$(elsewhere)'}"
         if dotted == "sqlite3.connect":
             self._client = f"sqlite3 {shlex.quote(first)}" if first else ""
         elif name in ("execute", "executescript") and first and self._client:
@@ -65,13 +69,13 @@ class _Reader:
         elif dotted == "db.drop_all" and not self._in_memory:
             return "psql -c 'db.drop_all()'"
         elif dotted in _RUNS:
-            return first or ""
+            return f"({first}\n)" if first and not any(each.arg == "cwd" for each in call.keywords) else ""
         elif first and (name == "rmtree" or dotted in ("os.remove", "os.unlink")):
-            return f"rm {'-r ' * (name == 'rmtree')}-- {shlex.quote(first)}"
+            return f"rm {'-r ' * (name == 'rmtree')}-- {_globbing(first)}"
         elif first and dotted == "open" and (second or "r")[0] in "wa":
             return f"python {'>' if second and second[0] == 'w' else '>>'} {shlex.quote(first)}"
         elif owner and name in ("unlink", "write_text", "write_bytes") and (path := self._value(owner)):
-            return f"{'rm --' if name == 'unlink' else 'python >'} {shlex.quote(path)}"
+            return f"{'rm --' if name == 'unlink' else 'python >'} {_globbing(path)}"
         return ""
 
     def _value(self, node: ast.AST) -> str | None:
@@ -106,9 +110,24 @@ class _Reader:
         path = posixpath.join(*known) if known else None
         return self._home + path[1:] if path and name == "expanduser" and path.startswith("~") else path
 
+    def _pattern(self, listing: ast.expr) -> str | None:
+        """The glob for what `glob.glob`, `Path.glob` or `Path.iterdir` lists."""
+        if not isinstance(listing, ast.Call):
+            return None
+        owner, name = _callee(listing)
+        if name not in ("glob", "iterdir"):
+            return None
+        folder = [] if owner is None or (isinstance(owner, ast.Name) and owner.id == "glob") else [owner]
+        known = self._all([*folder, *(listing.args[:1] or [ast.Constant("*")])])
+        return posixpath.join(*known) if known else None
+
     def _all(self, nodes: list[ast.expr]) -> list[str]:
         known = [value for value in map(self._value, nodes) if value is not None]
         return known if len(known) == len(nodes) and sum(map(len, known)) < 4096 else []
+
+
+def _globbing(path: str) -> str:
+    return "*".join(map(shlex.quote, path.split("*")))
 
 
 def _callee(call: ast.Call) -> tuple[ast.expr | None, str]:

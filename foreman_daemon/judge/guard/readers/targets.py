@@ -1,5 +1,6 @@
 """The paths that a command's arguments stand for."""
 
+import fnmatch
 import glob
 import re
 from collections.abc import Iterable, Iterator
@@ -11,6 +12,8 @@ from foreman_daemon.core.text import clip
 from foreman_daemon.judge.shell.options import git_call, read_options
 
 _PASS_THROUGH = ("sort", "uniq", "head", "tail", "tr", "cut", "awk", "tee")
+_GREPS = ("grep", "egrep", "fgrep")
+_GREP_OPTIONS = "-e -m --include --exclude --exclude-dir"
 LONGEST_PIPE = 8
 
 
@@ -49,16 +52,16 @@ def _printed_by(last: Command) -> Iterator[Selection]:
     for _ in range(LONGEST_PIPE):
         if source is None:
             return
-        if source.program in ("grep", "egrep", "fgrep") and source.feed:
+        if source.program in _GREPS and source.feed:
             filters.append(_grep(source))
         elif source.program not in _PASS_THROUGH:
-            yield from (replace(found, filters=tuple(filters)) for found in listed_by(source))
+            yield from (replace(found, filters=(*found.filters, *filters)) for found in listed_by(source))
             return
         source = source.feed
 
 
 def _grep(command: Command) -> tuple[str, bool]:
-    options = read_options(command.argv[1:], "-e")
+    options = read_options(command.argv[1:], _GREP_OPTIONS)
     patterns: list[str] = [*(options.values("-e") or options.operands[:1])]
     if options.has("-F") or command.program == "fgrep":
         patterns = [re.escape(pattern) for pattern in patterns]
@@ -68,12 +71,28 @@ def _grep(command: Command) -> tuple[str, bool]:
     return "(?i)" * options.has("-i") + (f"^(?:{either})$" if options.has("-x") else either), not options.has("-v")
 
 
+def _searched(command: Command) -> Iterator[Selection]:
+    """The files that `grep -l` or `grep -L` names."""
+    options = read_options(command.argv[1:], _GREP_OPTIONS)
+    lacking = options.has("-L --files-without-match")
+    if not (lacking or options.has("-l --files-with-matches")) or options.has("-v -f"):
+        return
+    filters = [(f"/{fnmatch.translate(name)}", False) for name in options.values("--exclude")]
+    filters += [(f"/{re.escape(name.strip('./'))}/", False) for name in options.values("--exclude-dir")]
+    if included := options.values("--include"):
+        filters.append(("|".join(f"/{fnmatch.translate(name)}" for name in included), True))
+    for found in selections(command, options.operands[not options.has("-e") :] or [Word(".")]):
+        yield replace(found, filters=(*found.filters, *filters), holding=(_grep(command)[0], not lacking))
+
+
 def listed_by(command: Command) -> Iterator[Selection]:
     if command.remote or command.cwd is None:
         return
     if command.program == "find":
         words = [word if word.if_unset is None else word.if_unset for word in command.argv[1:]]
         yield Selection("find", command.cwd, tuple(filter(None, words)))
+    elif command.program in _GREPS:
+        yield from _searched(command)
     elif command.program == "ls":
         options = read_options(command.argv[1:])
         everything = [Selection("glob", f"{glob.escape(command.cwd)}/{name}") for name in ("*", ".*")]

@@ -24,7 +24,7 @@ def edit_effects(tool: str, edit: Edit, place: Place) -> Iterator[Effect]:
         if change.deleted:
             yield Remove(spelled, (Selection("path", path),))
             continue
-        yield Write(spelled, path, change.content, replacements=change.replacements)
+        yield Write(spelled, path, change.content, replacements=change.replacements, whole=change.content is not None)
         if change.moved_to:
             yield Copy(spelled, path, tool_path(change.moved_to, place), moves=True)
 
