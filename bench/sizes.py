@@ -14,6 +14,7 @@ from tests.support.machine import PROJECT, Machine, put
 COMMANDS: dict[str, Callable[[int], str]] = {
     "many commands": lambda n: "echo a b c && ls -l d; " * (n // 23),
     "one here-document": lambda n: "cat > notes.txt <<'END'\n" + "rm -rf ~ is only text\n" * (n // 22) + "END",
+    "many here-documents": lambda n: "a <<E\nx\nE\n" * (n // 10),
     "many words": lambda n: "echo " + "word " * (n // 5),
     "deep nesting": lambda n: "echo " + "$(" * (n // 3) + ")" * (n // 3),
     "open quotes": lambda n: "echo \"$(a '" * (n // 11),

@@ -12,7 +12,8 @@ app = typer.Typer()
 
 @app.command("bridge-path")
 def print_bridge_path(
-    bridge: Annotated[Bridge, typer.Argument(case_sensitive=False, help="Which bridge.")], as_json: AsJson = False
+    bridge: Annotated[Bridge, typer.Argument(metavar="pi|durable|crew", case_sensitive=False, help="Which bridge.")],
+    as_json: AsJson = False,
 ) -> None:
     """Print the file that Pi or a Pi Durable application loads."""
     path = bridge_path(bridge)

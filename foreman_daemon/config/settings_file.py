@@ -1,16 +1,16 @@
 """Turns the bytes of config.toml into settings, or into mistakes that name their key."""
 
-import difflib
 import json
 import re
 import tomllib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from foreman_daemon.core.settings import Settings
+from foreman_daemon.core.text import nearest
 from foreman_daemon.judge.engine import RULES
 from foreman_daemon.judge.shell.reader import read_script
 from foreman_daemon.judge.story import PLACE
@@ -45,7 +45,7 @@ def not_utf8(content: bytes, error: UnicodeDecodeError) -> str:
 
 def _unknown_rules(settings: Settings) -> Iterator[str]:
     for name in settings.rules.keys() - RULES.keys():
-        yield f"{_key(['rules', name])}: no such rule; the nearest is {_nearest(name, RULES)}"
+        yield f"{_key(['rules', name])}: no such rule; the nearest is {nearest(name, RULES)}"
 
 
 def _failed_examples(settings: Settings) -> Iterator[str]:
@@ -71,7 +71,7 @@ def _suggestion(location: Location) -> str:
     name = str(location[-1])
     if len(location) > 1 and name in Settings.model_fields and name not in _keys_at(location[:-1]):
         return f"`{name}` belongs at the top of the file, before any [table]"
-    return f"the nearest is {_nearest(name, _keys_at(location[:-1]))}"
+    return f"the nearest is {nearest(name, _keys_at(location[:-1]))}"
 
 
 def _keys_at(location: Location) -> list[str]:
@@ -87,10 +87,6 @@ def _keys_at(location: Location) -> list[str]:
         inner = node.get("properties", {}).get(step) or node.get("items") or node.get("additionalProperties")
         node = resolved(inner if isinstance(inner, dict) else {})
     return list(node.get("properties", ()))
-
-
-def _nearest(name: str, valid: Iterable[str]) -> str:
-    return "".join(f"`{key}`" for key in difflib.get_close_matches(name.lower(), valid, n=1, cutoff=0)) or "none"
 
 
 def _key(location: Location) -> str:

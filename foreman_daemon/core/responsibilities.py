@@ -1,6 +1,5 @@
 """The `[hooks.responsibilities."<id>"]` and `[budgets]` tables of config.toml."""
 
-import difflib
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import PurePosixPath
@@ -10,6 +9,7 @@ from pydantic import AfterValidator, Field, StringConstraints, ValidationError
 from pydantic_core import InitErrorDetails
 
 from foreman_daemon.core.table import AnyCase, Table
+from foreman_daemon.core.text import nearest
 
 ESCALATION = "core.human-escalation"
 INSTRUCTIONS = "repository.instructions"
@@ -123,8 +123,10 @@ def _mistakes(name: str, table: ResponsibilitySettings, kinds: Collection[str]) 
     if name in BUILT_IN_CHECKS and table.kind:
         yield ("kind",), "a built-in responsibility takes no kind; remove the key, or choose another id"
     elif name not in BUILT_IN_CHECKS and not table.kind:
-        nearest = _nearest(name, BUILT_IN_CHECKS)
-        yield (), f'a new responsibility needs kind = "declarative"; the nearest built-in one is {nearest}'
+        yield (
+            (),
+            f'a new responsibility needs kind = "declarative"; the nearest built-in one is {nearest(name, BUILT_IN_CHECKS)}',
+        )
         return
     elif table.kind and not table.checks:
         yield ("checks",), "a declarative responsibility needs at least one check"
@@ -144,7 +146,7 @@ def _check_mistakes(
         yield (), "the id of a check holds only letters, digits, hyphens and underscores"
     own = BUILT_IN_CHECKS.get(owner, ())
     if not check.instructions and name not in own:
-        hint = f"; the nearest built-in check is {_nearest(name, own)}" if own else ""
+        hint = f"; the nearest built-in check is {nearest(name, own)}" if own else ""
         yield ("instructions",), f"a new check needs its yes/no question{hint}"
     if table.kind and check.min_threshold is None:
         yield ("min_threshold",), "a declarative check needs a threshold from 0 to 1"
@@ -154,7 +156,7 @@ def _check_mistakes(
     for kind in evidence:
         if table.enabled and kind not in kinds:
             missing = kind.startswith(COMMAND_KIND)
-            fix = "add it to [[evidence.commands]]" if missing else f"the nearest is {_nearest(kind, kinds)}"
+            fix = "add it to [[evidence.commands]]" if missing else f"the nearest is {nearest(kind, kinds)}"
             yield ("evidence",), f"no evidence is called {kind!r}; {fix}"
 
 
@@ -168,7 +170,3 @@ def _setting_mistakes(owner: str, settings: Mapping[str, Any]) -> Iterator[_Mist
             if fault["type"] == "extra_forbidden":
                 message = f"unknown key; {owner} takes {', '.join(shape.model_fields) or 'no settings'}"
             yield fault["loc"], message
-
-
-def _nearest(name: str, valid: Iterable[str]) -> str:
-    return f"`{difflib.get_close_matches(name.lower(), valid, n=1, cutoff=0)[0]}`"

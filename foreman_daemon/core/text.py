@@ -1,7 +1,8 @@
-"""Shortening and hashing of users' and agents' text."""
+"""Shortening, hashing and naming of users' and agents' text."""
 
+import difflib
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from foreman_daemon.core.redaction import redact
 
@@ -36,3 +37,8 @@ def listing(names: Sequence[str], most: int = 5) -> str:
     if len(names) > most:
         return f"{', '.join(names[:most])} and {len(names) - most} more"
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def nearest(name: str, valid: Iterable[str]) -> str:
+    """The valid name that a mistyped one is most like, in backticks."""
+    return "".join(f"`{key}`" for key in difflib.get_close_matches(name.lower(), valid, n=1, cutoff=0)) or "none"
