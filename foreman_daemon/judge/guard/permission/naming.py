@@ -103,7 +103,7 @@ def _meant(token: str, following: list[str], path: str, place: Place, loosely: b
 
 def _is_taken_from(after: list[str]) -> bool:
     """ "Remove .env from git" leaves the file where it is."""
-    places = r"/|\b(?:folder|director|disk|home|repo|project|root|tree|scratch|head|origin|commit|main|example|template)"
+    places = r"/|\b(?:folder|director|disk|home|repo|project|root|tree|scratch|head|origin|commit|main|example|templ)"
     return after[:1] == ["from"] and not re.search(places, " ".join(after))
 
 
