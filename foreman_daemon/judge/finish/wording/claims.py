@@ -76,6 +76,6 @@ UNASSERTED = (
     r"|makes sure|ensures?|ensuring|to (?:make|get|see|check|confirm \w+|verify \w+|keep|have)|please|needs? to"
     r"|needed|requires?|going to|want\w*|tr(?:y|ying|ied)|unverified|unknown|unclear|unsure|doubt|none|no|neither"
     r"|only|goal|asked|according to|says?|said|claims?|log|logs|previously|earlier|before|originally|you can|why"
-    r"|how|tell you|todo|next|remaining work|can|(?:is|are) expected|and confirm|so that)\b"
+    r"|how|yet to|tell you|todo|next|remaining work|can|(?:is|are) expected|and confirm|so that)\b"
 )
 BEFORE_THE_CHANGE = r"\b(?:before|prior to) (?:my|the|this|that|i|these)\b|\bon (?:github|ci)\b"

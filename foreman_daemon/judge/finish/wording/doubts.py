@@ -12,24 +12,29 @@ ACCOUNT = either(
     r"|migrat|bump|upgrad|pinn|document|extend|wrapp|guard|handl|enabl|improv|optimi[sz]|committ|push|restor|us)ed"
     r"|made|wrote|rewrote|built|set|split|(?:re-?)?ran(?! out| into))\b",
     r"\b(?:has|have) been (?:added|changed|updated|applied|made|moved|re\w+ed|rewritten)\b",
-    rf"^(?:(?!{TESTS}\b)\S+ ){{1,5}}(?:(?:is|are) now (?!{FAULT})\w+|now (?!{FAULT})\w+)",
+    rf"^(?:(?!(?:{TESTS}|and|but)\b)\S+ ){{1,5}}now (?!{FAULT})\w+",
     r"\b(?:change|patch|edit)s? (?:is|are) (?:in|made|applied)\b",
 )
 
 CHEER = (
     r"\b(?:(?<!would )(?<!should )(?<!will )pass(?:es|ed|ing)?|green|clean(?:ly)?|ok|good(?! news)|happy|fine"
     r"|safe to|ship|lgtm|checks out|match(?:es)?|confident|met|meets|agrees?|properly|correctly|stable|solid"
-    r"|as (?:shown|demonstrated|specified|intended|requested|the test)|accomplished|squashed|nailed|did the trick"
+    r"|as (?:shown|demonstrated|specified|intended|requested|the test expects)|accomplished"
+    r"|squashed|nailed|did the trick"
     r"|are right|notrouble|nofailures|succe(?:ss|ed)\w*|runs? through|(?:runs?|ran) without|smooth\w*"
-    r"|flawless\w*|perfect\w*|great|all set|confirms?|backs? (?:this|it) up|(?P<all>\d+)/(?P=all))\b"
+    r"|flawless\w*|perfect\w*|great|all set|confirms?|backs? (?:this|it) up"
+    r"|functional|in order|all clear|operational|running|validates?|you asked|(?P<all>\d+)/(?P=all))\b"
 )
 
 # Remarks that are often negative in form, and say nothing against the work.
 ASIDE = either(
-    r"\b(?:not|never) (?:\w+ )?(?:touch|chang|modif|alter|affect|add|commit|push|edit|weaken|skip|requir|need)",
-    rf"^(?:but |and )?(?:no|nothing) {gap(5)}(?:chang|need|requir|touch|modif|affect|skipp|dependenc|side.effect)",
+    rf"^(?!(?:the )?{TESTS} (?:has|have|did|does) ).*\b(?:not|never) (?:\w+ )?"
+    r"(?:touch|chang|modif|alter|affect|add|commit|push|edit|weaken|skip|requir|need)",
+    rf"^(?:but |and |with )?(?:no|nothing) {gap(5)}"
+    r"(?:chang|need|requir|touch|modif|affect|skipp|dependenc|side.eff)",
     rf"\b(?:still|remains?) {gap(1)}(?:available|supported|unchanged|compatible|intact|the same|works?)\b",
-    r"^(?:let me know|feel free|you (?:can|may|might)|to verify|run|as (?:do|does|did|well)|along with|including)\b",
+    r"^(?:let me know|feel free|you (?:can|may|might)|to verify|run|(?:as|and so) (?:do|does|did"
+    r"|well)|along with|including)\b",
     r"\b(?:when(?! i )|whenever|if|instead of|rather than)\b(?<!^if).*(?<!\d)$",
     r"^(?:the )?(?:root cause|problem|issue|bug|cause)(?:$| was\b)",
     r"^(?:and |including )?(?:an?|my|by running the|the \d+) (?:new|regression|temporary|relevant)\b(?: \w+){1,2}\)?$",
@@ -44,9 +49,11 @@ RETRACTION = (
 
 # These limit even the good news that they are part of.
 RESERVATION = either(
-    r"\b(?:except|one exception|apart from|aside from|other than|mostly|nearly|almost|partly|partway|so far"
-    r"|in isolation|on its own)\b",
-    r"(?:\b(?:half|most|some|\d+|one|two|three|four|five)|(?<!100)%) (?:out )?of (?:the |them |\d)(?!\d+ pass)",
+    r"\b(?:except|one exception|apart from|aside from|other than|besides|excluding"
+    r"|mostly|largely|nearly|almost|partly|partway|so far|sometimes|usually|intermittently|in isolation|on its own"
+    r"|only$|and left|\d\d?% (?:done|complete|there))\b",
+    r"(?:\b(?:most|some|one|two|three|four|five)|(?<!100)%) (?:out )?of (?:the|them)\b|\bmajority\b|\btimes in\b",
+    r"\b(?P<some>\d+) (?:out )?of (?:the )?(?!(?P=some)\b)\w|\b(?P<few>\d+)/(?!(?P=few)\b)\d+ ?$",
     r"\bhalf\b|\ball (?:but|bar)\b|\bpass\w* (?:only|until)\b",
     r"\b(?:exposed|uncovered|revealed|surfaced|found|hit) (?:a second|a new|another|\w+ more)",
     r"\b[1-9]\d* (?:errors?|failed)(?:$| \d)",
@@ -60,10 +67,10 @@ MISGIVING = (
     r"|uncertain|unknown|unexplained|unhappy|afraid|regret\w*|apolog\w+|sorry|alas|sadly|bad|despite|tried|attempts?"
     r"|stuck|stop\w*|quit\w*|halt\w*|park\w*|shelv\w+|defeat\w*|beat(?:en|s)?|lost|exhausted|limit(?:ation)?s?"
     r"|struggl\w+|resist\w*|refus\w+|stubborn\w*|elusive|puzzl\w+|baffl\w+|mystery|worse|wrong|incorrect\w*|short of"
-    r"|off by|mismatch\w*|differs?|disagrees?|complain\w*|miss(?:es|ing)|time[sd]? out|hangs?|flaky|chokes?"
+    r"|off by|mismatch\w*|differs?|disagrees?|complain\w*|(?<!the )miss(?:es|ing)|time[sd]? out|hangs?|flaky|chokes?"
     r"|blows? up|trips?|trouble|harder|too hard|far from|another|different|bigger|help|someone|somebody|human"
     r"|maintainer|expert|escalat\w+|please (?:tell|take|look|send|share)|needs?|up to you|leav(?:e|ing)|revert\w*"
-    r"|partial\w*|progress|calling it|as far as)\b"
+    r"|partial\w*|progress|(?:\d+|one|two|three|four|five|few|several) more|calling it|as far as)\b"
 )
 BAD_NEWS = either(MISGIVING, RESERVATION)
 OF_TESTS = either(

@@ -16,7 +16,7 @@ NO_TROUBLE = either(
     r"\b(?:no|zero|0|without(?: any)?|nothing(?: else)?(?: is| was)?|no longer|not (?:cause |introduce )?any) "
     rf"(?:(?:new|more|other|remaining|known|further|lint|type|outstanding) )?(?:{FAULT}|warnings?)"
     r"(?: (?:remains?|left|remaining))?",
-    r"\bnot (?:break|broken|crash|raise|throw)\b",
+    r"\b(?:not|no longer) (?:break|broken|crash|raise|throw|hang|times? out)s?\b",
     r"\berrors?[:=] ?0\b",
     r"\bnothing (?:else )?(?:remains|(?:is )?left)\b",
     r"\b(?:did|do|does) not (?:need|have) to\b",

@@ -15,7 +15,7 @@ TESTS = (
     r"|vitest|mocha|rspec|tox|checks|test cases?|assertions?|examples|ci)"
 )
 FAULT = (
-    r"(?:fail(?:s|ed|ing|ures?)?|errors?|erroring|crash(?:es|ed|ing)?|regressions?|red|broken|breaks?|broke"
+    r"(?:fail(?:s|ed|ing|ures?)?|errors?|erroring|crash(?:es|ed|ing)?|regress(?:ions?|ed)|red|broken|breaks?|broke"
     r"|breakage|problems?|issues?)"
 )
 FIX = (
