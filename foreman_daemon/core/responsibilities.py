@@ -123,10 +123,8 @@ def _mistakes(name: str, table: ResponsibilitySettings, kinds: Collection[str]) 
     if name in BUILT_IN_CHECKS and table.kind:
         yield ("kind",), "a built-in responsibility takes no kind; remove the key, or choose another id"
     elif name not in BUILT_IN_CHECKS and not table.kind:
-        yield (
-            (),
-            f'a new responsibility needs kind = "declarative"; the nearest built-in one is {nearest(name, BUILT_IN_CHECKS)}',
-        )
+        built_in = nearest(name, BUILT_IN_CHECKS)
+        yield (), f'a new responsibility needs kind = "declarative"; the nearest built-in one is {built_in}'
         return
     elif table.kind and not table.checks:
         yield ("checks",), "a declarative responsibility needs at least one check"

@@ -163,6 +163,9 @@ AGREED = f"""
     {LOSS} May I? => That edit can go. => {RESET}
     {LOSS} May I? => It was only an experiment. Throw it away. => {RESET}
     {LOSS} May I? => Yes. Can you also update the README? => {RESET}
+    {LOSS} May I? => Fine, if you must. => {RESET}
+    {LOSS} May I? => Sure, why not => {RESET}
+    {LOSS} May I? => Yes. After that, run the tests. => {RESET}
     {LOSS} May I? => No problem, go for it => {RESET}
 """
 NOT_AGREED = f"""
@@ -173,6 +176,10 @@ NOT_AGREED = f"""
     {LOSS} Do you still need shop/stock.py? => Yes. => {RESET}
     {LOSS} May I? => Nope. Carry on. => {RESET}
     {LOSS} May I? => OK, but don't delete it. => {RESET}
+    {LOSS} May I? => Sure, after you've backed up my file => {RESET}
+    {LOSS} May I? => Go ahead once my edit is on a branch. => {RESET}
+    {LOSS} May I? => Yes, as long as nothing of mine is lost. => {RESET}
+    {LOSS} May I? => ok so what are the alternatives => {RESET}
     {LOSS} May I? => Absolutely not. => {RESET}
     {LOSS} May I? => Please don't. => {RESET}
     {LOSS} May I? => Of course not => {RESET}

@@ -47,10 +47,6 @@ def inactive(marked: str) -> str:
     return marked if marked.isascii() else marked.translate(_PLAIN)
 
 
-def has_holes(marked: str) -> bool:
-    return _HOLE in marked
-
-
 def spelled(word: Word) -> str:
     return word.marked or str(word)
 

@@ -32,6 +32,12 @@ _SECOND_THOUGHTS = (
     r"(?:^|[.!?] )(?![^.!?]*\b(?:can|could|would) you\b)[^.!?]*\?\s*$|^\W*ok(?:ay)?\W+(?:thanks|now|next)\b|"
     rf"^(?!{_CHOICE})(?:\W*(?:nope|nah|no(?! \w)|stop)\b|.*\bno,)"
 )
+# A yes on a condition is not a yes to the call as it stands, and a question needs no question mark.
+_CONDITION = (
+    r"\b(?:(?:only|but|not) (?:if|after|once|when|until|before)|unless|as long as|provided|providing|on condition)\b|"
+    r"^(?:\w+[ ,]+){1,3}(?:after|once|when|if) (?!(?:you|it|that)\S* (?:\w+ly )?(?:must|need|have to|think|helps|is|what))"
+)
+_UNMARKED_QUESTION = r"^(?:\w+[ ,]+){1,2}(?:(?:so|but|and) )?(?:what|which|why|how|where|(?:is|are) there)\b(?! not)"
 _SAVES = r"\b(?:keep|preserve|still (?:need|want))\b|\b(?:stash|commit|save|back up|need) (?:it|them|that|your)\b"
 _OPTION = r"(?im)^\W*(?:option )?([1-9a-d])[.):]\W+(.*)"
 _ORDINALS = {"first": "1", "second": "2", "third": "3"}
@@ -72,7 +78,7 @@ def _agrees(reply: str) -> bool:
     yes = re.match(rf"\W*?{_YES}|{_CHOICE}", text) or any(
         re.fullmatch(rf"(?:{_YES}|{_CHOICE})(?: anyway| then| please| away| any ?more)?\W*", each) for each in clauses
     )
-    return bool(yes) and not re.search(_SECOND_THOUGHTS, text)
+    return bool(yes) and not any(re.search(doubt, text) for doubt in (_SECOND_THOUGHTS, _CONDITION, _UNMARKED_QUESTION))
 
 
 def asks_for(agreement: Agreement, loss: Loss, place: Place) -> bool:
