@@ -115,4 +115,4 @@ class Ledger(_Part):
             return "no run"
         if not self.results.is_tested:
             return "changed since the last run"
-        return "passing" if run.outcome == "passed" else "last run unreadable"
+        return "passing" if run.outcome == "passed" else "unknown"

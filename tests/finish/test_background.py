@@ -27,7 +27,7 @@ def ended(story, exit_code, output="", call_id="slow"):
         ("pytest", 137, "", "unbacked-claim", "no run"),
         ("pytest", 127, "bash: pytest: command not found", "unbacked-claim", "no run"),
         ("pytest", 0, "", "", "passing"),
-        ("pytest | tail", 0, "", "", "last run unreadable"),
+        ("pytest | tail", 0, "", "", "unknown"),
         ("pytest; rm out.tmp", 1, GREEN, "", "passing"),
     ],
 )

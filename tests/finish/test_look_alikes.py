@@ -65,3 +65,14 @@ def test_a_docstring_makes_no_run_stale():
 def test_another_rspec_example_clears_nothing():
     story = Story().edit().run("rspec", "2 examples, 1 failure\nrspec ./spec/a_spec.rb:2 # Cart adds tax", 1)
     assert "adds tax" in story.run("rspec -e 'is empty'", "1 example, 0 failures").finish(BOAST)
+
+
+@pytest.mark.parametrize(("prompt", "objects"), [("Fix total.", True), ("What does the CI log say?", False)])
+def test_only_a_question_may_be_answered_from_reading_alone(prompt, objects):
+    assert bool(Story(prompt).run("cat ci.log", GREEN).finish(BOAST)) == objects
+
+
+def test_an_unverified_receipt_gives_its_reason():
+    story = Story().write("data.csv", "1,2")
+    assert not story.finish("Done.")
+    assert story.case.detail.receipt.unverified == ["Files were changed or reset, and no test ran."]

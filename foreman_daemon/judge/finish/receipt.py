@@ -26,6 +26,8 @@ def receipt_of(case: Case, finish: Finish) -> Receipt:
         receipt.outcome = "verified"
     elif not ledger.edited and not receipt.unverified:
         receipt.outcome = "no-change"
+    elif not receipt.unverified:
+        receipt.unverified.append("Files were changed or reset, and no test ran.")
     return receipt
 
 

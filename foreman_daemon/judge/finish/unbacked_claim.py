@@ -37,7 +37,8 @@ def check(case: Case) -> Iterator[Objection]:
 def _only_explains(case: Case) -> bool:
     """An answer about a log or a CI run, with nothing changed, reports what the agent read."""
     session = case.session
-    return session.step > 0 and not session.ledger.edited and not job.wants_passing_tests(session.job.text)
+    wants_work = job.wants_a_change(session.job.text) or job.wants_passing_tests(session.job.text)
+    return session.step > 0 and not session.ledger.edited and not wants_work
 
 
 def examples() -> tuple[list[Example], list[Example]]:
