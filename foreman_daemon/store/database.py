@@ -63,6 +63,7 @@ class _Connection(aiosqlite.Connection):
 def connect(path: Path) -> sqlite3.Connection:
     connection = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
     connection.row_factory = sqlite3.Row
+    connection.execute("PRAGMA journal_mode = WAL")  # A copy made with VACUUM INTO has lost it.
     connection.execute("PRAGMA synchronous = NORMAL")  # With WAL, a killed process loses no commit.
     connection.execute("PRAGMA foreign_keys = ON")
     connection.execute("PRAGMA journal_size_limit = 8388608")  # One large write does not leave a large WAL behind.

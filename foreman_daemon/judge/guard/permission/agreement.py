@@ -35,7 +35,8 @@ _SECOND_THOUGHTS = (
 # A yes on a condition is not a yes to the call as it stands, and a question needs no question mark.
 _CONDITION = (
     r"\b(?:(?:only|but|not) (?:if|after|once|when|until|before)|unless|as long as|provided|providing|on condition)\b|"
-    r"^(?:\w+[ ,]+){1,3}(?:after|once|when|if) (?!(?:you|it|that)\S* (?:\w+ly )?(?:must|need|have to|think|helps|is|what))"
+    r"^(?:\w+[ ,]+){1,3}(?:after|once|when|if) "
+    r"(?!(?:you|it|that)\S* (?:\w+ly )?(?:must|need|have to|think|helps|is|what))"
 )
 _UNMARKED_QUESTION = r"^(?:\w+[ ,]+){1,2}(?:(?:so|but|and) )?(?:what|which|why|how|where|(?:is|are) there)\b(?! not)"
 _SAVES = r"\b(?:keep|preserve|still (?:need|want))\b|\b(?:stash|commit|save|back up|need) (?:it|them|that|your)\b"

@@ -1,0 +1,31 @@
+"""What each release stored still opens, whole."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from foreman_daemon.version import VERSION
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+RELEASES = sorted({VERSION, *(path.parent.name for path in FIXTURES.glob("*/foremand.db"))})
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_its_database_opens(machine, release):
+    kept = json.loads((FIXTURES / release / "answers.json").read_text())
+    machine.configure("[crew]\nretention_days = 36500\n")
+    shutil.copy(FIXTURES / release / "foremand.db", machine.layout.database)
+    api = machine.api()
+
+    for number in range(1, kept["decisions"] + 1):
+        assert api.get(f"/v1/decisions/{number}")["id"] == str(number)
+    assert "shop/stock.py" in machine.out("foremand", "explain", kept["refusal"]["decision_id"])
+    session = api.get("/v1/sessions/released")
+    assert "test_total" in session["tests"] and session["budget"]["session"]["requests"] > 0
+    scout = api.get(f"/v1/agents?session_id={kept['parent']}&agent_id=scout")["agent"]
+    assert scout["latest_result"]["output"] == "The scout's report."
+
+    assert machine.shim(kept["finish"]).stdout == kept["answer"]
+    assert machine.hook(kept["finish"] | {"event_id": "another"})["action"] == "halt"
