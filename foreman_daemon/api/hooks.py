@@ -8,12 +8,14 @@ from pydantic import BaseModel
 from foreman_daemon.api.context import caller_variables, services
 from foreman_daemon.api.errors import Fault
 from foreman_daemon.hosts.pi_common import PiAnswer
+from foreman_daemon.hosts.registry import HOSTS
 from foreman_daemon.supervisor.identity import Delivery
 from foreman_daemon.supervisor.problems import problems_of
 from foreman_daemon.version import VERSION
 
 router = APIRouter()
 
+_CLIENT = {"name": "client", "in": "path", "required": True, "schema": {"type": "string", "enum": list(HOSTS)}}
 _BODY = {
     "required": True,
     "description": "One event, in the client's own format.",
@@ -31,10 +33,11 @@ _BODY = {
         413: {"model": Fault, "description": "The body is over 16 MiB."},
         422: {"model": Fault, "description": "The event is invalid."},
     },
-    openapi_extra={"requestBody": _BODY},
+    openapi_extra={"parameters": [_CLIENT], "requestBody": _BODY},
 )
-async def hook(client: str, request: Request) -> Response:
+async def hook(request: Request) -> Response:
     """Judge one event. The body and the answer are exactly those of `foreman hook`."""
+    client = request.path_params["client"]  # As a parameter, it would be validated again on every event.
     delivery = Delivery(request.headers.get("x-foreman-request", ""), "x-foreman-resent" in request.headers)
     answer = await services(request).supervisor.hook(client, await request.body(), caller_variables(request), delivery)
     return Response(answer, media_type="application/json")

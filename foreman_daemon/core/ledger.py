@@ -70,6 +70,10 @@ class Results(_Part):
     def is_tested(self) -> bool:
         return self.checked is not None and not self.changed_after(self.checked.at)
 
+    def snapshot(self) -> "Results":
+        """A deep copy. Every edit takes one, and `copy.deepcopy` would be most of that event's time."""
+        return Results.model_validate_json(self.model_dump_json())
+
     def changed_after(self, moment: float) -> list[str]:
         return [path for path, change in self.changed.items() if change.at > moment]
 

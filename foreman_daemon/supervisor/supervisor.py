@@ -6,6 +6,7 @@ import os
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TypeVar
 
 from foreman_daemon.advisors.panel import Panel
@@ -110,7 +111,7 @@ class Supervisor:
         """None outside the repositories that the user has chosen."""
         config, cwd = self.configs.load(variables), os.path.realpath(envelope.cwd)
         learn_secrets(config.variables)
-        home = os.path.realpath(variables.get("HOME") or os.path.expanduser("~"))
+        home = _real_home(variables.get("HOME") or "~")
         place = Place(cwd, find_root(cwd), home, self.layout.data_dir)
         return _Arrival(envelope, config, place) if in_scope(place, config.settings.hooks.repositories) else None
 
@@ -156,6 +157,11 @@ class Supervisor:
         await self.database.commit([*statements, *stored.changes(), decision_row(case, verdict), *replays])
         self.feed.publish(decision_id)
         return verdict, answer
+
+
+@lru_cache(maxsize=8)
+def _real_home(home: str) -> str:
+    return os.path.realpath(os.path.expanduser(home))
 
 
 def _may_be_slow(case: Case) -> bool:

@@ -21,7 +21,7 @@ def set_aside(case: Case, place: str) -> None:
     """Git puts old code in place of the agent's: in one file or folder, or everywhere for `.`."""
     ledger = case.session.ledger
     results = ledger.results
-    ledger.set_aside, ledger.undo = ledger.set_aside or results.model_copy(deep=True), None
+    ledger.set_aside, ledger.undo = ledger.set_aside or results.snapshot(), None
     own = [path for path in results.changed_after(case.session.job.started_at) if not paths.is_test(path)]
     for path in own:
         if place == "." or within(path, place):
@@ -44,7 +44,7 @@ def undoes_last_edit(ledger: Ledger, path: str, replacements: Replacements) -> b
     is_undo = last is not None and last.edit == _hash(path, replacements)
     ledger.undo = Undo(edit=_hash(path, [(new, old) for old, new in replacements]), results=results)
     if not (last and is_undo):
-        ledger.results = results.model_copy(deep=True)
+        ledger.results = results.snapshot()
         return False
     if not any(re.search(r"print|log|debug|dbg", text) for pair in replacements for text in pair):
         before = {failure.key: failure.step for failure in last.results.failures}
