@@ -1,6 +1,7 @@
 """The `foremand` command. Each module imports what is heavy inside its commands, so that all of them start quickly."""
 
 import gc
+import io
 import os
 import sys
 from typing import Annotated
@@ -37,6 +38,8 @@ def options(
 
 def main() -> None:
     gc.freeze()  # What has been imported is no garbage, and need not be searched for any at the exit.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Not every terminal takes every character.
     try:
         app(prog_name="foremand")
     except (Failure, ForemanError, OSError) as error:

@@ -94,4 +94,6 @@ def _become_daemon(layout: Layout, descriptors: list[int], environment: Mapping[
         os.dup2(copy, number)
     os.closerange(count, max(map(int, os.listdir("/dev/fd"))) + 1)
     os.chdir("/")
-    os.execve(sys.executable, [sys.executable, "-P", "-m", "foreman_daemon.daemon", layout.data_dir], environment)
+    # Hosts send paths in UTF-8, whatever the locale of the first caller.
+    command = [sys.executable, "-P", "-X", "utf8", "-m", "foreman_daemon.daemon", layout.data_dir]
+    os.execve(sys.executable, command, environment)

@@ -1,8 +1,6 @@
 """The console that screens are drawn on, and the pieces that they share."""
 
-import io
 import os
-import sys
 
 from rich.console import Console, RenderableType
 from rich.text import Text
@@ -16,8 +14,6 @@ STYLES: dict[Tone, str] = {"good": "green", "warn": "yellow", "bad": "red", "bus
 
 def console(stderr: bool = False) -> Console:
     """It reads no markup. With NO_COLOR it drops bold and dim too, as it does for a pipe."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
     plain = bool(os.environ.get("NO_COLOR"))
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False, color_system=None if plain else "auto")
 
