@@ -17,6 +17,7 @@ _NO_TELEMETRY: TelemetryConfig = {"auto_configure": False, "tracing": False, "me
 def create_app(services: Services, tenure: Tenure) -> FastAPI:
     app = FastAPI(title="foreman-daemon", version=VERSION, docs_url=None, redoc_url=None, telemetry=_NO_TELEMETRY)
     app.state.services = services
+    app.add_middleware(hooks.Shortcut)
     app.add_middleware(Gate, tenure=tenure)
     app.exception_handler(RequestValidationError)(invalid_request)
     for routes in (hooks, inspection, agents):

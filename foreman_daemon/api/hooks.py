@@ -4,6 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Path, Request, Response
 from pydantic import BaseModel
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from foreman_daemon.api.context import caller_variables, services
 from foreman_daemon.api.errors import Fault
@@ -15,6 +16,7 @@ from foreman_daemon.version import VERSION
 
 router = APIRouter()
 
+_PREFIX = "/v1/hooks/"
 _CLIENT = {"name": "client", "in": "path", "required": True, "schema": {"type": "string", "enum": list(HOSTS)}}
 _BODY = {
     "required": True,
@@ -24,7 +26,7 @@ _BODY = {
 
 
 @router.post(
-    "/v1/hooks/{client}",
+    _PREFIX + "{client}",
     response_model=PiAnswer,
     responses={
         200: {"description": "The answer, in the client's own format. This is that of `pi` and `pi-durable`."},
@@ -37,10 +39,22 @@ _BODY = {
 )
 async def hook(request: Request) -> Response:
     """Judge one event. The body and the answer are exactly those of `foreman hook`."""
-    client = request.path_params["client"]  # As a parameter, it would be validated again on every event.
+    client = request.scope["path"].removeprefix(_PREFIX)
     delivery = Delivery(request.headers.get("x-foreman-request", ""), "x-foreman-resent" in request.headers)
     answer = await services(request).supervisor.hook(client, await request.body(), caller_variables(request), delivery)
     return Response(answer, media_type="application/json")
+
+
+class Shortcut:
+    """Takes a hook straight to its route. FastAPI's routing and dependencies would be a fifth of its time."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        is_hook = scope["method"] == "POST" and scope["path"].startswith(_PREFIX)
+        handler = await hook(Request(scope, receive)) if is_hook else self._app
+        await handler(scope, receive, send)
 
 
 class Allowed(BaseModel):
