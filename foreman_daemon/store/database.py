@@ -1,5 +1,6 @@
 """The connections to SQLite. SQLAlchemy writes the SQL; a whole transaction takes one trip to aiosqlite's thread."""
 
+import asyncio
 import sqlite3
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
@@ -21,6 +22,9 @@ _DIALECT = sqlite.dialect(paramstyle="named")
 class Query(NamedTuple):
     sql: str
     values: Mapping[str, Any]
+
+
+_Commit = tuple[list[Query], asyncio.Future[None]]
 
 
 class Prepared:
@@ -77,6 +81,8 @@ class Database:
         self.path = path
         self._writer = _Connection(lambda: connect(path), 64)
         self._reader = _Connection(lambda: connect(path), 64)
+        self._waiting: list[_Commit] = []
+        self._flushing: asyncio.Task[None] | None = None
 
     async def __aenter__(self) -> Self:
         await self._writer
@@ -84,6 +90,8 @@ class Database:
         return self
 
     async def __aexit__(self, *_: object) -> None:
+        if self._flushing:
+            await self._flushing
         await self._reader.close()
         await self._writer.close()
 
@@ -98,10 +106,37 @@ class Database:
         return await self._trip(self._writer, whole)
 
     async def commit(self, statements: Iterable[Query]) -> None:
-        await self.transact(lambda transaction: [transaction.run(statement) for statement in statements])
+        """Commits that are asked for while the last is under way share a transaction, in the order of asking."""
+        done = asyncio.get_running_loop().create_future()
+        self._waiting.append((list(statements), done))
+        if self._flushing is None or self._flushing.done():
+            self._flushing = asyncio.create_task(self._flush())
+        await done
+
+    async def _flush(self) -> None:
+        while self._waiting:
+            # One whose caller was cancelled must not land after that session has been read afresh.
+            batch, self._waiting = [commit for commit in self._waiting if not commit[1].cancelled()], []
+            await self._commit_together(batch)
+
+    async def _commit_together(self, batch: list[_Commit]) -> None:
+        failure = None
+        try:
+            await self.transact(lambda transaction: [transaction.run(each) for group, _ in batch for each in group])
+        except Exception as error:
+            failure = error
+        for commit in batch:
+            if isinstance(failure, sqlite3.IntegrityError) and len(batch) > 1:  # It is the fault of one of them.
+                await self._commit_together([commit])
+            elif (done := commit[1]).cancelled():
+                continue
+            elif failure:
+                done.set_exception(failure)
+            else:
+                done.set_result(None)
 
     async def rows(self, statement: Query) -> list[Row]:
-        """A quick lookup, for a hook. It sees every commit that was asked for before it."""
+        """A quick lookup, for a hook."""
         return await self._trip(self._writer, lambda connection: Transaction(connection).rows(statement))
 
     async def browse(self, statement: Query) -> list[Row]:
