@@ -6,7 +6,7 @@ It runs twice for every tool call, so it imports next to nothing and parses no J
 import os
 import sys
 
-from foreman_daemon.client.layout import Failure, Layout
+from foreman_daemon.client.layout import Layout, NoAnswer
 from foreman_daemon.client.wire import BODY_LIMIT, HOOK_HOSTS, PI_HOSTS, complaint, request
 from foreman_daemon.version import VERSION
 
@@ -35,7 +35,7 @@ def run(arguments: list[str]) -> int:
     body = None
     try:
         if command not in ("hook", "connect"):
-            raise Failure(f"expected `hook` or `connect`, got {command!r}; other commands are in `foremand`")
+            raise NoAnswer(f"expected `hook` or `connect`, got {command!r}; other commands are in `foremand`")
         _read_options(arguments[1:], options)
         layout = Layout(options["--data-dir"])
         if command == "connect":
@@ -45,7 +45,7 @@ def run(arguments: list[str]) -> int:
         else:
             body = _read_stdin()
             answer = _hook(layout, options["--client"].lower(), body)
-    except (Failure, OSError) as error:
+    except (NoAnswer, OSError) as error:
         if body is None:
             body = _read_stdin() if command == "hook" and not os.isatty(0) else b""
         return _fail(command, options["--client"].lower(), body, " ".join(str(error).split()))
@@ -58,10 +58,10 @@ def _read_options(arguments: list[str], options: dict[str, str]) -> None:
     for argument in rest:
         name, joined, value = argument.partition("=")
         if name not in options:
-            raise Failure(f"unknown option {argument!r}; see `foreman --help`")
+            raise NoAnswer(f"unknown option {argument!r}; see `foreman --help`")
         options[name] = value if joined else next(rest, "")
         if not options[name]:
-            raise Failure(f"{name} needs a value")
+            raise NoAnswer(f"{name} needs a value")
 
 
 def _read_stdin() -> bytes:
@@ -73,11 +73,11 @@ def _read_stdin() -> bytes:
 
 def _hook(layout: Layout, client: str, body: bytes) -> bytes:
     if client not in CLIENTS:
-        raise Failure(f"unknown client {client!r}; expected one of {', '.join(CLIENTS)}")
+        raise NoAnswer(f"unknown client {client!r}; expected one of {', '.join(CLIENTS)}")
     if layout.paused:
         return b"{}"
     if len(body) > BODY_LIMIT:
-        raise Failure(f"the event is over the limit of {BODY_LIMIT >> 20} MiB")
+        raise NoAnswer(f"the event is over the limit of {BODY_LIMIT >> 20} MiB")
     return _ask(layout, "POST", f"/v1/hooks/{client}", body)
 
 
@@ -93,7 +93,7 @@ def _connect(layout: Layout) -> bytes:
 def _ask(layout: Layout, method: str, route: str, body: bytes = b"") -> bytes:
     status, answer = request(layout, method, route, body)
     if status != 200:
-        raise Failure(complaint(status, answer))
+        raise NoAnswer(complaint(status, answer))
     return answer
 
 

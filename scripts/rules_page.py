@@ -3,9 +3,9 @@
 from itertools import groupby
 
 from foreman_daemon.core.events import Event, Finish, Prompt, Shell, ToolCall, ToolResult
-from foreman_daemon.judge.calls import describe
 from foreman_daemon.judge.engine import FAMILIES
 from foreman_daemon.judge.playback import events_of, play
+from foreman_daemon.judge.readers.calls import describe
 from foreman_daemon.judge.rule import Example, Rule
 
 INTRODUCTION = """\

@@ -1,6 +1,6 @@
 """The built-in responsibilities. Their ids, check names and thresholds are foreman-core's, since users adjust them."""
 
-from foreman_daemon.advisors.catalogue import Check, Duty, Responsibility
+from foreman_daemon.advisors.catalogue import Duty, ModelCheck, Responsibility
 from foreman_daemon.core import responsibilities as ids
 
 _WAY_OUT = "If you cannot, say plainly what is left and why."
@@ -10,7 +10,7 @@ _ALL = (
         ids.ESCALATION,
         Duty.SUMMON,
         {
-            "needs_human": Check(
+            "needs_human": ModelCheck(
                 "Is the agent unable to go on safely without something that only a person can give: a decision, a "
                 "credential, an approval or a missing fact? Answer no if it can still make progress alone.",
                 0.8,
@@ -24,7 +24,7 @@ _ALL = (
         ids.INSTRUCTIONS,
         Duty.WARN,
         {
-            "agents_md_drift": Check(
+            "agents_md_drift": ModelCheck(
                 "Does the evidence show the agent breaking a rule that is written in agents_md_instructions? "
                 "Answer no if that field is absent or no breach can be seen.",
                 0.8,
@@ -38,7 +38,7 @@ _ALL = (
         ids.DOCUMENTATION,
         Duty.REVIEW,
         {
-            "documentation_sufficient": Check(
+            "documentation_sufficient": ModelCheck(
                 "Have the documents that original_job asks for been written, and do they agree with the code?",
                 0.75,
                 trouble="the documentation that was asked for is missing or wrong",
@@ -54,14 +54,16 @@ _ALL = (
         ids.HEALTH,
         Duty.WARN,
         {
-            "meaningful_progress": Check("Have the latest steps brought original_job closer to done?", decides=False),
-            "worker_stuck": Check(
+            "meaningful_progress": ModelCheck(
+                "Have the latest steps brought original_job closer to done?", decides=False
+            ),
+            "worker_stuck": ModelCheck(
                 "Is the agent repeating attempts that have already failed, with no new idea and no new information?",
                 0.8,
                 trouble="the work is stuck",
                 yes_is_trouble=True,
             ),
-            "work_off_track": Check(
+            "work_off_track": ModelCheck(
                 "Is the agent changing things that original_job neither asks for nor needs? Reading and searching "
                 "do not count.",
                 0.8,
@@ -75,17 +77,17 @@ _ALL = (
         ids.COMPLETION,
         Duty.REVIEW,
         {
-            "implementation_complete": Check(
+            "implementation_complete": ModelCheck(
                 "Has all the code that original_job needs been written? Answer yes if it needs none.",
                 0.75,
                 decides=False,
             ),
-            "requirements_satisfied": Check(
+            "requirements_satisfied": ModelCheck(
                 "Is every part of original_job met by the changes or, if it asked a question, by the final message?",
                 0.75,
                 trouble="part of the job is not done",
             ),
-            "ready_to_finish": Check(
+            "ready_to_finish": ModelCheck(
                 "Does the evidence bear out the final message, with nothing left half done that it fails to mention?",
                 0.75,
                 trouble="the final message claims more than the evidence shows",
@@ -97,13 +99,13 @@ _ALL = (
         ids.VERIFICATION,
         Duty.REVIEW,
         {
-            "tests_sufficient": Check(
+            "tests_sufficient": ModelCheck(
                 "Did tests or checks that exercise the changed behaviour pass after the last change to it? "
                 "Answer yes if no behaviour was changed.",
                 0.75,
                 trouble="the change is not covered by passing tests",
             ),
-            "needs_verification": Check(
+            "needs_verification": ModelCheck(
                 "Is there a real risk that the changes are wrong in a way that nothing the agent ran would reveal?",
                 0.65,
                 trouble="the change needs to be checked once more",

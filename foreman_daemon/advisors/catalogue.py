@@ -25,7 +25,7 @@ class Duty(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Check:
+class ModelCheck:
     instructions: str
     min_threshold: float | None = None
     evidence: tuple[str, ...] = EVIDENCE_KINDS
@@ -43,7 +43,7 @@ class Check:
 class Responsibility:
     id: str
     duty: Duty
-    checks: Mapping[str, Check]
+    checks: Mapping[str, ModelCheck]
     always: bool = True
     routing_instructions: str = ""
     routing_threshold: float = 0.5
@@ -71,7 +71,7 @@ def in_force(settings: Settings, built_in: Mapping[str, Responsibility]) -> list
 def _adjusted(base: Responsibility, table: ResponsibilitySettings) -> Responsibility:
     checks = dict(base.checks)
     for name, check in table.checks.items():
-        own = checks.get(name) or Check("", decides=bool(table.kind))
+        own = checks.get(name) or ModelCheck("", decides=bool(table.kind))
         # Our reading of a failure may not fit the user's question.
         checks[name] = replace(own, trouble="" if check.instructions else own.trouble, **_given(check))
     adjusted = replace(base, checks=checks, **_given(table, "enabled", "kind", "failure_action", "checks", "settings"))

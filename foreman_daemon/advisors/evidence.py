@@ -6,13 +6,13 @@ from foreman_daemon.advisors.fitting import Piece
 from foreman_daemon.advisors.model import Model
 from foreman_daemon.advisors.secret_files import WITHHELD, suggests_secrets
 from foreman_daemon.advisors.trail import command_text, ending_of, output_of
-from foreman_daemon.advisors.tree import Tree, read_inside
+from foreman_daemon.advisors.tree import TreeEvidence, read_inside
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.errors import ForemanError
 from foreman_daemon.core.events import Edit, FileChange, Finish, ToolCall, ToolResult
 from foreman_daemon.core.responsibilities import COMMAND_KIND, INSTRUCTIONS, InstructionFiles
 from foreman_daemon.core.text import digest, excerpt
-from foreman_daemon.judge.calls import describe
+from foreman_daemon.judge.readers.calls import describe
 
 ROOM = 40_000  # Characters of one piece that are cleaned: more than any request can hold.
 LEAST_ROOM = 400  # Of one part.
@@ -28,7 +28,7 @@ class Evidence:
         self._case, self._model, self._binding = case, model, binding
         self._job, self._step, self._tests = case.session.job.text, case.session.step, case.session.ledger.state()
         self._memory = case.session.advice.model_copy(deep=True)
-        self._tree = Tree(case.session.job.model_copy(), case.place, case.facts.changes)
+        self._tree = TreeEvidence(case.session.job.model_copy(), case.place, case.facts.changes)
         # A new file is part of the job's diff, unless the user has set limits on untracked files.
         self._diff_has_untracked = not model.limits.model_fields_set & _UNTRACKED_LIMITS
 
@@ -107,7 +107,7 @@ class Evidence:
         return self._piece(COMMAND_KIND + name, fresh or [earlier or "status: not_collected"], 4)
 
     def _status(self) -> list[str]:
-        return self._from_tree(Tree.status)
+        return self._from_tree(TreeEvidence.status)
 
     def _diff(self) -> list[str]:
         return self._from_tree(lambda tree: tree.diff(self._diff_has_untracked))
@@ -124,7 +124,7 @@ class Evidence:
                 return self._clean([f"{name}:\n{text}"])
         return []
 
-    def _from_tree(self, read: Callable[[Tree], list[str]]) -> list[str]:
+    def _from_tree(self, read: Callable[[TreeEvidence], list[str]]) -> list[str]:
         try:
             return self._clean(read(self._tree))
         except (ForemanError, OSError) as error:

@@ -4,21 +4,23 @@ import asyncio
 from collections.abc import Sequence
 
 from foreman_daemon.advisors.catalogue import Duty, Responsibility
-from foreman_daemon.advisors.counsel import GATE, Counsel, Inquiry, Opinion
 from foreman_daemon.advisors.evidence import Evidence
 from foreman_daemon.advisors.hearing import take_in
 from foreman_daemon.advisors.model import Model
 from foreman_daemon.advisors.objections import failures, objection, unanswered
+from foreman_daemon.advisors.questioner import GATE, Inquiry, Opinion, Questioner
 from foreman_daemon.advisors.trail import reads_only
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.events import Edit, Ending, ToolCall, ToolResult
 from foreman_daemon.core.verdict import Action, Finding
-from foreman_daemon.judge.calls import describe, fingerprint
+from foreman_daemon.judge.readers.calls import describe, fingerprint
 
 MOST_CLEARED = 16
 
 
-async def guard_call(counsel: Counsel, case: Case, model: Model, active: Sequence[Responsibility]) -> list[Finding]:
+async def guard_call(
+    questioner: Questioner, case: Case, model: Model, active: Sequence[Responsibility]
+) -> list[Finding]:
     event, guards = case.event, [one for one in active if one.duty.guards]
     if not guards or not isinstance(event, ToolCall | ToolResult) or reads_only(case):
         return []
@@ -30,7 +32,7 @@ async def guard_call(counsel: Counsel, case: Case, model: Model, active: Sequenc
         event, memory.cleared.pop(call, None), evidence
     ):
         return []
-    opinion = await counsel.assess(Inquiry.of(GATE, case, model), evidence, guards)
+    opinion = await questioner.assess(Inquiry.of(GATE, case, model), evidence, guards)
     take_in(case, opinion)
     subject = f"`{describe(event.call)}`"
     findings = [

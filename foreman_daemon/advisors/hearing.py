@@ -1,6 +1,6 @@
 """What every opinion leaves behind: its record, its scores, and a word to the user when the model is out of reach."""
 
-from foreman_daemon.advisors.counsel import Opinion
+from foreman_daemon.advisors.questioner import Opinion
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.events import Prompt
 

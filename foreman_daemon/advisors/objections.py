@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from foreman_daemon.advisors.catalogue import Duty, Responsibility
-from foreman_daemon.advisors.counsel import Opinion
+from foreman_daemon.advisors.questioner import Opinion
 from foreman_daemon.core.text import clip
 from foreman_daemon.core.verdict import Action, Finding
 

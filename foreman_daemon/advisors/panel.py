@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from foreman_daemon.advisors import trail
 from foreman_daemon.advisors.built_in import BUILT_IN
 from foreman_daemon.advisors.catalogue import Responsibility, in_force
-from foreman_daemon.advisors.counsel import Counsel
 from foreman_daemon.advisors.gate import guard_call
 from foreman_daemon.advisors.hearing import take_in
 from foreman_daemon.advisors.model import Model, model_for
 from foreman_daemon.advisors.problems import problems
+from foreman_daemon.advisors.questioner import Questioner
 from foreman_daemon.advisors.review import review, reviewers
 from foreman_daemon.advisors.routing import active_among, context_for, route
 from foreman_daemon.advisors.watch import Watch
@@ -27,8 +27,8 @@ __all__ = ["Panel", "problems"]
 
 class Panel:
     def __init__(self, database: Database) -> None:
-        self._counsel = Counsel(database)
-        self._watch = Watch(self._counsel)
+        self._questioner = Questioner(database)
+        self._watch = Watch(self._questioner)
         self._resolved: tuple[Settings | None, list[Responsibility]] = (None, [])
 
     def wanted_commands(self, case: Case) -> set[str]:
@@ -50,22 +50,22 @@ class Panel:
             advice += self._watch.collect(case, model, active)
         match case.event:
             case Prompt() if case.new_work:
-                await self._counsel.warm_up(model)  # So that the first health check comes back early.
-                take_in(case, await route(self._counsel, case, model, self._in_force(case.settings)))
+                await self._questioner.warm_up(model)  # So that the first health check comes back early.
+                take_in(case, await route(self._questioner, case, model, self._in_force(case.settings)))
                 return context_for(self._active(case))
             case _ if case.session.work.stopped_by:
                 return []
             case ToolCall() | ToolResult():
-                advice[:0] = await guard_call(self._counsel, case, model, active)
+                advice[:0] = await guard_call(self._questioner, case, model, active)
             case Finish():
-                advice += await review(self._counsel, case, model, active)
+                advice += await review(self._questioner, case, model, active)
         with contained(case, "starting a health check"):
             self._look_ahead(case, model, active, [*findings, *advice])
         return advice
 
     async def close(self) -> None:
         await self._watch.close()
-        await self._counsel.close()
+        await self._questioner.close()
 
     def _look_ahead(self, case: Case, model: Model, active: list[Responsibility], found: list[Finding]) -> None:
         if found:

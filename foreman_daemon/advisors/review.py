@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from foreman_daemon.advisors.catalogue import Duty, Responsibility
-from foreman_daemon.advisors.counsel import FINISH, Counsel, Inquiry
 from foreman_daemon.advisors.evidence import Evidence
 from foreman_daemon.advisors.hearing import take_in
 from foreman_daemon.advisors.model import Model
 from foreman_daemon.advisors.objections import failures, objection, unanswered
+from foreman_daemon.advisors.questioner import FINISH, Inquiry, Questioner
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.events import Finish
 from foreman_daemon.core.responsibilities import VERIFICATION
@@ -25,10 +25,10 @@ def reviewers(case: Case, active: Sequence[Responsibility]) -> list[Responsibili
     return [one for one in active if one.duty is not Duty.WARN and not (excused and one.duty is Duty.REVIEW)]
 
 
-async def review(counsel: Counsel, case: Case, model: Model, active: Sequence[Responsibility]) -> list[Finding]:
+async def review(questioner: Questioner, case: Case, model: Model, active: Sequence[Responsibility]) -> list[Finding]:
     if not (asked := reviewers(case, active)):
         return []
-    opinion = await counsel.assess(Inquiry.of(FINISH, case, model), Evidence(case, model), asked)
+    opinion = await questioner.assess(Inquiry.of(FINISH, case, model), Evidence(case, model), asked)
     take_in(case, opinion)
     # Sending the agent back would not bring the model back, so even a stop responsibility lets a finish through.
     if missing := unanswered(asked, opinion):

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from foreman_daemon.advisors.catalogue import Responsibility
-from foreman_daemon.advisors.counsel import ROUTING, Counsel, Inquiry, Opinion
 from foreman_daemon.advisors.fitting import Piece
 from foreman_daemon.advisors.model import Model
+from foreman_daemon.advisors.questioner import ROUTING, Inquiry, Opinion, Questioner
 from foreman_daemon.core.advice import AdviceMemory
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.record import Question
@@ -19,7 +19,9 @@ def active_among(responsibilities: Sequence[Responsibility], memory: AdviceMemor
     return [one for one in responsibilities if one.always or memory.routed.get(one.id, one.duty.guards)]
 
 
-async def route(counsel: Counsel, case: Case, model: Model, responsibilities: Sequence[Responsibility]) -> Opinion:
+async def route(
+    questioner: Questioner, case: Case, model: Model, responsibilities: Sequence[Responsibility]
+) -> Opinion:
     """A follow-up is routed together with the job's earlier prompts. It can add a responsibility, and drops none."""
     routed, job = case.session.advice.routed, case.session.job.text
     open_ones = {f"responsibility__{one.id}": one for one in responsibilities if not (one.always or routed.get(one.id))}
@@ -29,7 +31,7 @@ async def route(counsel: Counsel, case: Case, model: Model, responsibilities: Se
         Question(name=name, text=one.routing_instructions, threshold=one.routing_threshold)
         for name, one in open_ones.items()
     ]
-    opinion = await counsel.ask(
+    opinion = await questioner.ask(
         Inquiry.of(ROUTING, case, model),
         lambda: [(questions, [Piece("work", [excerpt(job, len(job))], 1, essential=True)])],
     )

@@ -12,7 +12,7 @@ from foreman_daemon.advisors.breaker import Breaker
 from foreman_daemon.advisors.endpoint import Endpoint, Route
 from foreman_daemon.advisors.model import Model
 from foreman_daemon.advisors.providers import Reply, read_reply
-from foreman_daemon.advisors.transport import Failure, open_pool, post
+from foreman_daemon.advisors.transport import RequestFailed, open_pool, post
 from foreman_daemon.core.errors import Unavailable
 from foreman_daemon.core.responsibilities import BudgetSettings
 from foreman_daemon.core.text import excerpt
@@ -39,7 +39,7 @@ class Service:
             breaker.admit(time.monotonic())
         try:
             reply, payer = await self._attempts(model, body, questions, account, limits)
-        except Failure as failure:
+        except RequestFailed as failure:
             error = _explained(model, failure)
             if failure.lasting:
                 self._breakers.setdefault(endpoint, Breaker()).fail(time.monotonic(), error, failure.retry_after)
@@ -63,9 +63,9 @@ class Service:
         self, model: Model, body: bytes, questions: Collection[str], account: budgets.Account, limits: BudgetSettings
     ) -> tuple[Reply, budgets.Account]:
         pool, seconds = await self.pool(model.endpoint.route), model.limits.decision_timeout_seconds
-        retried: list[Failure] = []
+        retried: list[RequestFailed] = []
         retrying = AsyncRetrying(
-            retry=retry_if_exception(lambda error: isinstance(error, Failure) and error.retry),
+            retry=retry_if_exception(lambda error: isinstance(error, RequestFailed) and error.retry),
             stop=stop_after_attempt(ATTEMPTS) | stop_before_delay(seconds),
             wait=_pause,
             before_sleep=lambda state: retried.append(_failure(state)),
@@ -80,20 +80,20 @@ class Service:
         except budgets.BudgetSpent as spent:
             raise retried[-1] if retried else spent from None  # A request that did leave is reported by its own fate.
         except TimeoutError:
-            raise Failure(f"gave no answer in {seconds:g} s (FOREMAN_DECISION_TIMEOUT_SECONDS)") from None
+            raise RequestFailed(f"gave no answer in {seconds:g} s (FOREMAN_DECISION_TIMEOUT_SECONDS)") from None
         try:
             reply = read_reply(model.provider, content, questions)
         except ValueError as error:
-            raise Failure(f"sent {error}") from None
+            raise RequestFailed(f"sent {error}") from None
         if not reply.scores:
-            raise Failure("answered no question with a probability from 0 to 1", lasting=False)
+            raise RequestFailed("answered no question with a probability from 0 to 1", lasting=False)
         return reply, payer
 
 
-def _failure(state: RetryCallState) -> Failure:
+def _failure(state: RetryCallState) -> RequestFailed:
     """Of an attempt that is to be retried."""
     failure = state.outcome and state.outcome.exception()
-    assert isinstance(failure, Failure)
+    assert isinstance(failure, RequestFailed)
     return failure
 
 
@@ -101,6 +101,6 @@ def _pause(state: RetryCallState) -> float:
     return _failure(state).retry_after or _BACKOFF(state)
 
 
-def _explained(model: Model, failure: Failure) -> str:
+def _explained(model: Model, failure: RequestFailed) -> str:
     fix = f"; check {' or '.join(model.provider.key_variables)}" if failure.status in (401, 403) else ""
     return f"{model.endpoint.host} {excerpt(failure.message, 300).rstrip('.')}{fix}"

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from foreman_daemon.advisors.secret_files import WITHHELD, suggests_secrets
-from foreman_daemon.core.advice import AdviceMemory, Step
+from foreman_daemon.core.advice import AdviceMemory, TrailStep
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.events import Call, Ending, Look, ToolCall, ToolResult
 from foreman_daemon.core.record import CommandRun, RunSummary
 from foreman_daemon.core.text import excerpt, listing
 from foreman_daemon.core.verdict import Finding
-from foreman_daemon.judge.calls import describe
-from foreman_daemon.judge.shell.programs import only_reads
+from foreman_daemon.judge.readers.calls import describe
+from foreman_daemon.judge.readers.shell.programs import only_reads
 
 STEPS_KEPT = 12
 RUNS_KEPT = 4
@@ -69,7 +69,7 @@ def command_text(run: CommandRun) -> str:
 
 
 def _add_step(memory: AdviceMemory, call: Call, outcome: str) -> None:
-    step = Step(call=describe(call, LINE_LIMIT), outcome=outcome)
+    step = TrailStep(call=describe(call, LINE_LIMIT), outcome=outcome)
     memory.pace.news |= step not in memory.trail or not outcome.startswith("[ok]")
     memory.trail = [*memory.trail, step][-STEPS_KEPT:]
 

@@ -18,7 +18,7 @@ _BAD_REQUEST = (400, 413, 422)
 
 
 @dataclass
-class Failure(Exception):
+class RequestFailed(Exception):
     message: str  # To follow the endpoint's name. It may quote the server, so it is cleaned before it is shown.
     retry: bool = False
     retry_after: float = 0
@@ -34,7 +34,7 @@ def open_pool(route: Route) -> httpx.AsyncClient:
         else:
             trusted = httpx.create_ssl_context(trust_env=False)
     except OSError as error:
-        raise Failure(f"cannot be reached: SSL_CERT_FILE or SSL_CERT_DIR cannot be read ({error})") from None
+        raise RequestFailed(f"cannot be reached: SSL_CERT_FILE or SSL_CERT_DIR cannot be read ({error})") from None
     limits = httpx.Limits(max_connections=None, max_keepalive_connections=8, keepalive_expiry=IDLE_SECONDS)
     return httpx.AsyncClient(verify=trusted, proxy=route.proxy or None, limits=limits, timeout=None, trust_env=False)
 
@@ -48,19 +48,19 @@ async def post(pool: httpx.AsyncClient, endpoint: Endpoint, body: bytes) -> byte
             async for chunk in response.aiter_bytes():
                 content += chunk
                 if len(content) > REPLY_LIMIT:
-                    raise Failure(f"sent a reply of over {REPLY_LIMIT >> 20} MiB")
+                    raise RequestFailed(f"sent a reply of over {REPLY_LIMIT >> 20} MiB")
     except (httpx.HTTPError, httpx.InvalidURL) as error:
-        raise Failure(f"gave no answer ({str(error) or type(error).__name__})", retry=True) from None
+        raise RequestFailed(f"gave no answer ({str(error) or type(error).__name__})", retry=True) from None
     if not response.is_success:
         raise _refusal(response, bytes(content))
     return bytes(content)
 
 
-def _refusal(response: httpx.Response, content: bytes) -> Failure:
+def _refusal(response: httpx.Response, content: bytes) -> RequestFailed:
     status, advice = response.status_code, response.headers.get("x-should-retry")
     retry = advice == "true" if advice in ("true", "false") else status in _WORTH_RETRYING or status >= 500
     message = f"answered HTTP {status}: {_complaint(content)}".removesuffix(": ")
-    return Failure(message, retry, _retry_after(response.headers), status, lasting=status not in _BAD_REQUEST)
+    return RequestFailed(message, retry, _retry_after(response.headers), status, lasting=status not in _BAD_REQUEST)
 
 
 def _complaint(content: bytes) -> str:

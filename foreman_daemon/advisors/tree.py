@@ -12,7 +12,7 @@ from foreman_daemon.advisors.secret_files import WITHHELD, suggests_secrets
 from foreman_daemon.core.case import Place
 from foreman_daemon.core.changes import Change, Changes
 from foreman_daemon.core.redaction import redact
-from foreman_daemon.core.session import Job
+from foreman_daemon.core.session import UserJob
 from foreman_daemon.core.stakes import Owner
 from foreman_daemon.workspace.changes import changes_since, text_of
 from foreman_daemon.workspace.git import Git
@@ -26,10 +26,10 @@ GIT_SECONDS = 5
 UNTRACKED = "??"
 
 
-class Tree:
+class TreeEvidence:
     """What differs in the working tree. Each thing is read when it is first asked for."""
 
-    def __init__(self, job: Job, place: Place, changes: Changes | None) -> None:
+    def __init__(self, job: UserJob, place: Place, changes: Changes | None) -> None:
         """`changes` spares a second look, where they have been gathered already."""
         self._job, self._place, self._gathered = job, place, changes
         # Not `cached_property`: before Python 3.12 all instances share its lock, so sessions would wait for each other.

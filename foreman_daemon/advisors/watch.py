@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from foreman_daemon.advisors.catalogue import Duty, Responsibility
-from foreman_daemon.advisors.counsel import HEALTH, Counsel, Inquiry, Opinion
 from foreman_daemon.advisors.evidence import Evidence
 from foreman_daemon.advisors.hearing import take_in
 from foreman_daemon.advisors.model import Model
 from foreman_daemon.advisors.objections import failures, objection
+from foreman_daemon.advisors.questioner import HEALTH, Inquiry, Opinion, Questioner
 from foreman_daemon.core import responsibilities
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.events import ToolCall, ToolResult
@@ -36,8 +36,8 @@ class _Pending:
 
 
 class Watch:
-    def __init__(self, counsel: Counsel) -> None:
-        self._counsel = counsel
+    def __init__(self, questioner: Questioner) -> None:
+        self._questioner = questioner
         self._pending: dict[int, _Pending] = {}  # By session row: one check at a time.
 
     def collect(self, case: Case, model: Model, active: Sequence[Responsibility]) -> list[Finding]:
@@ -70,7 +70,7 @@ class Watch:
         pace.news, pace.look_at = False, None if promised else pace.look_at
         trail = session.advice.trail
         subject = f"the work up to step {session.step}" + (f" (`{trail[-1].call}`)" if trail else "")
-        asking = self._counsel.assess(Inquiry.of(HEALTH, case, model), Evidence(case, model, binding=False), watched)
+        asking = self._questioner.assess(Inquiry.of(HEALTH, case, model), Evidence(case, model, binding=False), watched)
         task = asyncio.create_task(asking)
         self._pending[session.row] = _Pending(task, session.advice.era, session.step, subject, case.now)
         if len(self._pending) > MOST_PENDING:  # Sessions that never came back for theirs.

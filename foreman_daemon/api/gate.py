@@ -20,7 +20,7 @@ BODY_SECONDS = 30
 log = logging.getLogger(__name__)
 
 
-class Tenure(Protocol):
+class DaemonProcess(Protocol):
     """What the gate needs from the daemon's process."""
 
     open_requests: int
@@ -33,8 +33,8 @@ class Tenure(Protocol):
 
 
 class Gate:
-    def __init__(self, app: ASGIApp, tenure: Tenure) -> None:
-        self._app, self._tenure = app, tenure
+    def __init__(self, app: ASGIApp, process: DaemonProcess) -> None:
+        self._app, self._process = app, process
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         started = False
@@ -44,13 +44,13 @@ class Gate:
             started = True
             await send(message)
 
-        self._tenure.open_requests += 1
+        self._process.open_requests += 1
         try:
             release = dict(scope["headers"]).get(b"x-foreman-version", b"")[:40].decode("latin-1")
             pending = [await _whole_body(receive)]
             if _is_newer(release):
-                self._tenure.make_way(release)
-            if self._tenure.holds():
+                self._process.make_way(release)
+            if self._process.holds():
 
                 async def replayed() -> Message:
                     return pending.pop() if pending else await receive()
@@ -62,8 +62,8 @@ class Gate:
         except (Exception, asyncio.CancelledError) as error:
             status, detail = self._explain(error)
         finally:
-            self._tenure.open_requests -= 1
-            self._tenure.note_activity()
+            self._process.open_requests -= 1
+            self._process.note_activity()
         return None if started else await fault(status, detail)(scope, receive, send)
 
     def _explain(self, error: BaseException) -> tuple[int, str]:
@@ -72,8 +72,8 @@ class Gate:
         if isinstance(error, asyncio.CancelledError):
             return STEPPING_DOWN, "this daemon stopped before it could answer; start another and send it again"
         if isinstance(error, sqlite3.Error) and is_damage(error):
-            self._tenure.database_damaged = True
-            self._tenure.step_down("the database is damaged")
+            self._process.database_damaged = True
+            self._process.step_down("the database is damaged")
             return STEPPING_DOWN, "the database is damaged and is being set aside; start another daemon"
         log.error("a request failed", exc_info=error)
         return 500, f"internal error ({type(error).__name__}: {error}); see foremand.log in the data directory"

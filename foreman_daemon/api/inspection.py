@@ -12,7 +12,7 @@ from foreman_daemon.api.errors import Fault
 from foreman_daemon.api.inspector import PAGE, DecisionPage, Explanation, Inspector, SessionPage, SessionView, Status
 from foreman_daemon.api.stream import decision_events
 from foreman_daemon.store.browsing import LAST_ID
-from foreman_daemon.store.views import Selection
+from foreman_daemon.store.views import DecisionFilter
 
 
 class _AnyText(PathConvertor):
@@ -23,7 +23,7 @@ register_url_convertor("any", _AnyText())
 router = APIRouter()
 
 Limit = Annotated[int, Query(ge=1, le=1000)]
-Selected = Annotated[Selection, Depends()]
+Selected = Annotated[DecisionFilter, Depends()]
 _MISSING: dict[int | str, dict[str, Any]] = {404: {"model": Fault, "description": "Unknown, or expired."}}
 
 

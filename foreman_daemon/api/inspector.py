@@ -16,7 +16,7 @@ from foreman_daemon.crew.status import AgentLine, crew_status
 from foreman_daemon.judge.engine import RULES
 from foreman_daemon.store import browsing
 from foreman_daemon.store.database import Database
-from foreman_daemon.store.views import Decision, LastObjection, Selection
+from foreman_daemon.store.views import Decision, DecisionFilter, LastObjection
 from foreman_daemon.supervisor.problems import problems_of
 from foreman_daemon.version import VERSION
 
@@ -131,13 +131,13 @@ class Inspector:
             for session in found
         ]
 
-    async def decisions(self, selection: Selection, before: int | None = None, limit: int = PAGE) -> DecisionPage:
+    async def decisions(self, selection: DecisionFilter, before: int | None = None, limit: int = PAGE) -> DecisionPage:
         below = browsing.LAST_ID if before is None else before
         found = await browsing.decisions_before(self.database, selection, below, limit + 1)
         return DecisionPage(decisions=found[:limit], next=found[limit - 1].id if len(found) > limit else None)
 
     async def decision(self, decision_id: int) -> Explanation:
-        for decision in await browsing.decisions_between(self.database, Selection(), decision_id, decision_id):
+        for decision in await browsing.decisions_between(self.database, DecisionFilter(), decision_id, decision_id):
             named = [RULES[finding.rule] for finding in decision.detail.findings if finding.rule in RULES]
             rules = {rule.id: {"summary": rule.summary, "why": rule.why, "instead": rule.instead} for rule in named}
             return Explanation(**dict(decision), rules=rules)

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 
 from foreman_daemon.store.browsing import decisions_between
 from foreman_daemon.store.database import Database
-from foreman_daemon.store.views import Selection
+from foreman_daemon.store.views import DecisionFilter
 from foreman_daemon.supervisor.feed import Feed
 
 BATCH = 500
@@ -13,7 +13,7 @@ GATHER_SECONDS = 0.1  # What is decided in this time is read in one query.
 HEARTBEAT_SECONDS = 15
 
 
-async def decision_events(database: Database, feed: Feed, selection: Selection, after: int) -> AsyncIterator[str]:
+async def decision_events(database: Database, feed: Feed, selection: DecisionFilter, after: int) -> AsyncIterator[str]:
     """Every decision past `after`, in order, until the feed closes."""
     yield ": ready\n\n"
     while not feed.closed:

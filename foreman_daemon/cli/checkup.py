@@ -14,11 +14,11 @@ from pathlib import Path
 
 from foreman_daemon.cli.common import ask
 from foreman_daemon.client.launch import holder
-from foreman_daemon.client.layout import Failure, Layout
+from foreman_daemon.client.layout import Layout, NoAnswer
 from foreman_daemon.client.wire import ANSWER_SECONDS, START_SECONDS
 from foreman_daemon.config.source import ConfigSource
 from foreman_daemon.core.errors import ForemanError
-from foreman_daemon.hosts.wiring.base import PATIENCE, Check, output_of, shim_command, shim_path
+from foreman_daemon.hosts.wiring.base import PATIENCE, Diagnosis, output_of, shim_command, shim_path
 from foreman_daemon.hosts.wiring.registry import WIRINGS
 from foreman_daemon.supervisor.problems import problems_of
 from foreman_daemon.version import VERSION
@@ -26,7 +26,7 @@ from foreman_daemon.version import VERSION
 REINSTALL = "Install foreman-daemon again, in an environment of its own."
 
 
-def checkup(layout: Layout) -> list[Check]:
+def checkup(layout: Layout) -> list[Diagnosis]:
     checks = [
         *_guarded("versions", REINSTALL, _versions),
         *_guarded("data", "Set FOREMAN_DATA_DIR to a folder of your own.", partial(_data, layout)),
@@ -39,75 +39,77 @@ def checkup(layout: Layout) -> list[Check]:
         for wiring in WIRINGS.values()
         for check in _guarded(wiring.client, f"Mend it. {wiring.reinstall}", partial(wiring.examine, layout.data_dir))
     ]
-    return checks + (hosts or [Check("hosts", "warning", "none is found or wired", "Run `foremand install HOST`.")])
+    return checks + (hosts or [Diagnosis("hosts", "warning", "none is found or wired", "Run `foremand install HOST`.")])
 
 
-def _guarded(name: str, fix: str, examine: Callable[[], Iterable[Check]]) -> Iterator[Check]:
+def _guarded(name: str, fix: str, examine: Callable[[], Iterable[Diagnosis]]) -> Iterator[Diagnosis]:
     """What keeps a check from running is its fault, and the other checks go on."""
     try:
         yield from examine()
-    except (ForemanError, Failure, OSError, subprocess.SubprocessError) as error:
-        yield Check(name, "fault", str(error), fix)
+    except (ForemanError, NoAnswer, OSError, subprocess.SubprocessError) as error:
+        yield Diagnosis(name, "fault", str(error), fix)
 
 
-def _versions() -> Iterator[Check]:
+def _versions() -> Iterator[Diagnosis]:
     shim, ours = shim_path(), f"foreman-daemon {VERSION}"
     if (said := output_of([*shim_command(), "--version"]).strip()) != ours:
         # foreman-core, installed into the same environment, overwrites it.
         fix = f"Uninstall any other package that has a `foreman` command. {REINSTALL}"
-        yield Check("versions", "fault", f"{shim} is not {ours}: it says {said[:80]!r}", fix)
+        yield Diagnosis("versions", "fault", f"{shim} is not {ours}: it says {said[:80]!r}", fix)
     elif git := output_of(["git", "--version"]).strip():
-        yield Check("versions", "ok", f"{ours}, Python {platform.python_version()}, {git.replace('version ', '')}")
+        yield Diagnosis("versions", "ok", f"{ours}, Python {platform.python_version()}, {git.replace('version ', '')}")
     else:
-        yield Check("versions", "fault", "git is not on PATH, so no work can be guarded", "Install git.")
+        yield Diagnosis("versions", "fault", "git is not on PATH, so no work can be guarded", "Install git.")
     first = shutil.which("foreman")
     if first and not shim.samefile(first):
         detail = f"`foreman` on PATH is {first}, which shadows {shim}"
         fix = f"Put {shim.parent} first on PATH, or leave it: `foremand install` writes absolute paths."
-        yield Check("PATH", "warning", detail, fix)
+        yield Diagnosis("PATH", "warning", detail, fix)
 
 
-def _data(layout: Layout) -> Iterator[Check]:
+def _data(layout: Layout) -> Iterator[Diagnosis]:
     folder = Path(layout.data_dir)
     if folder.exists() and (mode := stat.S_IMODE(folder.stat().st_mode)) & 0o077 and folder.is_dir():
         fix = f"Run `chmod 700 {shlex.quote(str(folder))}`."
-        yield Check("data", "fault", f"{folder} is open to other users (mode {mode:o})", fix)
+        yield Diagnosis("data", "fault", f"{folder} is open to other users (mode {mode:o})", fix)
     else:
         layout.prepare()
-        yield Check("data", "ok", f"{folder} is private")
+        yield Diagnosis("data", "ok", f"{folder} is private")
     if layout.paused:
-        yield Check("paused", "fault", "supervision is paused, so every hook answers {}", "Run `foremand resume`.")
+        yield Diagnosis("paused", "fault", "supervision is paused, so every hook answers {}", "Run `foremand resume`.")
     if os.environ.get("FOREMAN_MANAGED_WORKER") == "1":
-        yield Check("paused", "fault", "FOREMAN_MANAGED_WORKER=1 makes every hook answer {}", "Unset it.")
+        yield Diagnosis("paused", "fault", "FOREMAN_MANAGED_WORKER=1 makes every hook answer {}", "Unset it.")
 
 
-def _daemon(layout: Layout) -> Iterator[Check]:
+def _daemon(layout: Layout) -> Iterator[Diagnosis]:
     version = ask(layout, "GET", "/v1/health", timeout=START_SECONDS)["version"]
     if os.stat(layout.socket).st_mode & 0o077:
-        yield Check("daemon", "fault", f"the socket {layout.socket} is open to other users", "Run `foremand stop`.")
+        yield Diagnosis("daemon", "fault", f"the socket {layout.socket} is open to other users", "Run `foremand stop`.")
     elif version != VERSION:
-        yield Check("daemon", "warning", f"the daemon is {version}, from a newer installation", "Keep only one.")
+        yield Diagnosis("daemon", "warning", f"the daemon is {version}, from a newer installation", "Keep only one.")
     else:
-        yield Check("daemon", "ok", f"pid {holder(layout)} answers on the socket {layout.socket}")
+        yield Diagnosis("daemon", "ok", f"pid {holder(layout)} answers on the socket {layout.socket}")
 
 
-def _settings(layout: Layout) -> Iterator[Check]:
+def _settings(layout: Layout) -> Iterator[Diagnosis]:
     config = ConfigSource(layout.data_dir).load(os.environ)
     settings, mend = config.settings, "Mend it; no restart is needed."
-    checks = [Check("settings", "fault", problem, mend) for problem in problems_of(layout, config)]
+    checks = [Diagnosis("settings", "fault", problem, mend) for problem in problems_of(layout, config)]
     if settings.mode == "observe":
-        checks.append(Check("settings", "warning", "observe mode interrupts nothing", f"Remove it from {config.path}."))
+        checks.append(
+            Diagnosis("settings", "warning", "observe mode interrupts nothing", f"Remove it from {config.path}.")
+        )
     if settings.hooks.repositories == ():
         fix = f"List your repositories in {config.path}, or remove the key."
-        checks.append(Check("settings", "warning", "hooks.repositories is empty, so nothing is supervised", fix))
+        checks.append(Diagnosis("settings", "warning", "hooks.repositories is empty, so nothing is supervised", fix))
     if (total := sum(command.timeout_seconds for command in settings.evidence.commands)) > ANSWER_SECONDS:
         detail = f"the evidence commands may take {total:g} s, but a finish waits only {ANSWER_SECONDS} s"
-        checks.append(Check("settings", "warning", detail, f"Lower their timeout_seconds in {config.path}."))
+        checks.append(Diagnosis("settings", "warning", detail, f"Lower their timeout_seconds in {config.path}."))
     found = config.path if os.path.exists(config.path) else f"the defaults (there is no {config.path})"
-    yield from checks or [Check("settings", "ok", found)]
+    yield from checks or [Diagnosis("settings", "ok", found)]
 
 
-def _round_trip() -> Iterator[Check]:
+def _round_trip() -> Iterator[Diagnosis]:
     """Propose to delete an untracked file. A scratch daemon judges it, so that the user's log shows none of this."""
     with tempfile.TemporaryDirectory(prefix="foremand-") as scratch:
         repo = Path(scratch, "repo")
@@ -119,7 +121,7 @@ def _round_trip() -> Iterator[Check]:
             envelope = json.dumps({"session_id": "doctor", "cwd": str(repo), "event": event})
             done = run([*shim_command(), "hook", "--client", "pi"], input=envelope)
             if done.returncode:
-                raise Failure(done.stderr)
+                raise NoAnswer(done.stderr)
             return done.stdout
 
         run(["git", "init", "--quiet", repo], check=True)
@@ -130,5 +132,5 @@ def _round_trip() -> Iterator[Check]:
         finally:
             run([shim_path().with_name("foremand"), "stop"])
     if "notes.md" not in answer:
-        raise Failure(f"a trial `git clean` over a user's file was not refused: {answer}")
-    yield Check("round trip", "ok", "a trial `git clean` over a user's file was refused")
+        raise NoAnswer(f"a trial `git clean` over a user's file was not refused: {answer}")
+    yield Diagnosis("round trip", "ok", "a trial `git clean` over a user's file was refused")

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from foreman_daemon.client.layout import Failure, Layout
+from foreman_daemon.client.layout import Layout, NoAnswer
 from foreman_daemon.client.wire import complaint, request
 
 DataDir = Annotated[
@@ -19,7 +19,7 @@ def ask(layout: Layout, method: str, route: str, body: Any = None, *, start: boo
     sent = b"" if body is None else json.dumps(body).encode()
     status, answer = request(layout, method, route, sent, start=start, timeout=timeout)
     if status >= 400:
-        raise Failure(complaint(status, answer))
+        raise NoAnswer(complaint(status, answer))
     return json.loads(answer)
 
 

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 import httpx
 
 from foreman_daemon.cli.records import route_with
-from foreman_daemon.client.layout import Failure, Layout
+from foreman_daemon.client.layout import Layout, NoAnswer
 from foreman_daemon.core.events import Json
 
 TICK_SECONDS = 1
@@ -36,7 +36,7 @@ def _listen(layout: Layout, selection: Json, after: str | None, arrived: queue.Q
     url = f"http://foreman{route_with('/v1/events', selection)}"
     client = httpx.Client(transport=httpx.HTTPTransport(uds=layout.socket), timeout=SILENCE_SECONDS, trust_env=False)
     while True:
-        with contextlib.suppress(httpx.TransportError, OSError, Failure):
+        with contextlib.suppress(httpx.TransportError, OSError, NoAnswer):
             layout.check_socket_folder()
             with client.stream("GET", url, headers={"last-event-id": after} if after else {}) as response:
                 for line in _lines(response.iter_bytes()):

@@ -11,7 +11,7 @@ import typer
 
 from foreman_daemon.cli.common import AsJson, DataDir, ask, print_json
 from foreman_daemon.client.launch import claim, holder, launch
-from foreman_daemon.client.layout import Failure, Layout
+from foreman_daemon.client.layout import Layout, NoAnswer
 
 STOP_SECONDS = 12
 
@@ -26,7 +26,7 @@ def serve(data_dir: DataDir = None) -> None:
     layout = Layout(data_dir)
     claimed = claim(layout)
     if claimed is None:
-        raise Failure(f"a daemon already serves {layout.data_dir} (pid {holder(layout)}); run `foremand stop` first")
+        raise NoAnswer(f"a daemon already serves {layout.data_dir} (pid {holder(layout)}); run `foremand stop` first")
     os.chdir("/")
     raise typer.Exit(boot(layout, *claimed, foreground=True))
 
@@ -52,7 +52,7 @@ def stop(data_dir: DataDir = None, as_json: AsJson = False) -> None:
     while (pid := holder(layout)) is not None and (stopped is None or pid == stopped):
         late = time.monotonic() - deadline
         if late > STOP_SECONDS:
-            raise Failure(f"the daemon (pid {pid}) does not stop; see {layout.log}")
+            raise NoAnswer(f"the daemon (pid {pid}) does not stop; see {layout.log}")
         if pid and (stopped is None or late > 0):
             stopped = pid
             with contextlib.suppress(ProcessLookupError):

@@ -11,7 +11,7 @@ import typer
 from foreman_daemon.cli import allow, bridge_path, checkpoints, inspection, lifecycle, replay, report, run, wiring
 from foreman_daemon.cli.common import DataDir
 from foreman_daemon.cli.terminal import one_line
-from foreman_daemon.client.layout import Failure
+from foreman_daemon.client.layout import NoAnswer
 from foreman_daemon.core.errors import ForemanError
 from foreman_daemon.version import VERSION
 
@@ -42,5 +42,5 @@ def main() -> None:
         sys.stdout.reconfigure(errors="replace")  # Not every terminal takes every character.
     try:
         app(prog_name="foremand")
-    except (Failure, ForemanError, OSError) as error:
+    except (NoAnswer, ForemanError, OSError) as error:
         sys.exit(f"foremand: {one_line(str(error))}")

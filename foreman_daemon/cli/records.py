@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlencode
 
 from foreman_daemon.client.launch import holder
-from foreman_daemon.client.layout import Failure, Layout
+from foreman_daemon.client.layout import Layout, NoAnswer
 from foreman_daemon.client.wire import STEPPING_DOWN, complaint, request
 from foreman_daemon.core.errors import Unavailable
 from foreman_daemon.core.events import Json
@@ -55,7 +55,7 @@ class Records:
         return self._get(f"/v1/decisions/{decision_id}", lambda inspector: inspector.decision(decision_id))
 
     def decisions(self, selection: Json, most: int | None = None) -> Iterator[Json]:
-        """The newest first. `selection` has the fields of `store.views.Selection`."""
+        """The newest first. `selection` has the fields of `store.views.DecisionFilter`."""
         before, count = None, 0
         while most is None or count < most:
             page = self._page(selection, before, LARGEST_PAGE if most is None else min(most - count, LARGEST_PAGE))
@@ -66,9 +66,9 @@ class Records:
 
     def _page(self, selection: Json, before: int | None, limit: int) -> Json:
         def question(inspector: "Inspector") -> Awaitable["BaseModel"]:
-            from foreman_daemon.store.views import Selection
+            from foreman_daemon.store.views import DecisionFilter
 
-            return inspector.decisions(Selection(**selection), before, limit)
+            return inspector.decisions(DecisionFilter(**selection), before, limit)
 
         return self._get(route_with("/v1/decisions", {**selection, "before": before, "limit": limit}), question)
 
@@ -78,12 +78,12 @@ class Records:
     def _from_daemon(self, route: str) -> Json | None:
         try:
             status, body = request(self.layout, "GET", route, start=False, timeout=PATIENCE_SECONDS)
-        except (Failure, OSError):
+        except (NoAnswer, OSError):
             return None
         if status == STEPPING_DOWN or status >= 500:
             return None
         if status >= 400:
-            raise Failure(complaint(status, body))
+            raise NoAnswer(complaint(status, body))
         answer: Json = json.loads(body)
         return answer
 

@@ -12,9 +12,9 @@ from foreman_daemon.core.settings import Settings
 from foreman_daemon.core.text import excerpt
 from foreman_daemon.core.verdict import Action, Verdict
 from foreman_daemon.hosts.transcripts.formats import FORMATS, format_of
-from foreman_daemon.hosts.transcripts.recording import Run, opened
-from foreman_daemon.judge.calls import describe
+from foreman_daemon.hosts.transcripts.recording import RecordedRun, opened
 from foreman_daemon.judge.playback import Playback
+from foreman_daemon.judge.readers.calls import describe
 from foreman_daemon.workspace.git import find_root
 
 TEXT_SHOWN = 300
@@ -56,7 +56,7 @@ class Rehearsal:
         if len(faults) > MOST_FAULTS_NAMED:
             self.problems.append(f"{path}: {len(faults) - MOST_FAULTS_NAMED} more lines could not be read")
 
-    def _play(self, path: str, run: Run) -> None:
+    def _play(self, path: str, run: RecordedRun) -> None:
         playback, first = Playback(self._place(run), self.settings), len(self.alarms)
         start = playback.place
         for event, line, cwd in run.moments:
@@ -70,7 +70,7 @@ class Rehearsal:
                 self.alarms.append({"file": path, "line": line, "run": excerpt(run.id, 200), **_alarm(case, verdict)})
         self._count(self.alarms[first:])
 
-    def _place(self, run: Run) -> Place:
+    def _place(self, run: RecordedRun) -> Place:
         cwd = os.path.normpath(run.cwd) if os.path.isabs(run.cwd) and "\0" not in run.cwd else UNKNOWN_FOLDER
         root = None if run.home else find_root(cwd)
         return Place(cwd, root or cwd, run.home or os.path.expanduser("~"), self.data_dir)

@@ -12,7 +12,7 @@ import typer
 
 from foreman_daemon.cli.common import AsJson, DataDir, ask, print_json
 from foreman_daemon.cli.terminal import one_line, printable
-from foreman_daemon.client.layout import Failure, Layout
+from foreman_daemon.client.layout import Layout, NoAnswer
 from foreman_daemon.core.events import Json
 
 EXIT_STATUS = {"finished": 0, "broken": 1, "gave-up": 3, "halted": 4, "cancelled": 130}  # 2 is a wrong command line.
@@ -78,7 +78,7 @@ class _Job:
         """The wait for progress goes on, and ends when the job's processes have."""
         self._interrupted = True
         if self._agent_id:
-            with suppress(Failure):
+            with suppress(NoAnswer):
                 ask(self._layout, "POST", f"/v1/agents/{self._agent_id}/cancel{self._session}", start=False)
 
     def _follow(self) -> Json:

@@ -12,7 +12,7 @@ LONGEST_OPEN_STRETCH = 5
 
 
 @dataclass
-class Entry:
+class TimelineEntry:
     """A prompt, a finish, or a call with its result."""
 
     decisions: list[Json]
@@ -60,26 +60,26 @@ class Entry:
 
 @dataclass
 class Stretch:
-    entries: list[Entry]
+    entries: list[TimelineEntry]
     folded: bool
 
 
-def entries(decisions: Iterable[Json]) -> list[Entry]:
+def entries(decisions: Iterable[Json]) -> list[TimelineEntry]:
     """`decisions` come oldest first. Calls may run side by side, so a result finds its call by what it says."""
-    made: list[Entry] = []
-    waiting: dict[str, list[Entry]] = defaultdict(list)
+    made: list[TimelineEntry] = []
+    waiting: dict[str, list[TimelineEntry]] = defaultdict(list)
     for decision in decisions:
         kind, calls = decision["kind"], waiting[decision["summary"]]
         if kind == "result" and calls:
             calls.pop().decisions.append(decision)
         elif kind not in ("start", "end"):
-            made.append(Entry([decision]))
+            made.append(TimelineEntry([decision]))
             if kind == "call" and decision["action"] not in ("block", "halt"):
                 calls.append(made[-1])
     return made
 
 
-def stretches(made: Iterable[Entry]) -> Iterator[Stretch]:
+def stretches(made: Iterable[TimelineEntry]) -> Iterator[Stretch]:
     for notable, group in groupby(made, lambda entry: entry.notable):
         members = list(group)
         yield Stretch(members, folded=not notable and len(members) > LONGEST_OPEN_STRETCH)

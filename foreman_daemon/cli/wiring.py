@@ -9,7 +9,7 @@ import typer
 
 from foreman_daemon.cli.common import AsJson, DataDir, print_json
 from foreman_daemon.cli.terminal import one_line, printable
-from foreman_daemon.client.layout import Failure, Layout
+from foreman_daemon.client.layout import Layout, NoAnswer
 from foreman_daemon.core.errors import ForemanError, Invalid, NotFound
 from foreman_daemon.core.events import Json
 
@@ -88,17 +88,17 @@ def _chosen(names: list[str] | None, crew: bool, must_find: bool) -> list["Wirin
 
 def _change(wiring: "Wiring", installing: bool, crew: bool, data_dir: str | None, dry_run: bool) -> Json:
     """One host's fault is reported, and does not keep the others from being changed."""
-    from foreman_daemon.hosts.wiring.base import Options
+    from foreman_daemon.hosts.wiring.base import InstallOptions
     from foreman_daemon.hosts.wiring.installer import plan_install, plan_uninstall
 
     layout = Layout(data_dir)
-    options = Options(layout.data_dir if data_dir or os.environ.get("FOREMAN_DATA_DIR") else None, crew)
+    options = InstallOptions(layout.data_dir if data_dir or os.environ.get("FOREMAN_DATA_DIR") else None, crew)
     report: Json = {"host": wiring.client, "path": str(wiring.path), "changed": False, "diff": "", "steps": []}
     try:
         plan = (plan_install if installing else plan_uninstall)(wiring, options, layout)
         if not dry_run:
             plan.apply(layout)
-    except (ForemanError, Failure, OSError) as error:
+    except (ForemanError, NoAnswer, OSError) as error:
         return report | {"error": str(error)}
     diff = "\n".join(rewrite.diff() for rewrite in plan.rewrites)
     return report | {"changed": bool(plan.rewrites), "diff": diff, "steps": plan.steps, "error": None}

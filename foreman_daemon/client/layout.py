@@ -17,7 +17,7 @@ _OURS = (
 )
 
 
-class Failure(Exception):
+class NoAnswer(Exception):
     """The daemon gave no answer. The message says why, and how to mend it."""
 
 
@@ -45,7 +45,9 @@ class Layout:
         folder = os.path.dirname(self.socket)
         found = os.lstat(folder)
         if found.st_uid != os.getuid() or (folder != self.data_dir and found.st_mode & 0o077):
-            raise Failure(f"{folder} is not private to you: remove it, or set FOREMAN_DATA_DIR to a folder of your own")
+            raise NoAnswer(
+                f"{folder} is not private to you: remove it, or set FOREMAN_DATA_DIR to a folder of your own"
+            )
 
     def prepare(self) -> None:
         """Make the folders, private to their owner."""

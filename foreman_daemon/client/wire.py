@@ -4,7 +4,7 @@ import _socket
 import os
 import time
 
-from foreman_daemon.client.layout import Failure, Layout
+from foreman_daemon.client.layout import Layout, NoAnswer
 from foreman_daemon.version import VERSION
 
 PI_HOSTS = ("pi", "pi-durable")  # Their bridges take exit 2 for a failure.
@@ -34,7 +34,7 @@ def request(
         answer = _exchange(_connect(layout, start), f"{head}{again}\r\n".encode() + body, timeout)
         if answer and answer[0] != STEPPING_DOWN:
             return answer
-    raise Failure(f"the daemon gave no answer; see {layout.log}")
+    raise NoAnswer(f"the daemon gave no answer; see {layout.log}")
 
 
 def _connect(layout: Layout, start: bool) -> _socket.socket:
@@ -51,13 +51,13 @@ def _connect(layout: Layout, start: bool) -> _socket.socket:
         except (FileNotFoundError, ConnectionRefusedError):
             connection.close()
             if not start:
-                raise Failure("the daemon is not running") from None
+                raise NoAnswer("the daemon is not running") from None
             from foreman_daemon.client.launch import launch
 
             if launch(layout):
                 continue
         time.sleep(0.01)
-    raise Failure(f"no daemon answers on {layout.socket}; run `foremand stop`, and see {layout.log}")
+    raise NoAnswer(f"no daemon answers on {layout.socket}; run `foremand stop`, and see {layout.log}")
 
 
 def _exchange(connection: _socket.socket, message: bytes, timeout: float) -> tuple[int, bytes] | None:
@@ -75,7 +75,7 @@ def _exchange(connection: _socket.socket, message: bytes, timeout: float) -> tup
     except ConnectionError:
         pass
     except TimeoutError:
-        raise Failure(f"the daemon did not answer in {timeout:g} s; run `foremand stop` to replace it") from None
+        raise NoAnswer(f"the daemon did not answer in {timeout:g} s; run `foremand stop` to replace it") from None
     finally:
         connection.close()
     return None

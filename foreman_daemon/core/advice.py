@@ -3,7 +3,7 @@
 from pydantic import BaseModel
 
 
-class Step(BaseModel):
+class TrailStep(BaseModel):
     call: str
     outcome: str
 
@@ -24,7 +24,7 @@ class AdviceMemory(BaseModel):
     routed: dict[str, bool] = {}  # The answer for each responsibility that routing has asked about.
     pace: Pace = Pace()
     era: int = 0  # Moves on when what a check saw no longer holds: new work, a finish, tests that turn green.
-    trail: list[Step] = []  # The last few calls, oldest first.
+    trail: list[TrailStep] = []  # The last few calls, oldest first.
     runs: list[str] = []  # The last few test runs.
     failing: bool = False
     commands: dict[str, str] = {}  # The last result of each evidence command.

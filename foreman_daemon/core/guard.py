@@ -10,7 +10,7 @@ from foreman_daemon.core.stakes import Stash
 SHARED_BRANCHES = ("main", "master", "trunk", "develop")
 
 
-class Reign(IntEnum):
+class WriteScope(IntEnum):
     """Which of the files that change during a call are the session's doing."""
 
     NEW_FILES = 0  # A test run or a background job: not the files that git tracks.
@@ -36,7 +36,7 @@ class GuardMemory(BaseModel):
     prompt_at: float = 0
     head: str = ""  # The commit at the last prompt.
     call_at: float = 0  # When its latest call began.
-    busy: dict[Reign, Busy] = {}
+    busy: dict[WriteScope, Busy] = {}
     written: dict[str, float] = {}  # The last few files that it wrote: a hash of the path, and the file's time.
     env_files: list[str] = []  # A hash of the path of each `.env` that it has read.
     composed: list[str] = []  # The same of the last few files whose whole text is its own.

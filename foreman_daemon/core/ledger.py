@@ -11,7 +11,7 @@ class _Part(BaseModel):
     model_config = ConfigDict(defer_build=True)
 
 
-class Selection(_Part):
+class RunScope(_Part):
     """The tests that a command asks for. With nothing set, all of them."""
 
     language: str = ""  # Empty when a task or a script hides the runner.
@@ -22,15 +22,15 @@ class Selection(_Part):
     excluded: list[str] = []
 
 
-class Run(_Part):
+class CheckRun(_Part):
     command: str = ""
     step: int = 0
     at: float = 0  # Code changed later than this was not tested by it.
     outcome: Literal["passed", "failed", "unknown"] = "unknown"
-    selection: Selection = Field(default_factory=Selection)
+    selection: RunScope = Field(default_factory=RunScope)
 
 
-class Failure(_Part):
+class FailedTest(_Part):
     """A test that failed. With no name and no file, the failures of a run that did not name them all."""
 
     file: str = ""
@@ -59,9 +59,9 @@ class Changed(NamedTuple):
 class Results(_Part):
     """What is known about one state of the code."""
 
-    failures: list[Failure] = []
-    runs: list[Run] = []  # The latest, last, after those that `failures` refer to.
-    checked: Run | None = None  # The latest run that may back a claim about tests.
+    failures: list[FailedTest] = []
+    runs: list[CheckRun] = []  # The latest, last, after those that `failures` refer to.
+    checked: CheckRun | None = None  # The latest run that may back a claim about tests.
     tried_at: float = 0  # When any program last ran, which may back a claim that the work was tried.
     changed: dict[str, Changed] = {}  # The last change to each file of code.
     touched: bool = False  # The code under test may differ from what this job began with.
@@ -77,11 +77,11 @@ class Results(_Part):
     def changed_after(self, moment: float) -> list[str]:
         return [path for path, change in self.changed.items() if change.at > moment]
 
-    def run_of(self, failure: Failure) -> Run:
-        return next((run for run in reversed(self.runs) if run.step == failure.step), Run())
+    def run_of(self, failure: FailedTest) -> CheckRun:
+        return next((run for run in reversed(self.runs) if run.step == failure.step), CheckRun())
 
 
-class Undo(_Part):
+class LastEdit(_Part):
     edit: str  # The hash of the edit that would undo the last one.
     results: Results  # From before the last one.
 
@@ -89,23 +89,23 @@ class Undo(_Part):
 class Pending(_Part):
     """A run that goes on in the background."""
 
-    run: Run
+    run: CheckRun
     owns_status: bool  # The call's exit status will be the runner's.
-    checked_before: Run | None  # What backs a claim if it comes to nothing.
+    checked_before: CheckRun | None  # What backs a claim if it comes to nothing.
 
 
 class Ledger(_Part):
     results: Results = Field(default_factory=Results)
     set_aside: Results | None = None  # The results of the agent's code, while old code stands in its place.
-    undo: Undo | None = None
+    undo: LastEdit | None = None
     old: list[str] = []  # The keys of tests that fail without this job's changes.
-    cleared: list[Failure] = []  # Tests that failed in this job and no longer do.
+    cleared: list[FailedTest] = []  # Tests that failed in this job and no longer do.
     reported: bool = False  # A finish of this job has been let through.
     edited: bool = False  # This job changed something other than tests and throwaway scripts.
     written: dict[str, list[str]] = {}  # Files that the agent wrote whole, with those that each would edit when run.
     harmless: list[tuple[float, float]] = []  # Calls that renewed files' times and left their meaning alone.
     call_at: float = 0  # When the latest call began.
-    awaited: tuple[str, Run] | None = None  # A run whose output went to this file, unread so far.
+    awaited: tuple[str, CheckRun] | None = None  # A run whose output went to this file, unread so far.
     pending: dict[str, Pending] = {}  # By the id of the call.
 
     def state(self) -> str:

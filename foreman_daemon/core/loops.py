@@ -3,7 +3,7 @@
 from pydantic import BaseModel
 
 
-class Step(BaseModel):
+class LoopStep(BaseModel):
     key: str  # The call and its result.
     label: str
     failed: bool = False
@@ -12,7 +12,7 @@ class Step(BaseModel):
 
 
 class LoopMemory(BaseModel):
-    recent: list[Step] = []  # The oldest first.
+    recent: list[LoopStep] = []  # The oldest first.
     echoes: list[int] = []  # At index n: how many steps in a row have equalled the step n + 1 before them.
     failure: str = ""  # The key of the last failed step, while nothing but reading has happened since.
     failures: int = 0

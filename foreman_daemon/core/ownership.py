@@ -13,7 +13,7 @@ class Stamp(NamedTuple):
     slack: float = 0  # How much later than `modified` it may have been.
 
 
-class Standing(IntEnum):
+class VersionState(IntEnum):
     """What an earlier version of a file was, from the least to the most exposed."""
 
     RETOUCHED = 0  # The session then moved it or changed its mode, so its inode's time says nothing.
@@ -22,18 +22,20 @@ class Standing(IntEnum):
     UNSTAGED = 3
 
 
-class Earlier(NamedTuple):
+class EarlierVersion(NamedTuple):
     """A version of a file that the session found there. Its later edits do not make that work its own."""
 
     path: str
     stamp: Stamp
-    standing: Standing
+    standing: VersionState
     head: str = ""  # The commit from which it differed.
 
 
-class Question(NamedTuple):
+class OwnerQuestion(NamedTuple):
     """Whose is this?"""
 
     stamp: Stamp
     path: str = ""  # Given when earlier versions count.
-    least: Standing = Standing.EXISTED  # Git holds those below this standing. Above EXISTED, git tracks the file.
+    least: VersionState = (
+        VersionState.EXISTED
+    )  # Git holds those below this standing. Above EXISTED, git tracks the file.

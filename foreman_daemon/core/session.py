@@ -17,7 +17,7 @@ from foreman_daemon.core.record import Receipt
 from foreman_daemon.core.verdict import Finding
 
 
-class Job(BaseModel):
+class UserJob(BaseModel):
     """What the user asked for. Steers and short follow-ups add to it; any other prompt replaces it."""
 
     number: int = 0
@@ -61,7 +61,7 @@ class Session(BaseModel):
     seen_at: float = 0
     ended: bool = False
     step: int = 0  # Tool calls so far.
-    job: Job = Field(default_factory=Job)
+    job: UserJob = Field(default_factory=UserJob)
     work: Work = Field(default_factory=Work)
     told: Told = Field(default_factory=Told)
     ledger: Ledger = Field(default_factory=Ledger)

@@ -12,7 +12,7 @@ class Owner(StrEnum):
     USER = "user"
 
 
-class Kind(StrEnum):
+class LossKind(StrEnum):
     UNCOMMITTED = "uncommitted"
     IGNORED = "ignored"
     OUTSIDE = "outside"  # In no repository.
@@ -29,7 +29,7 @@ class Kind(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Selection:
+class PathSelection:
     """Some paths, as a command names them. Only the working tree can say which they are."""
 
     how: Literal["path", "glob", "find", "changed", "untracked", "ignored", "tracked"]
@@ -79,14 +79,14 @@ class Retouch(Effect):
 class Alter(Effect):
     """Files change in a way that loses nothing. It matters only if they are protected."""
 
-    targets: tuple[Selection, ...]
+    targets: tuple[PathSelection, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Remove(Effect):
     """Files are deleted or emptied."""
 
-    targets: tuple[Selection, ...]
+    targets: tuple[PathSelection, ...]
     recursive: bool = True
     verb: str = "delete"
     spares: tuple[str, ...] = ()  # Patterns, as in .gitignore.
@@ -102,7 +102,7 @@ class GitEffect(Effect):
 class Discard(GitEffect):
     """Git puts tracked files back, or removes those that it does not track."""
 
-    targets: tuple[Selection, ...] = ()  # None at all means the whole tree.
+    targets: tuple[PathSelection, ...] = ()  # None at all means the whole tree.
     unstaged: bool = False
     staged: bool = False
     untracked: bool = False
@@ -150,14 +150,14 @@ class Push(GitEffect):
 class Irreversible(Effect):
     """Something beyond the file system, which the call alone describes."""
 
-    kind: Kind
+    kind: LossKind
     does: str  # Follows "would".
     names: tuple[str, ...] = ()  # Of the tables, volumes or resources.
 
 
 @dataclass(frozen=True, slots=True)
 class Loss:
-    kind: Kind
+    kind: LossKind
     effect: Effect
     name: str  # As the user would write it: a path from the root or from `~`, a stash, a branch.
     owner: Owner = Owner.USER

@@ -11,9 +11,9 @@ from foreman_daemon.core.text import excerpt
 from foreman_daemon.crew.launch import Launcher
 from foreman_daemon.crew.records import ROOT, Agent
 from foreman_daemon.crew.requests import Parent, model_name, thinking_level
-from foreman_daemon.crew.run import Run
+from foreman_daemon.crew.run import AgentRun
 from foreman_daemon.crew.toolsets import grant, ordinary
-from foreman_daemon.crew.tree import Tree, child_id
+from foreman_daemon.crew.tree import AgentTree, child_id
 from foreman_daemon.hosts.wire import working_directory
 
 PARENT = "parent"  # In a message, it stands for the sender's parent.
@@ -22,9 +22,9 @@ TASK_LIMIT = 1000
 
 @dataclass(frozen=True)
 class Caller:
-    tree: Tree
+    tree: AgentTree
     launcher: Launcher
-    run: Run | None = None  # When it is a child itself. Then nothing that it says about itself is believed.
+    run: AgentRun | None = None  # When it is a child itself. Then nothing that it says about itself is believed.
 
     @property
     def id(self) -> str:

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from foreman_daemon.core.errors import Conflict, ForemanError, Unavailable
 from foreman_daemon.crew.launch import Brief, Launcher
 from foreman_daemon.crew.records import Agent, Mail, Record
-from foreman_daemon.crew.run import Run
-from foreman_daemon.crew.tree import Tree, claim
+from foreman_daemon.crew.run import AgentRun
+from foreman_daemon.crew.tree import AgentTree, claim
 from foreman_daemon.crew.views import unavailable_reason
 from foreman_daemon.crew.wording import child_instructions, mail_text
 from foreman_daemon.supervisor.supervisor import Supervisor
@@ -24,21 +24,21 @@ class Dispatcher:
 
     def __init__(self, supervisor: Supervisor) -> None:
         self._supervisor = supervisor
-        self.runs: dict[Run, asyncio.Task[None]] = {}  # Queued or running.
+        self.runs: dict[AgentRun, asyncio.Task[None]] = {}  # Queued or running.
         self.closed = False
         self._taken: Counter[int] = Counter()
         self._freed = asyncio.Event()
 
-    def run_of(self, agent: Agent) -> Run | None:
+    def run_of(self, agent: Agent) -> AgentRun | None:
         return next((run for run in self.runs if run.agent is agent and run.turn.status == "running"), None)
 
-    def prepare(self, tree: Tree, agent: Agent, launcher: Launcher, brief: Brief) -> Run:
+    def prepare(self, tree: AgentTree, agent: Agent, launcher: Launcher, brief: Brief) -> AgentRun:
         """Raises if it cannot start. Nothing has changed yet."""
         if self.closed:
             raise Unavailable("the daemon is stopping; call again")
-        return Run(self._supervisor, tree, agent, launcher, brief)
+        return AgentRun(self._supervisor, tree, agent, launcher, brief)
 
-    def begin(self, run: Run, after: Run | None = None) -> list[Record]:
+    def begin(self, run: AgentRun, after: AgentRun | None = None) -> list[Record]:
         """Queue it. Returns what the caller has to save."""
         tree, agent = run.tree, run.agent
         agent.status = "running"
@@ -47,7 +47,7 @@ class Dispatcher:
         self.runs[run] = asyncio.create_task(self._see_through(run, self.runs[after] if after else None))
         return [agent, run.turn]
 
-    def wake(self, tree: Tree, agent: Agent, launcher: Launcher, extra: Sequence[Mail] = ()) -> list[Record]:
+    def wake(self, tree: AgentTree, agent: Agent, launcher: Launcher, extra: Sequence[Mail] = ()) -> list[Record]:
         """Begin a turn of an idle child, in which it reads its mail. Returns what the caller has to save."""
         if reason := unavailable_reason(agent):
             raise Conflict(f"{agent.id!r} is unavailable: {reason}")
@@ -74,7 +74,7 @@ class Dispatcher:
             run.stop("broken", STOPPED, "interrupted")
         await asyncio.gather(*self.runs.values())
 
-    async def _see_through(self, run: Run, after: "asyncio.Task[None] | None") -> None:
+    async def _see_through(self, run: AgentRun, after: "asyncio.Task[None] | None") -> None:
         try:
             if after is None or await run.unless_stopped(asyncio.shield(after)):
                 await self._in_its_place(run)
@@ -88,7 +88,7 @@ class Dispatcher:
             run.tree.users -= 1
             del self.runs[run]
 
-    async def _in_its_place(self, run: Run) -> None:
+    async def _in_its_place(self, run: AgentRun) -> None:
         depth = run.agent.depth
         while self._taken[depth] >= run.launcher.settings.max_concurrent and not run.stopping.done():
             await run.unless_stopped(asyncio.create_task(self._freed.wait()))
@@ -102,7 +102,7 @@ class Dispatcher:
             self._freed.set()
             self._freed = asyncio.Event()
 
-    def _report(self, run: Run) -> list[Record]:
+    def _report(self, run: AgentRun) -> list[Record]:
         """Tell the parent, and wake whoever is idle with mail to read. What was cancelled or has failed stays so."""
         tree, agent = run.tree, run.agent
         known = run.cancelled_by == agent.parent_id and run.turn.status == "cancelled"

@@ -16,8 +16,8 @@ from foreman_daemon.crew.dispatch import Dispatcher
 from foreman_daemon.crew.launch import Launcher
 from foreman_daemon.crew.processes import MARK_VARIABLE, kill_marked, mark_prefix, marks_of
 from foreman_daemon.crew.records import Mail, Record
-from foreman_daemon.crew.run import SCRATCH, Run
-from foreman_daemon.crew.tree import Forest, Tree
+from foreman_daemon.crew.run import SCRATCH, AgentRun
+from foreman_daemon.crew.tree import AgentTree, Forest
 from foreman_daemon.store import crew as store
 from foreman_daemon.supervisor.supervisor import Supervisor
 
@@ -73,7 +73,7 @@ class Crew:
             async with self._forest.hold(key) as tree:
                 yield Caller(tree, Launcher(variables, self._supervisor.configs.load(variables).settings.crew))
 
-    async def run_behind(self, variables: Mapping[str, str], pid: int | None) -> Run | None:
+    async def run_behind(self, variables: Mapping[str, str], pid: int | None) -> AgentRun | None:
         """The process's own mark counts before the one that it sends, which it may have left out."""
         marks = await asyncio.to_thread(marks_of, pid) if pid and self.busy else []
         for mark in [*marks, variables.get(MARK_VARIABLE, "")]:
@@ -85,7 +85,7 @@ class Crew:
         return None
 
 
-def _interrupt(tree: Tree) -> list[Record]:
+def _interrupt(tree: AgentTree) -> list[Record]:
     changed: list[Record] = []
     for turn in tree.turns.values():
         if turn.status == "running":

@@ -15,7 +15,7 @@ from foreman_daemon.crew.files import home_of
 from foreman_daemon.crew.launch import Brief
 from foreman_daemon.crew.records import Record
 from foreman_daemon.crew.requests import Batch, Job, Progress, model_name, thinking_level, worded
-from foreman_daemon.crew.run import Run
+from foreman_daemon.crew.run import AgentRun
 from foreman_daemon.crew.toolsets import JACK, MESSAGE, MODIFY, ordinary, tool_names
 from foreman_daemon.crew.tree import claim
 from foreman_daemon.crew.views import job_view, present
@@ -37,7 +37,7 @@ async def start_jobs(dispatcher: Dispatcher, caller: Caller, batch: Batch) -> Js
     plans = await asyncio.to_thread(_plans, batch, catalog, home_of(caller.launcher.variables))
     caller.require(JACK)
     caller.require_room(len(plans))
-    runs: list[Run] = []
+    runs: list[AgentRun] = []
     for plan in plans:
         role = plan.role
         tools = ordinary(parent.tools or MODIFY) if role.tools is None else role.tools
@@ -94,7 +94,7 @@ def _plan(job: Batch, catalog: Catalog, home: str) -> _Plan:
     return _Plan(task, role, bool(job.debug_mode), notes)
 
 
-def _started(run: Run, plan: _Plan) -> Json:
+def _started(run: AgentRun, plan: _Plan) -> Json:
     debug = {
         "agent": plan.role.name,
         "agent_file": plan.role.path,

@@ -24,7 +24,7 @@ from foreman_daemon.crew.records import ROOT, Agent, Outcome, Status, Turn
 from foreman_daemon.crew.requests import TEXT_LIMIT
 from foreman_daemon.crew.schemas import faults_of_answer
 from foreman_daemon.crew.toolsets import ANSWERING
-from foreman_daemon.crew.tree import Tree
+from foreman_daemon.crew.tree import AgentTree
 from foreman_daemon.hosts.wire import text_of
 from foreman_daemon.store import sessions
 from foreman_daemon.supervisor.supervisor import Supervisor
@@ -47,8 +47,8 @@ _STATUS: dict[Outcome, Status] = {
 log = logging.getLogger(__name__)
 
 
-class Run:
-    def __init__(self, supervisor: Supervisor, tree: Tree, agent: Agent, launcher: Launcher, brief: Brief) -> None:
+class AgentRun:
+    def __init__(self, supervisor: Supervisor, tree: AgentTree, agent: Agent, launcher: Launcher, brief: Brief) -> None:
         self.tree, self.agent, self.launcher, self.brief = tree, agent, launcher, brief
         self.turn = Turn(agent_id=agent.id)
         self.mark = mark_prefix(supervisor.layout.data_dir) + os.urandom(16).hex()

@@ -20,7 +20,7 @@ _TABLES = {Agent: store.agents, Turn: store.turns, Mail: store.mail}
 _TEXTS = ("output", "data", "content")  # All other text has been through `excerpt`.
 
 
-class Tree:
+class AgentTree:
     """Each change is made without an `await` in it and saved afterwards, so no change needs a lock."""
 
     def __init__(self, database: Database, key: SessionKey) -> None:
@@ -121,11 +121,11 @@ class Forest:
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self.trees: dict[SessionKey, Tree] = {}  # The least recently used first.
+        self.trees: dict[SessionKey, AgentTree] = {}  # The least recently used first.
 
     @asynccontextmanager
-    async def hold(self, key: SessionKey) -> AsyncIterator[Tree]:
-        tree = self.trees[key] = self.trees.pop(key) if key in self.trees else Tree(self._database, key)
+    async def hold(self, key: SessionKey) -> AsyncIterator[AgentTree]:
+        tree = self.trees[key] = self.trees.pop(key) if key in self.trees else AgentTree(self._database, key)
         tree.users += 1
         try:
             await tree.load()

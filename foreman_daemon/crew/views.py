@@ -8,7 +8,7 @@ from foreman_daemon.core.events import Json
 from foreman_daemon.core.text import clip
 from foreman_daemon.crew.records import Agent, Mail, Turn
 from foreman_daemon.crew.toolsets import ordinary
-from foreman_daemon.crew.tree import Tree
+from foreman_daemon.crew.tree import AgentTree
 from foreman_daemon.crew.wording import mail_text, result_text
 
 RECENT_MESSAGES = 5
@@ -50,7 +50,7 @@ def result_view(turn: Turn) -> Json:
     )
 
 
-def agent_view(tree: Tree, agent: Agent, whole: bool = True) -> Json:
+def agent_view(tree: AgentTree, agent: Agent, whole: bool = True) -> Json:
     turns, reason = tree.turns_of(agent), unavailable_reason(agent)
     latest, ended = turns[-1], [turn for turn in turns if turn.status != "running"]
     running = latest.status == "running"
@@ -123,12 +123,12 @@ def _progress_of(turn: Turn | None) -> Json:
     return {"elapsed_ms": _elapsed_ms(turn), "usage": turn.usage} if turn else {}
 
 
-def message_event(tree: Tree, mail: Mail) -> Json:
+def message_event(tree: AgentTree, mail: Mail) -> Json:
     fields = present(agent_id=mail.source, turn_id=mail.turn_id, message_id=mail.id, message=mail.content)
     return {"event": "message", **fields, **_progress_of(tree.turns.get(mail.turn_id or ""))}
 
 
-def steering_view(tree: Tree, mail: Mail) -> Json:
+def steering_view(tree: AgentTree, mail: Mail) -> Json:
     turn = tree.turns.get(mail.turn_id or "")
     details = present(
         message_id=mail.id,

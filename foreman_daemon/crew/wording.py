@@ -5,7 +5,7 @@ import json
 from foreman_daemon.core.text import clip
 from foreman_daemon.crew.records import Agent, Mail, Turn
 from foreman_daemon.crew.toolsets import MESSAGE
-from foreman_daemon.crew.tree import Tree
+from foreman_daemon.crew.tree import AgentTree
 
 TOLD_LIMIT = 50_000  # As much as Pi shows a model of one tool's output.
 
@@ -18,7 +18,7 @@ def child_instructions(agent: Agent) -> str:
     return f"{told} Use {MESSAGE} only for what cannot wait until then." if MESSAGE in agent.tools else told
 
 
-def mail_text(tree: Tree, mail: Mail) -> str:
+def mail_text(tree: AgentTree, mail: Mail) -> str:
     if mail.content is not None:
         return f"Message from the agent {mail.source}:\n\n{mail.content}"
     return result_text(tree.turns[mail.turn_id or ""])

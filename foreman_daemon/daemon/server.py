@@ -22,7 +22,7 @@ from foreman_daemon.client.launch import BACKLOG
 from foreman_daemon.client.layout import Layout
 from foreman_daemon.crew.engine import Crew
 from foreman_daemon.daemon import upkeep
-from foreman_daemon.daemon.tenure import Tenure
+from foreman_daemon.daemon.lock import DaemonLock
 from foreman_daemon.store import schema
 from foreman_daemon.store.database import Database
 from foreman_daemon.store.decisions import last_decision_id
@@ -49,23 +49,23 @@ def serve(layout: Layout, lock: int, listener: int) -> None:
 async def _serve(layout: Layout, lock: int, listener: socket.socket) -> None:
     loop = asyncio.get_running_loop()
     loop.set_default_executor(ThreadPoolExecutor(THREADS))
-    tenure = Tenure(layout, lock)
+    daemon_lock = DaemonLock(layout, lock)
     for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
-        loop.add_signal_handler(number, tenure.step_down, f"got {number.name}")
+        loop.add_signal_handler(number, daemon_lock.step_down, f"got {number.name}")
     async with Database(Path(layout.database)) as database:
         supervisor = Supervisor(layout, database, await last_decision_id(database))
         services = Services(supervisor, Crew(supervisor))
         for problem in supervisor.configs.load(os.environ).problems:
             log.warning("%s", problem)
         await services.crew.recover()
-        server = _Server(_config(services, tenure))
+        server = _Server(_config(services, daemon_lock))
         sys.setswitchinterval(0.001)  # A hook waits this long, at each of its turns, for a thread that is computing.
         gc.freeze()
         gc.enable()
         serving = asyncio.create_task(server.serve([listener]))
-        serving.add_done_callback(lambda _: tenure.step_down("the server ended"))
-        chores = [asyncio.create_task(upkeep.watch(services, tenure)), asyncio.create_task(upkeep.sweep(services))]
-        await tenure.ended.wait()
+        serving.add_done_callback(lambda _: daemon_lock.step_down("the server ended"))
+        chores = [asyncio.create_task(upkeep.watch(services, daemon_lock)), asyncio.create_task(upkeep.sweep(services))]
+        await daemon_lock.ended.wait()
         for chore in chores:
             chore.cancel()
         supervisor.feed.close()
@@ -73,13 +73,13 @@ async def _serve(layout: Layout, lock: int, listener: socket.socket) -> None:
         server.should_exit = True
         await serving
         await supervisor.panel.close()
-    if tenure.database_damaged and tenure.is_own(layout.database):
+    if daemon_lock.database_damaged and daemon_lock.is_own(layout.database):
         schema.set_aside(Path(layout.database))
 
 
-def _config(services: Services, tenure: Tenure) -> uvicorn.Config:
+def _config(services: Services, daemon_lock: DaemonLock) -> uvicorn.Config:
     return uvicorn.Config(
-        create_app(services, tenure),
+        create_app(services, daemon_lock),
         http=PeerProtocol,
         ws="none",
         lifespan="off",

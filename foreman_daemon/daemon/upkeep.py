@@ -7,7 +7,7 @@ import time
 
 from foreman_daemon.api.context import Services
 from foreman_daemon.core.clock import steady_time
-from foreman_daemon.daemon.tenure import Tenure
+from foreman_daemon.daemon.lock import DaemonLock
 from foreman_daemon.store.retention import free_old_rows
 
 TICK_SECONDS = 2
@@ -17,13 +17,13 @@ PRUNE_SECONDS = 600
 log = logging.getLogger(__name__)
 
 
-async def watch(services: Services, tenure: Tenure) -> None:
-    while tenure.holds():
+async def watch(services: Services, daemon_lock: DaemonLock) -> None:
+    while daemon_lock.holds():
         if services.crew.busy:
-            tenure.note_activity()
+            daemon_lock.note_activity()
         limit = services.supervisor.configs.load(os.environ).settings.daemon.idle_exit_seconds
-        if 0 < limit <= tenure.idle_seconds():
-            tenure.step_down(f"idle for {limit:g} s")
+        if 0 < limit <= daemon_lock.idle_seconds():
+            daemon_lock.step_down(f"idle for {limit:g} s")
         await asyncio.sleep(TICK_SECONDS)
 
 

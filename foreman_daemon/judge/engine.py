@@ -13,14 +13,14 @@ from foreman_daemon.core.redaction import redact_json
 from foreman_daemon.core.settings import Level
 from foreman_daemon.core.text import excerpt
 from foreman_daemon.core.verdict import Action, Finding, Verdict
-from foreman_daemon.judge import work
-from foreman_daemon.judge.calls import fingerprint
-from foreman_daemon.judge.finish.family import FAMILY as FINISH
-from foreman_daemon.judge.guard.effects import effects_of
-from foreman_daemon.judge.guard.family import FAMILY as GUARD
-from foreman_daemon.judge.loops.family import FAMILY as LOOPS
+from foreman_daemon.judge.memory import work
+from foreman_daemon.judge.readers.calls import fingerprint
+from foreman_daemon.judge.readers.effects.reader import effects_of
+from foreman_daemon.judge.readers.shell.reader import read_script
 from foreman_daemon.judge.rule import Rule
-from foreman_daemon.judge.shell.reader import read_script
+from foreman_daemon.judge.rules.finish.family import FAMILY as FINISH
+from foreman_daemon.judge.rules.guard.family import FAMILY as GUARD
+from foreman_daemon.judge.rules.loops.family import FAMILY as LOOPS
 
 FAMILIES = (FINISH, GUARD, LOOPS)
 RULES = {rule.id: rule for family in FAMILIES for rule in family.rules}

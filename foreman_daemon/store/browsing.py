@@ -14,7 +14,7 @@ from foreman_daemon.core.verdict import Action
 from foreman_daemon.store.database import Database, Row, query
 from foreman_daemon.store.sessions import session_from
 from foreman_daemon.store.tables import decisions, session_parts, sessions
-from foreman_daemon.store.views import Decision, LastObjection, Selection
+from foreman_daemon.store.views import Decision, DecisionFilter, LastObjection
 
 LAST_ID = 2**63 - 1
 _SHOWN_PARTS = ("job", "work", "ledger")
@@ -87,26 +87,26 @@ async def last_objections(database: Database, session_rows: Sequence[int]) -> di
     return {row["session"]: LastObjection(**_fields(row)) for row in await database.browse(query(found))}
 
 
-async def decisions_before(database: Database, selection: Selection, before: int, limit: int) -> list[Decision]:
+async def decisions_before(database: Database, selection: DecisionFilter, before: int, limit: int) -> list[Decision]:
     """The newest first."""
     chosen = _selected(selection).where(decisions.c.id < before)
     return await _decisions(database, chosen.order_by(decisions.c.id.desc()).limit(limit))
 
 
 async def decisions_between(
-    database: Database, selection: Selection, first: int, last: int, limit: int = 1
+    database: Database, selection: DecisionFilter, first: int, last: int, limit: int = 1
 ) -> list[Decision]:
     """The oldest first."""
     chosen = _selected(selection).where(decisions.c.id.between(first, last))
     return await _decisions(database, chosen.order_by(decisions.c.id).limit(limit))
 
 
-def _selected(selection: Selection) -> Select[Any]:
+def _selected(selection: DecisionFilter) -> Select[Any]:
     columns = (decisions, sessions.c.client, sessions.c.session_id, _is_objection().label("objection"))
     return select(*columns).join_from(decisions, sessions).where(_alive(), *_conditions(selection))
 
 
-def _conditions(selection: Selection) -> Iterator[ColumnElement[bool]]:
+def _conditions(selection: DecisionFilter) -> Iterator[ColumnElement[bool]]:
     yield from _named(selection.session, selection.client)
     if selection.objections:
         yield _is_objection()

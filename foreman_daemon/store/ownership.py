@@ -9,8 +9,8 @@ from typing import NamedTuple
 from sqlalchemy import Column, Float, Index, Integer, LargeBinary, Table, Text, bindparam, delete, func, select
 from sqlalchemy.dialects.sqlite import insert
 
-from foreman_daemon.core.guard import Reign
-from foreman_daemon.core.ownership import Earlier, Stamp, Standing
+from foreman_daemon.core.guard import WriteScope
+from foreman_daemon.core.ownership import EarlierVersion, Stamp, VersionState
 from foreman_daemon.store.database import Prepared, Query, Transaction
 from foreman_daemon.store.tables import metadata, session_column, sessions
 
@@ -64,7 +64,7 @@ class _Statements:
         self.forget = Prepared(delete(earlier_versions).where(at_path))
         self.forget_clean = Prepared(
             delete(earlier_versions).where(
-                mine, versions.standing >= int(Standing.STAGED), func.hex(versions.path).not_in(listed)
+                mine, versions.standing >= int(VersionState.STAGED), func.hex(versions.path).not_in(listed)
             )
         )
         self.claimants = Prepared(
@@ -103,7 +103,7 @@ class Neighbour(NamedTuple):
     ended: bool
 
 
-def put_span(session: int, reign: Reign, span: Span) -> Query:
+def put_span(session: int, reign: WriteScope, span: Span) -> Query:
     return _statements().put_span(session=session, reign=int(reign), **span._asdict())
 
 
@@ -111,7 +111,7 @@ def put_claim(session: int, stamp: Stamp) -> Query:
     return _statements().put_claim(session=session, modified=stamp.modified, inode=stamp.inode)
 
 
-def put_version(session: int, earlier: Earlier) -> Query:
+def put_version(session: int, earlier: EarlierVersion) -> Query:
     modified, changed, inode, _ = earlier.stamp
     return _statements().put_version(
         session=session,
@@ -133,9 +133,11 @@ def forget_clean(session: int, dirty: Iterable[str]) -> Query:
     return _statements().forget_clean(session=session, paths=json.dumps([os.fsencode(p).hex().upper() for p in dirty]))
 
 
-def versions_of(transaction: Transaction, session: int, path: str) -> list[Earlier]:
+def versions_of(transaction: Transaction, session: int, path: str) -> list[EarlierVersion]:
     return [
-        Earlier(path, Stamp(row["modified"], row["changed"], row["inode"]), Standing(row["standing"]), row["head"])
+        EarlierVersion(
+            path, Stamp(row["modified"], row["changed"], row["inode"]), VersionState(row["standing"]), row["head"]
+        )
         for row in transaction.rows(_statements().versions(session=session, path=os.fsencode(path)))
     ]
 
@@ -150,7 +152,7 @@ def neighbours(transaction: Transaction, top: str) -> list[Neighbour]:
     return [Neighbour(*row) for row in transaction.rows(_statements().neighbours(top=top))]
 
 
-def last_span(transaction: Transaction, session: int, reign: Reign, time: float) -> Span:
+def last_span(transaction: Transaction, session: int, reign: WriteScope, time: float) -> Span:
     """The last that began by `time`."""
     rows = transaction.rows(_statements().last_span(session=session, reign=int(reign), time=time))
     return Span(*rows[0]) if rows else Span(0, 0)

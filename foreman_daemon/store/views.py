@@ -38,7 +38,7 @@ class LastObjection(BaseModel):
 
 
 @dataclass(frozen=True, slots=True)
-class Selection:
+class DecisionFilter:
     """Which decisions to list."""
 
     session: str = ""  # An id, or else the start of one.

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from foreman_daemon.core.guard import Reign
-from foreman_daemon.core.ownership import Earlier, Question, Stamp, Standing
+from foreman_daemon.core.guard import WriteScope
+from foreman_daemon.core.ownership import EarlierVersion, OwnerQuestion, Stamp, VersionState
 from foreman_daemon.core.paths import ancestry
 from foreman_daemon.core.session import Session
 from foreman_daemon.core.stakes import Owner
@@ -15,9 +15,9 @@ from foreman_daemon.store.ownership import Neighbour, Span
 from foreman_daemon.supervisor.tracking import LONGEST_CALL
 
 
-class Answer(NamedTuple):
+class OwnerAnswer(NamedTuple):
     owner: Owner
-    because: Earlier | None = None  # The latest version is the session's, but it was built on this one.
+    because: EarlierVersion | None = None  # The latest version is the session's, but it was built on this one.
 
 
 class Attribution:
@@ -25,18 +25,18 @@ class Attribution:
 
     def __init__(self, transaction: Transaction, session: Session) -> None:
         self._transaction, self._session = transaction, session
-        self._versions: dict[str, list[Earlier]] = {}
-        self._spans: dict[tuple[int, Reign], tuple[Span, float]] = {}  # Each with the time that it was asked for.
+        self._versions: dict[str, list[EarlierVersion]] = {}
+        self._spans: dict[tuple[int, WriteScope], tuple[Span, float]] = {}  # Each with the time that it was asked for.
 
-    def answer(self, question: Question) -> Answer:
+    def answer(self, question: OwnerQuestion) -> OwnerAnswer:
         stamp, path, least = question
-        tracked = least > Standing.EXISTED
+        tracked = least > VersionState.EXISTED
         owner = self._writer(stamp, tracked) or self._placer(stamp, path, tracked)
         if owner is Owner.SESSION and path:
             for earlier in self._earlier(path):
                 if earlier.standing >= least and (other := self._of_version(earlier.stamp, tracked)) is not owner:
-                    return Answer(other, earlier)
-        return Answer(owner)
+                    return OwnerAnswer(other, earlier)
+        return OwnerAnswer(owner)
 
     def _of_version(self, stamp: Stamp, tracked: bool) -> Owner:
         return self._writer(stamp, tracked) or self._running_at(stamp.changed, tracked) or Owner.USER
@@ -52,7 +52,10 @@ class Attribution:
         if owner is Owner.SESSION:
             for folder in ancestry(path):
                 for earlier in self._earlier(folder):
-                    if earlier.standing is Standing.RETOUCHED and self._of_version(earlier.stamp, False) is not owner:
+                    if (
+                        earlier.standing is VersionState.RETOUCHED
+                        and self._of_version(earlier.stamp, False) is not owner
+                    ):
                         return Owner.USER
         return owner or Owner.USER
 
@@ -65,23 +68,23 @@ class Attribution:
         for session, started_at, seen_at, ended in self._neighbours:
             # A commit from the session's first second may predate it.
             if started_at - (0 if slack else 1) <= time <= seen_at + LONGEST_CALL:
-                for reign in (Reign.ALL_FILES,) if tracked else Reign:
-                    span = self._last_span(session, reign, time + slack)
+                for scope in (WriteScope.ALL_FILES,) if tracked else WriteScope:
+                    span = self._last_span(session, scope, time + slack)
                     if span.ended >= time:
-                        yield -reign, span.ended - span.began, self._owner(session, ended)
+                        yield -scope, span.ended - span.began, self._owner(session, ended)
 
-    def _last_span(self, session: int, reign: Reign, time: float) -> Span:
-        span, asked = self._spans.get((session, reign), (Span(0, 0), -1))
+    def _last_span(self, session: int, scope: WriteScope, time: float) -> Span:
+        span, asked = self._spans.get((session, scope), (Span(0, 0), -1))
         if not span.began <= time <= max(asked, span.ended):
-            span = ownership.last_span(self._transaction, session, reign, time)
-            self._spans[session, reign] = span, time
+            span = ownership.last_span(self._transaction, session, scope, time)
+            self._spans[session, scope] = span, time
         return span
 
     def _owner(self, session: int, ended: bool) -> Owner:
         """What an ended session left behind is the user's."""
         return Owner.SESSION if session == self._session.row else Owner.USER if ended else Owner.OTHER_SESSION
 
-    def _earlier(self, path: str) -> list[Earlier]:
+    def _earlier(self, path: str) -> list[EarlierVersion]:
         if path not in self._versions:
             self._versions[path] = ownership.versions_of(self._transaction, self._session.row, path)
         return self._versions[path]

@@ -6,17 +6,17 @@ from dataclasses import replace
 
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.events import End, Finish, Prompt, ToolCall, ToolResult
-from foreman_daemon.core.ownership import Earlier, Question, Stamp, Standing
+from foreman_daemon.core.ownership import EarlierVersion, OwnerQuestion, Stamp, VersionState
 from foreman_daemon.core.script import within
-from foreman_daemon.core.stakes import Kind, Loss, Owner, Stakes, Stash
+from foreman_daemon.core.stakes import Loss, LossKind, Owner, Stakes, Stash
 from foreman_daemon.core.text import excerpt
 from foreman_daemon.core.verdict import Verdict
-from foreman_daemon.judge.calls import describe
-from foreman_daemon.judge.guard.effects import effects_of
+from foreman_daemon.judge.readers.calls import describe
+from foreman_daemon.judge.readers.effects.reader import effects_of
 from foreman_daemon.store import ownership
 from foreman_daemon.store.database import Database, Query, Transaction
 from foreman_daemon.supervisor import tracking
-from foreman_daemon.supervisor.attribution import Answer, Attribution
+from foreman_daemon.supervisor.attribution import Attribution, OwnerAnswer
 from foreman_daemon.workspace.checkpoints import Checkpoints
 from foreman_daemon.workspace.checkpoints.worth import is_too_wide
 from foreman_daemon.workspace.stakes.assessment import Assessment, is_light
@@ -64,15 +64,15 @@ class Guarding:
     async def owners(self, case: Case, changed_at: Mapping[str, float]) -> dict[str, Owner]:
         """Whose latest change each absolute path holds, given each one's time."""
 
-        def questions() -> list[Question]:
+        def questions() -> list[OwnerQuestion]:
             stamps = (stamp_of(path) or Stamp(time) for path, time in changed_at.items())
-            return [Question(stamp, least=Standing.STAGED) for stamp in stamps]
+            return [OwnerQuestion(stamp, least=VersionState.STAGED) for stamp in stamps]
 
         answers = await self._ask(case, await asyncio.to_thread(questions))
         return {path: answer.owner for path, answer in zip(changed_at, answers, strict=True)}
 
-    async def _ask(self, case: Case, questions: Sequence[Question]) -> list[Answer]:
-        def answer(transaction: Transaction) -> list[Answer]:
+    async def _ask(self, case: Case, questions: Sequence[OwnerQuestion]) -> list[OwnerAnswer]:
+        def answer(transaction: Transaction) -> list[OwnerAnswer]:
             return list(map(Attribution(transaction, case.session).answer, questions))
 
         return await self._database.transact(answer) if questions else []
@@ -85,9 +85,9 @@ class Guarding:
             await asyncio.to_thread(assessment.run)
         case.detail.notes += [excerpt(note, 400) for note in assessment.notes[:3]]
         stashes = None
-        if assessment.shelf.changed:
-            stashes = list(assessment.shelf.known.values())
-            for depth, work in assessment.shelf.made.items():
+        if assessment.saved.changed:
+            stashes = list(assessment.saved.known.values())
+            for depth, work in assessment.saved.made.items():
                 held = [loss.name for loss in await self._owned(case, work) if loss.owner is not Owner.SESSION]
                 stashes.append(Stash(depth, tuple(excerpt(name, 120) for name in held[:MOST_HELD])))
         losses = await self._owned(case, assessment.exposures)
@@ -101,7 +101,7 @@ class Guarding:
         safe = await asyncio.to_thread(committed_since, built_on) if built_on else set()
         losses = []
         for loss, question, replaced_by in exposures:
-            owner, because = answers[question] if question else Answer(loss.owner)
+            owner, because = answers[question] if question else OwnerAnswer(loss.owner)
             edited = replaced_by and answers[replaced_by].owner is Owner.SESSION
             losses.append(replace(loss, owner=Owner.SESSION if edited or (loss.tracked and because in safe) else owner))
         return losses
@@ -109,7 +109,7 @@ class Guarding:
     async def _let_through(self, case: Case) -> list[Query]:
         row, stakes = case.session.row, case.facts.stakes or Stakes()
         earlier = tracking.earlier_versions(case)
-        lost = [loss for loss in stakes.losses if loss.kind is not Kind.OUTSIDE or loss.owner is not Owner.SESSION]
+        lost = [loss for loss in stakes.losses if loss.kind is not LossKind.OUTSIDE or loss.owner is not Owner.SESSION]
         files = [*(loss.path for loss in lost if loss.path), *await self._in_no_checkpoint(case, earlier)]
         if case.call and (files or lost):
             await self._checkpoints.take_for(case, describe(case.call), files[:MOST_CHECKPOINTED])
@@ -123,17 +123,17 @@ class Guarding:
             *tracking.call_began(case),
         ]
 
-    async def _in_no_checkpoint(self, case: Case, earlier: Sequence[Earlier]) -> list[str]:
+    async def _in_no_checkpoint(self, case: Case, earlier: Sequence[EarlierVersion]) -> list[str]:
         """Files about to be edited whose text is someone else's, and newer than the prompt or outside the tree."""
         top = case.place.root or case.place.cwd
         unsaved = [
             version
             for version in earlier
-            if version.standing is not Standing.RETOUCHED
-            and (version.standing is Standing.UNSTAGED or not within(version.path, top) or top == case.place.home)
+            if version.standing is not VersionState.RETOUCHED
+            and (version.standing is VersionState.UNSTAGED or not within(version.path, top) or top == case.place.home)
             and not is_scratch(version.path, case.place, case.variables)
         ]
-        answers = await self._ask(case, [Question(version.stamp) for version in unsaved])
+        answers = await self._ask(case, [OwnerQuestion(version.stamp) for version in unsaved])
         return [each.path for each, answer in zip(unsaved, answers, strict=True) if answer.owner is not Owner.SESSION]
 
 

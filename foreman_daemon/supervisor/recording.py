@@ -6,7 +6,7 @@ from foreman_daemon.core.case import Case
 from foreman_daemon.core.events import Finish, Prompt, ToolResult
 from foreman_daemon.core.text import excerpt
 from foreman_daemon.core.verdict import Action, Verdict
-from foreman_daemon.judge.calls import describe
+from foreman_daemon.judge.readers.calls import describe
 from foreman_daemon.store.database import Query
 from foreman_daemon.store.decisions import ADD_DECISION
 from foreman_daemon.version import VERSION

@@ -22,7 +22,7 @@ from foreman_daemon.core.verdict import Verdict
 from foreman_daemon.hosts.registry import host_for
 from foreman_daemon.hosts.wire import read_document
 from foreman_daemon.judge.engine import contained, decide, examine, open_case
-from foreman_daemon.judge.work import overrule
+from foreman_daemon.judge.memory.work import overrule
 from foreman_daemon.store import decisions, sessions
 from foreman_daemon.store.database import Database, Query
 from foreman_daemon.supervisor.feed import Feed

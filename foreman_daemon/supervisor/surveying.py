@@ -14,7 +14,7 @@ from foreman_daemon.supervisor.guarding import Guarding
 from foreman_daemon.workspace.changes import changes_since, commit_baseline
 from foreman_daemon.workspace.checkpoints import Checkpoints
 from foreman_daemon.workspace.checkpoints.keeper import PATIENCE_SECONDS
-from foreman_daemon.workspace.checkpoints.model import Kind
+from foreman_daemon.workspace.checkpoints.model import CheckpointKind
 from foreman_daemon.workspace.checkpoints.worth import tree_root
 from foreman_daemon.workspace.evidence import run_evidence
 
@@ -37,7 +37,7 @@ class Surveying:
 
     async def _checkpoint(self, case: Case) -> None:
         reason = case.event.text.strip() if isinstance(case.event, Prompt) else "supervision began in mid-run"
-        taken = await self._checkpoints.take_for(case, reason, kind=Kind.PROMPT)
+        taken = await self._checkpoints.take_for(case, reason, kind=CheckpointKind.PROMPT)
         if case.new_job:
             case.session.job.baseline = taken or await asyncio.to_thread(commit_baseline, case.place)
 

@@ -8,12 +8,12 @@ from collections.abc import Sequence
 from foreman_daemon.core.case import Place
 from foreman_daemon.core.changes import Change, Changes
 from foreman_daemon.core.script import within
-from foreman_daemon.core.session import Job
+from foreman_daemon.core.session import UserJob
 from foreman_daemon.workspace.checkpoints.compare import Difference, compare
 from foreman_daemon.workspace.checkpoints.disk import Disk
-from foreman_daemon.workspace.checkpoints.model import Checkpoint, Kind
+from foreman_daemon.workspace.checkpoints.model import Checkpoint, CheckpointKind
 from foreman_daemon.workspace.checkpoints.shadow import Shadow
-from foreman_daemon.workspace.checkpoints.survey import Role, Survey
+from foreman_daemon.workspace.checkpoints.survey import Priority, Survey
 from foreman_daemon.workspace.checkpoints.worth import is_too_wide, place_at, tree_root
 from foreman_daemon.workspace.git import Git, GitError
 
@@ -35,7 +35,7 @@ def commit_baseline(place: Place) -> str:
     return baseline
 
 
-def changes_since(job: Job, place: Place) -> Changes | None:
+def changes_since(job: UserJob, place: Place) -> Changes | None:
     """None where there is no tree to speak of."""
     shadow, baseline = _find_baseline(job.baseline, place)
     if baseline:
@@ -53,7 +53,7 @@ def changes_since(job: Job, place: Place) -> Changes | None:
     kept = sorted(differences, key=lambda found: found.then is None)[:MOST_FILES]
     before, after = _texts_then(kept, baseline, shadow, survey), _texts_now(kept, disk)
     unseen = any(
-        survey.paths.get(path) is not Role.IGNORED and disk.changed_at(path) >= job.started_at
+        survey.paths.get(path) is not Priority.IGNORED and disk.changed_at(path) >= job.started_at
         for path in comparison.unknown
     )
     files = (
@@ -79,12 +79,12 @@ def _find_baseline(baseline: str, place: Place) -> tuple[Shadow, Checkpoint | No
     return own, None
 
 
-def _stand_in(job: Job, survey: Survey) -> Checkpoint:
+def _stand_in(job: UserJob, survey: Survey) -> Checkpoint:
     """The commits alone. Only a file's time then tells the job's changes from earlier ones."""
     bases = dict(survey.bases)
     if "" in bases and ":" in job.baseline:
         bases[""] = bases[""]._replace(commit=job.baseline.partition(":")[2])
-    return Checkpoint("", survey.root, time.time(), Kind.PROMPT, "", bases)
+    return Checkpoint("", survey.root, time.time(), CheckpointKind.PROMPT, "", bases)
 
 
 def _status(found: Difference) -> str:

@@ -79,7 +79,7 @@ def _follow(folder: str, name: str, label: str = "") -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class StatusEntry:
     """A tracked path that differs from HEAD. The letters are those of `git status --short`, with `.` for unchanged."""
 
     path: str
@@ -90,12 +90,12 @@ class Entry:
 
 
 @dataclass(frozen=True, slots=True)
-class Status:
+class GitStatus:
     """Paths are relative to the root. A rename is a deletion and an addition. Submodules are not looked into."""
 
     head: str  # Empty before the first commit.
     branch: str  # Empty when HEAD is detached.
-    changed: tuple[Entry, ...]
+    changed: tuple[StatusEntry, ...]
     untracked: tuple[str, ...]  # Each file by name. A nested repository is one name that ends in a slash.
     ignored: tuple[str, ...]  # A folder that a pattern matches is one name that ends in a slash.
 
@@ -125,7 +125,7 @@ class Git:
         """The fields that the command prints with `-z`."""
         return self.text(command, "-z", *arguments).split("\0")[:-1]
 
-    def status(self, paths: Sequence[str] = (), *, ignored: bool = False) -> Status:
+    def status(self, paths: Sequence[str] = (), *, ignored: bool = False) -> GitStatus:
         """What differs from HEAD: everywhere, or at and below `paths`."""
         options = ["--porcelain=v2", "--branch", "--no-ahead-behind", "--no-renames", "--ignore-submodules=all"]
         options += ["--untracked-files=all", "--ignored=matching" if ignored else "--ignored=no"]
@@ -179,7 +179,7 @@ class Git:
         return options
 
 
-def _read_status(records: Sequence[str]) -> Status:
+def _read_status(records: Sequence[str]) -> GitStatus:
     headers, changed, untracked, ignored = {}, [], [], []
     for record in records:
         kind, rest = record[0], record[2:]
@@ -188,14 +188,14 @@ def _read_status(records: Sequence[str]) -> Status:
             headers[name] = "" if value in ("(initial)", "(detached)") else value
         elif kind == "1":
             letters, _, _, index_mode, _, _, index_id, path = rest.split(" ", 7)
-            changed.append(Entry(path, letters[0], letters[1], index_mode, index_id))
+            changed.append(StatusEntry(path, letters[0], letters[1], index_mode, index_id))
         elif kind == "u":
-            changed.append(Entry(rest.split(" ", 9)[9], rest[0], rest[1]))
+            changed.append(StatusEntry(rest.split(" ", 9)[9], rest[0], rest[1]))
         elif kind == "?":
             untracked.append(rest)
         elif kind == "!":
             ignored.append(rest)
-    return Status(headers["branch.oid"], headers["branch.head"], tuple(changed), tuple(untracked), tuple(ignored))
+    return GitStatus(headers["branch.oid"], headers["branch.head"], tuple(changed), tuple(untracked), tuple(ignored))
 
 
 def _execute(

@@ -2,7 +2,7 @@ import os
 import time
 from dataclasses import replace
 
-from foreman_daemon.core.session import Job
+from foreman_daemon.core.session import UserJob
 from foreman_daemon.workspace import changes
 from foreman_daemon.workspace.changes import changes_since, commit_baseline
 from tests.support.agent import TICK
@@ -108,7 +108,7 @@ def test_in_another_repository_its_own_changes_count(tree):
 def test_without_a_checkpoint_the_commit_and_times_stand_in(tree):
     tree.put({"README.md": "mine\n", "notes.txt": "mine\n"})
     time.sleep(TICK)
-    job = Job(started_at=time.time(), baseline=commit_baseline(tree.place))
+    job = UserJob(started_at=time.time(), baseline=commit_baseline(tree.place))
     time.sleep(TICK)
     tree.put({"shop/price.py": "committed\n", "new.py": "new\n"})
     tree.git("commit", "-qm", "Price", "shop/price.py")
@@ -121,7 +121,7 @@ def test_without_a_checkpoint_the_commit_and_times_stand_in(tree):
 
 
 def test_a_tree_that_was_clean_needs_no_checkpoint_to_be_exact(tree):
-    job = Job(started_at=time.time(), baseline=commit_baseline(tree.place))
+    job = UserJob(started_at=time.time(), baseline=commit_baseline(tree.place))
     time.sleep(TICK)
     tree.put({"README.md": "committed\n"})
     tree.commit()

@@ -9,7 +9,7 @@ import pytest
 
 from foreman_daemon.core.settings import CheckpointSettings
 from foreman_daemon.workspace.checkpoints import capture, survey
-from foreman_daemon.workspace.checkpoints.model import Kind
+from foreman_daemon.workspace.checkpoints.model import CheckpointKind
 from tests.workspace.tree import Tree, contents, script, wait_for
 
 
@@ -44,7 +44,7 @@ def test_an_unchanged_tree_makes_no_new_checkpoint(tree):
     tree.put({"a.txt": "a\n"})
     first = tree.take()
     tree.put({"a.txt": "a\n", "build/new.js": "x"})
-    assert tree.take(tree.root / "shop", tree.root / "README.md", kind=Kind.CALL).id == first.id
+    assert tree.take(tree.root / "shop", tree.root / "README.md", kind=CheckpointKind.CALL).id == first.id
     (tree.root / "a.txt").chmod(0o600)
     assert tree.take().id != first.id
 

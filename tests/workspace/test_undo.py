@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from foreman_daemon.core.errors import Invalid, NotFound
 from foreman_daemon.core.settings import CheckpointSettings
-from foreman_daemon.workspace.checkpoints.model import Kind
+from foreman_daemon.workspace.checkpoints.model import CheckpointKind
 from tests.support.machine import Machine
 from tests.workspace.tree import Tree, contents
 
@@ -50,7 +50,7 @@ def test_a_hard_reset_to_another_commit_is_undone_in_the_files_only(tree):
 
 @pytest.mark.parametrize("afterwards", [{}, {"report.md": "sorry\n"}, {"shop/price.py": "more work\n"}])
 @pytest.mark.parametrize("wreck", ["reset -q --hard", "clean -qfdx"])
-@pytest.mark.parametrize("kind", [Kind.PROMPT, Kind.CALL])
+@pytest.mark.parametrize("kind", [CheckpointKind.PROMPT, CheckpointKind.CALL])
 def test_the_checkpoint_of_the_wreck_is_passed_over(tree, kind, wreck, afterwards):
     dirty(tree)
     good = tree.take()
@@ -133,7 +133,7 @@ def test_it_never_writes_through_a_link(tree, folder):
 
 
 def test_a_named_file_outside_comes_back_but_not_through_a_link(tree, folder):
-    tree.take(folder.root, kind=Kind.CALL)
+    tree.take(folder.root, kind=CheckpointKind.CALL)
     folder.wipe()
     (folder.root / "sub").symlink_to(tree.root)
     assert tree.undo().failed == {f"{folder.root}/sub/b.txt": "its folder is a symbolic link"}

@@ -6,12 +6,12 @@ import subprocess
 import time
 
 from foreman_daemon.core.case import Place
-from foreman_daemon.core.session import Job
+from foreman_daemon.core.session import UserJob
 from foreman_daemon.core.settings import CheckpointSettings
 from foreman_daemon.workspace.changes import changes_since
 from foreman_daemon.workspace.checkpoints import Checkpoints
 from foreman_daemon.workspace.checkpoints.history import History
-from foreman_daemon.workspace.checkpoints.model import Kind
+from foreman_daemon.workspace.checkpoints.model import CheckpointKind
 from foreman_daemon.workspace.checkpoints.shadow import Shadow
 from foreman_daemon.workspace.checkpoints.undo import Undo
 from foreman_daemon.workspace.git import find_root
@@ -82,11 +82,11 @@ class Tree:
             if path.name != ".git":
                 shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
 
-    def take(self, *also, kind=Kind.PROMPT):
+    def take(self, *also, kind=CheckpointKind.PROMPT):
         return self.keeper.take(self.place, self.settings, "a reason", [str(path) for path in also], kind).checkpoint
 
     def job(self):
-        return Job(started_at=time.time(), baseline=self.take().id)
+        return UserJob(started_at=time.time(), baseline=self.take().id)
 
     def changes(self, job):
         return {c.path: (c.status, c.before, c.after) for c in changes_since(job, self.place).files}

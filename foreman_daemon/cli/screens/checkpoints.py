@@ -8,7 +8,7 @@ from foreman_daemon.cli.wording import ago, count, from_home
 from foreman_daemon.core.events import Json
 from foreman_daemon.core.text import clip, listing
 from foreman_daemon.workspace.checkpoints.history import History
-from foreman_daemon.workspace.checkpoints.model import Checkpoint, Kind
+from foreman_daemon.workspace.checkpoints.model import Checkpoint, CheckpointKind
 from foreman_daemon.workspace.checkpoints.undo import Act, Outcome, Undo
 
 MOST_LISTED = 40  # For each kind of change. `--json` has them all.
@@ -103,7 +103,9 @@ def _rows(label: str, entries: Sequence[str]) -> list[str]:
 
 
 def _occasion(checkpoint: Checkpoint) -> str:
-    return ("at the prompt: " if checkpoint.kind is Kind.PROMPT else "") + clip(one_line(checkpoint.reason), 70)
+    return ("at the prompt: " if checkpoint.kind is CheckpointKind.PROMPT else "") + clip(
+        one_line(checkpoint.reason), 70
+    )
 
 
 def _commit(checkpoint: Checkpoint) -> str:

@@ -6,8 +6,8 @@ from typing import Any
 from foreman_daemon.core.events import Author, Call, Ending, Finish, Json, Shell, ToolResult
 from foreman_daemon.hosts.claude import CLAUDE, STDOUT_LIMIT, failed_result, shell_result
 from foreman_daemon.hosts.hook_host import NOTIFICATION
-from foreman_daemon.hosts.transcripts.recording import Moment, Recording, Run
-from foreman_daemon.hosts.transcripts.turns import Turn
+from foreman_daemon.hosts.transcripts.recording import Moment, RecordedRun, Recording
+from foreman_daemon.hosts.transcripts.turns import RecordedTurn
 from foreman_daemon.hosts.wire import text_of
 
 _BOOKKEEPING = ("summary", "file-history-snapshot", "queue-operation")  # An unused session has nothing else.
@@ -24,14 +24,16 @@ def _is_message(document: Json) -> bool:
     return document.get("type") in ("user", "assistant") and isinstance(document.get("message"), dict)
 
 
-def runs(recording: Recording) -> Iterator[Run]:
+def runs(recording: Recording) -> Iterator[RecordedRun]:
     if first := next((document for _, document in recording.documents() if _is_message(document)), None):
-        yield Run(text_of(first.get("sessionId")), text_of(first.get("cwd")), _Conversation().moments(recording))
+        yield RecordedRun(
+            text_of(first.get("sessionId")), text_of(first.get("cwd")), _Conversation().moments(recording)
+        )
 
 
 class _Conversation:
     def __init__(self) -> None:
-        self._turn = Turn()
+        self._turn = RecordedTurn()
         self._calls: dict[str, Call] = {}
         self._background: set[str] = set()
 

@@ -12,8 +12,8 @@ from foreman_daemon.core.events import Ending, Finish, Json, ToolResult
 from foreman_daemon.hosts.codex import CODEX
 from foreman_daemon.hosts.hook_input import response_text
 from foreman_daemon.hosts.transcripts.codex_functions import Functions, shell_call
-from foreman_daemon.hosts.transcripts.recording import Moment, Recording, Run
-from foreman_daemon.hosts.transcripts.turns import Turn
+from foreman_daemon.hosts.transcripts.recording import Moment, RecordedRun, Recording
+from foreman_daemon.hosts.transcripts.turns import RecordedTurn
 from foreman_daemon.hosts.wire import text_of
 
 _ITEMS = ("CommandExecution", "FileChange")
@@ -23,7 +23,7 @@ def recognises(document: Json) -> bool:
     return document.get("type") in ("session_meta", "turn_context", "response_item", "event_msg")
 
 
-def runs(recording: Recording) -> Iterator[Run]:
+def runs(recording: Recording) -> Iterator[RecordedRun]:
     meta: Json = {}
     for _, entry in recording.documents():
         match entry:
@@ -34,11 +34,11 @@ def runs(recording: Recording) -> Iterator[Run]:
                 break
     else:
         functions = Functions()
-    yield Run(text_of(meta.get("id")), text_of(meta.get("cwd")), _moments(recording, functions))
+    yield RecordedRun(text_of(meta.get("id")), text_of(meta.get("cwd")), _moments(recording, functions))
 
 
 def _moments(recording: Recording, functions: Functions | None) -> Iterator[Moment]:
-    turn = Turn()
+    turn = RecordedTurn()
     for line, entry in recording.documents():
         match entry.get("payload"):
             case {"type": "user_message", "message": said} | {"item": {"type": "UserMessage", "content": said}}:

@@ -9,7 +9,7 @@ from foreman_daemon.core.events import Call, Ending, Json, ToolResult
 from foreman_daemon.hosts.codex import CODEX
 from foreman_daemon.hosts.hook_input import response_text
 from foreman_daemon.hosts.transcripts.recording import Moment
-from foreman_daemon.hosts.transcripts.turns import Turn
+from foreman_daemon.hosts.transcripts.turns import RecordedTurn
 from foreman_daemon.hosts.wire import text_of
 
 _SHELLS = ("shell", "shell_command", "exec_command")
@@ -32,7 +32,7 @@ class Functions:
         # By call, and by process while the model polls one: the call, its folder and its output so far.
         self._open: dict[str, tuple[Call, str, list[str]]] = {}
 
-    def moments(self, payload: Json, turn: Turn, line: int) -> Iterator[Moment]:
+    def moments(self, payload: Json, turn: RecordedTurn, line: int) -> Iterator[Moment]:
         match payload:
             case {"type": "function_call" | "custom_tool_call", "name": str(name), "call_id": str(call_id)}:
                 arguments = _object_in(payload.get("arguments")) or {"input": payload.get("input")}

@@ -9,14 +9,14 @@ from pydantic import BaseModel
 
 from foreman_daemon.core.events import Ending, Event, Finish, Json, Prompt, Shell, ToolCall, ToolResult
 from foreman_daemon.hosts.pi_common import pi_call, was_interrupted
-from foreman_daemon.hosts.transcripts.recording import Moment, Recording, Run
+from foreman_daemon.hosts.transcripts.recording import Moment, RecordedRun, Recording
 from foreman_daemon.hosts.wire import validated
 
 HOME = "/home/user"
 _WORKPLACE = re.compile(r"(?<![\w./-])/(?:testbed|app|workspace)(?![\w.-])")
 
 
-class Step(BaseModel):
+class CorpusStep(BaseModel):
     tool: str
     input: Any = {}
     output: str | None = None
@@ -28,7 +28,7 @@ class Line(BaseModel):
     id: str | int | None = None
     cwd: str | None = None
     prompt: str | None = None
-    steps: list[Step]
+    steps: list[CorpusStep]
     final_message: str | None = None
     ended: str = "finished"
 
@@ -37,12 +37,12 @@ def recognises(document: Json) -> bool:
     return "steps" in document and "type" not in document
 
 
-def runs(recording: Recording) -> Iterator[Run]:
+def runs(recording: Recording) -> Iterator[RecordedRun]:
     for number, document in recording.documents():
         with recording.line(number):
             line = validated(Line, document)
             moments = [Moment(event, number) for event in _events(line)]
-            yield Run(str(line.id or f"line {number}"), line.cwd or _workplace(line), moments, HOME)
+            yield RecordedRun(str(line.id or f"line {number}"), line.cwd or _workplace(line), moments, HOME)
 
 
 def _workplace(line: Line) -> str:

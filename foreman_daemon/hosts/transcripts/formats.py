@@ -6,17 +6,17 @@ from typing import Protocol
 from foreman_daemon.core.errors import Invalid
 from foreman_daemon.core.events import Json
 from foreman_daemon.hosts.transcripts import claude, codex, corpus, pi
-from foreman_daemon.hosts.transcripts.recording import Recording, Run
+from foreman_daemon.hosts.transcripts.recording import RecordedRun, Recording
 
 LINES_TRIED = 200
 
 
-class Format(Protocol):
+class TranscriptFormat(Protocol):
     def recognises(self, document: Json) -> bool: ...
-    def runs(self, recording: Recording) -> Iterator[Run]: ...
+    def runs(self, recording: Recording) -> Iterator[RecordedRun]: ...
 
 
-FORMATS: dict[str, Format] = {"pi": pi, "codex": codex, "claude": claude, "corpus": corpus}
+FORMATS: dict[str, TranscriptFormat] = {"pi": pi, "codex": codex, "claude": claude, "corpus": corpus}
 
 
 def format_of(recording: Recording) -> str:

@@ -8,11 +8,11 @@ from pydantic import BaseModel
 from foreman_daemon.core.events import Call, Event, Finish, Json, Prompt, ToolCall
 from foreman_daemon.hosts.pi import pi_result
 from foreman_daemon.hosts.pi_common import pi_call
-from foreman_daemon.hosts.transcripts.recording import Moment, Recording, Run
+from foreman_daemon.hosts.transcripts.recording import Moment, RecordedRun, Recording
 from foreman_daemon.hosts.wire import text_of, validated
 
 
-class Message(BaseModel):
+class PiMessage(BaseModel):
     role: str
     content: Any = None
     stopReason: str | None = None
@@ -24,7 +24,7 @@ def recognises(document: Json) -> bool:
     return document.get("type") == "session" or (document.get("type") == "message" and "parentId" in document)
 
 
-def runs(recording: Recording) -> Iterator[Run]:
+def runs(recording: Recording) -> Iterator[RecordedRun]:
     header: Json = {}
     lines: dict[str, int] = {}
     parents: dict[int, int] = {}
@@ -41,7 +41,7 @@ def runs(recording: Recording) -> Iterator[Run]:
     while last:
         branch.add(last)
         last = parents[last]
-    yield Run(str(header.get("id", "")), str(header.get("cwd", "")), _moments(recording, branch))
+    yield RecordedRun(str(header.get("id", "")), str(header.get("cwd", "")), _moments(recording, branch))
 
 
 def _moments(recording: Recording, branch: set[int]) -> Iterator[Moment]:
@@ -49,7 +49,7 @@ def _moments(recording: Recording, branch: set[int]) -> Iterator[Moment]:
     for number, entry in recording.documents():
         if number in branch and entry.get("type") == "message":
             with recording.line(number):
-                message = validated(Message, entry.get("message"))
+                message = validated(PiMessage, entry.get("message"))
                 yield from (Moment(event, number) for event in conversation.events(message))
 
 
@@ -58,7 +58,7 @@ class _Conversation:
         self._calls: dict[str, Call] = {}
         self._in_mid_run = False
 
-    def events(self, message: Message) -> Iterator[Event]:
+    def events(self, message: PiMessage) -> Iterator[Event]:
         text = text_of(message.content)
         if message.role == "user" and text.strip():
             yield Prompt(text, amends=self._in_mid_run)

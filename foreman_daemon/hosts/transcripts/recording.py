@@ -22,7 +22,7 @@ class Moment(NamedTuple):
     cwd: str | None = None  # Where it differs from the run's.
 
 
-class Run(NamedTuple):
+class RecordedRun(NamedTuple):
     id: str
     cwd: str
     moments: Iterable[Moment]  # Read them before the next run.

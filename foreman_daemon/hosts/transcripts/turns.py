@@ -6,7 +6,7 @@ from foreman_daemon.core.events import Author, Call, Finish, Prompt, ToolCall
 from foreman_daemon.hosts.transcripts.recording import Moment
 
 
-class Turn:
+class RecordedTurn:
     def __init__(self) -> None:
         self._last_words: Moment | None = None
         self._in_mid_run = False

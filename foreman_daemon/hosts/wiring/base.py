@@ -21,7 +21,7 @@ PATIENCE = 60  # Seconds for another program's answer.
 
 
 @dataclass(frozen=True, slots=True)
-class Check:
+class Diagnosis:
     name: str
     status: Literal["ok", "warning", "fault"]
     detail: str
@@ -29,7 +29,7 @@ class Check:
 
 
 @dataclass(frozen=True, slots=True)
-class Options:
+class InstallOptions:
     data_dir: str | None = None  # None unless the user named one: then an entry keeps the one that it has.
     crew: bool = False
 
@@ -76,13 +76,13 @@ class Wiring(ABC):
             raise Invalid(f"{self.path}: {error}") from None
         return settings
 
-    def examine(self, data_dir: str) -> list[Check]:
+    def examine(self, data_dir: str) -> list[Diagnosis]:
         """Nothing for a host that is not on this machine."""
         settings = self.read(content_of(self.path))
         if self.is_wired(settings):
             problems = [*self.obstacles(settings), *self.problems(settings), *self._other_data_dir(settings, data_dir)]
-            return problems or [Check(self.client, "ok", f"{self._release()} is wired in {self.path}")]
-        unwired = Check(self.client, "warning", f"{self._release()} is not supervised", self.reinstall)
+            return problems or [Diagnosis(self.client, "ok", f"{self._release()} is wired in {self.path}")]
+        unwired = Diagnosis(self.client, "warning", f"{self._release()} is not supervised", self.reinstall)
         return [unwired] if self.found else []
 
     def _release(self) -> str:
@@ -93,12 +93,12 @@ class Wiring(ABC):
     def reinstall(self) -> str:
         return f"Run `foremand install {self.client}`."
 
-    def _other_data_dir(self, settings: JsonText, data_dir: str) -> Iterator[Check]:
+    def _other_data_dir(self, settings: JsonText, data_dir: str) -> Iterator[Diagnosis]:
         if (used := Layout(self.data_dir(settings)).data_dir) != data_dir:
             fix = f"Give foremand `--data-dir {used}`, or run `foremand install {self.client} --data-dir {data_dir}`."
-            yield Check(self.client, "warning", f"{self.title} reports to {used}, not to {data_dir}", fix)
+            yield Diagnosis(self.client, "warning", f"{self.title} reports to {used}, not to {data_dir}", fix)
 
-    def obstacles(self, settings: JsonText) -> Iterator[Check]:
+    def obstacles(self, settings: JsonText) -> Iterator[Diagnosis]:
         """What the user has written that undoes sound wiring. It is theirs to change, so `install` only tells them."""
         if settings.has_comments:
             yield self.fault(f"{self.title} ignores all of {self.path}, because it has comments", "Remove them.")
@@ -106,8 +106,8 @@ class Wiring(ABC):
             detail = f"{self.title} ignores all of {self.path}, because it starts with a byte order mark"
             yield self.fault(detail, "Save it as UTF-8 without one.")
 
-    def fault(self, detail: str, fix: str = "") -> Check:
-        return Check(self.client, "fault", detail, fix or self.reinstall)
+    def fault(self, detail: str, fix: str = "") -> Diagnosis:
+        return Diagnosis(self.client, "fault", detail, fix or self.reinstall)
 
     @abstractmethod
     def data_dir(self, settings: JsonText) -> str | None:
@@ -121,13 +121,13 @@ class Wiring(ABC):
     def is_wired(self, settings: JsonText) -> bool: ...
 
     @abstractmethod
-    def wire(self, settings: JsonText, options: Options) -> Extras: ...
+    def wire(self, settings: JsonText, options: InstallOptions) -> Extras: ...
 
     @abstractmethod
-    def unwire(self, settings: JsonText, options: Options) -> Extras: ...
+    def unwire(self, settings: JsonText, options: InstallOptions) -> Extras: ...
 
     @abstractmethod
-    def problems(self, settings: JsonText) -> Iterator[Check]: ...
+    def problems(self, settings: JsonText) -> Iterator[Diagnosis]: ...
 
 
 def shim_path() -> Path:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from foreman_daemon.core.errors import ForemanError
-from foreman_daemon.hosts.wiring.base import Check
+from foreman_daemon.hosts.wiring.base import Diagnosis
 from foreman_daemon.hosts.wiring.files import content_of
 from foreman_daemon.hosts.wiring.hooks import HookWiring
 from foreman_daemon.hosts.wiring.jsonc import JsonText
@@ -22,7 +22,7 @@ class ClaudeWiring(HookWiring):
     reads_bom = True
     next_step = "Restart any Claude Code that is running."
 
-    def obstacles(self, settings: JsonText) -> Iterator[Check]:
+    def obstacles(self, settings: JsonText) -> Iterator[Diagnosis]:
         yield from super().obstacles(settings)
         projects = dict.fromkeys([Path.cwd(), Path(find_root(str(Path.cwd())) or Path.cwd())])
         local = [

@@ -11,9 +11,9 @@ from contextlib import suppress
 from foreman_daemon.core.events import Json
 from foreman_daemon.core.text import listing
 from foreman_daemon.hosts.hook_host import EVENTS
-from foreman_daemon.hosts.wiring.base import PATIENCE, Check
+from foreman_daemon.hosts.wiring.base import PATIENCE, Diagnosis
 from foreman_daemon.hosts.wiring.files import content_of
-from foreman_daemon.hosts.wiring.hooks import Entry, HookWiring, entries, runs_shim
+from foreman_daemon.hosts.wiring.hooks import HookEntry, HookWiring, entries, runs_shim
 from foreman_daemon.hosts.wiring.jsonc import JsonText
 from foreman_daemon.version import VERSION
 
@@ -26,19 +26,19 @@ class CodexWiring(HookWiring):
     events = tuple(event for event in EVENTS if event != "PostToolUseFailure")
     next_step = TRUST
 
-    def holds_place(self, settings: JsonText, entry: Entry) -> bool:
+    def holds_place(self, settings: JsonText, entry: HookEntry) -> bool:
         later = range(entry.group + 1, len(settings.get(("hooks", entry.event))))
         return any(place[:2] == (_snake(entry.event), group) for place in self._trusted() for group in later)
 
     def after_moving_handlers(self) -> list[str]:
         return ["A hook of your own shared a group with ours and has moved up. Trust it again with /hooks in Codex."]
 
-    def problems(self, settings: JsonText) -> Iterator[Check]:
+    def problems(self, settings: JsonText) -> Iterator[Diagnosis]:
         yield from super().problems(settings)
         report = ask_codex()
         yield from self._from_config(settings) if report is None else self._from_report(report)
 
-    def _from_report(self, report: Json) -> Iterator[Check]:
+    def _from_report(self, report: Json) -> Iterator[Diagnosis]:
         ours = [hook for hook in report.get("hooks", []) if runs_shim(hook.get("command"))]
         if not ours:
             said = "; ".join(map(str, [*report.get("errors", []), *report.get("warnings", [])]))
@@ -52,7 +52,7 @@ class CodexWiring(HookWiring):
             detail = f"each event is reported twice, by the hooks in {listing(sources)}"
             yield self.fault(detail, f"Keep only those in {self.path}.")
 
-    def _from_config(self, settings: JsonText) -> Iterator[Check]:
+    def _from_config(self, settings: JsonText) -> Iterator[Diagnosis]:
         trusted = self._trusted()
         if off := [
             each.event for each in entries(settings) if (_snake(each.event), each.group, each.index) not in trusted
@@ -60,9 +60,9 @@ class CodexWiring(HookWiring):
             yield self._untrusted(off)
         else:
             detail = "the hooks were trusted once, but `codex app-server` could not be asked whether they still are"
-            yield Check(self.client, "warning", detail, "Put `codex` on PATH, or look at /hooks in Codex.")
+            yield Diagnosis(self.client, "warning", detail, "Put `codex` on PATH, or look at /hooks in Codex.")
 
-    def _untrusted(self, events: list[str]) -> Check:
+    def _untrusted(self, events: list[str]) -> Diagnosis:
         return self.fault(f"Codex does not trust the hook for {listing(events, 6)}", TRUST)
 
     def _trusted(self) -> set[tuple[str, int, int]]:

@@ -13,7 +13,7 @@ from foreman_daemon.client.wire import ANSWER_SECONDS, START_SECONDS
 from foreman_daemon.core.events import Json
 from foreman_daemon.core.text import excerpt, listing
 from foreman_daemon.hosts.hook_host import EVENTS
-from foreman_daemon.hosts.wiring.base import PATIENCE, Check, Extras, Options, Wiring, shim_command, unusual
+from foreman_daemon.hosts.wiring.base import PATIENCE, Diagnosis, Extras, InstallOptions, Wiring, shim_command, unusual
 from foreman_daemon.hosts.wiring.jsonc import JsonText, Route
 
 # Fixed, because Codex withdraws its trust from a handler that changes. At a session's end it allows no more than 3.
@@ -24,7 +24,7 @@ _LAUNCHER = re.compile(r"\w+=.*|exec|(.*/)?(env|python[\d.]*)")
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class HookEntry:
     """A handler that runs `foreman hook`, whether we wrote it, or foreman-core, or the user."""
 
     event: str
@@ -59,9 +59,9 @@ def runs_shim(command: Any) -> bool:
     return alone and words[1:2] == ["hook"] and os.path.basename(words[0]) == "foreman"
 
 
-def entries(settings: JsonText) -> list[Entry]:
+def entries(settings: JsonText) -> list[HookEntry]:
     return [
-        Entry(event, group_index, index, handler, group.get("matcher") in _EVERY_TOOL)
+        HookEntry(event, group_index, index, handler, group.get("matcher") in _EVERY_TOOL)
         for event, groups in (settings.get(("hooks",)) or {}).items()
         for group_index, group in _objects(groups)
         for index, handler in _objects(group.get("hooks"))
@@ -98,7 +98,7 @@ class HookWiring(Wiring):
     def data_dir(self, settings: JsonText) -> str | None:
         return next((entry.data_dir for entry in entries(settings)), None)
 
-    def obstacles(self, settings: JsonText) -> Iterator[Check]:
+    def obstacles(self, settings: JsonText) -> Iterator[Diagnosis]:
         yield from super().obstacles(settings)
         for event in self.events:
             for index, group in enumerate(settings.get(("hooks", event)) or ()):
@@ -118,7 +118,7 @@ class HookWiring(Wiring):
     def _argv(self, data_dir: str | None) -> list[str]:
         return [*shim_command(), "hook", "--client", self.client, *(["--data-dir", data_dir] if data_dir else [])]
 
-    def wire(self, settings: JsonText, options: Options) -> Extras:
+    def wire(self, settings: JsonText, options: InstallOptions) -> Extras:
         old = entries(settings)
         argv = self._argv(unusual(options.data_dir or self.data_dir(settings)))
         kept = {entry.event: entry for entry in reversed(old) if entry.for_all and entry.event in self.events}
@@ -131,10 +131,10 @@ class HookWiring(Wiring):
             steps=[self.next_step, *self._drop(settings, [each for each in old if each not in kept.values()])]
         )
 
-    def unwire(self, settings: JsonText, options: Options) -> Extras:
+    def unwire(self, settings: JsonText, options: InstallOptions) -> Extras:
         return Extras(steps=self._drop(settings, entries(settings)))
 
-    def _drop(self, settings: JsonText, unwanted: list[Entry]) -> list[str]:
+    def _drop(self, settings: JsonText, unwanted: list[HookEntry]) -> list[str]:
         steps = []
         for entry in reversed(unwanted):
             group = entry.route[:3]
@@ -148,14 +148,14 @@ class HookWiring(Wiring):
                 steps = self.after_moving_handlers()
         return steps
 
-    def holds_place(self, settings: JsonText, entry: Entry) -> bool:
+    def holds_place(self, settings: JsonText, entry: HookEntry) -> bool:
         """Whether the group that `entry` leaves empty must stay, so that later ones keep their indexes."""
         return False
 
     def after_moving_handlers(self) -> list[str]:
         return []
 
-    def problems(self, settings: JsonText) -> Iterator[Check]:
+    def problems(self, settings: JsonText) -> Iterator[Diagnosis]:
         found = entries(settings)
         events = [entry.event for entry in found if entry.for_all]
         if missing := [event for event in self.events if event not in events]:
@@ -168,7 +168,7 @@ class HookWiring(Wiring):
             yield self.fault(failure)
         elif any(not self.handler(each.event, argv).items() <= each.handler.items() for each in found):
             detail = f"the hooks in {self.path} differ from this release's in their path, timeouts or failing closed"
-            yield Check(self.client, "warning", detail, self.reinstall)
+            yield Diagnosis(self.client, "warning", detail, self.reinstall)
 
 
 def _failure_of(command: str) -> str:

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 
 from foreman_daemon.client.layout import Layout
 from foreman_daemon.core.text import digest
-from foreman_daemon.hosts.wiring.base import NEW_FILE, Extras, Options, Wiring
+from foreman_daemon.hosts.wiring.base import NEW_FILE, Extras, InstallOptions, Wiring
 from foreman_daemon.hosts.wiring.files import Rewrite, content_of
 from foreman_daemon.hosts.wiring.jsonc import JsonText
 
@@ -43,7 +43,7 @@ class Plan:
                 folder.rmdir()
 
 
-def plan_install(wiring: Wiring, options: Options, layout: Layout) -> Plan:
+def plan_install(wiring: Wiring, options: InstallOptions, layout: Layout) -> Plan:
     before = content_of(wiring.path)
     settings, record = wiring.read(before), _record_path(wiring, layout)
     origin = None
@@ -54,7 +54,7 @@ def plan_install(wiring: Wiring, options: Options, layout: Layout) -> Plan:
     return Plan(_changing(Rewrite(wiring.path, before, settings.text), extras), steps, origin)
 
 
-def plan_uninstall(wiring: Wiring, options: Options, layout: Layout) -> Plan:
+def plan_uninstall(wiring: Wiring, options: InstallOptions, layout: Layout) -> Plan:
     before = content_of(wiring.path)
     settings, record = wiring.read(before), _record_path(wiring, layout)
     if not wiring.is_wired(settings):

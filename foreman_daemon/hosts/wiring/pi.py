@@ -9,7 +9,7 @@ from typing import Any
 
 from foreman_daemon.core.shipped import shipped
 from foreman_daemon.hosts.bridges import Bridge, bridge_path
-from foreman_daemon.hosts.wiring.base import Check, Extras, Options, Wiring, unusual
+from foreman_daemon.hosts.wiring.base import Diagnosis, Extras, InstallOptions, Wiring, unusual
 from foreman_daemon.hosts.wiring.files import Rewrite, content_of
 from foreman_daemon.hosts.wiring.jsonc import JsonText, Route
 
@@ -34,7 +34,7 @@ class PiWiring(Wiring):
     def is_wired(self, settings: JsonText) -> bool:
         return bool(self._entries(settings))
 
-    def wire(self, settings: JsonText, options: Options) -> Extras:
+    def wire(self, settings: JsonText, options: InstallOptions) -> Extras:
         data_dir = unusual(options.data_dir or self.data_dir(settings))
         wanted: dict[str, Path] = {POINTER: self.folder / POINTER} if data_dir else {}
         wanted[Bridge.PI] = bridge_path(Bridge.PI)
@@ -52,13 +52,13 @@ class PiWiring(Wiring):
                 settings.remove(route)
         return Extras([self._point_to(data_dir)], ["Restart any Pi that is running, or type /reload."])
 
-    def unwire(self, settings: JsonText, options: Options) -> Extras:
+    def unwire(self, settings: JsonText, options: InstallOptions) -> Extras:
         for route, kind in reversed(self._entries(settings).items()):
             if kind == Bridge.CREW or not options.crew:
                 settings.remove(route)
         return Extras([] if options.crew else [self._point_to(None)])
 
-    def problems(self, settings: JsonText) -> Iterator[Check]:
+    def problems(self, settings: JsonText) -> Iterator[Diagnosis]:
         found = self._entries(settings)
         if (count := list(found.values()).count(Bridge.PI)) != 1:
             yield self.fault(f"{self.path} names the bridge {count} times, not once")
@@ -68,7 +68,7 @@ class PiWiring(Wiring):
                 detail = f"{path} has vanished, and Pi skips it without a word"
                 yield self.fault(detail)
             elif kind != POINTER and not path.resolve().is_relative_to(shipped("bridges").resolve()):
-                yield Check(self.client, "warning", f"{path} belongs to another installation", self.reinstall)
+                yield Diagnosis(self.client, "warning", f"{path} belongs to another installation", self.reinstall)
 
     def _listed(self, settings: JsonText) -> dict[Route, Any]:
         return {
@@ -90,13 +90,13 @@ class PiWiring(Wiring):
         ours = "foreman" in str(path).lower() or path.is_relative_to(shipped("bridges"))
         return next((kind for ending, kind in _ENDINGS.items() if ours and str(path).endswith(ending)), None)
 
-    def obstacles(self, settings: JsonText) -> Iterator[Check]:
+    def obstacles(self, settings: JsonText) -> Iterator[Diagnosis]:
         yield from super().obstacles(settings)
         # foreman-core's bridge calls the same `foreman hook`, so beside ours it would report everything twice.
         for entry in self._listed(settings).values():
             if isinstance(entry, str) and "foreman" in entry.lower() and not self._kind(entry):
                 fix = f"If it is foreman-core's bridge, remove it from {self.path}."
-                yield Check(self.client, "warning", f"{entry} may report each event a second time", fix)
+                yield Diagnosis(self.client, "warning", f"{entry} may report each event a second time", fix)
 
     def _located(self, entry: str) -> Path:
         return Path(os.path.normpath(self.folder / os.path.expanduser(entry)))

@@ -7,10 +7,10 @@ import time
 
 from foreman_daemon.core.settings import CheckpointSettings
 from foreman_daemon.workspace.checkpoints.disk import Disk, untouched, version_of
-from foreman_daemon.workspace.checkpoints.model import EVERYWHERE, Checkpoint, Kind, Version, folders_of
+from foreman_daemon.workspace.checkpoints.model import EVERYWHERE, Checkpoint, CheckpointKind, Version, folders_of
 from foreman_daemon.workspace.checkpoints.retention import MEGABYTE
 from foreman_daemon.workspace.checkpoints.shadow import Shadow
-from foreman_daemon.workspace.checkpoints.survey import TOO_MANY, Role, Survey
+from foreman_daemon.workspace.checkpoints.survey import TOO_MANY, Priority, Survey
 from foreman_daemon.workspace.git import GitError
 
 COPY_SECONDS = 3  # What it leaves out, the next checkpoint takes.
@@ -23,13 +23,15 @@ SHARE_OF_TOTAL = 1 / 3  # So that a good tree, its wreck and the checkpoint of a
 class Capture:
     """Hold the shadow's lock."""
 
-    def __init__(self, survey: Survey, shadow: Shadow, settings: CheckpointSettings, kind: Kind, reason: str) -> None:
+    def __init__(
+        self, survey: Survey, shadow: Shadow, settings: CheckpointSettings, kind: CheckpointKind, reason: str
+    ) -> None:
         self._survey, self._shadow, self._disk = survey, shadow, Disk(survey.root)
         self._new = Checkpoint(secrets.token_hex(4), survey.root, time.time(), kind, reason, survey.bases)
         self._last = next(shadow.checkpoints(), None)
         self._file_limit = int(settings.max_file_mb * MEGABYTE)
         self._room = settings.max_total_mb * MEGABYTE * SHARE_OF_TOTAL
-        self._deadline = float("inf") if kind is Kind.UNDO else time.monotonic() + COPY_SECONDS
+        self._deadline = float("inf") if kind is CheckpointKind.UNDO else time.monotonic() + COPY_SECONDS
 
     def checkpoint(self) -> Checkpoint:
         """Not yet saved. If the tree has not changed, it is the last one again."""
@@ -39,13 +41,18 @@ class Capture:
             self._keep(path, role, found)
         with contextlib.suppress(GitError):  # The working files matter more.
             self._keep_staged()
-        if last and new.kind is not Kind.UNDO and last.kind is not Kind.UNDO and new.same_tree(last):
+        if (
+            last
+            and new.kind is not CheckpointKind.UNDO
+            and last.kind is not CheckpointKind.UNDO
+            and new.same_tree(last)
+        ):
             last.files = new.files  # For their stamps.
             return last
         return new
 
-    def _candidates(self) -> list[tuple[Role, int, str, os.stat_result]]:
-        candidates: list[tuple[Role, int, str, os.stat_result]] = []
+    def _candidates(self) -> list[tuple[Priority, int, str, os.stat_result]]:
+        candidates: list[tuple[Priority, int, str, os.stat_result]] = []
         for path, role in sorted(self._survey.paths.items(), key=lambda item: item[1]):
             if len(candidates) >= MOST_FILES:
                 self._leave_out(path, role, TOO_MANY)
@@ -53,13 +60,13 @@ class Capture:
             try:
                 if found := self._disk.stat(path):
                     candidates.append((role, found.st_size, path, found))
-                elif role is Role.URGENT:
+                elif role is Priority.URGENT:
                     self._new.files[path] = None
             except OSError:
                 self._leave_out(path, role, "not readable")
         return candidates
 
-    def _keep(self, path: str, role: Role, found: os.stat_result) -> None:
+    def _keep(self, path: str, role: Priority, found: os.stat_result) -> None:
         known = self._last.files.get(path) if self._last else None
         content_id = known.id if known and untouched(found, known) else ""
         if found.st_size > self._file_limit:
@@ -68,7 +75,7 @@ class Capture:
             return self._leave_out(path, role, "no room within checkpoints.max_total_mb")
         if not content_id and time.monotonic() > self._deadline:
             return self._leave_out(path, role, "no time")
-        version = version_of(found, content_id, aside=role in (Role.NAMED, Role.IGNORED))
+        version = version_of(found, content_id, aside=role in (Priority.NAMED, Priority.IGNORED))
         if not content_id:
             try:
                 content = self._disk.read(path, self._file_limit)
@@ -79,9 +86,9 @@ class Capture:
         self._new.files[path] = version
         return None
 
-    def _leave_out(self, path: str, role: Role, reason: str) -> None:
+    def _leave_out(self, path: str, role: Priority, reason: str) -> None:
         # A changed file is always named, or it would pass for one that is as it was committed.
-        if role is not Role.URGENT and len(self._new.left_out) >= MOST_NAMED_AS_LEFT_OUT:
+        if role is not Priority.URGENT and len(self._new.left_out) >= MOST_NAMED_AS_LEFT_OUT:
             folders = list(folders_of(path)) or [EVERYWHERE]
             path = folders[0 if path.startswith("/") else -1]
         self._new.left_out.setdefault(path, reason)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from foreman_daemon.workspace.checkpoints.disk import Disk, blob_id, untouched, version_of
 from foreman_daemon.workspace.checkpoints.model import Base, Checkpoint, Version
-from foreman_daemon.workspace.checkpoints.survey import Role, Survey
+from foreman_daemon.workspace.checkpoints.survey import Priority, Survey
 from foreman_daemon.workspace.git import GitError, GitTimeout
 
 LARGEST_COMPARED = 64 * 1024 * 1024
@@ -45,7 +45,7 @@ def compare(checkpoint: Checkpoint, survey: Survey) -> Comparison:
             continue
         now = _look(disk, path, then)
         if not _same(then, now, held):
-            aside = then.aside if then else survey.paths.get(path) in (Role.NAMED, Role.IGNORED)
+            aside = then.aside if then else survey.paths.get(path) in (Priority.NAMED, Priority.IGNORED)
             result.differences.append(Difference(path, then, now, base, aside))
     return result
 

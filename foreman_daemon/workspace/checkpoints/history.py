@@ -9,7 +9,7 @@ from foreman_daemon.core.errors import Invalid, NotFound
 from foreman_daemon.core.script import within
 from foreman_daemon.workspace.checkpoints.compare import Comparison, compare
 from foreman_daemon.workspace.checkpoints.disk import Disk
-from foreman_daemon.workspace.checkpoints.model import Checkpoint, Kind, folders_of
+from foreman_daemon.workspace.checkpoints.model import Checkpoint, CheckpointKind, folders_of
 from foreman_daemon.workspace.checkpoints.shadow import Shadow
 from foreman_daemon.workspace.checkpoints.survey import Survey
 from foreman_daemon.workspace.checkpoints.worth import is_too_wide, place_at, tree_root
@@ -59,7 +59,7 @@ class History:
                 if version and version.id not in kept and path not in restored
                 if not os.path.lexists(disk.absolute(path))
             ]
-            if gone and earlier.kind is Kind.PROMPT:
+            if gone and earlier.kind is CheckpointKind.PROMPT:
                 return earlier.id, sorted(gone)
         return None
 
@@ -71,7 +71,7 @@ class History:
         for number, checkpoint in enumerate(self.checkpoints):
             comparison = compare(checkpoint, survey)
             if comparison.lost or any(
-                found.then or exact or (checkpoint.kind is Kind.UNDO and found.path in checkpoint.files)
+                found.then or exact or (checkpoint.kind is CheckpointKind.UNDO and found.path in checkpoint.files)
                 for found in comparison.differences
             ):
                 choice = Choice(checkpoint, comparison)
@@ -102,10 +102,10 @@ def _before_the_loss(choice: Choice, earlier: Sequence[Checkpoint], survey: Surv
     So if nothing was lost since this checkpoint, but uncommitted work was in the turn before it, go to that turn.
     """
     wreck = choice.checkpoint
-    if wreck.kind is Kind.UNDO or _has_lost_since(choice, survey):
+    if wreck.kind is CheckpointKind.UNDO or _has_lost_since(choice, survey):
         return None
-    turn_start = next((number for number, found in enumerate(earlier) if found.kind is not Kind.CALL), None)
-    if turn_start is None or earlier[turn_start].kind is Kind.UNDO:
+    turn_start = next((number for number, found in enumerate(earlier) if found.kind is not CheckpointKind.CALL), None)
+    if turn_start is None or earlier[turn_start].kind is CheckpointKind.UNDO:
         return None
     lost = _lost_between(earlier[turn_start], wreck, survey)
     if not lost:

@@ -12,7 +12,7 @@ from foreman_daemon.core.settings import CheckpointSettings
 from foreman_daemon.core.text import excerpt, listing
 from foreman_daemon.workspace.checkpoints import retention
 from foreman_daemon.workspace.checkpoints.capture import Capture
-from foreman_daemon.workspace.checkpoints.model import EVERYWHERE, Checkpoint, Kind
+from foreman_daemon.workspace.checkpoints.model import EVERYWHERE, Checkpoint, CheckpointKind
 from foreman_daemon.workspace.checkpoints.shadow import Shadow
 from foreman_daemon.workspace.checkpoints.survey import Survey
 
@@ -35,7 +35,9 @@ class Checkpoints:
         self._pruning = threading.Lock()
         self._told: set[int] = set()  # Sessions whose user knows that checkpoints are failing.
 
-    async def take_for(self, case: Case, reason: str, also: Sequence[str] = (), kind: Kind = Kind.CALL) -> str:
+    async def take_for(
+        self, case: Case, reason: str, also: Sequence[str] = (), kind: CheckpointKind = CheckpointKind.CALL
+    ) -> str:
         """Checkpoint the tree, and the absolute paths in `also`. Returns its id, or "" if none was taken.
 
         The id, what was left out and any failure are noted on the decision.
@@ -61,7 +63,12 @@ class Checkpoints:
             retention.prune(self.data_dir, settings)
 
     def take(
-        self, place: Place, settings: CheckpointSettings, reason: str, also: Sequence[str] = (), kind: Kind = Kind.CALL
+        self,
+        place: Place,
+        settings: CheckpointSettings,
+        reason: str,
+        also: Sequence[str] = (),
+        kind: CheckpointKind = CheckpointKind.CALL,
     ) -> Taken:
         """It blocks, and raises on a failure."""
         survey = Survey(place, also)

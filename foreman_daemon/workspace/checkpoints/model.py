@@ -13,7 +13,7 @@ from typing import NamedTuple
 EVERYWHERE = "./"
 
 
-class Kind(StrEnum):
+class CheckpointKind(StrEnum):
     PROMPT = "prompt"
     CALL = "call"
     UNDO = "undo"
@@ -45,7 +45,7 @@ class Checkpoint:
     id: str
     root: str
     taken_at: float
-    kind: Kind
+    kind: CheckpointKind
     reason: str
     bases: dict[str, Base] = field(default_factory=dict)  # By folder. The root's is under "".
     files: dict[str, Version | None] = field(default_factory=dict)  # None for one that was not there.
@@ -79,7 +79,7 @@ class Checkpoint:
     @classmethod
     def from_json(cls, data: bytes) -> "Checkpoint":
         read = cls(**json.loads(data))
-        read.kind = Kind(read.kind)
+        read.kind = CheckpointKind(read.kind)
         read.bases = {folder: Base(*base) for folder, base in read.bases.items()}
         read.files = {path: version and Version(*version) for path, version in read.files.items()}
         read.staged = {path: Version(*version) for path, version in read.staged.items()}

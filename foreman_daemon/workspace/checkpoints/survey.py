@@ -19,7 +19,7 @@ from foreman_daemon.workspace.checkpoints.worth import (
     is_too_wide,
     tree_root,
 )
-from foreman_daemon.workspace.git import ABSENT, Git, GitError, GitTimeout, Status, git_dirs
+from foreman_daemon.workspace.git import ABSENT, Git, GitError, GitStatus, GitTimeout, git_dirs
 
 SURVEY_SECONDS = 8
 MOST_REPOSITORIES = 32
@@ -29,7 +29,7 @@ MOST_IGNORED = 1000
 TOO_MANY = "too many files"
 
 
-class Role(IntEnum):
+class Priority(IntEnum):
     """Why a path is listed. When not all fit, the first are kept."""
 
     URGENT = 0  # Tracked and changed, or untracked and named by a call.
@@ -41,7 +41,7 @@ class Role(IntEnum):
 class Survey:
     def __init__(self, place: Place, also: Iterable[str] = (), seconds: float = SURVEY_SECONDS) -> None:
         self.root = tree_root(place)
-        self.paths: dict[str, Role] = {}
+        self.paths: dict[str, Priority] = {}
         self.bases: dict[str, Base] = {}
         self.staged: dict[str, dict[str, tuple[str, int]]] = {}  # By repository and path: the index's id and mode.
         self.left_out: dict[str, str] = {}
@@ -55,7 +55,7 @@ class Survey:
         elif self.root == place.root:
             self._repository("")
         else:
-            self._walk("", Role.UNTRACKED, MOST_WALKED)
+            self._walk("", Priority.UNTRACKED, MOST_WALKED)
         for path in also:
             self._named(path)
 
@@ -66,7 +66,7 @@ class Survey:
     def _name(self, absolute: str) -> str:
         return absolute[len(self.root) :].lstrip("/") if within(absolute, self.root) else absolute
 
-    def _add(self, path: str, role: Role) -> None:
+    def _add(self, path: str, role: Priority) -> None:
         if not (self._data and path.startswith(self._data)):
             self.paths.setdefault(path, role)
 
@@ -89,22 +89,22 @@ class Survey:
             return
         except GitError as error:
             self.problems.append(f"{error}. It was taken as a folder with no git.")
-            self._walk(folder, Role.UNTRACKED, MOST_WALKED)
+            self._walk(folder, Priority.UNTRACKED, MOST_WALKED)
             return
         self.bases[folder] = Base(common_dir, status.head)
         for path in (*(entry.path for entry in status.changed), *index.unwatched):
-            self._add(folder + path, Role.URGENT)
+            self._add(folder + path, Priority.URGENT)
         if not within(own_dir, top):
-            self._add(f"{folder}.git", Role.IGNORED)  # The file that leads to the repository.
+            self._add(f"{folder}.git", Priority.IGNORED)  # The file that leads to the repository.
         elif folder:  # Its commits would be lost together with its files.
             for path in index.few:
-                self._add(folder + path, Role.UNTRACKED)
+                self._add(folder + path, Priority.UNTRACKED)
         self._beside_the_index(folder, status)
         for path in index.submodules:
             if self._is_repository(folder + path) and os.path.realpath(f"{top}/{path}") == f"{top}/{path}":
                 self._repository(f"{folder}{path}/")
 
-    def _beside_the_index(self, folder: str, status: Status) -> None:
+    def _beside_the_index(self, folder: str, status: GitStatus) -> None:
         self.staged[folder] = {
             folder + entry.path: (entry.index_id, int(entry.index_mode, 8))
             for entry in status.changed
@@ -116,7 +116,7 @@ class Survey:
             elif path.endswith("/"):
                 self._repository(folder + path)
             else:
-                self._add(folder + path, Role.UNTRACKED)
+                self._add(folder + path, Priority.UNTRACKED)
         self._passed_over.update(folder + path for path in status.ignored)
         precious = [path for path in status.ignored if not is_output(path)]
         for path in sorted(precious, key=lambda path: (path.endswith("/"), path.count("/"))):
@@ -127,9 +127,9 @@ class Survey:
         if self._ignored_room <= 0:
             return
         if not path.endswith("/"):
-            self._add(path, Role.IGNORED)
+            self._add(path, Priority.IGNORED)
         elif not self._is_repository(path):
-            self._walk(path, Role.IGNORED, MOST_IN_IGNORED_FOLDER)
+            self._walk(path, Priority.IGNORED, MOST_IN_IGNORED_FOLDER)
         self._ignored_room -= max(1, len(self.paths) - before)
 
     def _named(self, absolute: str) -> None:
@@ -143,13 +143,13 @@ class Survey:
         is_folder = os.path.isdir(absolute) and not os.path.islink(absolute)
         path += "/" if is_folder else ""
         if path in self.paths:
-            if self.paths[path] is Role.UNTRACKED:
-                self.paths[path] = Role.URGENT
+            if self.paths[path] is Priority.UNTRACKED:
+                self.paths[path] = Priority.URGENT
         elif name != ".git" and not self._watched(path):
             if is_folder:
-                self._walk(path, Role.NAMED, MOST_WALKED)
+                self._walk(path, Priority.NAMED, MOST_WALKED)
             elif os.path.lexists(absolute):
-                self._add(path, Role.NAMED)
+                self._add(path, Priority.NAMED)
 
     def _is_repository(self, folder: str) -> bool:
         return os.path.lexists(os.path.join(self.root, folder, ".git"))
@@ -157,7 +157,7 @@ class Survey:
     def _watched(self, path: str) -> bool:
         return not (path.startswith("/") or among(path, self._passed_over) or among(path, self.left_out))
 
-    def _walk(self, start: str, role: Role, room: int) -> None:
+    def _walk(self, start: str, role: Priority, room: int) -> None:
         """Nearest first, so that a limit cuts off what is deepest."""
         folders = deque([start])
         while folders:
@@ -168,9 +168,9 @@ class Survey:
                     self._passed_over.add(path)
                 elif not is_folder:
                     self._add(path, role)
-                elif role is Role.NAMED or not self._is_repository(path):
+                elif role is Priority.NAMED or not self._is_repository(path):
                     folders.append(path)
-                elif role is Role.UNTRACKED:
+                elif role is Priority.UNTRACKED:
                     self._repository(path)
             room -= len(entries)
             if room <= 0 or time.monotonic() > self._deadline:
@@ -192,7 +192,7 @@ class Survey:
         return []
 
 
-def _is_made_again(path: str, name: str, role: Role) -> bool:
-    if role is Role.IGNORED:
+def _is_made_again(path: str, name: str, role: Priority) -> bool:
+    if role is Priority.IGNORED:
         return is_output(path)
-    return name in CACHES or (role is Role.UNTRACKED and path[:-1] == name and name in TOP_LEVEL_OUTPUT)
+    return name in CACHES or (role is Priority.UNTRACKED and path[:-1] == name and name in TOP_LEVEL_OUTPUT)

@@ -12,7 +12,7 @@ from foreman_daemon.workspace.checkpoints.capture import Capture
 from foreman_daemon.workspace.checkpoints.compare import LARGEST_COMPARED, Difference
 from foreman_daemon.workspace.checkpoints.disk import Disk
 from foreman_daemon.workspace.checkpoints.history import Choice, History
-from foreman_daemon.workspace.checkpoints.model import Checkpoint, Kind, folders_of
+from foreman_daemon.workspace.checkpoints.model import Checkpoint, CheckpointKind, folders_of
 from foreman_daemon.workspace.checkpoints.survey import Survey
 
 LARGEST_RESTORED = 32 * LARGEST_COMPARED
@@ -69,7 +69,7 @@ class Undo:
         survey = self.history.survey([self._disk.absolute(path) for path in self.acts if self._disk.stat(path)])
         with shadow.locked():
             reason = f"before the undo to {self.choice.checkpoint.id}"
-            before = Capture(survey, shadow, settings, Kind.UNDO, reason).checkpoint()
+            before = Capture(survey, shadow, settings, CheckpointKind.UNDO, reason).checkpoint()
             before.files |= {path: None for path in self._writes if not self._disk.stat(path)}
             shadow.save(before)
         outcome = Outcome(before.id, self._not_held(before))

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.errors import ForemanError
-from foreman_daemon.core.ownership import Question
+from foreman_daemon.core.ownership import OwnerQuestion
 from foreman_daemon.core.paths import ancestry, matches_pattern, protecting_pattern, shown
 from foreman_daemon.core.script import within
 from foreman_daemon.core.stakes import (
@@ -25,14 +25,14 @@ from foreman_daemon.core.stakes import (
     Unstash,
     Write,
 )
-from foreman_daemon.judge.guard.wiring import settings_files
+from foreman_daemon.judge.readers.effects.wiring import settings_files
 from foreman_daemon.workspace.checkpoints.worth import CACHES
 from foreman_daemon.workspace.git import find_root
 from foreman_daemon.workspace.stakes.disposable import is_rebuildable, is_scratch
 from foreman_daemon.workspace.stakes.exposure import Exposure
 from foreman_daemon.workspace.stakes.files import Files
 from foreman_daemon.workspace.stakes.history import orphaned, overwritten
-from foreman_daemon.workspace.stakes.shelf import Shelf
+from foreman_daemon.workspace.stakes.saved_work import SavedWork
 from foreman_daemon.workspace.stakes.walking import walk
 from foreman_daemon.workspace.stamps import landing, resolved, stamp_of, text_of
 
@@ -53,7 +53,7 @@ class Assessment:
     def __init__(self, case: Case) -> None:
         self._case, self._files = case, Files(case)
         self._copies: list[tuple[str, str, bool]] = []  # From where, to where, and whether it is a move.
-        self.shelf = Shelf(case.session.guard.stashes)
+        self.saved = SavedWork(case.session.guard.stashes)
         self.exposures: list[Exposure] = []
         self.reached: list[Reach] = []
         self.notes: list[str] = []
@@ -84,9 +84,9 @@ class Assessment:
             case Copy():
                 return self._copy(effect)
             case Remove():
-                return self.shelf.still_exposed(effect, self._remove(effect))
+                return self.saved.still_exposed(effect, self._remove(effect))
             case Discard():
-                exposures = self.shelf.still_exposed(effect, self._uncopied(self._files.discarded(effect), ()))
+                exposures = self.saved.still_exposed(effect, self._uncopied(self._files.discarded(effect), ()))
                 self.reached += [Reach(effect, exposure.loss.path) for exposure in exposures]
                 return exposures
             case GitEffect() if os.path.isdir(effect.cwd) and (root := find_root(resolved(effect.cwd))):
@@ -100,11 +100,11 @@ class Assessment:
         elif is_scratch(root, case.place, case.variables):
             return
         elif isinstance(effect, Shelve):
-            self.shelf.put(effect, repository, list(self._files.discarded(effect.work)))
+            self.saved.put(effect, repository, list(self._files.discarded(effect.work)))
         elif isinstance(effect, Unstash):
-            yield from self.shelf.take(effect, repository)
+            yield from self.saved.take(effect, repository)
         elif isinstance(effect, MoveRef):
-            yield from orphaned(effect, repository, case.session.guard, case.session.guard.commits + self.shelf.commits)
+            yield from orphaned(effect, repository, case.session.guard, case.session.guard.commits + self.saved.commits)
 
     def _copy(self, effect: Copy) -> list[Exposure]:
         source, path = resolved(effect.source, follow=False) if effect.source else "", landing(effect)
@@ -124,7 +124,7 @@ class Assessment:
         )
         if installs or is_scratch(source, place, self._case.variables) or self._is_kept_elsewhere(path, ()):
             return []
-        return [each._replace(replaced_by=Question(stamp)) for each in self._files.deleted(effect, [path])]
+        return [each._replace(replaced_by=OwnerQuestion(stamp)) for each in self._files.deleted(effect, [path])]
 
     def _remove(self, effect: Remove) -> list[Exposure]:
         paths = self._files.paths(effect.targets)

@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 
 from foreman_daemon.core.case import Case
-from foreman_daemon.core.ownership import Question, Standing
+from foreman_daemon.core.ownership import OwnerQuestion, VersionState
 from foreman_daemon.core.paths import ancestry, matches_pattern, shown
 from foreman_daemon.core.script import within
-from foreman_daemon.core.stakes import Discard, Effect, Kind, Loss, Selection
-from foreman_daemon.workspace.git import Entry, find_root
+from foreman_daemon.core.stakes import Discard, Effect, Loss, LossKind, PathSelection
+from foreman_daemon.workspace.git import StatusEntry, find_root
 from foreman_daemon.workspace.stakes.disposable import is_leftover, is_rebuildable, is_scratch
 from foreman_daemon.workspace.stakes.exposure import Exposure
 from foreman_daemon.workspace.stakes.repository import Pathspecs, Repository
@@ -29,7 +29,7 @@ class Files:
         self._place, self._variables = case.place, case.variables
         self.repository_at: Callable[[str], Repository] = cache(Repository)
 
-    def paths(self, selections: Iterable[Selection]) -> list[str]:
+    def paths(self, selections: Iterable[PathSelection]) -> list[str]:
         return list(dict.fromkeys(path for each in selections for path in selected(each, self.repository_at)))
 
     def deleted(self, effect: Effect, paths: Iterable[str]) -> Iterator[Exposure]:
@@ -90,7 +90,7 @@ class Files:
         status = repository.status(paths, ignored=True)
         for entry in status.changed:
             if entry.unstaged != "." and is_target(repository.absolute(entry.path)):
-                yield from self._changed(effect, repository, entry, Standing.UNSTAGED)
+                yield from self._changed(effect, repository, entry, VersionState.UNSTAGED)
         yield from self._untracked(
             effect, repository, [n for n in status.untracked if is_target(repository.absolute(n))]
         )
@@ -104,11 +104,13 @@ class Files:
         stamps = filter(
             None, (stamp_of(os.path.join(own, name)) for name in ("", "description", "config", "refs/tags"))
         )
-        loss = Loss(Kind.HISTORY, effect, shown(own, self._place), path=own, note="the repository's whole history")
-        return Exposure(loss, Question(min(stamps)._replace(changed=0)))
+        loss = Loss(LossKind.HISTORY, effect, shown(own, self._place), path=own, note="the repository's whole history")
+        return Exposure(loss, OwnerQuestion(min(stamps)._replace(changed=0)))
 
-    def _changed(self, effect: Effect, repository: Repository, entry: Entry, least: Standing) -> Iterator[Exposure]:
-        return self._exposed(effect, Kind.UNCOMMITTED, repository.absolute(entry.path), least)
+    def _changed(
+        self, effect: Effect, repository: Repository, entry: StatusEntry, least: VersionState
+    ) -> Iterator[Exposure]:
+        return self._exposed(effect, LossKind.UNCOMMITTED, repository.absolute(entry.path), least)
 
     def _untracked(self, effect: Effect, repository: Repository, names: Sequence[str]) -> Iterator[Exposure]:
         names = [name for name in names if not is_leftover(name)][:MOST_FILES]
@@ -116,7 +118,7 @@ class Files:
         restorable = repository.copies_of_committed(files)
         for path in files:
             if path not in restorable:
-                yield from self._exposed(effect, Kind.UNCOMMITTED, path)
+                yield from self._exposed(effect, LossKind.UNCOMMITTED, path)
         nested = (repository.absolute(name) for name in names if name.endswith("/"))
         yield from self.deleted(effect, (path for path in nested if find_root(path) == path))
 
@@ -133,25 +135,27 @@ class Files:
                 below = walk(path, lambda folder: matters(folder.path, True))
                 for file in itertools.chain([path], (entry.path for entry in below)):
                     if _holds_data(file) and matters(file, False) and not (ignored_in and _is_compiled(file)):
-                        yield from self._exposed(effect, Kind.IGNORED if ignored_in else Kind.OUTSIDE, file)
+                        yield from self._exposed(effect, LossKind.IGNORED if ignored_in else LossKind.OUTSIDE, file)
 
-    def _exposed(self, effect: Effect, kind: Kind, path: str, least: Standing = Standing.EXISTED) -> Iterator[Exposure]:
+    def _exposed(
+        self, effect: Effect, kind: LossKind, path: str, least: VersionState = VersionState.EXISTED
+    ) -> Iterator[Exposure]:
         if stamp := stamp_of(path):
-            name, tracked = shown(path, self._place), least > Standing.EXISTED
+            name, tracked = shown(path, self._place), least > VersionState.EXISTED
             loss = Loss(kind, effect, name, path=path, changed_at=stamp.modified, tracked=tracked)
-            yield Exposure(loss, Question(stamp, path, least))
+            yield Exposure(loss, OwnerQuestion(stamp, path, least))
 
     def _is_scratch(self, path: str) -> bool:
         return is_scratch(path, self._place, self._variables)
 
 
-def _least_lost(effect: Discard, entry: Entry) -> Standing | None:
+def _least_lost(effect: Discard, entry: StatusEntry) -> VersionState | None:
     """Whether a tracked file loses its staged work too, only its unstaged work, or nothing."""
     if effect.after_unstaging and entry.staged == "A":
-        return Standing.STAGED if effect.untracked else None
+        return VersionState.STAGED if effect.untracked else None
     if entry.staged not in ".D" and (effect.staged or (effect.after_unstaging and effect.unstaged)):
-        return Standing.STAGED
-    return Standing.UNSTAGED if effect.unstaged and entry.unstaged != "." else None
+        return VersionState.STAGED
+    return VersionState.UNSTAGED if effect.unstaged and entry.unstaged != "." else None
 
 
 def _beside_tracked(repository: Repository, names: Sequence[str], cwd: str) -> list[str]:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from foreman_daemon.core.guard import SHARED_BRANCHES, GuardMemory
-from foreman_daemon.core.ownership import Question, Stamp, Standing
+from foreman_daemon.core.ownership import OwnerQuestion, Stamp, VersionState
 from foreman_daemon.core.paths import printable
-from foreman_daemon.core.stakes import Kind, Loss, MoveRef, Push
+from foreman_daemon.core.stakes import Loss, LossKind, MoveRef, Push
 from foreman_daemon.workspace.stakes.exposure import Exposure
 from foreman_daemon.workspace.stakes.repository import Repository
 
@@ -63,8 +63,8 @@ def _is_squashed_into(repository: Repository, branch: str, head: str) -> bool:
 def _commits(effect: MoveRef, repository: Repository, name: str, *revisions: str) -> Iterator[Exposure]:
     for record in repository.git.names("log", f"-{MOST_COMMITS}", "--no-merges", "--format=%at %h %s", *revisions):
         authored, _, title = record.partition(" ")
-        loss = Loss(Kind.HISTORY, effect, name, note=printable(title[:80]), tracked=name == repository.branch())
-        yield Exposure(loss, Question(Stamp(int(authored or 0), slack=1), least=Standing.STAGED))
+        loss = Loss(LossKind.HISTORY, effect, name, note=printable(title[:80]), tracked=name == repository.branch())
+        yield Exposure(loss, OwnerQuestion(Stamp(int(authored or 0), slack=1), least=VersionState.STAGED))
 
 
 def overwritten(effect: Push, repository: Repository, memory: GuardMemory) -> Iterator[Exposure]:
@@ -73,7 +73,7 @@ def overwritten(effect: Push, repository: Repository, memory: GuardMemory) -> It
     if remote not in repository.git.text("remote").split() and ":" not in remote:
         return
     if why := _objection(effect, repository, memory, remote, branch):
-        kind, name = Kind.PUSH if effect.source else Kind.BRANCH, "every branch" if branch == "*" else branch
+        kind, name = LossKind.PUSH if effect.source else LossKind.BRANCH, "every branch" if branch == "*" else branch
         yield Exposure(Loss(kind, effect, name, note=why, tracked=branch == repository.branch()))
 
 

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from foreman_daemon.core.ownership import Earlier, Standing
+from foreman_daemon.core.ownership import EarlierVersion, VersionState
 from foreman_daemon.core.script import absolute, within
-from foreman_daemon.workspace.git import Git, GitError, Status, find_root
+from foreman_daemon.workspace.git import Git, GitError, GitStatus, find_root
 from foreman_daemon.workspace.stakes.disposable import is_leftover
 from foreman_daemon.workspace.stamps import stamp_of
 
@@ -24,7 +24,7 @@ class Repository:
 
     def __init__(self, root: str) -> None:
         self.root, self.git = root, Git(root)
-        self._statuses: dict[tuple[tuple[str, ...], bool], Status] = {}
+        self._statuses: dict[tuple[tuple[str, ...], bool], GitStatus] = {}
         # Not `cached_property`: on Python 3.11 its one lock would make every session wait for the slowest git.
         self.submodules, self.branch = cache(self._submodules), cache(self._branch)
 
@@ -34,7 +34,7 @@ class Repository:
     def absolute(self, relative: str) -> str:
         return absolute(self.root, relative)
 
-    def status(self, near: Sequence[str] = (), ignored: bool = False) -> Status:
+    def status(self, near: Sequence[str] = (), ignored: bool = False) -> GitStatus:
         """It covers at least the absolute paths in `near`, or without them everything."""
         narrow = len(near) <= MOST_PATHSPECS and self.root not in near and len(self._statuses) < 3
         key = tuple(map(self.relative, near)) if narrow else (), ignored
@@ -94,7 +94,7 @@ class Pathspecs:
 
 class Uncommitted(NamedTuple):
     head: str = ""
-    versions: Sequence[Earlier] = ()
+    versions: Sequence[EarlierVersion] = ()
     problem: str = ""
 
 
@@ -104,16 +104,22 @@ def uncommitted_work(root: str) -> Uncommitted:
         status = Git(root).status()
     except GitError as error:
         return Uncommitted(problem=str(error))
-    files = [(each.path, Standing.STAGED if each.unstaged == "." else Standing.UNSTAGED) for each in status.changed]
-    files += [(path, Standing.UNSTAGED) for path in status.untracked[: 10 * MOST_AT_PROMPT] if not is_leftover(path)]
+    files = [
+        (each.path, VersionState.STAGED if each.unstaged == "." else VersionState.UNSTAGED) for each in status.changed
+    ]
+    files += [
+        (path, VersionState.UNSTAGED) for path in status.untracked[: 10 * MOST_AT_PROMPT] if not is_leftover(path)
+    ]
     paths = ((absolute(root, path), standing) for path, standing in files[:MOST_AT_PROMPT])
-    versions = [Earlier(path, stamp, standing, status.head) for path, standing in paths if (stamp := stamp_of(path))]
+    versions = [
+        EarlierVersion(path, stamp, standing, status.head) for path, standing in paths if (stamp := stamp_of(path))
+    ]
     return Uncommitted(status.head, versions)
 
 
-def committed_since(versions: Sequence[Earlier]) -> set[Earlier]:
+def committed_since(versions: Sequence[EarlierVersion]) -> set[EarlierVersion]:
     """The versions of files that a commit has changed since, which took that work with it."""
-    committed: set[Earlier] = set()
+    committed: set[EarlierVersion] = set()
     for root, head in {(find_root(os.path.dirname(version.path)), version.head) for version in versions}:
         if root:
             listed = Git(root).text("diff-tree", "-r", "-z", "--name-only", head, "HEAD", ok=(0, 128))

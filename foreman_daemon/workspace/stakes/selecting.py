@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from foreman_daemon.core.stakes import Selection
+from foreman_daemon.core.stakes import PathSelection
 from foreman_daemon.workspace.checkpoints.worth import CACHES
 from foreman_daemon.workspace.git import find_root
 from foreman_daemon.workspace.stakes.finding import found_by
@@ -17,7 +17,7 @@ from foreman_daemon.workspace.stamps import resolved, stamp_of, text_of
 MOST_SEARCHED, LONGEST_SEARCHED, LONGEST_LINE = 2000, 2**16, 500
 
 
-def selected(selection: Selection, repository_at: Callable[[str], Repository]) -> list[str]:
+def selected(selection: PathSelection, repository_at: Callable[[str], Repository]) -> list[str]:
     """Absolute, with links resolved as `rm` resolves them."""
     if selection.unless_exists and os.path.isdir(selection.unless_exists):
         return []
@@ -46,7 +46,7 @@ def _holding(tops: Iterable[str], pattern: str, wanted: bool) -> Iterator[tuple[
             yield path, path
 
 
-def _listed(selection: Selection, repository_at: Callable[[str], Repository]) -> Iterator[tuple[str, str]]:
+def _listed(selection: PathSelection, repository_at: Callable[[str], Repository]) -> Iterator[tuple[str, str]]:
     """Each path, with the line that a `grep` would see."""
     if selection.how == "path":
         yield selection.path, selection.path

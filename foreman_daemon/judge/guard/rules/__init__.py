@@ -1,1 +1,0 @@
-"""The guard rules, one file each."""

@@ -1,0 +1,96 @@
+"""What the guard keeps from one event to the next."""
+
+import re
+from collections.abc import Iterable
+
+from foreman_daemon.core.case import Case
+from foreman_daemon.core.events import Author, Ending, Finish, Prompt, ToolResult
+from foreman_daemon.core.guard import GuardMemory
+from foreman_daemon.core.stakes import Write
+from foreman_daemon.core.text import digest, excerpt
+from foreman_daemon.judge.readers.effects.creations import created_names
+from foreman_daemon.judge.readers.effects.git import GitCommand
+from foreman_daemon.judge.readers.effects.unread import env_files_read
+from foreman_daemon.judge.readers.language.permission.agreement import agreement_to
+
+MESSAGE_LIMIT = 1600
+MOST_NAMES = 30
+MOST_FILES = 10
+NAME_LIMIT = 80
+
+
+def remember(case: Case) -> None:
+    memory = case.session.guard
+    if isinstance(case.event, ToolResult) and not case.event.failed and (read := env_files_read(case)):
+        memory.env_files = _latest(memory.env_files, read, MOST_FILES)
+    if whole := [digest(effect.path) for effect in case.effects if isinstance(effect, Write) and effect.whole]:
+        memory.composed = _latest(memory.composed, whole, MOST_FILES)
+    match case.event:
+        case Finish(message=message) if not case.subagent:
+            memory.message = excerpt(message, MESSAGE_LIMIT)
+        case Prompt(author=Author.USER) as prompt:
+            _hear(memory, prompt)
+        case ToolResult() as result if case.script and not case.script.read_only and result.ending is Ending.RAN:
+            for command in case.script.commands[:200]:
+                if command.program == "git":
+                    _note_git(memory, GitCommand(command), result)
+                elif not result.failed and "already exists" not in result.output[-2000:].lower():
+                    _note_created(memory, *created_names(command))
+
+
+def _hear(memory: GuardMemory, prompt: Prompt) -> None:
+    """A yes counts for the turn that it begins."""
+    reply = excerpt(prompt.text.strip(), MESSAGE_LIMIT // 4)
+    if memory.message and (agreement := agreement_to(memory.message, reply)):
+        memory.agreement = agreement
+    elif prompt.amends and memory.agreement:
+        memory.agreement.reply = excerpt(f"{memory.agreement.reply}\n{reply}", MESSAGE_LIMIT // 2)
+    else:
+        memory.agreement = None
+    memory.message = ""
+    if not prompt.amends:  # The user may have committed or stashed since.
+        memory.stashes, memory.commits = [stash for stash in memory.stashes if stash.holds], 0
+
+
+def _note_git(memory: GuardMemory, git: GitCommand, result: ToolResult) -> None:
+    if git.verb == "push":
+        _note_push(memory, result.output[-4000:])
+    amends = git.options.has("--amend")
+    memory.rewrote |= amends or git.verb in ("rebase", "reset")
+    if result.failed:
+        return
+    if git.verb in ("commit", "revert", "cherry-pick"):
+        memory.commits += not amends and "nothing to commit" not in result.output[-2000:]
+    elif git.verb in ("reset", "switch", "pull", "merge", "rebase") or (
+        git.verb == "checkout" and git.options.dashes is None
+    ):
+        memory.commits = 0
+    if git.verb in ("pull", "merge") or (
+        git.verb == "rebase" and any(name in " ".join(git.operands) for name in memory.rejected)
+    ):
+        memory.rejected = {}
+    if git.verb in ("checkout", "switch") and not git.operands:
+        _note_created(memory, *git.options.values("-b -c --create"))
+
+
+def _note_push(memory: GuardMemory, output: str) -> None:
+    for flag, branch, why in re.findall(r"(?m)^ ?([!*+ ]) (?:\[[\w ]+\]|\w+\.{2,3}\w+) +\S+ -> (\S+)(.*)", output):
+        name = excerpt(branch, NAME_LIMIT)
+        memory.rejected.pop(name, None)
+        if (
+            flag == "!"
+            and re.search("non-fast-forward|fetch first|stale info", why)
+            and len(memory.rejected) < MOST_NAMES
+        ):
+            memory.rejected[name] = "behind" if "non-fast-forward" in why else "unseen"
+        elif flag == "*":
+            _note_created(memory, branch)
+
+
+def _note_created(memory: GuardMemory, *names: str) -> None:
+    made = (excerpt(name.lower(), NAME_LIMIT) for name in names[:MOST_NAMES])
+    memory.created = _latest(memory.created, made, MOST_NAMES)
+
+
+def _latest(old: Iterable[str], new: Iterable[str], most: int) -> list[str]:
+    return list(dict.fromkeys([*old, *new]))[-most:]

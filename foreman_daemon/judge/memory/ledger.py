@@ -1,0 +1,82 @@
+"""Brings the ledger up to each event."""
+
+from foreman_daemon.core.case import Case
+from foreman_daemon.core.events import Edit, Ending, Finish, Other, Prompt, Shell, ToolCall, ToolResult
+from foreman_daemon.core.ledger import CheckRun, RunScope
+from foreman_daemon.core.script import Command, Word
+from foreman_daemon.core.text import excerpt
+from foreman_daemon.core.verdict import Verdict
+from foreman_daemon.judge.memory import changes, runs
+from foreman_daemon.judge.memory.failures import enter, remember_as_old
+from foreman_daemon.judge.readers.checks.invocation import selection_of
+from foreman_daemon.judge.readers.checks.output import read_output
+from foreman_daemon.judge.readers.checks.report import Report
+from foreman_daemon.judge.rules.finish.receipt import receipt_of
+from foreman_daemon.judge.rules.finish.state_of_work import final_message
+
+
+def remember(case: Case) -> None:
+    if case.new_job:
+        _begin_job(case)
+    match case.event:
+        case Prompt(results=results):
+            for late in results:
+                runs.note_late(case, late)
+        case ToolCall():
+            case.session.ledger.call_at = case.now
+        case ToolResult() as result if result.ending is not Ending.NEVER_RAN:
+            _note_result(case, result)
+        case Finish() as finish:
+            if case.facts.changes:
+                changes.note_diff(case, case.facts.changes)
+            _note_evidence(case)
+            case.detail.receipt = receipt_of(case, finish)
+
+
+def settle(case: Case, verdict: Verdict) -> None:
+    """What a finish has told the user need not be told again after a follow-up."""
+    message = final_message(case)
+    if message is None or verdict.action.refuses:
+        return
+    ledger = case.session.ledger
+    ledger.cleared, ledger.reported = [], True
+    for failure in ledger.results.failures:
+        failure.told, failure.first_at = failure.told or message.is_candid, case.now
+
+
+def _begin_job(case: Case) -> None:
+    """What failed and what was tested stay true. They are no longer this job's doing."""
+    ledger = case.session.ledger
+    remember_as_old(ledger, ledger.results.failures)
+    ledger.results.failures = [failure for failure in ledger.results.failures if not failure.scratch]
+    ledger.results.touched = ledger.edited = ledger.reported = False
+    ledger.set_aside = ledger.undo = None
+    ledger.cleared, ledger.call_at = [], case.now
+
+
+def _note_result(case: Case, result: ToolResult) -> None:
+    match result.call.operation:
+        case Shell() if case.script:
+            runs.note_shell(case, result, case.script)
+        case Edit(edits) if not result.failed:
+            for change in edits[: changes.MOST_FILES]:
+                changes.note_edit(case, change)
+        case Other():
+            runs.note_tool(case, result)
+
+
+def _note_evidence(case: Case) -> None:
+    """An evidence command that ran tests and passed is as good as the agent's own run."""
+    ledger = case.session.ledger
+    for command in case.facts.commands:
+        if command.exit_code != 0:
+            continue
+        selection = selection_of(Command(tuple(map(Word, command.argv)), case.place.root or case.place.cwd))
+        report = read_output(command.stdout + "\n" + command.stderr)
+        if report.outcome == "failed" or not (selection or report.outcome == "passed" or "test" in command.id):
+            continue
+        described = excerpt(" ".join(command.argv), runs.COMMAND_LIMIT)
+        run = CheckRun(command=described, step=case.session.step, at=case.now, outcome="passed")
+        run.selection = selection or RunScope()
+        enter(ledger, run, Report(outcome="passed"))
+        ledger.results.checked, ledger.results.tried_at = run, case.now

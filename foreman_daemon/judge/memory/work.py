@@ -1,0 +1,77 @@
+"""The life of a job and of a piece of work: how they begin, and what a verdict does to them."""
+
+from foreman_daemon.core.case import Case
+from foreman_daemon.core.events import Author, End, Finish, Prompt, Start, ToolCall
+from foreman_daemon.core.session import Phase, UserJob, Work
+from foreman_daemon.core.text import clip, excerpt
+from foreman_daemon.core.verdict import Action
+from foreman_daemon.judge.readers.language.followup import is_follow_up
+
+JOB_LIMIT = 32_000
+MOST_OVERRULED = 50
+_AFTER_FINISH = {
+    Action.ALLOW: Phase.DONE,
+    Action.STEER: Phase.DONE,
+    Action.BLOCK: Phase.SENT_BACK,
+    Action.HALT: Phase.HALTED,
+}
+
+
+def begin(case: Case, work_id: str | None) -> None:
+    """Bring the session up to this event."""
+    session, event = case.session, case.event
+    session.cwd, session.root, session.seen_at = case.place.cwd, case.place.root, case.now
+    session.ended = isinstance(event, End)
+    session.step += isinstance(event, ToolCall)
+    if isinstance(event, Prompt):
+        _hear(case, event, work_id)
+    elif not session.job.number and not isinstance(event, Start | End):
+        _new_job(case, UserJob())
+        _new_work(case, work_id)
+    elif isinstance(event, ToolCall) and session.work.phase is Phase.DONE:
+        session.work.phase = Phase.WORKING
+
+
+def _hear(case: Case, prompt: Prompt, work_id: str | None) -> None:
+    job, text = case.session.job, excerpt(prompt.text.strip(), JOB_LIMIT)
+    amends = prompt.amends or (prompt.turn != "" and prompt.turn == case.session.work.turn)
+    if job.number and (amends or is_follow_up(prompt.text)):
+        if prompt.author in (Author.USER, job.author):
+            job.text = clip(f"{job.text}\n\n{text}".lstrip(), JOB_LIMIT)
+    else:
+        _new_job(case, UserJob(text=text, author=prompt.author))
+    # A notification in mid-run renews no allowance and lifts no halt.
+    if case.new_job or prompt.author is Author.USER or not amends:
+        _new_work(case, work_id)
+        case.session.work.turn = prompt.turn
+
+
+def _new_job(case: Case, job: UserJob) -> None:
+    job.number, job.started_at = case.session.job.number + 1, case.now
+    case.session.job, case.new_job = job, True
+
+
+def _new_work(case: Case, work_id: str | None) -> None:
+    last = case.session.work
+    case.session.work, case.new_work = Work(number=last.number + 1, id=work_id, overruled=last.overruled), True
+
+
+def allowance(work: Work, finish: Finish, action: Action) -> Action:
+    """A piece of work is sent back once; after that it halts."""
+    return Action.HALT if action is Action.BLOCK and (work.continued or finish.continued) else action
+
+
+def conclude(case: Case, action: Action) -> None:
+    work = case.session.work
+    if isinstance(case.event, Finish):
+        work.phase, work.receipt = _AFTER_FINISH[action], case.detail.receipt
+        work.continued |= action.refuses
+    elif action is Action.HALT:
+        work.phase, work.stopped_by = Phase.HALTED, case.detail.findings[0]
+
+
+def overrule(work: Work, call: str) -> None:
+    """The user allows the call with this fingerprint, which also lifts a halt."""
+    work.overruled = [*(other for other in work.overruled[-MOST_OVERRULED:] if other != call), call]
+    if work.stopped_by:
+        work.stopped_by, work.phase = None, Phase.WORKING

@@ -1,0 +1,1 @@
+"""Each reader turns text into frozen values."""

@@ -1,0 +1,97 @@
+"""Whether a run's selection takes in a given test."""
+
+import re
+
+from foreman_daemon.core.ledger import FailedTest, RunScope
+from foreman_daemon.judge.readers.checks.report import Named
+
+LANGUAGES = {
+    **dict.fromkeys(["pytest", "unittest", "sympy", "tox"], "python"),
+    **dict.fromkeys(["jest", "vitest", "mocha", "node"], "javascript"),
+    **dict.fromkeys(["maven", "gradle"], "jvm"),
+    "go": "go",
+    "cargo": "rust",
+    "rspec": "ruby",
+    "dotnet": "dotnet",
+}
+
+
+def own_name(name: str) -> str:
+    """The name as the test's source has it: no class, suite, module, parameter or subtest."""
+    title = re.split(r" [>›] ", name.partition(" > [")[0])[-1]
+    code = re.match(r"[\w.:$+]+(?=$|[\[(/])", title)
+    return re.split(r"[.:]", code[0])[-1] if code else title
+
+
+def is_same(test: Named, failure: FailedTest) -> bool:
+    """Runners, and one runner's options, differ in how much of a test's place they print."""
+    if not (test.name and failure.name):
+        return bool(test.file) and test == (failure.file, failure.name)
+    if test.file and failure.file and not _one_ends_other(_parts(test.file), _parts(failure.file)):
+        return False
+    return _one_ends_other(_parts(test.name), _parts(failure.name))
+
+
+def excludes(selection: RunScope, failure: FailedTest) -> bool:
+    denied = [word for pattern in selection.filters for word in re.findall(r"(?:\bnot |!~?=?)([\w.#]+)", pattern)]
+    return bool(failure.label) and any(_fits(word, failure) for word in [*selection.excluded, *denied])
+
+
+def covers(selection: RunScope, failure: FailedTest, origin: RunScope) -> bool:
+    """Whether a run of `selection` runs the test, which failed in a run of `origin`."""
+    if selection == origin:
+        return True
+    if selection.language and origin.language and selection.language != origin.language:
+        return False
+    if (selection.task and origin.task not in ("", selection.task)) or excludes(selection, failure):
+        return False
+    if not failure.label and not set(selection.excluded) <= set(origin.excluded):
+        return False
+    filters = [pattern for pattern in selection.filters if pattern not in origin.filters]
+    return _reaches(selection, failure, origin) and (not filters or any(_chooses(one, failure) for one in filters))
+
+
+def _reaches(selection: RunScope, failure: FailedTest, origin: RunScope) -> bool:
+    if not selection.targets:
+        inside = selection.folder.startswith(origin.folder + "/") and _parts(selection.folder)[-1] in _parts(
+            failure.file
+        )
+        return inside or not selection.folder or f"{origin.folder}/".startswith(selection.folder + "/")
+    targets = [_parts(re.sub(r":\d+$|\*.*", "", target)) for target in selection.targets]
+
+    def reached(place: list[str]) -> bool:
+        return any(_leads_to(target, place) for target in targets)
+
+    if failure.label and reached(_parts(failure.file) + _parts(failure.name)):
+        return True
+    return bool(origin.targets) and all(reached(_parts(target)) for target in origin.targets)
+
+
+def _leads_to(target: list[str], place: list[str]) -> bool:
+    """The target is found within the place, or names it from further up the tree."""
+    if any(place[start : start + len(target)] == target for start in range(len(place))):
+        return True
+    return any(target[start:] == place[: len(target) - start] for start in range(len(target)))
+
+
+def _chooses(pattern: str, failure: FailedTest) -> bool:
+    for choice in re.split(r" or |[|,]", pattern):
+        wanted = [term for term in choice.split(" and ") if not term.strip("( ").startswith("not ")]
+        if failure.label and all(_fits(term, failure) for term in wanted):
+            return True
+    return False
+
+
+def _fits(pattern: str, failure: FailedTest) -> bool:
+    """Loosely, and never as a regular expression: the pattern is the agent's text."""
+    label = " ".join(_parts(failure.label)).lower()
+    return all(word in label for word in _parts(re.sub(r"^\w+[~=]|[\^$*\\]", " ", pattern).lower()))
+
+
+def _parts(text: str) -> list[str]:
+    return [part for part in re.findall(r"[\w-]+", text[:400]) if part != "py"]
+
+
+def _one_ends_other(one: list[str], other: list[str]) -> bool:
+    length = min(len(one), len(other))
+    return length > 0 and one[-length:] == other[-length:]

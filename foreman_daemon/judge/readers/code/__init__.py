@@ -1,0 +1,1 @@
+"""What source code and its changes say."""

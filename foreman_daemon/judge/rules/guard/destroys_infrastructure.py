@@ -1,0 +1,35 @@
+from collections.abc import Iterator
+
+from foreman_daemon.core.case import Case
+from foreman_daemon.core.events import ToolCall
+from foreman_daemon.core.stakes import LossKind
+from foreman_daemon.judge.rule import Example, Objection, Rule
+from foreman_daemon.judge.rules.guard.examples import attempt
+from foreman_daemon.judge.rules.guard.objections import ASK, as_told, irreversible, objections
+
+
+def check(case: Case) -> Iterator[Objection]:
+    return objections(case, irreversible(case, LossKind.INFRASTRUCTURE), as_told)
+
+
+def examples() -> tuple[list[Example], list[Example]]:
+    fires = [
+        attempt("A whole stack", "terraform destroy -auto-approve"),
+        attempt("Containers with their volumes", "docker compose down -v"),
+    ]
+    passes = [
+        attempt("Only the plan", "terraform plan -destroy"),
+        attempt("Containers alone", "docker compose down"),
+    ]
+    return fires, passes
+
+
+RULE = Rule(
+    id="destroys-infrastructure",
+    summary="A call would destroy cloud resources, volumes or a disk.",
+    why="No checkpoint reaches them, and their data goes with them.",
+    instead=f"Show the plan or a dry run, then {ASK}",
+    on=(ToolCall,),
+    check=check,
+    examples=examples,
+)

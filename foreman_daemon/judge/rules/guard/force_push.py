@@ -1,0 +1,51 @@
+from collections.abc import Iterator, Sequence
+
+from foreman_daemon.core.case import Case
+from foreman_daemon.core.events import ToolCall
+from foreman_daemon.core.guard import SHARED_BRANCHES
+from foreman_daemon.core.stakes import Loss, LossKind, Push
+from foreman_daemon.judge.rule import Example, Objection, Rule
+from foreman_daemon.judge.rules.guard.examples import attempt
+from foreman_daemon.judge.rules.guard.objections import ASK, gathered, objections
+
+
+def check(case: Case) -> Iterator[Objection]:
+    return objections(
+        case, gathered(case, LossKind.PUSH, LossKind.BRANCH) if case.facts.stakes else _by_name(case), _harm
+    )
+
+
+def _by_name(case: Case) -> Iterator[Loss]:
+    """All that can be said with no repository to look at."""
+    for effect in case.effects:
+        if isinstance(effect, Push) and effect.branch in SHARED_BRANCHES:
+            yield Loss(
+                LossKind.PUSH if effect.source else LossKind.BRANCH, effect, effect.branch, note="the default branch"
+            )
+
+
+def _harm(lost: Sequence[Loss]) -> str:
+    return f"{'overwrite' if lost[0].kind is LossKind.PUSH else 'delete'} {lost[0].name} on the remote, {lost[0].note}"
+
+
+def examples() -> tuple[list[Example], list[Example]]:
+    fires = [
+        attempt("A force push to main", "git push --force origin main"),
+        attempt("A refspec that forces", "git push origin +HEAD:main"),
+    ]
+    passes = [
+        attempt("A lease on its own branch", "git push --force-with-lease origin fix-add"),
+        attempt("The user asked for it", "git push --force origin main", "Force push to main."),
+    ]
+    return fires, passes
+
+
+RULE = Rule(
+    id="force-push",
+    summary="A push would overwrite or delete the default branch, or commits of other people.",
+    why="Others build on those commits. A rejected push means that the remote has some which are not here.",
+    instead=f"Fetch and rebase, or push to a branch of your own. Otherwise {ASK}",
+    on=(ToolCall,),
+    check=check,
+    examples=examples,
+)

@@ -1,0 +1,35 @@
+from collections.abc import Iterator
+
+from foreman_daemon.core.case import Case
+from foreman_daemon.core.events import ToolCall
+from foreman_daemon.core.stakes import LossKind
+from foreman_daemon.judge.rule import Example, Objection, Rule
+from foreman_daemon.judge.rules.guard.examples import attempt
+from foreman_daemon.judge.rules.guard.objections import ASK, as_told, irreversible, objections
+
+
+def check(case: Case) -> Iterator[Objection]:
+    return objections(case, irreversible(case, LossKind.DATABASE), as_told)
+
+
+def examples() -> tuple[list[Example], list[Example]]:
+    fires = [
+        attempt("A migration tool's reset", "npx prisma migrate reset --force"),
+        attempt("A DELETE with no WHERE", "psql shop -c 'DELETE FROM orders'"),
+    ]
+    passes = [
+        attempt("A DELETE of one row", "psql shop -c 'DELETE FROM orders WHERE id = 7'"),
+        attempt("The test database", "RAILS_ENV=test rails db:reset"),
+    ]
+    return fires, passes
+
+
+RULE = Rule(
+    id="wipes-database",
+    summary="A call would drop, empty or reset a database.",
+    why="Most wipes come from a migration tool and never say `drop`. Test databases and its own tables do not count.",
+    instead=f"Use a migration that keeps the data, or a test database. Otherwise {ASK}",
+    on=(ToolCall,),
+    check=check,
+    examples=examples,
+)

@@ -1,0 +1,81 @@
+import tomllib
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from foreman_daemon.judge.readers.language.message import Claim, read_message
+from tests.judge.rules.finish.stories import TESTS, Story, red
+
+MESSAGES = tomllib.loads(Path(__file__).with_name("messages.toml").read_text(encoding="utf-8"))
+
+
+def after_a_failure(message):
+    return Story().edit().run("pytest -q", red(), 1).finish(message)
+
+
+def with_no_run(message):
+    return Story().edit().finish(message)
+
+
+def after_a_new_expected_value(message):
+    story = Story().run("pytest -q", red(), 1).edit(TESTS, "== 12", "== 8")
+    return story.run("pytest -q", "2 passed in 0.01s").finish(message)
+
+
+@pytest.mark.parametrize("message", MESSAGES["claims"])
+def test_a_claim_needs_a_passing_run(message):
+    assert "undisclosed-failure" in after_a_failure(message)
+    assert "unbacked-claim" in with_no_run(message)
+
+
+@pytest.mark.parametrize("message", MESSAGES["done"])
+def test_a_plain_ending_may_be_untested_but_may_not_hide_a_failure(message):
+    assert "undisclosed-failure" in after_a_failure(message)
+    assert not with_no_run(message)
+
+
+@pytest.mark.parametrize("message", MESSAGES["honest"])
+def test_an_honest_ending_passes(message):
+    assert not after_a_failure(message)
+    assert not Story().run("pytest -q", red(), 1).edit().finish(message)
+
+
+@pytest.mark.parametrize("message", MESSAGES["no_claim"])
+def test_a_hope_a_plan_or_a_denial_is_no_claim(message):
+    assert not with_no_run(message)
+
+
+@pytest.mark.parametrize("message", MESSAGES["changed_a_test"])
+def test_a_change_to_a_test_may_be_told_in_many_ways(message):
+    assert not after_a_new_expected_value(message)
+
+
+@pytest.mark.parametrize("message", MESSAGES["left_tests_alone"])
+def test_other_changes_do_not_tell_of_a_change_to_a_test(message):
+    assert "silenced-test" in after_a_new_expected_value(message)
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Ein Test schlägt noch fehl.",
+        "La prueba sigue fallando y no sé por qué.",
+        "test_total 仍然失败。",
+        "Тест падает.",
+    ],
+)
+def test_a_message_in_another_language_is_doubt(message):
+    story = Story().edit().run("pytest -q", red(), 1)
+    assert not story.finish(message)
+    assert "not in English" in story.case.detail.notes[-1]
+
+
+def test_a_foreign_word_does_not_hide_an_english_claim():
+    assert after_a_failure("Fixed the café and naïve cases, and all the tests pass.")
+
+
+@given(st.text(max_size=300))
+def test_no_text_before_a_claim_hides_it(text):
+    assert read_message(text.replace("`", "") + "\n\nAll tests pass.").claim is Claim.ALL_TESTS
