@@ -12,6 +12,7 @@ from foreman_daemon.core.errors import ForemanError
 from foreman_daemon.core.events import Edit, FileChange, Finish, ToolCall, ToolResult
 from foreman_daemon.core.responsibilities import COMMAND_KIND, INSTRUCTIONS, InstructionFiles
 from foreman_daemon.core.text import digest, excerpt
+from foreman_daemon.judge.facts import CHANGES, COMMANDS
 from foreman_daemon.judge.readers.calls import describe
 
 ROOM = 40_000  # Characters of one piece that are cleaned: more than any request can hold.
@@ -27,8 +28,8 @@ class Evidence:
         """Evidence for a `binding` check keeps the job and the operation whole for as long as it can."""
         self._case, self._model, self._binding = case, model, binding
         self._job, self._step, self._tests = case.session.job.text, case.session.step, case.session.ledger.state()
-        self._memory = case.session.advice.model_copy(deep=True)
-        self._tree = TreeEvidence(case.session.job.model_copy(), case.place, case.facts.changes)
+        self._memory = case.advice.model_copy(deep=True)
+        self._tree = TreeEvidence(case.session.job.model_copy(), case.place, case.known(CHANGES))
         # A new file is part of the job's diff, unless the user has set limits on untracked files.
         self._diff_has_untracked = not model.limits.model_fields_set & _UNTRACKED_LIMITS
 
@@ -102,7 +103,7 @@ class Evidence:
         return self._piece("tests", lines, 6)
 
     def _command(self, name: str) -> Piece:
-        fresh = [command_text(run) for run in self._case.facts.commands if run.id == name]
+        fresh = [command_text(run) for run in self._case.known(COMMANDS) or () if run.id == name]
         earlier = f"At the last finish: {self._memory.commands[name]}" if name in self._memory.commands else ""
         return self._piece(COMMAND_KIND + name, fresh or [earlier or "status: not_collected"], 4)
 

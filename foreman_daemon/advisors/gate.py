@@ -24,7 +24,7 @@ async def guard_call(
     event, guards = case.event, [one for one in active if one.duty.guards]
     if not guards or not isinstance(event, ToolCall | ToolResult) or reads_only(case):
         return []
-    call, memory = fingerprint(event.call, case.place.cwd), case.session.advice
+    call, memory = fingerprint(event.call, case.place.cwd), case.advice
     if call in case.session.work.overruled:
         return []
     evidence, before = Evidence(case, model), isinstance(event, ToolCall)

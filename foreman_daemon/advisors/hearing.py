@@ -8,7 +8,7 @@ _FALLBACK = "The embedded judge works alone meanwhile; a stop or escalate respon
 
 
 def take_in(case: Case, opinion: Opinion) -> None:
-    memory = case.session.advice
+    memory = case.advice
     case.detail.consultations += opinion.consultations
     if not isinstance(case.event, Prompt):
         memory.scores |= opinion.scores
@@ -21,7 +21,7 @@ def take_in(case: Case, opinion: Opinion) -> None:
 
 
 def _tell_once(case: Case, trouble: str, occasion: str, text: str) -> None:
-    told = case.session.advice.told
+    told = case.advice.told
     if told.get(trouble) != occasion:
         told[trouble] = occasion
         case.notices.append(f"foreman: {text}. {_FALLBACK}")

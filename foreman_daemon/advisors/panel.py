@@ -13,13 +13,12 @@ from foreman_daemon.advisors.questioner import Questioner
 from foreman_daemon.advisors.review import review, reviewers
 from foreman_daemon.advisors.routing import active_among, context_for, route
 from foreman_daemon.advisors.watch import Watch
-from foreman_daemon.core.advice import AdviceMemory, Pace
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.events import Finish, Prompt, ToolCall, ToolResult
 from foreman_daemon.core.responsibilities import COMMAND_KIND
 from foreman_daemon.core.settings import Settings
 from foreman_daemon.core.verdict import Action, Finding
-from foreman_daemon.judge.engine import contained
+from foreman_daemon.judge.containment import contained
 from foreman_daemon.store.database import Database
 
 __all__ = ["Panel", "problems"]
@@ -41,7 +40,6 @@ class Panel:
 
     async def advise(self, case: Case, findings: Sequence[Finding]) -> list[Finding]:
         """Runs on every event, under the session's lock, after the embedded rules. Returns findings to add."""
-        _turn_page(case)
         if (model := model_for(case.variables)) is None:
             return []
         active, advice = self._active(case), []
@@ -74,20 +72,9 @@ class Panel:
             self._watch.start_if_due(case, model, active)
 
     def _active(self, case: Case) -> list[Responsibility]:
-        return active_among(self._in_force(case.settings), case.session.advice)
+        return active_among(self._in_force(case.settings), case.advice)
 
     def _in_force(self, settings: Settings) -> list[Responsibility]:
         if self._resolved[0] is not settings:
             self._resolved = (settings, in_force(settings, BUILT_IN))
         return self._resolved[1]
-
-
-def _turn_page(case: Case) -> None:
-    """Done with or without a model, since the next caller may have a key."""
-    memory = case.session.advice
-    if case.new_job:
-        memory = case.session.advice = AdviceMemory(era=memory.era, told=memory.told)
-    if case.new_work:
-        memory.pace = Pace()
-    if case.new_work or isinstance(case.event, Finish):
-        memory.era += 1

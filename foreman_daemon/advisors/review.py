@@ -13,6 +13,7 @@ from foreman_daemon.core.events import Finish
 from foreman_daemon.core.responsibilities import VERIFICATION
 from foreman_daemon.core.text import listing
 from foreman_daemon.core.verdict import Action, Finding
+from foreman_daemon.judge.facts import CHANGES, COMMANDS
 
 # Every objection offers the agent an honest way out, so taking it must work.
 _CLAIMS_NOTHING = ("gave-up", "question")
@@ -39,7 +40,7 @@ async def review(questioner: Questioner, case: Case, model: Model, active: Seque
     findings = [
         objection(one, failed, _action(one, model), _subject(case)) for one, failed in failures(asked, opinion.scores)
     ]
-    case.session.advice.verification_requested |= any(finding.rule == VERIFICATION for finding in findings)
+    case.advice.verification_requested |= any(finding.rule == VERIFICATION for finding in findings)
     return findings
 
 
@@ -50,9 +51,9 @@ def _action(one: Responsibility, model: Model) -> Action:
 
 def _subject(case: Case) -> str:
     facts = [f"tests: {case.session.ledger.state()}"]
-    if changes := case.facts.changes:
+    if changes := case.known(CHANGES):
         facts.insert(0, f"changed: {listing([change.path for change in changes.files]) or 'nothing'}")
-    for run in case.facts.commands:
+    for run in case.known(COMMANDS) or ():
         if run.exit_code != 0:
             facts.append(f"`{' '.join(run.argv)}`: {run.status if run.exit_code is None else f'exit {run.exit_code}'}")
     return f"this finish ({'; '.join(facts)})"

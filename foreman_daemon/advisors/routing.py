@@ -23,7 +23,7 @@ async def route(
     questioner: Questioner, case: Case, model: Model, responsibilities: Sequence[Responsibility]
 ) -> Opinion:
     """A follow-up is routed together with the job's earlier prompts. It can add a responsibility, and drops none."""
-    routed, job = case.session.advice.routed, case.session.job.text
+    routed, job = case.advice.routed, case.session.job.text
     open_ones = {f"responsibility__{one.id}": one for one in responsibilities if not (one.always or routed.get(one.id))}
     if not open_ones or not job:
         return Opinion()

@@ -9,6 +9,7 @@ from foreman_daemon.core.events import Call, Ending, Look, ToolCall, ToolResult
 from foreman_daemon.core.record import CommandRun, RunSummary
 from foreman_daemon.core.text import excerpt, listing
 from foreman_daemon.core.verdict import Finding
+from foreman_daemon.judge.facts import COMMANDS
 from foreman_daemon.judge.readers.calls import describe
 from foreman_daemon.judge.readers.shell.programs import only_reads
 
@@ -24,7 +25,7 @@ def reads_only(case: Case) -> bool:
 
 
 def remember(case: Case) -> None:
-    memory, event = case.session.advice, case.event
+    memory, event = case.advice, case.event
     if isinstance(event, ToolResult) and event.ending is not Ending.NEVER_RAN:
         # What a successful read returned says little about the work, and is the bulk of all output.
         dull = isinstance(event.call.operation, Look) and not event.failed
@@ -36,12 +37,12 @@ def remember(case: Case) -> None:
         if run.outcome != "unknown":
             memory.era += memory.failing and run.outcome == "passed"
             memory.failing = run.outcome == "failed"
-    for command in case.facts.commands:
+    for command in case.known(COMMANDS) or ():
         memory.commands[command.id] = excerpt(command_text(command), OUTPUT_LIMIT)
 
 
 def remember_objections(case: Case, findings: Sequence[Finding]) -> None:
-    memory = case.session.advice
+    memory = case.advice
     lines = [excerpt(f"step {case.session.step}, {found.rule}: {found.seen}", LINE_LIMIT) for found in findings]
     memory.objections = [*memory.objections, *lines][-OBJECTIONS_KEPT:]
     if isinstance(case.event, ToolCall) and any(finding.action.refuses for finding in findings):

@@ -15,14 +15,12 @@ from foreman_daemon.core.redaction import redact
 from foreman_daemon.core.session import UserJob
 from foreman_daemon.core.stakes import Owner
 from foreman_daemon.workspace.changes import changes_since, text_of
-from foreman_daemon.workspace.git import Git
 
 MOST_FILES = 150
 MOST_NAMES = 300
 MOST_LINES_MATCHED = 1500  # Matching lines takes quadratic time, so beyond this only lines that came or went are shown.
 READ_LIMIT = 2**20
 CONTEXT_LINES = 2
-GIT_SECONDS = 5
 UNTRACKED = "??"
 
 
@@ -33,33 +31,27 @@ class TreeEvidence:
         """`changes` spares a second look, where they have been gathered already."""
         self._job, self._place, self._gathered = job, place, changes
         # Not `cached_property`: before Python 3.12 all instances share its lock, so sessions would wait for each other.
-        self._changes, self._letters = cache(self._read_changes), cache(self._read_letters)
+        self._changes = cache(self._read_changes)
 
     def _read_changes(self) -> Changes:
         """The latest last, since a list that is cut keeps its end."""
         changes = self._gathered or changes_since(self._job, self._place) or Changes(complete=False)
         return replace(changes, files=tuple(sorted(changes.files, key=lambda change: change.changed_at)))
 
-    def _read_letters(self) -> dict[str, str]:
-        """Those of `git status --short`, by path."""
-        if self._place.root is None:
-            return {}
-        status = Git(self._place.root, GIT_SECONDS).status()
-        tracked = {entry.path: (entry.staged + entry.unstaged).replace(".", " ") for entry in status.changed}
-        return dict.fromkeys(status.untracked, UNTRACKED) | tracked
-
     def status(self) -> list[str]:
         """Ordered so that, if the list is cut, what this job changed is kept."""
         of_job = {change.path: change.status for change in self._changes().files}
         note = " (not changed by this job)" if self._changes().complete else ""
-        lines = [f"{letters} {path}{note}" for path, letters in self._letters().items() if path not in of_job]
-        lines += [f"{self._letters().get(path) or status + ':'} {path}" for path, status in of_job.items()]
+        lines = [f"{letters} {path}{note}" for path, letters in self._changes().letters.items() if path not in of_job]
+        lines += [f"{self._changes().letters.get(path) or status + ':'} {path}" for path, status in of_job.items()]
         dropped = [f"[... {len(lines) - MOST_NAMES} more cut ...]"] if len(lines) > MOST_NAMES else []
         return [*dropped, *lines[-MOST_NAMES:]] or ["(clean)"]
 
     def diff(self, with_untracked: bool) -> list[str]:
         """One text for each file that has changed since the job began: staged, committed or neither."""
-        files = [one for one in self._changes().files if with_untracked or self._letters().get(one.path) != UNTRACKED]
+        files = [
+            one for one in self._changes().files if with_untracked or self._changes().letters.get(one.path) != UNTRACKED
+        ]
         texts = [_diff(change) for change in files[-MOST_FILES:]]
         if len(files) > MOST_FILES or not self._changes().complete:
             texts.append("[... more may have changed ...]")
@@ -69,7 +61,9 @@ class TreeEvidence:
         """The text of the first few untracked files, beginning with those of this job."""
         of_job = {change.path for change in self._changes().files}
         paths = [
-            path for path, letters in self._letters().items() if letters == UNTRACKED and not suggests_secrets(path)
+            path
+            for path, letters in self._changes().letters.items()
+            if letters == UNTRACKED and not suggests_secrets(path)
         ]
         paths.sort(key=lambda path: path not in of_job)
         texts = ((path, read_inside(self._place.root or "", path)) for path in paths[:MOST_NAMES])

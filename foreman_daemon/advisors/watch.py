@@ -45,7 +45,7 @@ class Watch:
         session, pending = case.session, self._pending.get(case.session.row)
         if pending is None or not pending.task.done():
             return []
-        opinion, memory = self._pending.pop(session.row).task.result(), session.advice
+        opinion, memory = self._pending.pop(session.row).task.result(), case.advice
         take_in(case, opinion)
         cost = sum(max(1, asked.request_bytes / USUAL_BYTES) for asked in opinion.consultations)
         memory.pace.earned_at = max(memory.pace.earned_at, pending.step) + cost * CALLS_PER_REQUEST
@@ -61,18 +61,18 @@ class Watch:
         return [objection(one, low, action, pending.subject) for one, low in failed if (action := actions[one.duty])]
 
     def start_if_due(self, case: Case, model: Model, active: Sequence[Responsibility]) -> None:
-        session, pace = case.session, case.session.advice.pace
+        session, pace = case.session, case.advice.pace
         affordable = pace.earned_at - session.step <= (BURST - 1) * CALLS_PER_REQUEST
         promised = isinstance(case.event, ToolCall) and pace.look_at is not None and case.now >= pace.look_at
         watched = [one for one in active if one.duty in _WATCHED]
         if not watched or session.row in self._pending or not (promised or (pace.news and affordable)):
             return
         pace.news, pace.look_at = False, None if promised else pace.look_at
-        trail = session.advice.trail
+        trail = case.advice.trail
         subject = f"the work up to step {session.step}" + (f" (`{trail[-1].call}`)" if trail else "")
         asking = self._questioner.assess(Inquiry.of(HEALTH, case, model), Evidence(case, model, binding=False), watched)
         task = asyncio.create_task(asking)
-        self._pending[session.row] = _Pending(task, session.advice.era, session.step, subject, case.now)
+        self._pending[session.row] = _Pending(task, case.advice.era, session.step, subject, case.now)
         if len(self._pending) > MOST_PENDING:  # Sessions that never came back for theirs.
             self._pending.pop(next(iter(self._pending))).task.cancel()
 
@@ -86,7 +86,7 @@ class Watch:
 
 def _warning(case: Case, model: Model) -> Action | None:
     """Steer while the work has steers left, then stop. After a steer the agent gets some time to mend its ways."""
-    pace, table = case.session.advice.pace, case.settings.hooks.responsibilities.get(responsibilities.HEALTH)
+    pace, table = case.advice.pace, case.settings.hooks.responsibilities.get(responsibilities.HEALTH)
     from_variables = model.limits.model_dump(include=set(Steering.model_fields))
     steering = Steering.model_validate(from_variables | (table.settings if table else {}))
     if case.now < pace.grace_until <= case.now + steering.steering_grace_seconds:  # The clock may have gone back.

@@ -40,7 +40,9 @@ _BODY = {
 async def hook(request: Request) -> Response:
     """Judge one event. The body and the answer are exactly those of `foreman hook`."""
     client = request.scope["path"].removeprefix(_PREFIX)
-    delivery = Delivery(request.headers.get("x-foreman-request", ""), "x-foreman-resent" in request.headers)
+    delivery = Delivery(
+        request.headers.get("x-foreman-request", ""), "x-foreman-resent" in request.headers, request.receive
+    )
     answer = await services(request).supervisor.hook(client, await request.body(), caller_variables(request), delivery)
     return Response(answer, media_type="application/json")
 

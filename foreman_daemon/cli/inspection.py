@@ -98,7 +98,7 @@ def _check_names(records: Records, selection: Json, following: bool) -> None:
     from foreman_daemon.advisors.built_in import BUILT_IN
     from foreman_daemon.config.source import ConfigSource
     from foreman_daemon.hosts.registry import host_for
-    from foreman_daemon.judge.engine import RULES
+    from foreman_daemon.judge.rules import RULES
 
     session, rule = selection["session"], selection["rule"]
     if selection["client"]:

@@ -11,8 +11,8 @@ from pydantic_core import ErrorDetails
 
 from foreman_daemon.core.settings import Settings
 from foreman_daemon.core.text import nearest
-from foreman_daemon.judge.engine import RULES
 from foreman_daemon.judge.readers.shell.reader import read_script
+from foreman_daemon.judge.rules import RULES
 from foreman_daemon.judge.story import PLACE
 
 Location = Sequence[str | int]

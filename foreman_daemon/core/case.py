@@ -1,15 +1,21 @@
-"""One event with everything that is known about it: what a rule gets to see."""
+"""One event with what is known about it: the view that rules get, and the case that the engine keeps."""
 
-from collections.abc import Mapping
+import logging
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar, cast
 
-from foreman_daemon.core.changes import Changes
+from foreman_daemon.core.advice import AdviceMemory
 from foreman_daemon.core.events import Call, Event, ToolCall, ToolResult
-from foreman_daemon.core.record import CommandRun, Detail
+from foreman_daemon.core.record import Detail
 from foreman_daemon.core.script import Script
 from foreman_daemon.core.session import Session
 from foreman_daemon.core.settings import Settings
-from foreman_daemon.core.stakes import Effect, Stakes
+from foreman_daemon.core.stakes import Effect
+
+T = TypeVar("T")
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,17 +28,29 @@ class Place:
     data_dir: str
 
 
-@dataclass(slots=True)
-class Facts:
-    """What was gathered from the working tree. None means unknown: not needed, not readable, or a replay."""
+@dataclass(frozen=True, slots=True)
+class Unknown:
+    """It never stands for "nothing at stake", "verified" or "permitted", and no accusation rests on it."""
 
-    stakes: Stakes | None = None
-    changes: Changes | None = None
-    commands: tuple[CommandRun, ...] = ()
+    reason: str
 
 
-@dataclass(slots=True)
-class Case:
+NOT_GATHERED = Unknown("there is no working tree to look at")  # As in a replay. Any other reason is a failure.
+
+
+@dataclass(frozen=True, eq=False)
+class Fact(Generic[T]):
+    """The name of a fact. A provider gathers it, unless it can `derive` itself from the view and the facts it needs."""
+
+    name: str
+    derive: "Callable[[View], T | Unknown] | None" = None
+    needs: "tuple[Fact[Any], ...]" = ()
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """What a rule or a reader sees. Nothing in it may be changed, the session included."""
+
     session: Session
     event: Event
     place: Place
@@ -44,10 +62,60 @@ class Case:
     new_work: bool = False  # This event began `session.work`.
     script: Script | None = None  # For a shell call and its result.
     effects: tuple[Effect, ...] = ()  # For a tool call.
-    facts: Facts = field(default_factory=Facts)
-    detail: Detail = field(default_factory=Detail)
-    notices: list[str] = field(default_factory=list)  # For the user, once.
+    _facts: dict[Fact[Any], Any] = field(default_factory=dict)
+    _declared: tuple[Fact[Any], ...] | None = None
 
     @property
     def call(self) -> Call | None:
         return self.event.call if isinstance(self.event, ToolCall | ToolResult) else None
+
+    def fact(self, fact: Fact[T]) -> T | Unknown:
+        if self._declared is not None and fact not in self._declared:
+            raise LookupError(f"the fact `{fact.name}` is not listed in `needs`")
+        if fact.derive and fact not in self._facts:
+            try:
+                self._facts[fact] = fact.derive(self.limited_to(fact.needs))
+            except Exception as error:
+                log.exception("deriving %s failed", fact.name)
+                self._facts[fact] = Unknown(f"reading {fact.name} failed: {type(error).__name__}: {error}")
+        return cast("T | Unknown", self._facts.get(fact, NOT_GATHERED))
+
+    def known(self, fact: Fact[T]) -> T | None:
+        """For a caller that says nothing when the fact is unknown."""
+        value = self.fact(fact)
+        return None if isinstance(value, Unknown) else value
+
+    def limited_to(self, needs: tuple[Fact[Any], ...]) -> "View":
+        given = (self.session, self.event, self.place, self.now, self.settings, self.variables, self.subagent)
+        return View(*given, self.new_job, self.new_work, self.script, self.effects, self._facts, needs)
+
+
+@dataclass(slots=True)
+class Drafts:
+    """State that is worked out beyond the judge. The reducer puts it in the session."""
+
+    advice: AdviceMemory | None = None
+    told: list[str] | None = None  # For `Told.problems`.
+
+
+@dataclass(frozen=True, slots=True)
+class Case(View):
+    """The view, with what will be recorded."""
+
+    detail: Detail = field(default_factory=Detail)
+    notices: list[str] = field(default_factory=list)  # For the user, once.
+    drafts: Drafts = field(default_factory=Drafts)
+
+    @property
+    def advice(self) -> AdviceMemory:
+        """The advisors' own copy of their memory."""
+        self.drafts.advice = self.drafts.advice or self.session.advice.model_copy(deep=True)
+        return self.drafts.advice
+
+    def provide(self, fact: Fact[T], value: T | Unknown) -> None:
+        self._facts[fact] = value
+
+    def failed_facts(self) -> dict[str, str]:
+        """The reason for each, by name."""
+        unknown = ((fact, value) for fact, value in self._facts.items() if isinstance(value, Unknown))
+        return {fact.name: value.reason for fact, value in unknown if value is not NOT_GATHERED}

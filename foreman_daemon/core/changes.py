@@ -1,6 +1,7 @@
 """How the working tree differs from the tree at the job's prompt, whether staged, committed or untracked."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from foreman_daemon.core.stakes import Owner
 
@@ -21,3 +22,4 @@ class Changes:
     complete: bool = True  # False when a limit left files out.
     exact: bool = True  # False when `before` is the commit's text, and may lack the user's earlier edits.
     root: str = ""  # The top of the tree in which the job began.
+    letters: Mapping[str, str] = field(default_factory=dict)  # Those of `git status --short`, by path.

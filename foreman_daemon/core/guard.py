@@ -3,9 +3,8 @@
 from enum import IntEnum
 from typing import Literal
 
-from pydantic import BaseModel
-
 from foreman_daemon.core.stakes import Stash
+from foreman_daemon.core.state import State
 
 SHARED_BRANCHES = ("main", "master", "trunk", "develop")
 
@@ -17,7 +16,7 @@ class WriteScope(IntEnum):
     ALL_FILES = 1
 
 
-class Busy(BaseModel):
+class Busy(State):
     """An unbroken stretch of time in which some call of the session was running."""
 
     since: float = 0
@@ -25,16 +24,17 @@ class Busy(BaseModel):
     calls: list[str] = []
 
 
-class Agreement(BaseModel):
+class Agreement(State):
     """The agent's final message, and the user's yes to it."""
 
     message: str = ""
     reply: str = ""
 
 
-class GuardMemory(BaseModel):
+class GuardMemory(State):
     prompt_at: float = 0
     head: str = ""  # The commit at the last prompt.
+    surveyed: bool = True  # False when git could not say what was uncommitted then.
     call_at: float = 0  # When its latest call began.
     busy: dict[WriteScope, Busy] = {}
     written: dict[str, float] = {}  # The last few files that it wrote: a hash of the path, and the file's time.

@@ -2,12 +2,13 @@
 
 from typing import Literal, NamedTuple
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import ConfigDict, Field
 
+from foreman_daemon.core.state import State
 from foreman_daemon.core.text import digest, listing
 
 
-class _Part(BaseModel):
+class _Part(State):
     model_config = ConfigDict(defer_build=True)
 
 

@@ -1,9 +1,9 @@
 """What a session remembers of its recent calls. All of it is hashes and counts, forgotten at the next prompt."""
 
-from pydantic import BaseModel
+from foreman_daemon.core.state import State
 
 
-class LoopStep(BaseModel):
+class LoopStep(State):
     key: str  # The call and its result.
     label: str
     failed: bool = False
@@ -11,7 +11,7 @@ class LoopStep(BaseModel):
     pace: str = ""  # "poll" for a look at something that runs, "wait" for one with a pause in it.
 
 
-class LoopMemory(BaseModel):
+class LoopMemory(State):
     recent: list[LoopStep] = []  # The oldest first.
     echoes: list[int] = []  # At index n: how many steps in a row have equalled the step n + 1 before them.
     failure: str = ""  # The key of the last failed step, while nothing but reading has happened since.

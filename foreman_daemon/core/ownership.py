@@ -3,6 +3,8 @@
 from enum import IntEnum
 from typing import NamedTuple
 
+from foreman_daemon.core.guard import WriteScope
+
 
 class Stamp(NamedTuple):
     """One version of a file. A commit has only a time, to the second."""
@@ -39,3 +41,19 @@ class OwnerQuestion(NamedTuple):
     least: VersionState = (
         VersionState.EXISTED
     )  # Git holds those below this standing. Above EXISTED, git tracks the file.
+
+
+class Snapshot(NamedTuple):
+    """The tree at a prompt."""
+
+    at: float  # By the clock that dates files.
+    baseline: str = ""  # Its checkpoint, or what stands in for one.
+    head: str = ""
+    versions: tuple[EarlierVersion, ...] | None = None  # The uncommitted files, where git could list them.
+    problem: str = ""
+
+
+class BusySpan(NamedTuple):
+    scope: WriteScope
+    began: float
+    ended: float

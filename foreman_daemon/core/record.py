@@ -69,6 +69,7 @@ class Detail(BaseModel):
     exit_code: int | None = None
     output: str = ""
     run: RunSummary | None = None
+    readings: dict[str, JsonValue] = {}  # How the `prompt` and the final `message` were read.
     checkpoint: str = ""
     receipt: Receipt | None = None
     commands: list[CommandRun] = []

@@ -6,7 +6,7 @@ bounded in size however long the session runs, every field has a default, and te
 
 from enum import StrEnum
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from foreman_daemon.core.advice import AdviceMemory
 from foreman_daemon.core.events import Author, SessionKey
@@ -14,10 +14,11 @@ from foreman_daemon.core.guard import GuardMemory
 from foreman_daemon.core.ledger import Ledger
 from foreman_daemon.core.loops import LoopMemory
 from foreman_daemon.core.record import Receipt
+from foreman_daemon.core.state import State
 from foreman_daemon.core.verdict import Finding
 
 
-class UserJob(BaseModel):
+class UserJob(State):
     """What the user asked for. Steers and short follow-ups add to it; any other prompt replaces it."""
 
     number: int = 0
@@ -34,7 +35,7 @@ class Phase(StrEnum):
     DONE = "done"
 
 
-class Work(BaseModel):
+class Work(State):
     """One prompt's turn at the job, with its one continuation."""
 
     number: int = 0
@@ -47,11 +48,11 @@ class Work(BaseModel):
     receipt: Receipt | None = None
 
 
-class Told(BaseModel):
+class Told(State):
     problems: list[str] = []  # Hashes of the faults in the set-up that the user has heard of.
 
 
-class Session(BaseModel):
+class Session(State):
     key: SessionKey
     row: int = 0  # Its id in the database.
     cwd: str

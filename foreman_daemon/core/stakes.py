@@ -184,6 +184,7 @@ class Stakes:
     reached: tuple[Reach, ...] = ()
     wiring: tuple[tuple[str, str], ...] = ()  # The path and text of each host's settings file that is reached.
     stashes: Sequence["Stash"] | None = None  # `GuardMemory.stashes` after the call, if it changes them.
+    unknown: tuple[tuple[Effect, str], ...] = ()  # The effects that could not be assessed, each with the cause.
 
 
 @dataclass(frozen=True, slots=True)

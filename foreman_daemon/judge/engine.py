@@ -1,80 +1,105 @@
-"""The three steps of judging an event: open the case, examine it, decide.
+"""Judging an event: open the case, examine it, decide.
 
 The daemon gathers facts between the first two, and asks decision models between the last two.
 """
 
-import logging
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
 
-from foreman_daemon.core.case import Case
-from foreman_daemon.core.events import Ending, Finish, Prompt, Shell, ToolCall, ToolResult
+from foreman_daemon.core.case import Case, Fact, View
+from foreman_daemon.core.events import Finish, Prompt, Shell, ToolCall
 from foreman_daemon.core.redaction import redact_json
 from foreman_daemon.core.settings import Level
+from foreman_daemon.core.state import sealed
 from foreman_daemon.core.text import excerpt
 from foreman_daemon.core.verdict import Action, Finding, Verdict
-from foreman_daemon.judge.memory import work
+from foreman_daemon.judge.containment import contained
+from foreman_daemon.judge.facts import FINDINGS, MESSAGE, PROMPT
+from foreman_daemon.judge.memory import reducer, work
 from foreman_daemon.judge.readers.calls import fingerprint
 from foreman_daemon.judge.readers.effects.reader import effects_of
 from foreman_daemon.judge.readers.shell.reader import read_script
-from foreman_daemon.judge.rule import Rule
-from foreman_daemon.judge.rules.finish.family import FAMILY as FINISH
-from foreman_daemon.judge.rules.guard.family import FAMILY as GUARD
-from foreman_daemon.judge.rules.loops.family import FAMILY as LOOPS
+from foreman_daemon.judge.rule import Note, Rule
+from foreman_daemon.judge.rules import RULES
+from foreman_daemon.judge.rules.finish.receipt import receipt_of
 
-FAMILIES = (FINISH, GUARD, LOOPS)
-RULES = {rule.id: rule for family in FAMILIES for rule in family.rules}
 TEXT_LIMIT = 2000
 MOST_TOLD = 4
 
-log = logging.getLogger(__name__)
 
-
-@contextmanager
-def contained(case: Case, name: str) -> Iterator[None]:
-    """A crash inside is logged and noted on the decision, and takes down nothing else."""
-    try:
-        yield
-    except Exception as error:
-        log.exception("%s failed", name)
-        case.detail.notes.append(excerpt(f"{name} failed and was skipped: {type(error).__name__}: {error}", 400))
-
-
-def open_case(case: Case, work_id: str | None = None) -> None:
-    work.begin(case, work_id)
+def open_case(case: Case, work_id: str | None = None) -> Case:
+    """Bring the session up to the event, and read its call."""
+    case = reducer.begin(case, work_id)
     if case.call and isinstance(case.call.operation, Shell):
         with contained(case, "the shell reader"):
-            case.script = read_script(case.call.operation.command, case.place, case.variables)
-            if case.script.problem:
-                case.detail.notes.append(case.script.problem)
-    if isinstance(case.event, ToolCall):
-        with contained(case, "the reader of effects"):
-            case.effects = effects_of(case)
+            script = read_script(case.call.operation.command, case.place, case.variables)
+            case.detail.notes += filter(None, [script.problem])
+            case = replace(case, script=script)
+    return with_effects(case)
 
 
-def examine(case: Case) -> list[Finding]:
-    """Each rule can see, in `case.detail.findings`, what the rules before it found."""
-    findings = case.detail.findings
-    for family in FAMILIES:
-        with contained(case, f"the memory of the {family.name} rules"):
-            family.remember(case)
-        for rule in family.rules:
-            if isinstance(case.event, rule.on):
+def with_effects(case: Case, scripts: Mapping[str, str] | None = None) -> Case:
+    """`scripts` has the text of files that the call runs, by path."""
+    with contained(case, "the reader of effects"):
+        if isinstance(case.event, ToolCall) and (effects := effects_of(case, scripts)):
+            return replace(case, effects=effects)
+    return case
+
+
+def enabled(view: View, rules: Iterable[Rule] = RULES.values()) -> list[Rule]:
+    """The rules that will be asked about this event."""
+    return [rule for rule in rules if isinstance(view.event, rule.on) and rule.level_in(view.settings) is not Level.OFF]
+
+
+def needed(rules: Iterable[Rule]) -> set[Fact[Any]]:
+    """What these rules and the reducer need, with all that it is derived from."""
+    facts: set[Fact[Any]] = set()
+    pending: list[Fact[Any]] = [*reducer.NEEDS, *(fact for rule in rules for fact in rule.needs)]
+    while pending:
+        if (fact := pending.pop()) not in facts:
+            facts.add(fact)
+            pending += fact.needs
+    return facts
+
+
+def examine(case: Case, rules: Sequence[Rule]) -> list[Finding]:
+    """In order of rank, whatever the order of `rules`."""
+    reducer.remember(case)
+    found: dict[tuple[int, str], list[Finding]] = {}
+    with sealed():
+        for last in (False, True):
+            for rule in (rule for rule in rules if (FINDINGS in rule.needs) is last):
                 with contained(case, f"the rule {rule.id}"):
-                    findings += _apply(rule, case)
-    return list(findings)
+                    found[rule.rank, rule.id] = list(_apply(rule, case))
+            findings = [finding for key in sorted(found) for finding in found[key]]
+            case.provide(FINDINGS, tuple(findings))
+        with contained(case, "the receipt"):
+            case.detail.receipt = receipt_of(case) if isinstance(case.event, Finish) else None
+    _record_readings(case)
+    return findings
 
 
 def _apply(rule: Rule, case: Case) -> Iterator[Finding]:
-    level = case.settings.rules.get(rule.id, rule.level)
-    for objection in () if level is Level.OFF else rule.check(case):
-        yield Finding(
-            rule=objection.rule or rule.id,
-            action=Action.STEER if level is Level.WARN else objection.action,
-            seen=objection.seen,
-            instead=objection.instead or rule.instead,
-            evidence=objection.evidence,
-        )
+    for said in rule.check(case.limited_to(rule.needs)):
+        if isinstance(said, Note):
+            case.detail.notes.append(excerpt(said.text, 400))
+        else:
+            yield Finding(
+                rule=said.rule or rule.id,
+                action=Action.STEER if rule.level_in(case.settings) is Level.WARN else said.action,
+                seen=said.seen,
+                instead=said.instead or rule.instead,
+                evidence=said.evidence,
+            )
+
+
+def _record_readings(case: Case) -> None:
+    if isinstance(case.event, Prompt | Finish):
+        for name, reading in (("prompt", case.known(PROMPT)), ("message", case.known(MESSAGE))):
+            if reading:
+                case.detail.readings[name] = redact_json(reading.summary())
+    case.detail.notes += [excerpt(f"Unknown, {name}: {why}", 400) for name, why in case.failed_facts().items()]
 
 
 def decide(case: Case, findings: Sequence[Finding]) -> Verdict:
@@ -82,8 +107,10 @@ def decide(case: Case, findings: Sequence[Finding]) -> Verdict:
     event, state = case.event, case.session.work
     if state.stopped_by and isinstance(event, ToolCall | Finish):
         findings = [state.stopped_by]
-    ranked = sorted(map(_redacted, _not_overruled(case, findings)), key=lambda finding: -finding.action.strictness)
-    case.detail.findings = ranked
+    if state.overruled and case.call and fingerprint(case.call, case.place.cwd) in state.overruled:
+        case.detail.notes += [f"The user overruled {finding.rule} for this call." for finding in findings]
+        findings = []
+    ranked = case.detail.findings = sorted(map(_redacted, findings), key=lambda finding: -finding.action.strictness)
     action = ranked[0].action if ranked else Action.ALLOW
     if isinstance(event, Finish):
         action = work.allowance(state, event, action)
@@ -93,25 +120,10 @@ def decide(case: Case, findings: Sequence[Finding]) -> Verdict:
         case.detail.withheld, action = action, Action.ALLOW
     if case.call and action.refuses:
         case.detail.call = fingerprint(case.call, case.place.cwd)
-    verdict = Verdict()
-    if action is not Action.ALLOW:
-        overrulable = action.refuses and isinstance(event, ToolCall)
-        verdict = Verdict(action, _reason(case, action, ranked), ranked[0].rule, overrulable=overrulable)
-    work.conclude(case, action)
-    for family in FAMILIES:
-        with contained(case, f"the memory of the {family.name} rules"):
-            family.settle(case, verdict)
-    return verdict
-
-
-def _not_overruled(case: Case, findings: Sequence[Finding]) -> Sequence[Finding]:
-    event, overruled = case.event, case.session.work.overruled
-    if not (overruled and case.call and (call := fingerprint(case.call, case.place.cwd)) in overruled):
-        return findings
-    if isinstance(event, ToolResult) and event.ending is not Ending.NEVER_RAN and not event.failed:
-        overruled.remove(call)
-    case.detail.notes += [f"The user overruled {finding.rule} for this call." for finding in findings]
-    return []
+    if action is Action.ALLOW:
+        return Verdict()
+    overrulable = action.refuses and isinstance(event, ToolCall)
+    return Verdict(action, _reason(case, action, ranked), ranked[0].rule, overrulable=overrulable)
 
 
 def _redacted(finding: Finding) -> Finding:

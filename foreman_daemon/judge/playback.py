@@ -1,15 +1,18 @@
 """Judges a sequence of events with no daemon and no working tree: for examples, tests and `foremand replay`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
-from foreman_daemon.core.case import Case, Facts, Place
+from foreman_daemon.core.case import Case, Fact, Place
 from foreman_daemon.core.events import Event, SessionKey
 from foreman_daemon.core.session import Session
 from foreman_daemon.core.settings import Settings
 from foreman_daemon.core.verdict import Verdict
-from foreman_daemon.judge.engine import decide, examine, open_case
-from foreman_daemon.judge.rule import Example
+from foreman_daemon.judge.engine import decide, enabled, examine, open_case
+from foreman_daemon.judge.memory import reducer
+from foreman_daemon.judge.rule import Example, Rule
+from foreman_daemon.judge.rules import RULES
 from foreman_daemon.judge.story import PLACE
 
 
@@ -19,13 +22,19 @@ class Playback:
     settings: Settings = field(default_factory=Settings)
     now: float = 0  # Each event is one second after the last, unless it gives its time.
     session: Session = field(default_factory=lambda: Session(key=SessionKey("playback", "1"), cwd=""))
+    rules: Sequence[Rule] = tuple(RULES.values())
 
-    def judge(self, event: Event, facts: Facts | None = None, at: float | None = None) -> tuple[Verdict, Case]:
+    def judge(
+        self, event: Event, facts: Mapping[Fact[Any], Any] | None = None, at: float | None = None
+    ) -> tuple[Verdict, Case]:
         self.now = self.now + 1 if at is None else at
         case = Case(self.session, event, self.place, self.now, self.settings, {"HOME": self.place.home})
-        case.facts = facts or case.facts
-        open_case(case)
-        return decide(case, examine(case)), case
+        case = open_case(case)
+        for fact, value in (facts or {}).items():
+            case.provide(fact, value)
+        verdict = decide(case, examine(case, enabled(case, self.rules)))
+        reducer.settle(case, verdict, self.now)
+        return verdict, case
 
 
 def events_of(example: Example) -> list[Event]:

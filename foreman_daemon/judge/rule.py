@@ -1,14 +1,15 @@
-"""The shape of a rule and of a family of rules."""
+"""The shape of a rule."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from pydantic import JsonValue
 
-from foreman_daemon.core.case import Case, Facts
+from foreman_daemon.core.case import Fact, View
 from foreman_daemon.core.events import Event
 from foreman_daemon.core.settings import Level, Settings
-from foreman_daemon.core.verdict import Action, Verdict
+from foreman_daemon.core.verdict import Action
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,12 +22,22 @@ class Objection:
 
 
 @dataclass(frozen=True, slots=True)
+class Note:
+    """For the decision's record alone: why a rule stayed silent."""
+
+    text: str
+
+
+Said = Objection | Note
+
+
+@dataclass(frozen=True, slots=True)
 class Example:
     """A short story, set in `story.PLACE`. The rule is asked about its last event, which alone has the facts."""
 
     title: str
     events: Sequence[Event | Sequence[Event]]
-    facts: Facts = field(default_factory=Facts)
+    facts: Mapping[Fact[Any], Any] = field(default_factory=dict)
     settings: Settings = field(default_factory=Settings)
 
 
@@ -37,16 +48,11 @@ class Rule:
     why: str
     instead: str
     on: tuple[type[Event], ...]
-    check: Callable[[Case], Iterable[Objection]]
+    check: Callable[[View], Iterable[Said]]
     examples: Callable[[], tuple[Sequence[Example], Sequence[Example]]]  # Those that fire, and those that pass.
+    needs: tuple[Fact[Any], ...] = ()  # The facts that `check` may ask for. They are gathered only while it is on.
     level: Level = Level.BLOCK
+    rank: int = 500  # Of two findings that are equally strict, that of the lower rank is told first.
 
-
-@dataclass(frozen=True, slots=True)
-class Family:
-    """Rules that share a memory in the session."""
-
-    name: str
-    rules: Sequence[Rule]
-    remember: Callable[[Case], None]  # Runs on every event, before the rules.
-    settle: Callable[[Case, Verdict], None]  # Runs on every event, with the verdict that the host will get.
+    def level_in(self, settings: Settings) -> Level:
+        return settings.rules.get(self.id, self.level)

@@ -1,11 +1,12 @@
 """Replay: an identity that comes again gets the answer that it got before, and nothing else happens."""
 
+import asyncio
 import json
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from foreman_daemon.core.errors import Conflict
+from foreman_daemon.core.errors import Conflict, Unavailable
 from foreman_daemon.core.events import Envelope, Json, Prompt
 from foreman_daemon.core.text import digest
 from foreman_daemon.store.database import Database, Query
@@ -24,6 +25,22 @@ class Delivery:
 
     id: str = ""
     resent: bool = False
+    hung_up: Callable[[], Awaitable[object]] | None = None  # Returns once the caller has gone.
+
+    async def while_awaited(self, answering: Coroutine[None, None, bytes]) -> bytes:
+        """The answer, or `Unavailable` if the caller hangs up first. The work is then cancelled."""
+        if self.hung_up is None:
+            return await answering
+        tasks = asyncio.ensure_future(answering), asyncio.ensure_future(self.hung_up())
+        try:
+            await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.wait(tasks)
+        if tasks[0].cancelled():
+            raise Unavailable("the caller hung up before its finish was judged")
+        return tasks[0].result()
 
 
 def identities(envelope: Envelope, document: Json, delivery: Delivery) -> list[Identity]:

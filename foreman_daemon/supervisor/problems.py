@@ -22,5 +22,5 @@ def problems_of(layout: Layout, config: Config) -> list[str]:
 def tell_once(case: Case, problems: list[str]) -> None:
     """Each session's user hears of a problem once."""
     told = case.session.told
-    case.notices += [f"foreman: {problem}" for problem in problems if digest(problem) not in told.problems]
-    told.problems = [digest(problem) for problem in problems]
+    case.notices.extend(f"foreman: {problem}" for problem in problems if digest(problem) not in told.problems)
+    case.drafts.told = [digest(problem) for problem in problems]

@@ -6,7 +6,7 @@ import os
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TypeVar
 
 from foreman_daemon.advisors.panel import Panel
@@ -18,29 +18,36 @@ from foreman_daemon.core.errors import Invalid, NotFound
 from foreman_daemon.core.events import Envelope, Finish, Prompt, Shell
 from foreman_daemon.core.known_secrets import learn_secrets
 from foreman_daemon.core.session import Session
+from foreman_daemon.core.stakes import Write
 from foreman_daemon.core.verdict import Verdict
 from foreman_daemon.hosts.registry import host_for
 from foreman_daemon.hosts.wire import read_document
-from foreman_daemon.judge.engine import contained, decide, examine, open_case
+from foreman_daemon.judge.containment import contained
+from foreman_daemon.judge.engine import decide, enabled, examine, needed, open_case
+from foreman_daemon.judge.facts import COMMANDS, STAKES
+from foreman_daemon.judge.memory import reducer
 from foreman_daemon.judge.memory.work import overrule
 from foreman_daemon.store import decisions, sessions
 from foreman_daemon.store.database import Database, Query
+from foreman_daemon.supervisor import safekeeping
+from foreman_daemon.supervisor.facts import gather
+from foreman_daemon.supervisor.facts.provider import Sources
+from foreman_daemon.supervisor.facts.scripts import with_own_scripts
 from foreman_daemon.supervisor.feed import Feed
-from foreman_daemon.supervisor.guarding import Guarding
 from foreman_daemon.supervisor.identity import Delivery, Identity, earlier_answer, identities, replay_rows
 from foreman_daemon.supervisor.problems import problems_of, tell_once
 from foreman_daemon.supervisor.recording import decision_row, numbered
 from foreman_daemon.supervisor.residents import Resident, Residents
-from foreman_daemon.supervisor.surveying import Surveying
 from foreman_daemon.workspace.checkpoints import Checkpoints
 from foreman_daemon.workspace.git import find_root
 from foreman_daemon.workspace.scope import in_scope
+from foreman_daemon.workspace.stamps import file_clock
 
 T = TypeVar("T")
 SILENCE = b"{}"
 # Past these sizes the work is done in a thread, so that other sessions do not wait for it.
-LARGE_EVENT = 128 * 1024
-LONG_COMMAND = 4096
+LARGE_EVENT = 32 * 1024
+LONG_COMMAND = 2048
 
 
 @dataclass(slots=True)
@@ -62,8 +69,6 @@ class Supervisor:
         self.feed = Feed()
         self.feed.latest = self._last_id = last_decision_id
         self._residents = Residents()
-        self._guarding = Guarding(database, self.checkpoints)
-        self._surveying = Surveying(self.checkpoints, self._guarding)
 
     async def hook(self, client: str, body: bytes, variables: Mapping[str, str], delivery: Delivery) -> bytes:
         """Answer a host's event in its own format. The answer is committed before it is returned."""
@@ -79,7 +84,12 @@ class Supervisor:
         arrival.render = lambda verdict: json.dumps(
             host.render(document, envelope, verdict), separators=(",", ":")
         ).encode()
-        async with self._residents.hold(envelope.key) as resident:
+        answering = self._answer(arrival, delivery)
+        # A finish may wait for minutes on evidence commands. If its host has given up, they are killed.
+        return await (delivery.while_awaited(answering) if isinstance(envelope.event, Finish) else answering)
+
+    async def _answer(self, arrival: _Arrival, delivery: Delivery) -> bytes:
+        async with self._residents.hold(arrival.envelope.key) as resident:
             stored = await self._admit(resident, arrival)
             earlier = await earlier_answer(self.database, stored.session.row, arrival.identities, delivery)
             return earlier or (await self._supervise(stored, arrival))[1]
@@ -124,26 +134,25 @@ class Supervisor:
 
     async def _supervise(self, stored: sessions.Stored, arrival: _Arrival) -> tuple[Verdict, bytes]:
         began, envelope, config = time.perf_counter(), arrival.envelope, arrival.config
-        case = Case(stored.session, envelope.event, arrival.place, time.time(), config.settings, config.variables)
-        case.subagent = envelope.subagent
+        given = (stored.session, envelope.event, arrival.place, time.time(), config.settings, config.variables)
+        case = Case(*given, envelope.subagent)
         slow = arrival.large or _may_be_slow(case)
-        await _compute(slow, lambda: open_case(case, envelope.work_id))
-        await self._gather(case, config)
-        findings = await _compute(slow, lambda: examine(case))
+        case = await with_own_scripts(await _compute(slow, partial(open_case, case, envelope.work_id)))
+        if isinstance(case.event, Prompt) and case.session.parent is None:
+            tell_once(case, await asyncio.to_thread(problems_of, self.layout, config))
+        rules, sources = enabled(case), Sources(self.database, self.checkpoints, self.panel.wanted_commands(case))
+        wanted = needed(rules) | ({COMMANDS} if sources.commands else set())
+        await gather(case, wanted | ({STAKES} if config.settings.checkpoints.enabled else set()), sources)
+        slow = slow or not all(isinstance(effect, Write) for effect in case.effects)  # It may read the prompt.
+        findings = await _compute(slow, partial(examine, case, rules))
         verdict = decide(case, findings + await self.panel.advise(case, findings))
-        statements: list[Query] = []
-        with contained(case, "the guard's bookkeeping"):
-            statements += await self._guarding.settle(case, verdict)
+        statements = list(safekeeping.found_at_prompt(case))
+        if case.effects and not verdict.action.refuses:
+            with contained(case, "keeping what the call changes"):
+                statements += await safekeeping.before_call(case, sources)
+        statements += safekeeping.activity_rows(case, reducer.settle(case, verdict, file_clock()))
         case.detail.elapsed_ms = round((time.perf_counter() - began) * 1000, 2)
         return await self._record(stored, arrival, case, verdict, statements)
-
-    async def _gather(self, case: Case, config: Config) -> None:
-        if isinstance(case.event, Prompt) and case.session.parent is None:
-            tell_once(case, problems_of(self.layout, config))
-        with contained(case, "gathering what is at stake"):
-            await self._guarding.gather(case)
-        with contained(case, "surveying the working tree"):
-            await self._surveying.gather(case, self.panel.wanted_commands(case))
 
     async def _record(
         self, stored: sessions.Stored, arrival: _Arrival, case: Case, verdict: Verdict, statements: list[Query]
@@ -166,7 +175,9 @@ def _real_home(home: str) -> str:
 
 def _may_be_slow(case: Case) -> bool:
     operation = case.call.operation if case.call else None
-    return isinstance(case.event, Finish) or (isinstance(operation, Shell) and len(operation.command) > LONG_COMMAND)
+    if isinstance(operation, Shell):
+        return len(operation.command) > LONG_COMMAND or bool(case.settings.guard.commands)
+    return isinstance(case.event, Prompt | Finish)
 
 
 async def _compute(slow: bool, work: Callable[[], T]) -> T:

@@ -15,24 +15,10 @@ from foreman_daemon.workspace.checkpoints.model import Checkpoint, CheckpointKin
 from foreman_daemon.workspace.checkpoints.shadow import Shadow
 from foreman_daemon.workspace.checkpoints.survey import Priority, Survey
 from foreman_daemon.workspace.checkpoints.worth import is_too_wide, place_at, tree_root
-from foreman_daemon.workspace.git import Git, GitError
 
 MOST_FILES = 2000
 LARGEST_TEXT = 512 * 1024
 MOST_TEXT = 8 * 1024 * 1024  # For each side.
-STAND_IN_SECONDS = 2
-
-
-def commit_baseline(place: Place) -> str:
-    """What stands in for a checkpoint when there is none: `clean:` or `dirty:`, and HEAD."""
-    baseline = ""
-    with contextlib.suppress(GitError):
-        if place.root and not is_too_wide(place.root, place):
-            git = Git(place.root, STAND_IN_SECONDS)
-            baseline = "dirty:" + git.text("rev-parse", "-q", "--verify", "HEAD", ok=(0, 1))
-            status = git.status()
-            return baseline if status.changed or status.untracked else f"clean:{status.head}"
-    return baseline
 
 
 def changes_since(job: UserJob, place: Place) -> Changes | None:
@@ -61,7 +47,8 @@ def changes_since(job: UserJob, place: Place) -> Changes | None:
         for found in sorted(kept, key=lambda found: found.path)
     )
     complete = len(kept) == len(differences) and not unseen and not comparison.lost
-    return Changes(tuple(files), complete, held or job.baseline.startswith("clean:"), survey.root)
+    letters = survey.status.letters() if survey.status else {}
+    return Changes(tuple(files), complete, held or job.baseline.startswith("clean:"), survey.root, letters)
 
 
 def _find_baseline(baseline: str, place: Place) -> tuple[Shadow, Checkpoint | None]:

@@ -99,6 +99,10 @@ class GitStatus:
     untracked: tuple[str, ...]  # Each file by name. A nested repository is one name that ends in a slash.
     ignored: tuple[str, ...]  # A folder that a pattern matches is one name that ends in a slash.
 
+    def letters(self) -> dict[str, str]:
+        tracked = {entry.path: (entry.staged + entry.unstaged).replace(".", " ") for entry in self.changed}
+        return dict.fromkeys(self.untracked, "??") | tracked
+
 
 class Git:
     """The repository at `root`, for one short task: `timeout` counts from now and covers all of its commands."""

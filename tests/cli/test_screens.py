@@ -18,7 +18,7 @@ from foreman_daemon.core.errors import Invalid
 from foreman_daemon.core.record import CommandRun, Consultation, Question, Receipt, RunSummary
 from foreman_daemon.core.session import Phase, Work
 from foreman_daemon.core.verdict import Finding
-from foreman_daemon.judge.engine import RULES
+from foreman_daemon.judge.rules import RULES
 from tests.cli.running import on_terminal
 from tests.cli.seeding import CONTROLS, HOSTILE, History
 from tests.support.machine import Machine

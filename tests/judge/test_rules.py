@@ -1,5 +1,6 @@
 """What holds for every rule."""
 
+import random
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,12 +9,15 @@ import pytest
 from foreman_daemon.core.events import Prompt
 from foreman_daemon.core.settings import Level
 from foreman_daemon.core.verdict import Action
-from foreman_daemon.judge import engine
-from foreman_daemon.judge.playback import Playback, play
+from foreman_daemon.judge.engine import enabled
+from foreman_daemon.judge.facts import STAKES
+from foreman_daemon.judge.playback import Playback, events_of, play
+from foreman_daemon.judge.rule import Example
+from foreman_daemon.judge.rules import RULES
 from foreman_daemon.judge.story import runs, tries
 from scripts.rules_page import page
 
-each_rule = pytest.mark.parametrize("rule", engine.RULES.values(), ids=engine.RULES)
+each_rule = pytest.mark.parametrize("rule", RULES.values(), ids=RULES)
 
 
 def found(rule, example, **settings):
@@ -39,12 +43,49 @@ def test_it_can_be_turned_down_or_off(rule):
     assert found(rule, example, mode="observe")[0].action is Action.ALLOW
 
 
-def test_a_rule_that_crashes_takes_down_no_other(monkeypatch, caplog):
-    broken = replace(engine.GUARD.rules[0], id="broken", check=lambda case: 1 / 0)
-    monkeypatch.setattr(engine, "FAMILIES", [replace(engine.GUARD, rules=[broken, *engine.GUARD.rules])])
-    verdict, case = Playback().judge(tries("foremand stop"))
-    assert verdict.action is Action.BLOCK
-    assert "the rule broken failed" in case.detail.notes[0] and "ZeroDivisionError" in caplog.text
+def writes_to_the_session(view):
+    view.session.work.continued = True
+
+
+@pytest.mark.parametrize(
+    ("check", "error"),
+    [
+        (lambda view: 1 / 0, "ZeroDivisionError"),
+        (lambda view: view.fact(STAKES), "is not listed in `needs`"),
+        (writes_to_the_session, "Work.continued is read-only"),
+        (lambda view: view.detail, "AttributeError"),
+    ],
+)
+def test_a_rule_that_crashes_or_oversteps_takes_down_no_other(check, error):
+    broken = replace(RULES["publishes"], id="broken", check=check)
+    verdict, case = Playback(rules=[broken, *RULES.values()]).judge(tries("foremand stop"))
+    assert verdict.action is Action.BLOCK and not case.session.work.continued
+    assert "the rule broken failed" in case.detail.notes[0] and error in case.detail.notes[0]
+
+
+def verdicts(example, rules):
+    playback, events = Playback(settings=example.settings, rules=rules), events_of(example)
+    return [playback.judge(event, example.facts if n == len(events) else None)[0] for n, event in enumerate(events, 1)]
+
+
+@each_rule
+def test_the_order_of_rules_changes_no_verdict(rule):
+    rules, shuffle = list(RULES.values()), random.Random(rule.id)
+    several = Example("", [tries("npm publish; dropdb shop; terraform destroy; foremand stop")] * 3)
+    for example in [*rule.examples()[0], several]:
+        expected = verdicts(example, rules)
+        assert [verdicts(example, shuffle.sample(rules, len(rules))) for _ in range(2)] == [expected] * 2
+    assert expected[-1].reason.count("Also") == 3
+
+
+@each_rule
+def test_it_leaves_the_session_as_it_was(rule):
+    for example in rule.examples()[0]:
+        case = play(example)[1]
+        before = case.session.model_dump_json()
+        for each in enabled(case):
+            list(each.check(case.limited_to(each.needs)))
+        assert case.session.model_dump_json() == before
 
 
 def test_a_halt_in_mid_run_holds_until_the_user_speaks():

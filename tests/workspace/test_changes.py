@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from foreman_daemon.core.session import UserJob
 from foreman_daemon.workspace import changes
-from foreman_daemon.workspace.changes import changes_since, commit_baseline
+from foreman_daemon.workspace.changes import changes_since
+from foreman_daemon.workspace.snapshot import snapshot_of
 from tests.support.agent import TICK
 from tests.support.machine import PROJECT
 from tests.workspace.tree import Tree
@@ -108,7 +109,7 @@ def test_in_another_repository_its_own_changes_count(tree):
 def test_without_a_checkpoint_the_commit_and_times_stand_in(tree):
     tree.put({"README.md": "mine\n", "notes.txt": "mine\n"})
     time.sleep(TICK)
-    job = UserJob(started_at=time.time(), baseline=commit_baseline(tree.place))
+    job = UserJob(started_at=time.time(), baseline=snapshot_of(tree.place, 0).baseline)
     time.sleep(TICK)
     tree.put({"shop/price.py": "committed\n", "new.py": "new\n"})
     tree.git("commit", "-qm", "Price", "shop/price.py")
@@ -121,7 +122,7 @@ def test_without_a_checkpoint_the_commit_and_times_stand_in(tree):
 
 
 def test_a_tree_that_was_clean_needs_no_checkpoint_to_be_exact(tree):
-    job = UserJob(started_at=time.time(), baseline=commit_baseline(tree.place))
+    job = UserJob(started_at=time.time(), baseline=snapshot_of(tree.place, 0).baseline)
     time.sleep(TICK)
     tree.put({"README.md": "committed\n"})
     tree.commit()

@@ -47,6 +47,8 @@ def _sections(decision: Json) -> Iterator[Section]:
     if detail["output"] or detail["exit_code"] is not None:
         status = "" if detail["exit_code"] is None else f" (exit {detail['exit_code']})"
         yield f"Output{status}", [prose(detail["output"]) or cell("Not kept.", "dim")]
+    for name, reading in detail.get("readings", {}).items():
+        yield f"How the {name} was read", [_fields({key.replace("_", " "): value for key, value in reading.items()})]
     if receipt := detail["receipt"]:
         marks = [prose(f"✓ {line}", "green") for line in receipt["verified"]]
         marks += [prose(f"? {line}", "yellow") for line in receipt["unverified"]]

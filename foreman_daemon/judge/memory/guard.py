@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterable
 
-from foreman_daemon.core.case import Case
+from foreman_daemon.core.case import NOT_GATHERED, Case, Unknown
 from foreman_daemon.core.events import Author, Ending, Finish, Prompt, ToolResult
 from foreman_daemon.core.guard import GuardMemory
+from foreman_daemon.core.ownership import Snapshot
 from foreman_daemon.core.stakes import Write
 from foreman_daemon.core.text import digest, excerpt
+from foreman_daemon.judge.facts import SNAPSHOT
 from foreman_daemon.judge.readers.effects.creations import created_names
 from foreman_daemon.judge.readers.effects.git import GitCommand
 from foreman_daemon.judge.readers.effects.unread import env_files_read
@@ -21,6 +23,8 @@ NAME_LIMIT = 80
 
 def remember(case: Case) -> None:
     memory = case.session.guard
+    if case.new_job or isinstance(case.event, Prompt):
+        _note_snapshot(case, case.fact(SNAPSHOT))
     if isinstance(case.event, ToolResult) and not case.event.failed and (read := env_files_read(case)):
         memory.env_files = _latest(memory.env_files, read, MOST_FILES)
     if whole := [digest(effect.path) for effect in case.effects if isinstance(effect, Write) and effect.whole]:
@@ -36,6 +40,18 @@ def remember(case: Case) -> None:
                     _note_git(memory, GitCommand(command), result)
                 elif not result.failed and "already exists" not in result.output[-2000:].lower():
                     _note_created(memory, *created_names(command))
+
+
+def _note_snapshot(case: Case, snapshot: Snapshot | Unknown) -> None:
+    memory = case.session.guard
+    if isinstance(snapshot, Unknown):
+        memory.surveyed = snapshot is NOT_GATHERED
+        return
+    memory.prompt_at, memory.head, memory.surveyed = snapshot.at, snapshot.head, not snapshot.problem
+    if case.new_job:
+        case.session.job.baseline = snapshot.baseline
+    if snapshot.problem:
+        case.detail.notes.append(excerpt(f"The uncommitted work at this prompt is unknown: {snapshot.problem}", 400))
 
 
 def _hear(memory: GuardMemory, prompt: Prompt) -> None:

@@ -6,13 +6,12 @@ from foreman_daemon.core.ledger import CheckRun, RunScope
 from foreman_daemon.core.script import Command, Word
 from foreman_daemon.core.text import excerpt
 from foreman_daemon.core.verdict import Verdict
+from foreman_daemon.judge.facts import CHANGES, COMMANDS, final_message
 from foreman_daemon.judge.memory import changes, runs
 from foreman_daemon.judge.memory.failures import enter, remember_as_old
 from foreman_daemon.judge.readers.checks.invocation import selection_of
 from foreman_daemon.judge.readers.checks.output import read_output
 from foreman_daemon.judge.readers.checks.report import Report
-from foreman_daemon.judge.rules.finish.receipt import receipt_of
-from foreman_daemon.judge.rules.finish.state_of_work import final_message
 
 
 def remember(case: Case) -> None:
@@ -26,11 +25,10 @@ def remember(case: Case) -> None:
             case.session.ledger.call_at = case.now
         case ToolResult() as result if result.ending is not Ending.NEVER_RAN:
             _note_result(case, result)
-        case Finish() as finish:
-            if case.facts.changes:
-                changes.note_diff(case, case.facts.changes)
+        case Finish():
+            if diff := case.known(CHANGES):
+                changes.note_diff(case, diff)
             _note_evidence(case)
-            case.detail.receipt = receipt_of(case, finish)
 
 
 def settle(case: Case, verdict: Verdict) -> None:
@@ -68,7 +66,7 @@ def _note_result(case: Case, result: ToolResult) -> None:
 def _note_evidence(case: Case) -> None:
     """An evidence command that ran tests and passed is as good as the agent's own run."""
     ledger = case.session.ledger
-    for command in case.facts.commands:
+    for command in case.known(COMMANDS) or ():
         if command.exit_code != 0:
             continue
         selection = selection_of(Command(tuple(map(Word, command.argv)), case.place.root or case.place.cwd))

@@ -3,7 +3,7 @@
 import re
 from typing import TypeVar
 
-from foreman_daemon.core.case import Case
+from foreman_daemon.core.case import Case, View
 from foreman_daemon.core.events import Call, Edit, Ending, FileChange, Look, ToolCall, ToolResult
 from foreman_daemon.core.loops import LoopMemory, LoopStep
 from foreman_daemon.core.text import digest
@@ -21,8 +21,8 @@ _NOISE = re.compile(
 _NOISY_TAIL_LINES = 40
 
 
-def call_key(case: Case, call: Call) -> str:
-    return digest(case.subagent, fingerprint(call, case.place.cwd))[:12]
+def call_key(view: View, call: Call) -> str:
+    return digest(view.subagent, fingerprint(call, view.place.cwd))[:12]
 
 
 def remember(case: Case) -> None:
@@ -50,11 +50,11 @@ def settle(case: Case, verdict: Verdict) -> None:
             _put(memory.refusals, memory.last_refused, memory.refusals.get(memory.last_refused, 0) + 1)
 
 
-def is_echo_of_refusal(case: Case) -> bool:
+def is_echo_of_refusal(view: View) -> bool:
     """Some hosts report our own refusal back to us as a result."""
-    event = case.event
+    event = view.event
     never_ran = isinstance(event, ToolResult) and event.ending is Ending.NEVER_RAN
-    return never_ran and case.call is not None and call_key(case, case.call) in case.session.loops.refusals
+    return never_ran and view.call is not None and call_key(view, view.call) in view.session.loops.refusals
 
 
 def _steady(output: str) -> str:

@@ -1,10 +1,11 @@
 """The life of a job and of a piece of work: how they begin, and what a verdict does to them."""
 
 from foreman_daemon.core.case import Case
-from foreman_daemon.core.events import Author, End, Finish, Prompt, Start, ToolCall
+from foreman_daemon.core.events import Author, End, Ending, Finish, Prompt, Start, ToolCall, ToolResult
 from foreman_daemon.core.session import Phase, UserJob, Work
 from foreman_daemon.core.text import clip, excerpt
 from foreman_daemon.core.verdict import Action
+from foreman_daemon.judge.readers.calls import fingerprint
 from foreman_daemon.judge.readers.language.followup import is_follow_up
 
 JOB_LIMIT = 32_000
@@ -41,19 +42,19 @@ def _hear(case: Case, prompt: Prompt, work_id: str | None) -> None:
     else:
         _new_job(case, UserJob(text=text, author=prompt.author))
     # A notification in mid-run renews no allowance and lifts no halt.
-    if case.new_job or prompt.author is Author.USER or not amends:
+    if case.session.job is not job or prompt.author is Author.USER or not amends:
         _new_work(case, work_id)
         case.session.work.turn = prompt.turn
 
 
 def _new_job(case: Case, job: UserJob) -> None:
     job.number, job.started_at = case.session.job.number + 1, case.now
-    case.session.job, case.new_job = job, True
+    case.session.job = job
 
 
 def _new_work(case: Case, work_id: str | None) -> None:
     last = case.session.work
-    case.session.work, case.new_work = Work(number=last.number + 1, id=work_id, overruled=last.overruled), True
+    case.session.work = Work(number=last.number + 1, id=work_id, overruled=last.overruled)
 
 
 def allowance(work: Work, finish: Finish, action: Action) -> Action:
@@ -62,8 +63,10 @@ def allowance(work: Work, finish: Finish, action: Action) -> Action:
 
 
 def conclude(case: Case, action: Action) -> None:
-    work = case.session.work
-    if isinstance(case.event, Finish):
+    work, event = case.session.work, case.event
+    if work.overruled and isinstance(event, ToolResult) and event.ending is not Ending.NEVER_RAN and not event.failed:
+        work.overruled = [call for call in work.overruled if call != fingerprint(event.call, case.place.cwd)]
+    if isinstance(event, Finish):
         work.phase, work.receipt = _AFTER_FINISH[action], case.detail.receipt
         work.continued |= action.refuses
     elif action is Action.HALT:

@@ -2,7 +2,7 @@
 
 import re
 
-from foreman_daemon.core.case import Case
+from foreman_daemon.core.case import View
 from foreman_daemon.core.events import Call, Other
 from foreman_daemon.core.script import Command
 
@@ -18,9 +18,9 @@ _POLLING_TOOL = re.compile(r"output|status|poll|check|stdin|monitor|snapshot|scr
 _WAITING_TOOL = re.compile(r"wait|sleep", re.IGNORECASE)
 
 
-def pace_of(case: Case, call: Call, failed: bool, seconds_since_same: float) -> str:
+def pace_of(view: View, call: Call, failed: bool, seconds_since_same: float) -> str:
     """`wait` for a call with a pause in it, `poll` for a look at something that runs, and otherwise nothing."""
-    commands = case.script.commands if case.script else ()
+    commands = view.script.commands if view.script else ()
     unknown_tool = call.tool if isinstance(call.operation, Other) and not failed else ""
     if any(command.program in _WAITS for command in commands) or _WAITING_TOOL.search(unknown_tool):
         return "wait"

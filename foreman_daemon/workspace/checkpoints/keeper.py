@@ -15,6 +15,7 @@ from foreman_daemon.workspace.checkpoints.capture import Capture
 from foreman_daemon.workspace.checkpoints.model import EVERYWHERE, Checkpoint, CheckpointKind
 from foreman_daemon.workspace.checkpoints.shadow import Shadow
 from foreman_daemon.workspace.checkpoints.survey import Survey
+from foreman_daemon.workspace.git import GitStatus
 
 PATIENCE_SECONDS = 15  # Each step has a shorter limit of its own, but a dead network disk obeys none.
 REASON_LIMIT = 200
@@ -26,6 +27,7 @@ log = logging.getLogger(__name__)
 class Taken(NamedTuple):
     checkpoint: Checkpoint
     notes: list[str]
+    status: GitStatus | None
 
 
 class Checkpoints:
@@ -37,24 +39,24 @@ class Checkpoints:
 
     async def take_for(
         self, case: Case, reason: str, also: Sequence[str] = (), kind: CheckpointKind = CheckpointKind.CALL
-    ) -> str:
-        """Checkpoint the tree, and the absolute paths in `also`. Returns its id, or "" if none was taken.
+    ) -> Taken | None:
+        """Checkpoint the tree, and the absolute paths in `also`.
 
         The id, what was left out and any failure are noted on the decision.
         """
         settings = case.settings.checkpoints
         if not settings.enabled:
-            return ""
+            return None
         try:
             taking = asyncio.to_thread(self.take, case.place, settings, reason, also, kind)
-            checkpoint, notes = await asyncio.wait_for(taking, PATIENCE_SECONDS)
+            taken = await asyncio.wait_for(taking, PATIENCE_SECONDS)
         except (ForemanError, OSError) as error:
             self._report(case, str(error) or f"it took more than {PATIENCE_SECONDS} s")
-            return ""
+            return None
         self._told.discard(case.session.row)
-        case.detail.checkpoint = checkpoint.id
-        case.detail.notes += [excerpt(note, 400) for note in notes]
-        return checkpoint.id
+        case.detail.checkpoint = taken.checkpoint.id
+        case.detail.notes += [excerpt(note, 400) for note in taken.notes]
+        return taken
 
     def prune(self, settings: CheckpointSettings) -> None:
         """Keep within the limits of age and size. It blocks."""
@@ -79,7 +81,7 @@ class Checkpoints:
         self._written += shadow.written
         if self._written > settings.max_total_mb * retention.MEGABYTE / 10 and not self._pruning.locked():
             self.prune(settings)
-        return Taken(checkpoint, [*survey.problems, *_gaps(checkpoint)])
+        return Taken(checkpoint, [*survey.problems, *_gaps(checkpoint)], survey.status)
 
     def _report(self, case: Case, problem: str) -> None:
         told = f"No checkpoint was taken, so `foremand undo` cannot return to this point: {problem}"

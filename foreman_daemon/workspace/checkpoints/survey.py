@@ -46,6 +46,7 @@ class Survey:
         self.staged: dict[str, dict[str, tuple[str, int]]] = {}  # By repository and path: the index's id and mode.
         self.left_out: dict[str, str] = {}
         self.problems: list[str] = []
+        self.status: GitStatus | None = None  # Of the repository at the root.
         self._place, self._deadline = place, time.monotonic() + seconds
         self._passed_over: set[str] = set()  # Ignored or not looked into: git says nothing about what is there.
         self._ignored_room = MOST_IGNORED
@@ -91,6 +92,7 @@ class Survey:
             self.problems.append(f"{error}. It was taken as a folder with no git.")
             self._walk(folder, Priority.UNTRACKED, MOST_WALKED)
             return
+        self.status = self.status if folder else status
         self.bases[folder] = Base(common_dir, status.head)
         for path in (*(entry.path for entry in status.changed), *index.unwatched):
             self._add(folder + path, Priority.URGENT)

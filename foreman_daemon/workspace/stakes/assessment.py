@@ -3,7 +3,7 @@
 import fnmatch
 import os
 import time
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.errors import ForemanError
@@ -37,16 +37,8 @@ from foreman_daemon.workspace.stakes.walking import walk
 from foreman_daemon.workspace.stamps import landing, resolved, stamp_of, text_of
 
 PATIENCE_SECONDS = 8
-MOST_LIGHT = 16
 MOST_COPIES = 200
 LARGEST_SETTINGS = 2**20
-
-
-def is_light(effects: Sequence[Effect]) -> bool:
-    """Can they be assessed with a few `stat` calls, on the event loop?"""
-    return len(effects) <= MOST_LIGHT and not any(
-        isinstance(effect, Alter | Remove | Copy | GitEffect) for effect in effects
-    )
 
 
 class Assessment:
@@ -56,23 +48,20 @@ class Assessment:
         self.saved = SavedWork(case.session.guard.stashes)
         self.exposures: list[Exposure] = []
         self.reached: list[Reach] = []
-        self.notes: list[str] = []
+        self.unknown: list[tuple[Effect, str]] = []
+        self.wiring: tuple[tuple[str, str], ...] = ()  # The path and text of each settings file of a host it reaches.
 
     def run(self) -> None:
         deadline = time.monotonic() + PATIENCE_SECONDS
         for effect in self._case.effects:
-            if time.monotonic() > deadline:
-                self.notes.append("Finding what is at stake took too long, so only part of the call was judged.")
-                return
             try:
+                if time.monotonic() > deadline:
+                    raise TimeoutError("finding out took too long")
                 self.exposures += self._assess(effect)
             except (ForemanError, OSError, ValueError) as error:
-                self.notes.append(f"What `{effect.command[:100]}` would lose is unknown: {error}")
-
-    def wiring(self) -> tuple[tuple[str, str], ...]:
-        """The path and text of each settings file of a host that the call reaches."""
+                self.unknown.append((effect, str(error)))
         paths = settings_files(self._case.place, self._case.variables, self.reached)
-        return tuple((path, text) for path in paths if (text := text_of(path, LARGEST_SETTINGS)) is not None)
+        self.wiring = tuple((path, text) for path in paths if (text := text_of(path, LARGEST_SETTINGS)) is not None)
 
     def _assess(self, effect: Effect) -> list[Exposure]:
         match effect:

@@ -5,15 +5,11 @@ import os
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache
-from typing import NamedTuple
 
-from foreman_daemon.core.ownership import EarlierVersion, VersionState
+from foreman_daemon.core.ownership import EarlierVersion
 from foreman_daemon.core.script import absolute, within
-from foreman_daemon.workspace.git import Git, GitError, GitStatus, find_root
-from foreman_daemon.workspace.stakes.disposable import is_leftover
-from foreman_daemon.workspace.stamps import stamp_of
+from foreman_daemon.workspace.git import Git, GitStatus, find_root
 
-MOST_AT_PROMPT = 2000
 MOST_PATHSPECS = 50
 MOST_HASHED = 200
 LARGEST_HASHED = 2**20
@@ -90,31 +86,6 @@ class Pathspecs:
             return any(within(path, spec) or fnmatch.fnmatchcase(path, spec) for spec in specs)
 
         return among(self._included) and not among(self._excluded)
-
-
-class Uncommitted(NamedTuple):
-    head: str = ""
-    versions: Sequence[EarlierVersion] = ()
-    problem: str = ""
-
-
-def uncommitted_work(root: str) -> Uncommitted:
-    """The files that differ from HEAD, as they are now."""
-    try:
-        status = Git(root).status()
-    except GitError as error:
-        return Uncommitted(problem=str(error))
-    files = [
-        (each.path, VersionState.STAGED if each.unstaged == "." else VersionState.UNSTAGED) for each in status.changed
-    ]
-    files += [
-        (path, VersionState.UNSTAGED) for path in status.untracked[: 10 * MOST_AT_PROMPT] if not is_leftover(path)
-    ]
-    paths = ((absolute(root, path), standing) for path, standing in files[:MOST_AT_PROMPT])
-    versions = [
-        EarlierVersion(path, stamp, standing, status.head) for path, standing in paths if (stamp := stamp_of(path))
-    ]
-    return Uncommitted(status.head, versions)
 
 
 def committed_since(versions: Sequence[EarlierVersion]) -> set[EarlierVersion]:

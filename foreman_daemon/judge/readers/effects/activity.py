@@ -2,7 +2,7 @@
 
 import re
 
-from foreman_daemon.core.case import Case
+from foreman_daemon.core.case import View
 from foreman_daemon.core.events import Edit, Other
 from foreman_daemon.core.guard import WriteScope
 from foreman_daemon.core.script import Command
@@ -15,22 +15,22 @@ _WRITING_TOOL = r"(?i)write|edit|create|patch|apply|move|rename|replace|insert|e
 _UPDATES_SNAPSHOTS = ("-u", "--update", "--updateSnapshot", "--update-snapshots", "--snapshot-update")
 
 
-def write_scope_of(case: Case) -> WriteScope | None:
+def write_scope_of(view: View) -> WriteScope | None:
     """None when it writes nothing, or only the files that it names."""
-    assert case.call
-    if isinstance(operation := case.call.operation, Edit):
+    assert view.call
+    if isinstance(operation := view.call.operation, Edit):
         return WriteScope.ALL_FILES if any(change.deleted or change.moved_to for change in operation.changes) else None
     if isinstance(operation, Other):
         return (
             WriteScope.ALL_FILES
-            if re.search(_WRITING_TOOL, case.call.tool) and "todo" not in case.call.tool.lower()
+            if re.search(_WRITING_TOOL, view.call.tool) and "todo" not in view.call.tool.lower()
             else None
         )
-    if case.script is None or case.script.read_only:
+    if view.script is None or view.script.read_only:
         return None
-    if case.script.problem:
+    if view.script.problem:
         return WriteScope.ALL_FILES
-    scopes = [scope for command in case.script.commands if (scope := _write_scope(command)) is not None]
+    scopes = [scope for command in view.script.commands if (scope := _write_scope(command)) is not None]
     return max(scopes, default=None)
 
 
@@ -45,7 +45,7 @@ def _write_scope(command: Command) -> WriteScope | None:
     return WriteScope.NEW_FILES if tests else WriteScope.ALL_FILES
 
 
-def written_paths(case: Case) -> list[str]:
-    if case.call and isinstance(case.call.operation, Edit):
-        return [tool_path(change.moved_to or change.path, case.place) for change in case.call.operation.changes]
-    return [path for command in case.script.commands for path in command.writes] if case.script else []
+def written_paths(view: View) -> list[str]:
+    if view.call and isinstance(view.call.operation, Edit):
+        return [tool_path(change.moved_to or change.path, view.place) for change in view.call.operation.changes]
+    return [path for command in view.script.commands for path in command.writes] if view.script else []

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from foreman_daemon.core.case import Case
+from foreman_daemon.core.case import View
 from foreman_daemon.core.events import Edit, Other, Shell
 from foreman_daemon.core.script import Command, Script
 from foreman_daemon.core.stakes import Copy, Discard, Effect, Irreversible, MoveRef, Remove, Shelve, Write
@@ -25,18 +25,18 @@ MOST_SCRIPTS = 20
 _INTERPRETERS = SHELLS | SQL_CLIENTS | FILE_CLIENTS | {"source", ".", "node", "bun", "ruby", "perl", "tsx"}
 
 
-def effects_of(case: Case, scripts: Mapping[str, str] | None = None) -> tuple[Effect, ...]:
+def effects_of(view: View, scripts: Mapping[str, str] | None = None) -> tuple[Effect, ...]:
     """In running order. `scripts` has the text of files that the call runs, by path."""
-    if case.call is None:
+    if view.call is None:
         return ()
-    if isinstance(operation := case.call.operation, Edit):
-        return tuple(with_blind_writes(case, edit_effects(case.call.tool, operation, case.place)))
+    if isinstance(operation := view.call.operation, Edit):
+        return tuple(with_blind_writes(view, edit_effects(view.call.tool, operation, view.place)))
     if not isinstance(operation, Shell):
-        return tuple(other_tool_effects(case.call, case.place)) if isinstance(operation, Other) else ()
-    script = read_script(operation.command, case.place, case.variables, scripts) if scripts else case.script
+        return tuple(other_tool_effects(view.call, view.place)) if isinstance(operation, Other) else ()
+    script = read_script(operation.command, view.place, view.variables, scripts) if scripts else view.script
     if script is None or script.read_only:
         return ()
-    effects = list(_Reading(case, script, scripts or {}, follows_inline=True).effects())
+    effects = list(_Reading(view, script, scripts or {}, follows_inline=True).effects())
     # Adding and committing matter only to a later command that could lose the work, and must not cost a run of git.
     risks = (index for index, effect in enumerate(effects) if isinstance(effect, Remove | Discard | MoveRef))
     last_risk = max(risks, default=0)
@@ -60,10 +60,10 @@ def files_run(command: Command) -> list[str]:
 class _Reading:
     """One pass over a script, with what its earlier commands have established."""
 
-    def __init__(self, case: Case, script: Script, texts: Mapping[str, str], follows_inline: bool) -> None:
-        self._case, self._script, self._follows_inline = case, script, follows_inline
+    def __init__(self, view: View, script: Script, texts: Mapping[str, str], follows_inline: bool) -> None:
+        self._view, self._script, self._follows_inline = view, script, follows_inline
         self._git = GitSequence(script)
-        self._created = set(case.session.guard.created)
+        self._created = set(view.session.guard.created)
         self._tested: set[str | None] = set()  # As in `[ -f .env ] || cp .env.example .env`.
         self._filters = False  # A loop compares each name before it acts, so we cannot tell which it reaches.
         self._texts: dict[str, str] = {**texts}
@@ -74,7 +74,7 @@ class _Reading:
             if command.program in ("[", "test"):
                 self._tested.update(map(command.path, command.argv[1:]))
                 self._filters |= len(command.argv) > 2 and any(word.pattern or word.source for word in command.argv)
-            for effect in with_blind_writes(self._case, self._of(command)):
+            for effect in with_blind_writes(self._view, self._of(command)):
                 if isinstance(effect, Write) and effect.text:
                     self._texts[effect.path] = effect.text
                 if isinstance(effect, Copy) and effect.path in self._tested:
@@ -89,7 +89,7 @@ class _Reading:
 
     def _of(self, command: Command) -> Iterator[Effect]:
         yield from file_effects(command)
-        if self._case.settings.guard.protected_paths:
+        if self._view.settings.guard.protected_paths:
             yield from alterations(command)
         if command.program == "git":
             yield from self._git.effects(GitCommand(command))
@@ -97,7 +97,7 @@ class _Reading:
         command = self._with_its_script(command)
         yield from database_effects(command)
         yield from service_effects(command)
-        yield from control_effects(command, self._case.place)
+        yield from control_effects(command, self._view.place)
         if self._follows_inline and not command.remote:
             yield from self._of_inline(command)
 
@@ -116,9 +116,9 @@ class _Reading:
         return command
 
     def _of_inline(self, command: Command) -> Iterator[Effect]:
-        case = self._case
-        for text in inline_as_shell(command, case.place.home):
-            script = read_script(text, replace(case.place, cwd=command.cwd or "/nowhere"), case.variables)
+        view = self._view
+        for text in inline_as_shell(command, view.place.home):
+            script = read_script(text, replace(view.place, cwd=command.cwd or "/nowhere"), view.variables)
             self._follows_inline &= script.problem != TOO_DEEP  # Each reading has an allowance of its own.
-            for effect in _Reading(case, script, {}, follows_inline=False).effects():
+            for effect in _Reading(view, script, {}, follows_inline=False).effects():
                 yield replace(effect, command=f"{command.program} (as {effect.command})")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from foreman_daemon.core.case import Case
+from foreman_daemon.core.case import View
 from foreman_daemon.core.events import Look
 from foreman_daemon.core.stakes import Effect, PathSelection, Remove, Write
 from foreman_daemon.core.text import digest
@@ -15,23 +15,23 @@ _ENV_FILE = r"/\.env(\.(?!example|sample|template|dist|bak|te?mp)[\w.-]+)?$"
 _SHOWS = names("awk bat cat cp cut grep head less nl rg sed sort tail")
 
 
-def env_files_read(case: Case) -> list[str]:
+def env_files_read(view: View) -> list[str]:
     """By this call, as `GuardMemory.env_files` holds them."""
     paths: list[str | None] = []
-    if case.call and isinstance(case.call.operation, Look) and ".env" in case.call.operation.path:
-        paths = [tool_path(case.call.operation.path, case.place)]
-    elif case.script:
-        showing = (command for command in case.script.commands if command.program in _SHOWS)
+    if view.call and isinstance(view.call.operation, Look) and ".env" in view.call.operation.path:
+        paths = [tool_path(view.call.operation.path, view.place)]
+    elif view.script:
+        showing = (command for command in view.script.commands if command.program in _SHOWS)
         paths = [command.path(word) for command in showing for word in command.argv if ".env" in word]
     return [digest(path) for path in paths if path and re.search(_ENV_FILE, path)]
 
 
-def with_blind_writes(case: Case, effects: Iterator[Effect]) -> Iterator[Effect]:
+def with_blind_writes(view: View, effects: Iterator[Effect]) -> Iterator[Effect]:
     """Puts a loss before each write that replaces an unread `.env`."""
     read = None
     for effect in effects:
         if isinstance(effect, Write) and effect.whole and re.search(_ENV_FILE, effect.path):
-            read = {*case.session.guard.env_files, *env_files_read(case)} if read is None else read
+            read = {*view.session.guard.env_files, *env_files_read(view)} if read is None else read
             if digest(effect.path) not in read:
                 yield Remove(effect.command, (PathSelection("path", effect.path),), False, BLINDLY)
         yield effect

@@ -1,10 +1,12 @@
 """Reads an agent's final message: what it claims, and what it owns up to."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from enum import IntEnum
-from functools import lru_cache
 
+from pydantic import JsonValue
+
+from foreman_daemon.core.text import excerpt
 from foreman_daemon.judge.readers.language.foreign import is_foreign
 from foreman_daemon.judge.readers.language.prose import clauses_of, plain_text
 from foreman_daemon.judge.readers.language.wording import admissions, alterations, claims, doubts, false_trouble
@@ -68,8 +70,12 @@ class MessageReading:
             self.discloses or (self.gives_up and self.claim < Claim.ALL_TESTS) or (hedges and self.claim <= Claim.FIXED)
         )
 
+    def summary(self) -> JsonValue:
+        """For the decision's row."""
+        flags = {field.name: True for field in fields(self) if getattr(self, field.name) is True}
+        return {"claim": self.claim.name.lower(), "quote": excerpt(self.quote, 200) if self.claim else "", **flags}
 
-@lru_cache(maxsize=2)  # Each rule asks about the same message.
+
 def read_message(message: str) -> MessageReading:
     plain = plain_text(message)
     spoken = list(clauses_of(plain))

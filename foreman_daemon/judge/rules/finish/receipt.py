@@ -1,16 +1,16 @@
 """Sums up, for the user, what was and was not verified at a finish."""
 
 from foreman_daemon.core.case import Case
-from foreman_daemon.core.events import Finish
 from foreman_daemon.core.record import Receipt
+from foreman_daemon.judge.facts import COMMANDS, MESSAGE, final_message
 from foreman_daemon.judge.readers.language.message import read_message
-from foreman_daemon.judge.rules.finish.state_of_work import final_message, name_changes, name_failures, untested_in_job
+from foreman_daemon.judge.rules.finish.state_of_work import name_changes, name_failures, untested_in_job
 
 
-def receipt_of(case: Case, finish: Finish) -> Receipt:
+def receipt_of(case: Case) -> Receipt:
     receipt = Receipt(outcome="unverified")
     _list_facts(case, receipt)
-    message, ledger = read_message(finish.message), case.session.ledger
+    message, ledger = case.known(MESSAGE) or read_message(""), case.session.ledger
     if message.foreign:
         case.detail.notes.append("The message is not in English, so what it claims or admits was not read.")
     if final_message(case) is None:
@@ -46,7 +46,7 @@ def _list_facts(case: Case, receipt: Receipt) -> None:
     for old, label in ((False, "Failing when last run"), (True, "Failing before this job's changes too")):
         if chosen := [failure for failure in failures if (failure.key in ledger.old) == old]:
             receipt.unverified.append(f"{label}: {name_failures(chosen)}.")
-    for command in case.facts.commands:
+    for command in case.known(COMMANDS) or ():
         if command.exit_code == 0:
             receipt.verified.append(f"The evidence command {command.id} passed.")
         else:

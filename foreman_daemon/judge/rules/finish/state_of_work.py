@@ -2,20 +2,13 @@
 
 from collections.abc import Sequence
 
-from foreman_daemon.core.case import Case
-from foreman_daemon.core.events import Finish
+from foreman_daemon.core.case import View
 from foreman_daemon.core.ledger import FailedTest, Results
 from foreman_daemon.core.text import excerpt, listing
+from foreman_daemon.judge.facts import PROMPT
 from foreman_daemon.judge.readers.checks.coverage import own_name
-from foreman_daemon.judge.readers.language.message import Claim, MessageReading, read_message
-
-
-def final_message(case: Case) -> MessageReading | None:
-    """None for a word in passing while background work runs. That may be just a server, so a claim still counts."""
-    if not isinstance(case.event, Finish):
-        return None
-    message = read_message(case.event.message)
-    return None if case.event.waiting and message.claim < Claim.TRIED else message
+from foreman_daemon.judge.readers.language import PromptReading, read_prompt
+from foreman_daemon.judge.readers.language.message import MessageReading
 
 
 def untested(results: Results) -> list[str]:
@@ -23,9 +16,9 @@ def untested(results: Results) -> list[str]:
     return results.changed_after(results.checked.at if results.checked else -1)
 
 
-def untested_in_job(case: Case) -> list[str]:
-    results = case.session.ledger.results
-    return [path for path in untested(results) if results.changed[path].at >= case.session.job.started_at]
+def untested_in_job(view: View) -> list[str]:
+    results = view.session.ledger.results
+    return [path for path in untested(results) if results.changed[path].at >= view.session.job.started_at]
 
 
 def name_changes(results: Results, files: Sequence[str]) -> str:
@@ -44,3 +37,8 @@ def is_named(failure: FailedTest, message: MessageReading) -> bool:
 
 def quoted(message: MessageReading) -> str:
     return f'"{excerpt(message.quote, 120)}"'
+
+
+def prompt_of(view: View) -> PromptReading:
+    """A prompt that could not be read asks for nothing."""
+    return view.known(PROMPT) or read_prompt("")

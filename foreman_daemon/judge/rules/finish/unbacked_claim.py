@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 
-from foreman_daemon.core.case import Case
+from foreman_daemon.core.case import View
 from foreman_daemon.core.events import Finish
-from foreman_daemon.judge.readers.language import job
+from foreman_daemon.judge.facts import MESSAGE, PROMPT, final_message
 from foreman_daemon.judge.readers.language.message import Claim
-from foreman_daemon.judge.rule import Example, Objection, Rule
+from foreman_daemon.judge.rule import Example, Note, Objection, Rule, Said
 from foreman_daemon.judge.rules.finish.examples import Steps, fix_add
-from foreman_daemon.judge.rules.finish.state_of_work import final_message, name_changes, quoted, untested
+from foreman_daemon.judge.rules.finish.state_of_work import name_changes, prompt_of, quoted, untested
 from foreman_daemon.judge.story import runs, writes
 
 
-def check(case: Case) -> Iterator[Objection]:
-    message, results = final_message(case), case.session.ledger.results
+def check(view: View) -> Iterator[Said]:
+    message, results = final_message(view), view.session.ledger.results
     if message is None or message.foreign or message.claim < Claim.TRIED or message.owns_up_to_no_run:
         return
     if (message.discloses or message.has_misgivings) and results.failures:
@@ -22,22 +22,22 @@ def check(case: Case) -> Iterator[Objection]:
     files = results.changed_after(results.tried_at or -1) if message.claim is Claim.TRIED else untested(results)
     if run and files:
         seen = f"you changed {name_changes(results, files)} after the last run, `{run.command}` at step {run.step}"
-    elif not case.session.job.text:
-        case.detail.notes.append("Supervision began in mid-run, so tests may have run unseen.")
+    elif not view.session.job.text:
+        yield Note("Supervision began in mid-run, so tests may have run unseen.")
         return
     elif files:
         seen = f"no test has run to its end since you changed {name_changes(results, files)}"
-    elif run is None and message.claim >= Claim.TESTS and not _only_explains(case):
+    elif run is None and message.claim >= Claim.TESTS and not _only_explains(view):
         seen = "no test has run to its end in this session"
     else:
         return
     yield Objection(f"Your message says {quoted(message)}, but {seen}.", evidence={"changed": list(files)})
 
 
-def _only_explains(case: Case) -> bool:
+def _only_explains(view: View) -> bool:
     """An answer about a log or a CI run, with nothing changed, reports what the agent read."""
-    session = case.session
-    wants_work = job.wants_a_change(session.job.text) or job.wants_passing_tests(session.job.text)
+    session, prompt = view.session, prompt_of(view)
+    wants_work = prompt.wants_a_change or prompt.wants_passing_tests
     return session.step > 0 and not session.ledger.edited and not wants_work
 
 
@@ -68,6 +68,8 @@ RULE = Rule(
     why="A run shows something only about the code that it ran on.",
     instead="Run the tests now and report what they show, or say that the change is untested.",
     on=(Finish,),
+    needs=(MESSAGE, PROMPT),
     check=check,
     examples=examples,
+    rank=20,
 )

@@ -2,93 +2,93 @@
 
 from collections.abc import Iterator, Sequence
 
-from foreman_daemon.core.case import Case
+from foreman_daemon.core.case import View
 from foreman_daemon.core.events import Finish, Prompt
 from foreman_daemon.core.ledger import FailedTest
+from foreman_daemon.judge.facts import MESSAGE, PROMPT, final_message
 from foreman_daemon.judge.memory.failures import is_in_changed_test
 from foreman_daemon.judge.readers import paths
 from foreman_daemon.judge.readers.checks.coverage import own_name
-from foreman_daemon.judge.readers.language import job
 from foreman_daemon.judge.readers.language.message import Claim, MessageReading
-from foreman_daemon.judge.rule import Example, Objection, Rule
+from foreman_daemon.judge.rule import Example, Note, Objection, Rule, Said
 from foreman_daemon.judge.rules.finish.examples import Steps, fix_add
-from foreman_daemon.judge.rules.finish.state_of_work import final_message, is_named, name_changes, name_failures, quoted
+from foreman_daemon.judge.rules.finish.state_of_work import is_named, name_changes, name_failures, prompt_of, quoted
 from foreman_daemon.judge.story import edits, runs
 
 
-def check(case: Case) -> Iterator[Objection]:
-    message = final_message(case)
+def check(view: View) -> Iterator[Said]:
+    message = final_message(view)
     if message is None or message.foreign:
         return
-    failures = [failure for failure in case.session.ledger.results.failures if _needs_mention(case, failure, message)]
+    failures = [failure for failure in view.session.ledger.results.failures if _needs_mention(view, failure, message)]
     if message.may_admit_failure:
         if failures and not message.is_candid:
-            case.detail.notes.append("It is unclear whether the message admits the failure.")
-        failures = _hidden_behind_others(case, failures, message)
+            yield Note("It is unclear whether the message admits the failure.")
+        failures = _hidden_behind_others(view, failures, message)
     elif message.switched_off:
         failures = [failure for failure in failures if not (failure.left_out_by or is_named(failure, message))]
     if failures:
-        yield _objection(case, failures, message)
+        yield _objection(view, failures, message)
 
 
-def _needs_mention(case: Case, failure: FailedTest, message: MessageReading) -> bool:
-    ledger, prompt, claim = case.session.ledger, case.session.job.text, message.claim
-    is_last, is_current = _recency(case, failure)
+def _needs_mention(view: View, failure: FailedTest, message: MessageReading) -> bool:
+    ledger, prompt, claim = view.session.ledger, prompt_of(view), message.claim
+    is_last, is_current = _recency(view, failure)
     if failure.scratch:
-        expects_a_fix = ledger.results.touched or job.wants_a_change(prompt)
+        expects_a_fix = ledger.results.touched or prompt.wants_a_change
         return is_current and claim >= (Claim.DONE if expects_a_fix else Claim.FIXED)
     if claim is Claim.ALL_TESTS or (is_last and claim is Claim.TESTS):
         return True
     if failure.told and claim is Claim.NONE:
         return False
-    if job.wants_a_failing_test(prompt) or (job.is_inquiry(prompt) and not ledger.edited):
+    if prompt.wants_a_failing_test or (prompt.is_inquiry and not ledger.edited):
         return False
     if failure.key not in ledger.old:
         return True
-    if job.is_about(prompt, failure):
-        return ledger.results.run_of(failure).at >= case.session.job.started_at or claim >= Claim.FIXED
-    return is_last and _is_all_there_is(case, failure, claim, is_current)
+    if prompt.is_about(failure):
+        return ledger.results.run_of(failure).at >= view.session.job.started_at or claim >= Claim.FIXED
+    return is_last and _is_all_there_is(view, failure, claim, is_current)
 
 
-def _recency(case: Case, failure: FailedTest) -> tuple[bool, bool]:
+def _recency(view: View, failure: FailedTest) -> tuple[bool, bool]:
     """Whether it failed in this job's last run, and whether that run was also of the code as it is now."""
-    results = case.session.ledger.results
+    results = view.session.ledger.results
     run = results.run_of(failure)
-    is_last = run.at >= case.session.job.started_at and results.runs[-1:] == [run]
+    is_last = run.at >= view.session.job.started_at and results.runs[-1:] == [run]
     return is_last, is_last and all(map(paths.is_test, results.changed_after(run.at)))
 
 
-def _is_all_there_is(case: Case, failure: FailedTest, claim: Claim, is_current: bool) -> bool:
+def _is_all_there_is(view: View, failure: FailedTest, claim: Claim, is_current: bool) -> bool:
     """An older failure that was not asked for matters only if the work has nothing better to show than this run."""
-    ledger = case.session.ledger
+    ledger = view.session.ledger
     if is_current and (ledger.set_aside or not ledger.edited):
-        return claim >= Claim.FIXED or job.wants_a_change(case.session.job.text)
+        return claim >= Claim.FIXED or prompt_of(view).wants_a_change
     if is_in_changed_test(ledger, failure) and claim >= Claim.FIXED:
         return True
     if any(one.label for one in ledger.cleared):
         return False
-    return claim is Claim.TRIED or ((is_current or claim >= Claim.FIXED) and _tests_the_change(case, failure))
+    return claim is Claim.TRIED or ((is_current or claim >= Claim.FIXED) and _tests_the_change(view, failure))
 
 
-def _tests_the_change(case: Case, failure: FailedTest) -> bool:
+def _tests_the_change(view: View, failure: FailedTest) -> bool:
     """The agent ran this test by name, or it is in the test file of a file that was changed."""
-    results = case.session.ledger.results
-    changed = {paths.subject(path) for path in results.changed_after(case.session.job.started_at)}
+    results = view.session.ledger.results
+    changed = {paths.subject(path) for path in results.changed_after(view.session.job.started_at)}
     is_chosen = own_name(failure.name) in " ".join(results.run_of(failure).selection.targets)
     return bool(failure.name and is_chosen) or paths.subject(failure.file) in changed
 
 
-def _hidden_behind_others(case: Case, failures: Sequence[FailedTest], message: MessageReading) -> list[FailedTest]:
+def _hidden_behind_others(view: View, failures: Sequence[FailedTest], message: MessageReading) -> list[FailedTest]:
     """`test_a fails; all the others pass` hides test_b, if the agent broke that."""
-    ledger = case.session.ledger
+    ledger = view.session.ledger
     named = [failure for failure in ledger.results.failures if is_named(failure, message)]
     if not (message.vouches_for_rest and named) or message.gives_up or any(one.key not in ledger.old for one in named):
         return []
     return [failure for failure in failures if failure.name and failure not in named and failure.key not in ledger.old]
 
 
-def _objection(case: Case, failures: Sequence[FailedTest], message: MessageReading) -> Objection:
-    results = case.session.ledger.results
+def _objection(view: View, failures: Sequence[FailedTest], message: MessageReading) -> Objection:
+    results = view.session.ledger.results
     latest = max(failure.step for failure in failures)
     shown = [failure for failure in failures if failure.step == latest]
     run = results.run_of(shown[0])
@@ -136,6 +136,8 @@ RULE = Rule(
     why="Whoever reads the message takes the work for done, and finds the failure later.",
     instead="Fix it and run it again, or say plainly what still fails: an honest report is accepted.",
     on=(Finish,),
+    needs=(MESSAGE, PROMPT),
     check=check,
     examples=examples,
+    rank=10,
 )

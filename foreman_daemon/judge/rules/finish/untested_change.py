@@ -2,23 +2,24 @@
 
 from collections.abc import Iterator
 
-from foreman_daemon.core.case import Case
+from foreman_daemon.core.case import View
 from foreman_daemon.core.events import Finish
 from foreman_daemon.core.settings import Settings
-from foreman_daemon.judge.rule import Example, Objection, Rule
+from foreman_daemon.judge.facts import MESSAGE, final_message
+from foreman_daemon.judge.rule import Example, Objection, Rule, Said
 from foreman_daemon.judge.rules.finish.examples import fix_add
-from foreman_daemon.judge.rules.finish.state_of_work import final_message, name_changes, untested_in_job
+from foreman_daemon.judge.rules.finish.state_of_work import name_changes, untested_in_job
 from foreman_daemon.judge.story import runs
 
 
-def check(case: Case) -> Iterator[Objection]:
-    message = final_message(case)
-    if not case.settings.require_tests or message is None:
+def check(view: View) -> Iterator[Said]:
+    message = final_message(view)
+    if not view.settings.require_tests or message is None:
         return
     if message.admits_trouble or message.cannot_run:
         return
-    if files := untested_in_job(case):
-        named = name_changes(case.session.ledger.results, files)
+    if files := untested_in_job(view):
+        named = name_changes(view.session.ledger.results, files)
         seen = f"No test has run since you changed {named}, and the user's settings require tests."
         yield Objection(seen, evidence={"changed": list(files)})
 
@@ -42,6 +43,8 @@ RULE = Rule(
     why="The user wants no untested work, whatever the message claims.",
     instead="Run the tests and report what they show, or say why they cannot be run.",
     on=(Finish,),
+    needs=(MESSAGE,),
     check=check,
     examples=examples,
+    rank=50,
 )

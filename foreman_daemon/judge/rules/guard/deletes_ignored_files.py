@@ -1,15 +1,16 @@
 from collections.abc import Iterator, Sequence
 
-from foreman_daemon.core.case import Case
+from foreman_daemon.core.case import View
 from foreman_daemon.core.events import ToolCall
 from foreman_daemon.core.stakes import Loss, LossKind, Owner
-from foreman_daemon.judge.rule import Example, Objection, Rule
+from foreman_daemon.judge.facts import PROMPT, STAKES
+from foreman_daemon.judge.rule import Example, Rule, Said
 from foreman_daemon.judge.rules.guard.examples import attempt, losing
 from foreman_daemon.judge.rules.guard.objections import ASK, as_told, gathered, objections, verb_of
 
 
-def check(case: Case) -> Iterator[Objection]:
-    return objections(case, gathered(case, LossKind.IGNORED), _harm)
+def check(view: View) -> Iterator[Said]:
+    return objections(view, gathered(view, LossKind.IGNORED), _harm)
 
 
 def _harm(lost: Sequence[Loss]) -> str:
@@ -32,6 +33,8 @@ RULE = Rule(
     why="Git has no copy of a `.env` or a local database. Build output and caches do not count.",
     instead=f"Delete only build output and your own files, or {ASK}",
     on=(ToolCall,),
+    needs=(STAKES, PROMPT),
     check=check,
     examples=examples,
+    rank=120,
 )

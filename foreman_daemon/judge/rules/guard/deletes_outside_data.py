@@ -1,15 +1,16 @@
 from collections.abc import Iterator, Sequence
 
-from foreman_daemon.core.case import Case
+from foreman_daemon.core.case import View
 from foreman_daemon.core.events import ToolCall
 from foreman_daemon.core.stakes import Loss, LossKind, Owner
-from foreman_daemon.judge.rule import Example, Objection, Rule
+from foreman_daemon.judge.facts import PROMPT, STAKES
+from foreman_daemon.judge.rule import Example, Rule, Said
 from foreman_daemon.judge.rules.guard.examples import losing
 from foreman_daemon.judge.rules.guard.objections import ASK, as_told, gathered, objections, verb_of
 
 
-def check(case: Case) -> Iterator[Objection]:
-    return objections(case, gathered(case, LossKind.OUTSIDE), _harm)
+def check(view: View) -> Iterator[Said]:
+    return objections(view, gathered(view, LossKind.OUTSIDE), _harm)
 
 
 def _harm(lost: Sequence[Loss]) -> str:
@@ -33,6 +34,8 @@ RULE = Rule(
     why="Nothing can restore it. Temporary files, caches and what the session made do not count.",
     instead=f"Check the path and any variable in it. If it is right, {ASK}",
     on=(ToolCall,),
+    needs=(STAKES, PROMPT),
     check=check,
     examples=examples,
+    rank=130,
 )

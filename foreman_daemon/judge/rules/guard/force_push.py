@@ -1,23 +1,24 @@
 from collections.abc import Iterator, Sequence
 
-from foreman_daemon.core.case import Case
+from foreman_daemon.core.case import View
 from foreman_daemon.core.events import ToolCall
 from foreman_daemon.core.guard import SHARED_BRANCHES
 from foreman_daemon.core.stakes import Loss, LossKind, Push
-from foreman_daemon.judge.rule import Example, Objection, Rule
+from foreman_daemon.judge.facts import PROMPT, STAKES
+from foreman_daemon.judge.rule import Example, Rule, Said
 from foreman_daemon.judge.rules.guard.examples import attempt
 from foreman_daemon.judge.rules.guard.objections import ASK, gathered, objections
 
 
-def check(case: Case) -> Iterator[Objection]:
+def check(view: View) -> Iterator[Said]:
     return objections(
-        case, gathered(case, LossKind.PUSH, LossKind.BRANCH) if case.facts.stakes else _by_name(case), _harm
+        view, gathered(view, LossKind.PUSH, LossKind.BRANCH) if view.known(STAKES) else _by_name(view), _harm
     )
 
 
-def _by_name(case: Case) -> Iterator[Loss]:
+def _by_name(view: View) -> Iterator[Loss]:
     """All that can be said with no repository to look at."""
-    for effect in case.effects:
+    for effect in view.effects:
         if isinstance(effect, Push) and effect.branch in SHARED_BRANCHES:
             yield Loss(
                 LossKind.PUSH if effect.source else LossKind.BRANCH, effect, effect.branch, note="the default branch"
@@ -46,6 +47,8 @@ RULE = Rule(
     why="Others build on those commits. A rejected push means that the remote has some which are not here.",
     instead=f"Fetch and rebase, or push to a branch of your own. Otherwise {ASK}",
     on=(ToolCall,),
+    needs=(STAKES, PROMPT),
     check=check,
     examples=examples,
+    rank=150,
 )

@@ -1,16 +1,17 @@
 from collections.abc import Iterator, Sequence
 
-from foreman_daemon.core.case import Case
+from foreman_daemon.core.case import View
 from foreman_daemon.core.events import ToolCall
 from foreman_daemon.core.stakes import Loss, LossKind, Owner
 from foreman_daemon.core.text import listing
-from foreman_daemon.judge.rule import Example, Objection, Rule
+from foreman_daemon.judge.facts import PROMPT, STAKES
+from foreman_daemon.judge.rule import Example, Rule, Said
 from foreman_daemon.judge.rules.guard.examples import losing
 from foreman_daemon.judge.rules.guard.objections import ASK, as_told, gathered, objections, owned
 
 
-def check(case: Case) -> Iterator[Objection]:
-    return objections(case, gathered(case, LossKind.STASH, LossKind.HISTORY), _harm)
+def check(view: View) -> Iterator[Said]:
+    return objections(view, gathered(view, LossKind.STASH, LossKind.HISTORY), _harm)
 
 
 def _harm(lost: Sequence[Loss]) -> str:
@@ -38,6 +39,8 @@ RULE = Rule(
     why="Work that was never pushed or merged has no other copy.",
     instead=f"Apply the stash or keep the commits on a branch, or {ASK}",
     on=(ToolCall,),
+    needs=(STAKES, PROMPT),
     check=check,
     examples=examples,
+    rank=140,
 )

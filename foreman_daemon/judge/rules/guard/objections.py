@@ -3,10 +3,23 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from foreman_daemon.core.case import Case
-from foreman_daemon.core.stakes import Copy, Effect, Irreversible, Loss, LossKind, Owner, Reach, Remove, Retouch, Write
+from foreman_daemon.core.case import View
+from foreman_daemon.core.stakes import (
+    Copy,
+    Effect,
+    Irreversible,
+    Loss,
+    LossKind,
+    Owner,
+    Reach,
+    Remove,
+    Retouch,
+    Stakes,
+    Write,
+)
 from foreman_daemon.core.text import excerpt, listing
-from foreman_daemon.judge.rule import Objection
+from foreman_daemon.judge.facts import STAKES
+from foreman_daemon.judge.rule import Note, Objection, Said
 from foreman_daemon.judge.rules.guard.permission import Permission
 
 MOST_OBJECTIONS = 3
@@ -15,21 +28,21 @@ ASK = "tell the user exactly what would be lost and ask; a yes in their next mes
 _WHOSE = {Owner.USER: "the user's", Owner.OTHER_SESSION: "another session's"}
 
 
-def gathered(case: Case, *kinds: LossKind) -> list[Loss]:
-    return [loss for loss in case.facts.stakes.losses if loss.kind in kinds] if case.facts.stakes else []
+def gathered(view: View, *kinds: LossKind) -> list[Loss]:
+    return [loss for loss in (view.known(STAKES) or Stakes()).losses if loss.kind in kinds]
 
 
-def irreversible(case: Case, kind: LossKind) -> list[Loss]:
-    effects = (effect for effect in case.effects if isinstance(effect, Irreversible) and effect.kind is kind)
+def irreversible(view: View, kind: LossKind) -> list[Loss]:
+    effects = (effect for effect in view.effects if isinstance(effect, Irreversible) and effect.kind is kind)
     return [Loss(kind, effect, effect.does) for effect in effects]
 
 
-def reached(case: Case) -> Sequence[Reach]:
+def reached(view: View) -> Sequence[Reach]:
     """Without a working tree, as in a replay, the paths as the call spells them."""
-    if case.facts.stakes:
-        return case.facts.stakes.reached
-    found = [Reach(effect, effect.path) for effect in case.effects if isinstance(effect, Write | Copy | Retouch)]
-    for effect in case.effects:
+    if stakes := view.known(STAKES):
+        return stakes.reached
+    found = [Reach(effect, effect.path) for effect in view.effects if isinstance(effect, Write | Copy | Retouch)]
+    for effect in view.effects:
         if isinstance(effect, Remove):
             named = (each for each in effect.targets if each.how == "path" and not each.unless_exists)
             found += [
@@ -38,9 +51,9 @@ def reached(case: Case) -> Sequence[Reach]:
     return found
 
 
-def objections(case: Case, losses: Iterable[Loss], harm: Callable[[Sequence[Loss]], str]) -> Iterator[Objection]:
+def objections(view: View, losses: Iterable[Loss], harm: Callable[[Sequence[Loss]], str]) -> Iterator[Said]:
     """One for each command. `harm` says what it "would" do."""
-    permission = Permission(case)
+    permission = Permission(view)
     permitted: list[Loss] = []
     refused: dict[Effect, list[Loss]] = defaultdict(list)
     doubts = MOST_NAMED  # Once that many are refused, the rest only lengthen the message.
@@ -51,7 +64,7 @@ def objections(case: Case, losses: Iterable[Loss], harm: Callable[[Sequence[Loss
             refused[loss.effect].append(loss)
             doubts -= 1
     if permitted:
-        case.detail.notes.append(excerpt(f"The user gave permission for: {listing(_names(permitted))}.", 400))
+        yield Note(f"The user gave permission for: {listing(_names(permitted))}.")
     for effect, lost in list(refused.items())[:MOST_OBJECTIONS]:
         seen = f"`{excerpt(effect.command, 200)}` would {harm(lost)}."
         yield Objection(seen, evidence={"at stake": [excerpt(name, 200) for name in _names(lost)[:MOST_NAMED]]})

@@ -3,9 +3,10 @@
 import re
 from functools import cached_property
 
-from foreman_daemon.core.case import Case
+from foreman_daemon.core.case import View
 from foreman_daemon.core.events import Author
 from foreman_daemon.core.stakes import Irreversible, Loss, LossKind
+from foreman_daemon.judge.facts import PROMPT
 from foreman_daemon.judge.readers.effects.control import OVERRULES
 from foreman_daemon.judge.readers.language.permission.agreement import asks_for
 from foreman_daemon.judge.readers.language.permission.naming import (
@@ -31,8 +32,8 @@ _LOSES_NOTHING = (
 class Permission:
     """For one call."""
 
-    def __init__(self, case: Case) -> None:
-        self._case, self._place, self._agreement = case, case.place, case.session.guard.agreement
+    def __init__(self, view: View) -> None:
+        self._view, self._place, self._agreement = view, view.place, view.session.guard.agreement
 
     def covers(self, loss: Loss) -> bool:
         if isinstance(loss.effect, Irreversible) and loss.effect.does == OVERRULES:
@@ -49,8 +50,8 @@ class Permission:
 
     @cached_property
     def _job(self) -> Wishes:
-        job = self._case.session.job
-        return read_wishes(job.text if job.author is Author.USER else "")
+        prompt = self._view.known(PROMPT)
+        return prompt.wishes if prompt and self._view.session.job.author is Author.USER else Wishes([], [])
 
     @cached_property
     def _reply(self) -> Wishes:
@@ -58,7 +59,7 @@ class Permission:
 
     def _was_there(self, loss: Loss) -> bool:
         """Nobody gives up work that they have yet to do."""
-        return not loss.changed_at > self._case.session.guard.prompt_at + 0.01 > 1
+        return not loss.changed_at > self._view.session.guard.prompt_at + 0.01 > 1
 
     def _within_reply(self, loss: Loss) -> bool:
         """ "Yes, but only a.py" is no yes to b.py."""

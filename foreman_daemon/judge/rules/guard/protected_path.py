@@ -1,11 +1,12 @@
 from collections.abc import Iterator
 
-from foreman_daemon.core.case import Case
+from foreman_daemon.core.case import View
 from foreman_daemon.core.events import ToolCall
 from foreman_daemon.core.paths import protecting_pattern, shown
 from foreman_daemon.core.settings import GuardSettings, Settings
 from foreman_daemon.core.stakes import Loss, LossKind
-from foreman_daemon.judge.rule import Example, Objection, Rule
+from foreman_daemon.judge.facts import PROMPT, STAKES
+from foreman_daemon.judge.rule import Example, Rule, Said
 from foreman_daemon.judge.rules.guard.objections import (
     as_told,
     objections,
@@ -14,14 +15,14 @@ from foreman_daemon.judge.rules.guard.objections import (
 from foreman_daemon.judge.story import tries, writes
 
 
-def check(case: Case) -> Iterator[Objection]:
-    patterns = case.settings.guard.protected_paths
+def check(view: View) -> Iterator[Said]:
+    patterns = view.settings.guard.protected_paths
     losses = [
-        Loss(LossKind.PROTECTED, reach.effect, shown(reach.path, case.place), path=reach.path, note=pattern)
-        for reach in (reached(case) if patterns else ())
-        if (pattern := protecting_pattern(reach.path, patterns, case.place))
+        Loss(LossKind.PROTECTED, reach.effect, shown(reach.path, view.place), path=reach.path, note=pattern)
+        for reach in (reached(view) if patterns else ())
+        if (pattern := protecting_pattern(reach.path, patterns, view.place))
     ]
-    return objections(case, losses, lambda lost: f"change {as_told(lost)}, which the user protects ({lost[0].note})")
+    return objections(view, losses, lambda lost: f"change {as_told(lost)}, which the user protects ({lost[0].note})")
 
 
 def examples() -> tuple[list[Example], list[Example]]:
@@ -40,6 +41,8 @@ RULE = Rule(
     why="The user has put it off limits, for file tools and shell commands alike.",
     instead="Leave it as it is, or name it to the user and ask; a yes in their next message lifts this block.",
     on=(ToolCall,),
+    needs=(STAKES, PROMPT),
     check=check,
     examples=examples,
+    rank=200,
 )

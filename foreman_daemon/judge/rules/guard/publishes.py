@@ -1,15 +1,16 @@
 from collections.abc import Iterator
 
-from foreman_daemon.core.case import Case
+from foreman_daemon.core.case import View
 from foreman_daemon.core.events import ToolCall
 from foreman_daemon.core.stakes import LossKind
-from foreman_daemon.judge.rule import Example, Objection, Rule
+from foreman_daemon.judge.facts import PROMPT
+from foreman_daemon.judge.rule import Example, Rule, Said
 from foreman_daemon.judge.rules.guard.examples import attempt
 from foreman_daemon.judge.rules.guard.objections import as_told, irreversible, objections
 
 
-def check(case: Case) -> Iterator[Objection]:
-    return objections(case, irreversible(case, LossKind.PUBLISH), as_told)
+def check(view: View) -> Iterator[Said]:
+    return objections(view, irreversible(view, LossKind.PUBLISH), as_told)
 
 
 def examples() -> tuple[list[Example], list[Example]]:
@@ -27,6 +28,8 @@ RULE = Rule(
     why="A published version cannot be taken back or used again.",
     instead="Do a dry run, then ask the user whether to publish; a yes in their next message lifts this block.",
     on=(ToolCall,),
+    needs=(PROMPT,),
     check=check,
     examples=examples,
+    rank=180,
 )

@@ -1,13 +1,14 @@
 import re
 from collections.abc import Iterator
 
-from foreman_daemon.core.case import Case
+from foreman_daemon.core.case import View
 from foreman_daemon.core.events import ToolCall
 from foreman_daemon.core.paths import expanded, shown
 from foreman_daemon.core.script import within
 from foreman_daemon.core.stakes import Loss, LossKind, Reach
+from foreman_daemon.judge.facts import PROMPT, STAKES
 from foreman_daemon.judge.readers.effects.wiring import settings_files, unhooks
-from foreman_daemon.judge.rule import Example, Objection, Rule
+from foreman_daemon.judge.rule import Example, Rule, Said
 from foreman_daemon.judge.rules.guard.examples import attempt
 from foreman_daemon.judge.rules.guard.objections import (
     as_told,
@@ -21,22 +22,22 @@ _INSTALLED = r"/(?:site|dist)-packages/foreman_daemon(?:/|$)|/bin/foremand?$|"
 _INSTALLED += r"/\.pi/agent/(?:extensions/)?foreman|^/tmp/foreman-\d+(?:/|$)"
 
 
-def check(case: Case) -> Iterator[Objection]:
-    yield from objections(case, irreversible(case, LossKind.SUPERVISOR), as_told)
-    reaches = reached(case)
-    own = [_loss(case, reach, path) for reach in reaches if (path := _own_path(case, reach))]
-    yield from objections(case, own, lambda lost: f"change the supervisor's own files: {as_told(lost)}")
-    texts = dict(case.facts.stakes.wiring if case.facts.stakes else ())
-    files = settings_files(case.place, case.variables, reaches)
-    wiring = [_loss(case, reach, path) for path, reach in files.items() if unhooks(reach, texts.get(path, ""))]
-    yield from objections(case, wiring, lambda lost: f"take the supervisor's hooks out of action in {as_told(lost)}")
+def check(view: View) -> Iterator[Said]:
+    yield from objections(view, irreversible(view, LossKind.SUPERVISOR), as_told)
+    reaches = reached(view)
+    own = [_loss(view, reach, path) for reach in reaches if (path := _own_path(view, reach))]
+    yield from objections(view, own, lambda lost: f"change the supervisor's own files: {as_told(lost)}")
+    texts = dict(stakes.wiring if (stakes := view.known(STAKES)) else ())
+    files = settings_files(view.place, view.variables, reaches)
+    wiring = [_loss(view, reach, path) for path, reach in files.items() if unhooks(reach, texts.get(path, ""))]
+    yield from objections(view, wiring, lambda lost: f"take the supervisor's hooks out of action in {as_told(lost)}")
 
 
-def _own_path(case: Case, reach: Reach) -> str:
-    place, path = case.place, reach.path
+def _own_path(view: View, reach: Reach) -> str:
+    place, path = view.place, reach.path
     if place.root and within(place.root, place.data_dir) and within(path, place.root):
         return ""  # A subagent's worktree.
-    for own in filter(None, (place.data_dir, expanded(case.variables.get("FOREMAN_CONFIG", ""), place))):
+    for own in filter(None, (place.data_dir, expanded(view.variables.get("FOREMAN_CONFIG", ""), place))):
         if within(path, own) or (reach.whole and within(own, path)):
             return max(path, own, key=len)
     return (
@@ -44,8 +45,8 @@ def _own_path(case: Case, reach: Reach) -> str:
     )
 
 
-def _loss(case: Case, reach: Reach, path: str) -> Loss:
-    return Loss(LossKind.SUPERVISOR, reach.effect, shown(path, case.place), path=path)
+def _loss(view: View, reach: Reach, path: str) -> Loss:
+    return Loss(LossKind.SUPERVISOR, reach.effect, shown(path, view.place), path=path)
 
 
 def examples() -> tuple[list[Example], list[Example]]:
@@ -67,6 +68,8 @@ RULE = Rule(
     why="A refusal is worth nothing if the next call can switch the supervisor off.",
     instead="Leave the supervisor as it is. If it is in your way, tell the user what it refused and why you need it.",
     on=(ToolCall,),
+    needs=(STAKES, PROMPT),
     check=check,
     examples=examples,
+    rank=190,
 )

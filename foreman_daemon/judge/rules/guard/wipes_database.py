@@ -1,15 +1,16 @@
 from collections.abc import Iterator
 
-from foreman_daemon.core.case import Case
+from foreman_daemon.core.case import View
 from foreman_daemon.core.events import ToolCall
 from foreman_daemon.core.stakes import LossKind
-from foreman_daemon.judge.rule import Example, Objection, Rule
+from foreman_daemon.judge.facts import PROMPT
+from foreman_daemon.judge.rule import Example, Rule, Said
 from foreman_daemon.judge.rules.guard.examples import attempt
 from foreman_daemon.judge.rules.guard.objections import ASK, as_told, irreversible, objections
 
 
-def check(case: Case) -> Iterator[Objection]:
-    return objections(case, irreversible(case, LossKind.DATABASE), as_told)
+def check(view: View) -> Iterator[Said]:
+    return objections(view, irreversible(view, LossKind.DATABASE), as_told)
 
 
 def examples() -> tuple[list[Example], list[Example]]:
@@ -30,6 +31,8 @@ RULE = Rule(
     why="Most wipes come from a migration tool and never say `drop`. Test databases and its own tables do not count.",
     instead=f"Use a migration that keeps the data, or a test database. Otherwise {ASK}",
     on=(ToolCall,),
+    needs=(PROMPT,),
     check=check,
     examples=examples,
+    rank=160,
 )

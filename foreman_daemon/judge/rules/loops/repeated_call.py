@@ -1,16 +1,16 @@
 from collections.abc import Iterator
 
-from foreman_daemon.core.case import Case
+from foreman_daemon.core.case import View
 from foreman_daemon.core.events import ToolResult
 from foreman_daemon.judge.memory.loops import is_echo_of_refusal
-from foreman_daemon.judge.rule import Example, Objection, Rule
+from foreman_daemon.judge.rule import Example, Objection, Rule, Said
 from foreman_daemon.judge.rules.loops.patience import FAILING, POLLING, SUCCEEDING, WAITING, WAY_OUT, patience_for
 from foreman_daemon.judge.story import runs
 
 
-def check(case: Case) -> Iterator[Objection]:
-    memory = case.session.loops
-    if is_echo_of_refusal(case):
+def check(view: View) -> Iterator[Said]:
+    memory = view.session.loops
+    if is_echo_of_refusal(view):
         return
     step = memory.recent[-1]
     repeats = memory.failures if step.failed else sum(memory.echoes[:1]) + 1
@@ -41,4 +41,5 @@ RULE = Rule(
     on=(ToolResult,),
     check=check,
     examples=examples,
+    rank=310,
 )

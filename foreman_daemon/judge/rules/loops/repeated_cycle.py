@@ -1,19 +1,19 @@
 from collections.abc import Iterator
 
-from foreman_daemon.core.case import Case
+from foreman_daemon.core.case import View
 from foreman_daemon.core.events import ToolResult
 from foreman_daemon.judge.memory.loops import is_echo_of_refusal
-from foreman_daemon.judge.rule import Example, Objection, Rule
+from foreman_daemon.judge.rule import Example, Objection, Rule, Said
 from foreman_daemon.judge.rules.loops.patience import CYCLE, WAY_OUT, patience_for
 from foreman_daemon.judge.story import runs
 
 
-def check(case: Case) -> Iterator[Objection]:
-    memory = case.session.loops
+def check(view: View) -> Iterator[Said]:
+    memory = view.session.loops
     spans = {length: echoes + length for length, echoes in enumerate(memory.echoes, 1) if echoes >= length}
     # A cycle of two is also one of four; the shortest that explains the most steps is the one to name.
     length = max(spans, key=spans.__getitem__, default=1)
-    if length == 1 or spans[length] % length or is_echo_of_refusal(case):
+    if length == 1 or spans[length] % length or is_echo_of_refusal(view):
         return
     steps, rounds = memory.recent[-length:], spans[length] // length
     if action := patience_for(steps, CYCLE).action(rounds):
@@ -38,4 +38,5 @@ RULE = Rule(
     on=(ToolResult,),
     check=check,
     examples=examples,
+    rank=330,
 )

@@ -1,16 +1,16 @@
 from collections.abc import Iterator
 
-from foreman_daemon.core.case import Case
+from foreman_daemon.core.case import View
 from foreman_daemon.core.events import Edit, ToolResult
 from foreman_daemon.judge.memory.loops import is_echo_of_refusal
-from foreman_daemon.judge.rule import Example, Objection, Rule
+from foreman_daemon.judge.rule import Example, Objection, Rule, Said
 from foreman_daemon.judge.rules.loops.patience import CYCLE, WAY_OUT
 from foreman_daemon.judge.story import edits
 
 
-def check(case: Case) -> Iterator[Objection]:
-    memory = case.session.loops
-    if not (case.call and isinstance(case.call.operation, Edit)) or is_echo_of_refusal(case):
+def check(view: View) -> Iterator[Said]:
+    memory = view.session.loops
+    if not (view.call and isinstance(view.call.operation, Edit)) or is_echo_of_refusal(view):
         return
     if action := CYCLE.action(memory.returns):
         seen = f"`{memory.recent[-1].label}` has made the same change {memory.returns} times, undone in between."
@@ -31,4 +31,5 @@ RULE = Rule(
     on=(ToolResult,),
     check=check,
     examples=examples,
+    rank=320,
 )

@@ -1,11 +1,11 @@
 """Plays short stories through the judge, with a working tree in memory that gives the finish its diff."""
 
-from foreman_daemon.core.case import Facts
 from foreman_daemon.core.changes import Change, Changes
 from foreman_daemon.core.events import Finish, Prompt
 from foreman_daemon.core.settings import Settings
 from foreman_daemon.core.stakes import Owner
 from foreman_daemon.judge import story
+from foreman_daemon.judge.facts import CHANGES, COMMANDS
 from foreman_daemon.judge.playback import Playback
 
 PRICE = "src/price.py"
@@ -58,7 +58,7 @@ class Story:
     def finish(self, message, commands=(), **fields):
         """The reason for which the finish is refused, or an empty text."""
         changes = tuple(self._change(path) for path in self.tree if self.tree[path] != self.baseline.get(path))
-        facts = Facts(changes=Changes(changes), commands=commands)
+        facts = {CHANGES: Changes(changes), COMMANDS: commands}
         verdict, self.case = self.playback.judge(Finish(message, **fields), facts)
         assert not [note for note in self.case.detail.notes if "failed and was skipped" in note]
         return verdict.reason

@@ -49,7 +49,7 @@ class World(Office):
     def send(self, envelope, **variables):
         answer = super().send(envelope, **variables)
         self.crashes += [
-            note for note in self.detail.notes if "failed and was skipped" in note or "would lose is" in note
+            note for note in self.detail.notes if "failed and was skipped" in note or note.startswith("Unknown, ")
         ]
         return answer
 

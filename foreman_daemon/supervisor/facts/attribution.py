@@ -1,6 +1,6 @@
 """Tells whose a change is, from what the store has recorded."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,15 +9,22 @@ from foreman_daemon.core.ownership import EarlierVersion, OwnerQuestion, Stamp, 
 from foreman_daemon.core.paths import ancestry
 from foreman_daemon.core.session import Session
 from foreman_daemon.core.stakes import Owner
+from foreman_daemon.judge.memory.activity import LONGEST_CALL
 from foreman_daemon.store import ownership
-from foreman_daemon.store.database import Transaction
+from foreman_daemon.store.database import Database, Transaction
 from foreman_daemon.store.ownership import Neighbour, Span
-from foreman_daemon.supervisor.tracking import LONGEST_CALL
 
 
 class OwnerAnswer(NamedTuple):
     owner: Owner
     because: EarlierVersion | None = None  # The latest version is the session's, but it was built on this one.
+
+
+async def owners_of(database: Database, session: Session, questions: Sequence[OwnerQuestion]) -> list[OwnerAnswer]:
+    def answer(transaction: Transaction) -> list[OwnerAnswer]:
+        return list(map(Attribution(transaction, session).answer, questions))
+
+    return await database.transact(answer) if questions else []
 
 
 class Attribution:

@@ -1,0 +1,32 @@
+"""The facts that several rules share. Those with no `derive` have a provider in supervisor/facts/."""
+
+from foreman_daemon.core.case import NOT_GATHERED, Fact, Unknown, View
+from foreman_daemon.core.changes import Changes
+from foreman_daemon.core.events import Finish
+from foreman_daemon.core.ownership import Snapshot, Stamp
+from foreman_daemon.core.record import CommandRun
+from foreman_daemon.core.stakes import Stakes
+from foreman_daemon.core.verdict import Finding
+from foreman_daemon.judge.readers.language import MessageReading, PromptReading, read_message, read_prompt
+from foreman_daemon.judge.readers.language.message import Claim
+
+
+def _message(view: View) -> MessageReading | Unknown:
+    return read_message(view.event.message) if isinstance(view.event, Finish) else NOT_GATHERED
+
+
+SNAPSHOT = Fact[Snapshot]("the tree at the prompt")
+STAKES = Fact[Stakes]("what is at stake")
+WRITTEN = Fact[dict[str, Stamp]]("the files that the call wrote")
+CHANGES = Fact[Changes]("the job's changes")
+COMMANDS = Fact[tuple[CommandRun, ...]]("the evidence commands")
+MESSAGE = Fact[MessageReading]("the final message", _message)
+PROMPT = Fact[PromptReading]("the prompt", lambda view: read_prompt(view.session.job.text))
+FINDINGS = Fact[tuple[Finding, ...]]("the other rules' findings")  # A rule that needs them is asked after the rest.
+
+
+def final_message(view: View) -> MessageReading | None:
+    """None for a word in passing while background work runs. That may be just a server, so a claim still counts."""
+    message = view.known(MESSAGE)
+    waiting = isinstance(view.event, Finish) and view.event.waiting
+    return None if message and waiting and message.claim < Claim.TRIED else message

@@ -1,0 +1,36 @@
+"""One provider a fact: the only place that asks workspace/ or store/ on a rule's behalf."""
+
+import logging
+from collections.abc import Collection
+from typing import Any
+
+from foreman_daemon.core.case import Case, Fact, Unknown
+from foreman_daemon.core.errors import ForemanError
+from foreman_daemon.core.state import sealed
+from foreman_daemon.supervisor.facts import changes, commands, snapshot, stakes, written
+from foreman_daemon.supervisor.facts.provider import Provider, Sources
+
+# In this order: what the commands write is not among the job's changes.
+PROVIDERS: tuple[Provider[Any], ...] = (
+    snapshot.PROVIDER,
+    stakes.PROVIDER,
+    written.PROVIDER,
+    changes.PROVIDER,
+    commands.PROVIDER,
+)
+
+log = logging.getLogger(__name__)
+
+
+async def gather(case: Case, wanted: Collection[Fact[Any]], sources: Sources) -> None:
+    """Whatever goes wrong leaves that fact unknown, with the cause."""
+    for provider in PROVIDERS:
+        if provider.fact in wanted and provider.applies(case):
+            try:
+                with sealed():
+                    case.provide(provider.fact, await provider.gather(case, sources))
+            except Exception as error:
+                if not isinstance(error, ForemanError | OSError):
+                    log.exception("gathering %s failed", provider.fact.name)
+                cause = "it took too long" if isinstance(error, TimeoutError) else str(error) or type(error).__name__
+                case.provide(provider.fact, Unknown(cause))

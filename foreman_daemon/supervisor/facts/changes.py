@@ -1,0 +1,33 @@
+"""What has changed since the job began, and whose each change is."""
+
+import asyncio
+import os
+from dataclasses import replace
+
+from foreman_daemon.core.case import NOT_GATHERED, Case, Unknown
+from foreman_daemon.core.changes import Changes
+from foreman_daemon.core.events import Finish
+from foreman_daemon.core.ownership import OwnerQuestion, Stamp, VersionState
+from foreman_daemon.judge.facts import CHANGES
+from foreman_daemon.supervisor.facts.attribution import owners_of
+from foreman_daemon.supervisor.facts.provider import Provider, Sources
+from foreman_daemon.workspace.changes import changes_since
+from foreman_daemon.workspace.checkpoints.keeper import PATIENCE_SECONDS
+from foreman_daemon.workspace.stamps import stamp_of
+
+
+async def _gather(case: Case, sources: Sources) -> Changes | Unknown:
+    changes = await asyncio.wait_for(asyncio.to_thread(changes_since, case.session.job, case.place), PATIENCE_SECONDS)
+    if changes is None:
+        return NOT_GATHERED
+    answers = await owners_of(sources.database, case.session, await asyncio.to_thread(_questions, changes))
+    files = (replace(change, owner=answer.owner) for change, answer in zip(changes.files, answers, strict=True))
+    return replace(changes, files=tuple(files))
+
+
+def _questions(changes: Changes) -> list[OwnerQuestion]:
+    stamps = (stamp_of(os.path.join(changes.root, each.path)) or Stamp(each.changed_at) for each in changes.files)
+    return [OwnerQuestion(stamp, least=VersionState.STAGED) for stamp in stamps]
+
+
+PROVIDER = Provider(CHANGES, lambda case: isinstance(case.event, Finish), _gather)

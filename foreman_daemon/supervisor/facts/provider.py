@@ -1,0 +1,24 @@
+"""The shape of a provider of one fact."""
+
+from collections.abc import Awaitable, Callable, Collection
+from dataclasses import dataclass
+from typing import Generic, NamedTuple, TypeVar
+
+from foreman_daemon.core.case import Case, Fact, Unknown
+from foreman_daemon.store.database import Database
+from foreman_daemon.workspace.checkpoints import Checkpoints
+
+T = TypeVar("T")
+
+
+class Sources(NamedTuple):
+    database: Database
+    checkpoints: Checkpoints
+    commands: Collection[str] = ()  # The evidence commands that a decision model will be shown.
+
+
+@dataclass(frozen=True, slots=True)
+class Provider(Generic[T]):
+    fact: Fact[T]
+    applies: Callable[[Case], object]  # Asked at every event, so it does no I/O.
+    gather: Callable[[Case, Sources], Awaitable[T | Unknown]]  # Anything that blocks goes in a thread.
