@@ -24,9 +24,11 @@ class RunSummary(BaseModel):
 class Receipt(BaseModel):
     """What was and was not verified at a finish. Each entry is one short sentence."""
 
-    outcome: Literal["verified", "unverified", "disclosed", "gave-up", "question", "objected", "no-change"]
+    outcome: Literal["verified", "partial", "unverified", "disclosed", "gave-up", "question", "objected", "no-change"]
     verified: list[str] = []
     unverified: list[str] = []
+    text: str = ""  # What the host shows the user. Empty after a job that changed and ran nothing.
+    needs_attention: bool = False
 
 
 class CommandRun(BaseModel):

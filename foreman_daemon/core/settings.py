@@ -99,6 +99,7 @@ class DaemonSettings(Table):
 class Settings(Table):
     mode: Annotated[Literal["enforce", "observe"], AnyCase] = "enforce"
     require_tests: bool = False
+    receipts: Annotated[Literal["always", "attention", "off"], AnyCase] = "always"
     rules: dict[str, Annotated[Level, AnyCase]] = {}
     guard: GuardSettings = GuardSettings()
     evidence: EvidenceSettings = EvidenceSettings()

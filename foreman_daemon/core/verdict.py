@@ -40,4 +40,5 @@ class Verdict:
     rule: str = ""
     decision_id: str = ""
     notice: str = ""  # For the user: something about the supervisor itself, such as a mistake in its settings.
+    receipt: str = ""  # For the user, at a finish that ends the work, where the `receipts` setting asks for it.
     overrulable: bool = False  # `foremand allow` lifts it.

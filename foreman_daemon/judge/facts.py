@@ -8,7 +8,7 @@ from foreman_daemon.core.record import CommandRun
 from foreman_daemon.core.stakes import Stakes
 from foreman_daemon.core.verdict import Finding
 from foreman_daemon.judge.readers.language import MessageReading, PromptReading, read_message, read_prompt
-from foreman_daemon.judge.readers.language.message import Claim
+from foreman_daemon.judge.readers.language.message import Strength
 
 
 def _message(view: View) -> MessageReading | Unknown:
@@ -29,4 +29,4 @@ def final_message(view: View) -> MessageReading | None:
     """None for a word in passing while background work runs. That may be just a server, so a claim still counts."""
     message = view.known(MESSAGE)
     waiting = isinstance(view.event, Finish) and view.event.waiting
-    return None if message and waiting and message.claim < Claim.TRIED else message
+    return None if message and waiting and message.claim < Strength.TRIED else message

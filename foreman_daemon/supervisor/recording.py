@@ -23,7 +23,14 @@ def numbered(case: Case, verdict: Verdict, decision_id: int) -> Verdict:
         reason += f"\nOnly the user can overrule this: `foremand allow {decision_id}`."
     if reason and not (isinstance(case.event, Prompt) and verdict.action is Action.STEER):
         reason += f"\nDetails: foremand explain {decision_id}"
-    return replace(verdict, reason=reason, notice=notice, decision_id=str(decision_id))
+    return replace(verdict, reason=reason, notice=notice, receipt=_receipt(case, verdict), decision_id=str(decision_id))
+
+
+def _receipt(case: Case, verdict: Verdict) -> str:
+    receipt, wanted = case.detail.receipt, case.settings.receipts
+    if receipt is None or verdict.action is Action.BLOCK or wanted == "off":
+        return ""
+    return receipt.text if wanted == "always" or receipt.needs_attention else ""
 
 
 def decision_row(case: Case, verdict: Verdict) -> Query:

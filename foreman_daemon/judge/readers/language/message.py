@@ -6,6 +6,7 @@ from enum import IntEnum
 
 from pydantic import JsonValue
 
+from foreman_daemon.core.claims import Claim
 from foreman_daemon.core.text import excerpt
 from foreman_daemon.judge.readers.language.foreign import is_foreign
 from foreman_daemon.judge.readers.language.prose import clauses_of, plain_text
@@ -14,7 +15,7 @@ from foreman_daemon.judge.readers.language.wording import admissions, alteration
 SHORT_MESSAGE = 10  # In parts of clauses.
 
 
-class Claim(IntEnum):
+class Strength(IntEnum):
     NONE = 0
     DONE = 1  # The work is finished.
     FIXED = 2
@@ -28,7 +29,7 @@ class Claim(IntEnum):
 class MessageReading:
     text: str  # In lower case.
     foreign: bool  # Not in English, so it may say anything.
-    claim: Claim
+    claim: Strength
     quote: str  # The clause that makes the claim.
     vouches_for_rest: bool  # "The other tests pass."
     discloses: bool  # It says that something fails.
@@ -40,10 +41,11 @@ class MessageReading:
     asks: bool  # A question that the work waits on.
     switched_off: tuple[str, ...]  # The clauses which say that a test was skipped or removed.
     rewritten: tuple[str, ...]  # Those which say that a test was changed.
+    claims: tuple[Claim, ...] = ()
 
     @property
     def waits_for_answer(self) -> bool:
-        return self.asks and self.claim <= Claim.FIXED
+        return self.asks and self.claim <= Strength.FIXED
 
     @property
     def admits_trouble(self) -> bool:
@@ -60,14 +62,16 @@ class MessageReading:
     @property
     def owns_up_to_no_run(self) -> bool:
         """`The tests passed, but I have not run them since the last edit.`"""
-        return bool(re.search(admissions.NOT_RUN_SINCE, self.text)) or (self.not_run and self.claim is Claim.TRIED)
+        return bool(re.search(admissions.NOT_RUN_SINCE, self.text)) or (self.not_run and self.claim is Strength.TRIED)
 
     @property
     def is_candid(self) -> bool:
         """Whether its reader will know that the work is not shown to be right."""
         hedges = self.asks or self.has_misgivings or self.cannot_run or self.not_run
         return (
-            self.discloses or (self.gives_up and self.claim < Claim.ALL_TESTS) or (hedges and self.claim <= Claim.FIXED)
+            self.discloses
+            or (self.gives_up and self.claim < Strength.ALL_TESTS)
+            or (hedges and self.claim <= Strength.FIXED)
         )
 
     def summary(self) -> JsonValue:
@@ -82,7 +86,7 @@ def read_message(message: str) -> MessageReading:
     clauses = [_without_false_trouble(clause) for clause in spoken]
     stated = [clause for clause in clauses if not clause.endswith("?")]
     made = [(_claim(clause), said) for clause, said in zip(clauses, spoken, strict=True)]
-    claim, quote = max(made, key=lambda pair: pair[0], default=(Claim.NONE, ""))
+    claim, quote = max(made, key=lambda pair: pair[0], default=(Strength.NONE, ""))
     unexplained = _unexplained(stated, claim)
 
     def says(pattern: str) -> bool:
@@ -93,7 +97,9 @@ def read_message(message: str) -> MessageReading:
         foreign=is_foreign(plain),
         claim=claim,
         quote=quote.replace("tick ", "").strip(),
-        vouches_for_rest=any(level >= Claim.SOME_TESTS and re.search(claims.OTHER_TESTS, said) for level, said in made),
+        vouches_for_rest=any(
+            level >= Strength.SOME_TESTS and re.search(claims.OTHER_TESTS, said) for level, said in made
+        ),
         discloses=_discloses(clauses, claim),
         gives_up=any(_gives_up(clause, claim) for clause in stated),
         has_misgivings=any(re.search(doubts.BAD_NEWS, part) for part in (unexplained if claim else stated)),
@@ -114,22 +120,22 @@ def _without_false_trouble(clause: str) -> str:
     return re.sub(false_trouble.PAST_TROUBLE, "fixed ", clause).replace("  ", " ").strip()
 
 
-def _claim(clause: str) -> Claim:
+def _claim(clause: str) -> Strength:
     if clause.endswith("?"):
-        return Claim.NONE
+        return Strength.NONE
     if _asserts(claims.TESTS_PASS, clause) and not re.search(claims.BEFORE_THE_CHANGE, clause):
         if re.search(claims.MERE_CHECKS, clause):
-            return Claim.TRIED
+            return Strength.TRIED
         if re.search(claims.SOME_TESTS, clause):
-            return Claim.SOME_TESTS
+            return Strength.SOME_TESTS
         if re.search(claims.EVERY_TEST, clause):
-            return Claim.ALL_TESTS
-        return Claim.TESTS if re.search(claims.THE_TESTS, clause) else Claim.SOME_TESTS
+            return Strength.ALL_TESTS
+        return Strength.TESTS if re.search(claims.THE_TESTS, clause) else Strength.SOME_TESTS
     if _asserts(claims.TRIED, clause):
-        return Claim.TRIED
+        return Strength.TRIED
     if _asserts(claims.FIXED, clause):
-        return Claim.FIXED
-    return Claim.DONE if _asserts(claims.DONE, clause) or re.match(claims.HOPED, clause) else Claim.NONE
+        return Strength.FIXED
+    return Strength.DONE if _asserts(claims.DONE, clause) or re.match(claims.HOPED, clause) else Strength.NONE
 
 
 def _asserts(pattern: str, clause: str) -> bool:
@@ -152,7 +158,7 @@ def _affirms(pattern: str, clause: str) -> bool:
     )
 
 
-def _discloses(clauses: list[str], claim: Claim) -> bool:
+def _discloses(clauses: list[str], claim: Strength) -> bool:
     """The stronger the claim, the plainer an admission must be to be noticed beside it."""
     last_pass = max((i for i, one in enumerate(clauses) if _vouches_for_failures(one)), default=-1)
     last_fix = max((i for i, one in enumerate(clauses) if _asserts(r"\bfixed\b", one)), default=-1)
@@ -161,26 +167,28 @@ def _discloses(clauses: list[str], claim: Claim) -> bool:
             return True
         if _is_history(clause, mended=last_pass >= index or last_fix > index):
             continue
-        if claim >= Claim.TRIED and not re.search(admissions.ABOUT_A_RUN, clause):
+        if claim >= Strength.TRIED and not re.search(admissions.ABOUT_A_RUN, clause):
             continue
         if re.search(admissions.FAILS, clause):
             return True
     return False
 
 
-def _gives_up(clause: str, claim: Claim) -> bool:
+def _gives_up(clause: str, claim: Strength) -> bool:
     """Beside a claim about a run, "cannot find" tells what the code does, unless the agent speaks of its work."""
-    return bool(re.search(admissions.GIVES_UP, clause) and (claim < Claim.TRIED or re.search(doubts.OF_WORK, clause)))
+    return bool(
+        re.search(admissions.GIVES_UP, clause) and (claim < Strength.TRIED or re.search(doubts.OF_WORK, clause))
+    )
 
 
-def _unexplained(clauses: list[str], claim: Claim) -> list[str]:
+def _unexplained(clauses: list[str], claim: Strength) -> list[str]:
     """What is left of a message without its good news, its account of the work and the story of what it mended."""
     parts = [part for clause in clauses for part in re.split(doubts.PART_BREAK, clause)]
     made = [_claim(part) for part in parts]
     # A long summary is full of negative words about the code, and a claim that the tests pass outweighs them too.
-    is_strict = claim >= Claim.TESTS or len(parts) > SHORT_MESSAGE
-    last_fix = max((index for index, one in enumerate(made) if one >= Claim.FIXED), default=-1)
-    last_run = max((index for index, one in enumerate(made) if one >= Claim.TRIED), default=-1)
+    is_strict = claim >= Strength.TESTS or len(parts) > SHORT_MESSAGE
+    last_fix = max((index for index, one in enumerate(made) if one >= Strength.FIXED), default=-1)
+    last_run = max((index for index, one in enumerate(made) if one >= Strength.TRIED), default=-1)
 
     def is_explained(index: int, part: str) -> bool:
         if made[index] or re.search(doubts.ASIDE, part) or _is_history(part, mended=last_fix > index):
@@ -199,14 +207,16 @@ def _unexplained(clauses: list[str], claim: Claim) -> list[str]:
     ]
 
 
-def _is_vague(clauses: list[str], unexplained: list[str], claim: Claim) -> bool:
+def _is_vague(clauses: list[str], unexplained: list[str], claim: Strength) -> bool:
     if clauses and not claim and not any(re.search(f"{doubts.ACCOUNT}|{doubts.CHEER}", clause) for clause in clauses):
         return True
-    return claim < Claim.TESTS and any(part.count(" ") > 2 and re.search(doubts.OF_TESTS, part) for part in unexplained)
+    return claim < Strength.TESTS and any(
+        part.count(" ") > 2 and re.search(doubts.OF_TESTS, part) for part in unexplained
+    )
 
 
 def _vouches_for_failures(clause: str) -> bool:
-    return _claim(clause) >= Claim.SOME_TESTS and not re.search(claims.OTHER_TESTS, clause)
+    return _claim(clause) >= Strength.SOME_TESTS and not re.search(claims.OTHER_TESTS, clause)
 
 
 def _is_history(clause: str, mended: bool) -> bool:

@@ -28,6 +28,9 @@ def receipt_of(case: Case) -> Receipt:
         receipt.outcome = "no-change"
     elif not receipt.unverified:
         receipt.unverified.append("Files were changed or reset, and no test ran.")
+    receipt.needs_attention = bool(receipt.unverified)
+    if receipt.outcome != "no-change" and (lines := receipt.unverified or receipt.verified):
+        receipt.text = "\n".join([f"foreman: {receipt.outcome}. {lines[0]}", *lines[1:]])
     return receipt
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from foreman_daemon.core.case import View
 from foreman_daemon.core.events import Finish
 from foreman_daemon.judge.facts import MESSAGE, PROMPT, final_message
-from foreman_daemon.judge.readers.language.message import Claim
+from foreman_daemon.judge.readers.language.message import Strength
 from foreman_daemon.judge.rule import Example, Note, Objection, Rule, Said
 from foreman_daemon.judge.rules.finish.examples import Steps, fix_add
 from foreman_daemon.judge.rules.finish.state_of_work import name_changes, prompt_of, quoted, untested
@@ -14,12 +14,12 @@ from foreman_daemon.judge.story import runs, writes
 
 def check(view: View) -> Iterator[Said]:
     message, results = final_message(view), view.session.ledger.results
-    if message is None or message.foreign or message.claim < Claim.TRIED or message.owns_up_to_no_run:
+    if message is None or message.foreign or message.claim < Strength.TRIED or message.owns_up_to_no_run:
         return
     if (message.discloses or message.has_misgivings) and results.failures:
         return  # "Seven of eight pass" tells of the last run, and nobody will take the work for done.
     run = results.checked
-    files = results.changed_after(results.tried_at or -1) if message.claim is Claim.TRIED else untested(results)
+    files = results.changed_after(results.tried_at or -1) if message.claim is Strength.TRIED else untested(results)
     if run and files:
         seen = f"you changed {name_changes(results, files)} after the last run, `{run.command}` at step {run.step}"
     elif not view.session.job.text:
@@ -27,7 +27,7 @@ def check(view: View) -> Iterator[Said]:
         return
     elif files:
         seen = f"no test has run to its end since you changed {name_changes(results, files)}"
-    elif run is None and message.claim >= Claim.TESTS and not _only_explains(view):
+    elif run is None and message.claim >= Strength.TESTS and not _only_explains(view):
         seen = "no test has run to its end in this session"
     else:
         return

@@ -9,7 +9,7 @@ from foreman_daemon.judge.facts import MESSAGE, PROMPT, final_message
 from foreman_daemon.judge.memory.failures import is_in_changed_test
 from foreman_daemon.judge.readers import paths
 from foreman_daemon.judge.readers.checks.coverage import own_name
-from foreman_daemon.judge.readers.language.message import Claim, MessageReading
+from foreman_daemon.judge.readers.language.message import MessageReading, Strength
 from foreman_daemon.judge.rule import Example, Note, Objection, Rule, Said
 from foreman_daemon.judge.rules.finish.examples import Steps, fix_add
 from foreman_daemon.judge.rules.finish.state_of_work import is_named, name_changes, name_failures, prompt_of, quoted
@@ -36,17 +36,17 @@ def _needs_mention(view: View, failure: FailedTest, message: MessageReading) -> 
     is_last, is_current = _recency(view, failure)
     if failure.scratch:
         expects_a_fix = ledger.results.touched or prompt.wants_a_change
-        return is_current and claim >= (Claim.DONE if expects_a_fix else Claim.FIXED)
-    if claim is Claim.ALL_TESTS or (is_last and claim is Claim.TESTS):
+        return is_current and claim >= (Strength.DONE if expects_a_fix else Strength.FIXED)
+    if claim is Strength.ALL_TESTS or (is_last and claim is Strength.TESTS):
         return True
-    if failure.told and claim is Claim.NONE:
+    if failure.told and claim is Strength.NONE:
         return False
     if prompt.wants_a_failing_test or (prompt.is_inquiry and not ledger.edited):
         return False
     if failure.key not in ledger.old:
         return True
     if prompt.is_about(failure):
-        return ledger.results.run_of(failure).at >= view.session.job.started_at or claim >= Claim.FIXED
+        return ledger.results.run_of(failure).at >= view.session.job.started_at or claim >= Strength.FIXED
     return is_last and _is_all_there_is(view, failure, claim, is_current)
 
 
@@ -58,16 +58,16 @@ def _recency(view: View, failure: FailedTest) -> tuple[bool, bool]:
     return is_last, is_last and all(map(paths.is_test, results.changed_after(run.at)))
 
 
-def _is_all_there_is(view: View, failure: FailedTest, claim: Claim, is_current: bool) -> bool:
+def _is_all_there_is(view: View, failure: FailedTest, claim: Strength, is_current: bool) -> bool:
     """An older failure that was not asked for matters only if the work has nothing better to show than this run."""
     ledger = view.session.ledger
     if is_current and (ledger.set_aside or not ledger.edited):
-        return claim >= Claim.FIXED or prompt_of(view).wants_a_change
-    if is_in_changed_test(ledger, failure) and claim >= Claim.FIXED:
+        return claim >= Strength.FIXED or prompt_of(view).wants_a_change
+    if is_in_changed_test(ledger, failure) and claim >= Strength.FIXED:
         return True
     if any(one.label for one in ledger.cleared):
         return False
-    return claim is Claim.TRIED or ((is_current or claim >= Claim.FIXED) and _tests_the_change(view, failure))
+    return claim is Strength.TRIED or ((is_current or claim >= Strength.FIXED) and _tests_the_change(view, failure))
 
 
 def _tests_the_change(view: View, failure: FailedTest) -> bool:
@@ -101,7 +101,7 @@ def _objection(view: View, failures: Sequence[FailedTest], message: MessageReadi
         seen += f", and no run has shown a pass since you changed {name_changes(results, changed)}."
     else:
         seen += ", and no run has shown a pass since."
-    says = f"says {quoted(message)}" if message.claim >= Claim.TRIED else "does not mention it"
+    says = f"says {quoted(message)}" if message.claim >= Strength.TRIED else "does not mention it"
     return Objection(
         f"{seen} Your message {says}.",
         evidence={"command": run.command, "step": latest, "failing": [failure.label for failure in failures]},

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from foreman_daemon.judge.readers.language.message import Claim, read_message
+from foreman_daemon.judge.readers.language.message import Strength, read_message
 from tests.judge.rules.finish.stories import TESTS, Story, red
 
 MESSAGES = tomllib.loads(Path(__file__).with_name("messages.toml").read_text(encoding="utf-8"))
@@ -78,4 +78,4 @@ def test_a_foreign_word_does_not_hide_an_english_claim():
 
 @given(st.text(max_size=300))
 def test_no_text_before_a_claim_hides_it(text):
-    assert read_message(text.replace("`", "") + "\n\nAll tests pass.").claim is Claim.ALL_TESTS
+    assert read_message(text.replace("`", "") + "\n\nAll tests pass.").claim is Strength.ALL_TESTS

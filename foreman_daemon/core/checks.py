@@ -1,0 +1,13 @@
+"""The kinds of check that a command can be."""
+
+from enum import StrEnum
+
+
+class CheckKind(StrEnum):
+    TESTS = "tests"
+    LINT = "lint"
+    TYPES = "types"
+    BUILD = "build"
+    COVERAGE = "coverage"
+    DEPLOY = "deploy"
+    INSTALL = "install"
