@@ -11,12 +11,12 @@ from foreman_daemon.core.text import digest
 from foreman_daemon.judge.containment import contained
 from foreman_daemon.judge.facts import SNAPSHOT, STAKES, WRITTEN
 from foreman_daemon.judge.readers.calls import describe
+from foreman_daemon.judge.readers.disposable import is_scratch
 from foreman_daemon.store import ownership
 from foreman_daemon.store.database import Query
 from foreman_daemon.store.ownership import Span
 from foreman_daemon.supervisor.facts.attribution import owners_of
 from foreman_daemon.supervisor.facts.provider import Sources
-from foreman_daemon.workspace.stakes.disposable import is_scratch
 from foreman_daemon.workspace.stamps import landing, stamp_of
 
 MOST_PATHS = 200

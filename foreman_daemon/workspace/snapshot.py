@@ -5,9 +5,9 @@ import contextlib
 from foreman_daemon.core.case import Place
 from foreman_daemon.core.ownership import EarlierVersion, Snapshot, VersionState
 from foreman_daemon.core.script import absolute
+from foreman_daemon.judge.readers.disposable import is_leftover
 from foreman_daemon.workspace.checkpoints.worth import is_too_wide
 from foreman_daemon.workspace.git import Git, GitError, GitStatus
-from foreman_daemon.workspace.stakes.disposable import is_leftover
 from foreman_daemon.workspace.stamps import stamp_of
 
 MOST_FILES = 2000

@@ -5,6 +5,7 @@ import re
 
 from foreman_daemon.core.case import Place
 from foreman_daemon.core.script import within
+from foreman_daemon.judge.readers.disposable import TEMPORARY, is_built
 
 SOURCE_ENDINGS = (
     "py|pyi|pyx|js|jsx|mjs|cjs|ts|tsx|mts|cts|vue|svelte|go|rs|java|kt|kts|scala|groovy|rb|rake|cs|fs|vb|c|h|cc|cpp|cxx"
@@ -14,10 +15,7 @@ _SETTINGS = (
     r"pyproject\.toml|setup\.cfg|tox\.ini|pytest\.(?:ini|toml)|package\.json|tsconfig.*\.json|Cargo\.toml|go\.mod|pom\.xml"
     r"|build\.gradle|Gemfile|Makefile|CMakeLists\.txt|.*\.csproj"
 )
-_BUILT = (
-    r"(?:^|/)(?:node_modules|\.?venv|__pycache__|\.git|\.tox|docs?)/"
-    r"|^(?:build|dist|target|coverage|htmlcov|/usr|/etc|/var)/"
-)
+_APART = r"(?:^|/)(?:\.git|docs?)/|^/(?:usr|etc|var)/"
 _TEST = (
     r"(?:^|/)(?:tests?|testing|specs?|__tests__|[\w.]*\.Tests?)/|(?:^|/)(?:test_[^/]*|tests?\.\w+|conftest\.py)$"
     r"|(?:[._-](?:test|spec)|Tests?|Spec)\.\w+$"
@@ -25,7 +23,6 @@ _TEST = (
 _SCRATCH = (
     r"(?:^|[/_.-])(?:repro|reproduc(?:e|er|tion)|scratch|debug|mre)\d*(?:[_-][^/]*)?\.\w+$|(?:^|/)(?:scratch|repro\w*)/"
 )
-_TEMPORARY = ("/tmp", "/var/tmp", "/private/tmp", "/var/folders", "/private/var/folders", "/dev")
 
 
 def shown(path: str, place: Place) -> str:
@@ -41,7 +38,7 @@ def is_source(path: str) -> bool:
 
 def is_code(path: str) -> bool:
     """Whether a change to it can change what tests do. Prose, data, build output and throwaway scripts cannot."""
-    if is_scratch(path) or re.search(_BUILT, path):
+    if is_scratch(path) or is_built(path) or re.search(_APART, path):
         return False
     return is_source(path) or bool(re.fullmatch(_SETTINGS, posixpath.basename(path)))
 
@@ -52,7 +49,7 @@ def is_test(path: str) -> bool:
 
 def is_scratch(path: str) -> bool:
     """A throwaway file. A name such as `debug.py` counts only outside the folders of a package."""
-    if any(within(path, folder) for folder in _TEMPORARY):
+    if any(within(path, folder) for folder in TEMPORARY):
         return True
     return bool(re.search(_SCRATCH, path)) and (path.count("/") == 0 or "repro" in path or "scratch" in path)
 

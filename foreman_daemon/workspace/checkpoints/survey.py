@@ -9,16 +9,10 @@ from itertools import islice
 
 from foreman_daemon.core.case import Place
 from foreman_daemon.core.script import within
+from foreman_daemon.judge.readers.disposable import CACHES, TOP_LEVEL_OUTPUT, is_cache, is_output
 from foreman_daemon.workspace.checkpoints.index import read_index
 from foreman_daemon.workspace.checkpoints.model import EVERYWHERE, Base, among
-from foreman_daemon.workspace.checkpoints.worth import (
-    CACHES,
-    TOP_LEVEL_OUTPUT,
-    is_cache,
-    is_output,
-    is_too_wide,
-    tree_root,
-)
+from foreman_daemon.workspace.checkpoints.worth import is_too_wide, tree_root
 from foreman_daemon.workspace.git import ABSENT, Git, GitError, GitStatus, GitTimeout, git_dirs
 
 SURVEY_SECONDS = 8

@@ -1,37 +1,9 @@
-"""Which folders are surveyed at all, and which files are not worth keeping because a tool makes them again."""
+"""Which folder a checkpoint covers."""
 
 import os
 
 from foreman_daemon.core.case import Place
 from foreman_daemon.core.script import within
-
-# Never anyone's work, whether git ignores them or not.
-CACHES = frozenset(
-    """node_modules bower_components .pnpm-store .venv site-packages __pycache__ .pytest_cache .mypy_cache .ruff_cache
-    .hypothesis .tox .nox .eggs .gradle .next .nuxt .svelte-kit .turbo .parcel-cache .terraform .dart_tool .stack-work
-    .direnv .ipynb_checkpoints .DS_Store""".split()  # noqa: SIM905
-)
-# Output when git ignores them. Otherwise they may be source.
-_OUTPUT = frozenset(
-    """build _build .build dist out target obj bin vendor deps Pods DerivedData venv coverage htmlcov .coverage
-    .nyc_output .cache .yarn .angular .vite _site logs tmp temp""".split()  # noqa: SIM905
-)
-_OUTPUT_ENDINGS = tuple(
-    """.pyc .pyo .o .obj .a .so .dylib .dll .exe .class .jar .whl .egg-info .log .tmp .swp .pid .map .tsbuildinfo
-    cache""".split()  # noqa: SIM905
-)
-TOP_LEVEL_OUTPUT = frozenset(("build", "dist", "target", "venv"))  # For a folder with no git to say so.
-
-
-def is_output(ignored: str) -> bool:
-    *folders, name = ignored.rstrip("/").split("/")
-    if name in _OUTPUT or name in CACHES or name.endswith(_OUTPUT_ENDINGS):
-        return True
-    return not (CACHES.isdisjoint(folders) and TOP_LEVEL_OUTPUT.isdisjoint(folders))
-
-
-def is_cache(path: str) -> bool:
-    return not CACHES.isdisjoint(path.split("/"))
 
 
 def is_too_wide(folder: str, place: Place) -> bool:

@@ -25,10 +25,9 @@ from foreman_daemon.core.stakes import (
     Unstash,
     Write,
 )
+from foreman_daemon.judge.readers.disposable import CACHES, is_rebuildable, is_scratch
 from foreman_daemon.judge.readers.effects.wiring import settings_files
-from foreman_daemon.workspace.checkpoints.worth import CACHES
 from foreman_daemon.workspace.git import find_root
-from foreman_daemon.workspace.stakes.disposable import is_rebuildable, is_scratch
 from foreman_daemon.workspace.stakes.exposure import Exposure
 from foreman_daemon.workspace.stakes.files import Files
 from foreman_daemon.workspace.stakes.history import orphaned, overwritten

@@ -11,8 +11,8 @@ from foreman_daemon.core.ownership import OwnerQuestion, VersionState
 from foreman_daemon.core.paths import ancestry, matches_pattern, shown
 from foreman_daemon.core.script import within
 from foreman_daemon.core.stakes import Discard, Effect, Loss, LossKind, PathSelection
+from foreman_daemon.judge.readers.disposable import is_leftover, is_rebuildable, is_scratch
 from foreman_daemon.workspace.git import StatusEntry, find_root
-from foreman_daemon.workspace.stakes.disposable import is_leftover, is_rebuildable, is_scratch
 from foreman_daemon.workspace.stakes.exposure import Exposure
 from foreman_daemon.workspace.stakes.repository import Pathspecs, Repository
 from foreman_daemon.workspace.stakes.selecting import selected

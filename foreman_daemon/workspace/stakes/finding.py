@@ -12,8 +12,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from foreman_daemon.core.script import absolute
+from foreman_daemon.judge.readers.disposable import CACHES
 from foreman_daemon.judge.readers.shell.runner import FIND_RUNS
-from foreman_daemon.workspace.checkpoints.worth import CACHES
 from foreman_daemon.workspace.stakes.walking import walk
 
 MOST_WORDS = 200

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 
 from foreman_daemon.core.stakes import PathSelection
-from foreman_daemon.workspace.checkpoints.worth import CACHES
+from foreman_daemon.judge.readers.disposable import CACHES
 from foreman_daemon.workspace.git import find_root
 from foreman_daemon.workspace.stakes.finding import found_by
 from foreman_daemon.workspace.stakes.repository import Pathspecs, Repository
