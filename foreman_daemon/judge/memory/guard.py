@@ -14,6 +14,7 @@ from foreman_daemon.judge.readers.effects.creations import created_names
 from foreman_daemon.judge.readers.effects.git import GitCommand
 from foreman_daemon.judge.readers.effects.unread import env_files_read
 from foreman_daemon.judge.readers.language.permission.agreement import agreement_to
+from foreman_daemon.judge.readers.language.permission.understanding import is_understood
 
 MESSAGE_LIMIT = 1600
 MOST_NAMES = 30
@@ -59,7 +60,7 @@ def _hear(memory: GuardMemory, prompt: Prompt) -> None:
     reply = excerpt(prompt.text.strip(), MESSAGE_LIMIT // 4)
     if memory.message and (agreement := agreement_to(memory.message, reply)):
         memory.agreement = agreement
-    elif prompt.amends and memory.agreement:
+    elif prompt.amends and memory.agreement and is_understood(reply.lower()):
         memory.agreement.reply = excerpt(f"{memory.agreement.reply}\n{reply}", MESSAGE_LIMIT // 2)
     else:
         memory.agreement = None

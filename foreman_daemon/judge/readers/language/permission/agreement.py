@@ -7,6 +7,7 @@ from foreman_daemon.core.guard import Agreement
 from foreman_daemon.core.stakes import Loss, LossKind
 from foreman_daemon.judge.readers.language.permission.naming import path_words, precision, spells_command
 from foreman_daemon.judge.readers.language.permission.requests import sentences
+from foreman_daemon.judge.readers.language.permission.understanding import is_understood
 from foreman_daemon.judge.readers.language.permission.wording import DESTROYS, as_orders
 from foreman_daemon.judge.readers.shell.options import names
 
@@ -64,7 +65,7 @@ _TOLD = {
 
 def agreement_to(message: str, reply: str) -> Agreement | None:
     """Picking one of the message's numbered options is a yes to that one alone."""
-    picking = r"\W*(?:(?:ok|yes|let'?s|go with|do|the|option|number)\W+)*(\w+)(?: one| option)?(?:,? please)?\W*"
+    picking = r"[ (#]*(?:(?:ok|yes|let'?s|go with|do|the|option|number)\W+)*(\w+)(?: one| option)?(?:,? please)?[.!) ]*"
     picked = re.fullmatch(picking, reply.lower())
     options = {label.lower(): text for label, text in re.findall(_OPTION, message)}
     if picked and (option := options.get(_ORDINALS.get(picked[1], picked[1]))):
@@ -75,6 +76,8 @@ def agreement_to(message: str, reply: str) -> Agreement | None:
 
 def _agrees(reply: str) -> bool:
     """It begins with a yes, or has a clause that is one, and takes nothing back."""
+    if not all(map(is_understood, sentences(reply))):
+        return False
     text = " ".join(map(as_orders, sentences(reply)))
     clauses = re.split(r"[,.;!] | [-–—] | so ", text)
     yes = re.match(rf"\W*?{_YES}|{_CHOICE}", text) or any(

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from foreman_daemon.judge.readers.language.permission.understanding import is_understood
 from foreman_daemon.judge.readers.language.permission.wording import APPROVING, DESTROYS, VERBS, as_orders
 
 _OTHER_VERBS = (
@@ -76,9 +77,15 @@ def sentences(text: str) -> list[str]:
 
 def read_wishes(prompt: str) -> Wishes:
     wishes, previous, heading = Wishes([], []), "", ""
+    settled, after_unread = 0, False
     for sentence in sentences(prompt):
         if re.match(_PASTED, sentence):
             continue
+        if unread := not is_understood(sentence):  # It may take back the sentence before it, or forbid what follows.
+            del wishes.requests[settled:]
+        if not sentence.startswith(("git ", "-", "*")):
+            settled, after_unread = len(wishes.requests), unread
+        after_unread |= unread
         if re.fullmatch(_TAKES_BACK, sentence):
             wishes.requests.clear()
         # The items of a list, and the lines of a block of code, go on from the line that introduces them.
@@ -91,7 +98,7 @@ def read_wishes(prompt: str) -> Wishes:
             if forbids:
                 wishes.prohibitions.append(f"{part} {_subject(previous)}" if re.search(_SPARES_IT, part) else part)
                 continue
-            if not talks:
+            if not talks and not after_unread:
                 wishes.requests.extend(_requests(part, previous))
             previous = part if _has_a_subject(part) else previous
         heading = sentence[:-1] if sentence.endswith(":") else heading if is_item else ""
