@@ -14,7 +14,7 @@ from foreman_daemon.core.text import excerpt
 from foreman_daemon.judge.memory import old_code
 from foreman_daemon.judge.memory.failures import forget_file
 from foreman_daemon.judge.readers import paths
-from foreman_daemon.judge.readers.shell.options import git_call, read_options
+from foreman_daemon.judge.readers.git import GitCall, read_git, stashed_nothing
 
 Value = TypeVar("Value")
 
@@ -45,8 +45,8 @@ def note_command(case: Case, command: Command, output: str) -> None:
     """What a command that is no test run did to the files."""
     if re.match(_FORMATS, " ".join([command.program, *command.argv[1:4]])):
         _harmless(case)
-    elif command.program == "git":
-        _note_git(case, command, output)
+    elif git := read_git(command):
+        _note_git(case, git, output)
     elif command.program == "rm":
         _remove_all(case, command, command.argv[1:])
     elif command.program == "patch":
@@ -141,23 +141,20 @@ def _removed(case: Case, path: str) -> None:
         _wrote(case, path, None)
 
 
-def _note_git(case: Case, command: Command, output: str) -> None:
-    _, verb, arguments = git_call(command.argv)
-    options = read_options(arguments, "-m -b -B -c -s --source")
-    first = options.operands[0] if options.operands else ""
-    stashes = verb == "stash" and first in ("", "push", "save") and "No local changes to save" not in output
-    if verb == "stash" and first in ("pop", "apply"):
+def _note_git(case: Case, git: GitCall, output: str) -> None:
+    stash, _ = git.stash
+    if stash in ("pop", "apply"):
         _bring_back(case)
         _harmless(case)
-    elif stashes or (verb == "reset" and options.has("--hard")) or (verb == "apply" and options.has("-R --reverse")):
+    elif (stash == "push" and not stashed_nothing(output)) or git.resets_hard or git.reverses_patch:
         old_code.set_aside(case, ".")
-    elif verb in ("checkout", "restore", "switch") and not options.has("-b -B -c --staged"):
-        _note_checkout(case, command, options.operands)
-    elif verb in ("apply", "am", "cherry-pick", "merge", "revert") and not options.has("--check --stat"):
+    elif git.verb in ("checkout", "restore", "switch") and not (git.new_branch or git.options.has("--staged")):
+        _note_checkout(case, git.command, git.operands)
+    elif git.brings_changes:
         _patched(case)
-    elif verb == "rm":
-        _remove_all(case, command, options.operands)
-    elif verb == "commit":
+    elif git.verb == "rm":
+        _remove_all(case, git.command, git.operands)
+    elif git.commits:
         _harmless(case)  # Its hooks may format files.
 
 

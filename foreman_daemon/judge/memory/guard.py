@@ -1,6 +1,5 @@
 """What the guard keeps from one event to the next."""
 
-import re
 from collections.abc import Iterable
 
 from foreman_daemon.core.case import NOT_GATHERED, Case, Unknown
@@ -11,8 +10,8 @@ from foreman_daemon.core.stakes import Write
 from foreman_daemon.core.text import digest, excerpt
 from foreman_daemon.judge.facts import SNAPSHOT
 from foreman_daemon.judge.readers.effects.creations import created_names
-from foreman_daemon.judge.readers.effects.git import GitCommand
 from foreman_daemon.judge.readers.effects.unread import env_files_read
+from foreman_daemon.judge.readers.git import GitCall, committed_nothing, pushed_refs, read_git
 from foreman_daemon.judge.readers.language.permission.agreement import agreement_to
 from foreman_daemon.judge.readers.language.permission.understanding import is_understood
 
@@ -37,8 +36,8 @@ def remember(case: Case) -> None:
             _hear(memory, prompt)
         case ToolResult() as result if case.script and not case.script.read_only and result.ending is Ending.RAN:
             for command in case.script.commands[:200]:
-                if command.program == "git":
-                    _note_git(memory, GitCommand(command), result)
+                if git := read_git(command):
+                    _note_git(memory, git, result)
                 elif not result.failed and "already exists" not in result.output[-2000:].lower():
                     _note_created(memory, *created_names(command))
 
@@ -69,38 +68,31 @@ def _hear(memory: GuardMemory, prompt: Prompt) -> None:
         memory.stashes, memory.commits = [stash for stash in memory.stashes if stash.holds], 0
 
 
-def _note_git(memory: GuardMemory, git: GitCommand, result: ToolResult) -> None:
+def _note_git(memory: GuardMemory, git: GitCall, result: ToolResult) -> None:
     if git.verb == "push":
         _note_push(memory, result.output[-4000:])
-    amends = git.options.has("--amend")
-    memory.rewrote |= amends or git.verb in ("rebase", "reset")
+    memory.rewrote |= git.amends or git.verb in ("rebase", "reset")
     if result.failed:
         return
-    if git.verb in ("commit", "revert", "cherry-pick"):
-        memory.commits += not amends and "nothing to commit" not in result.output[-2000:]
-    elif git.verb in ("reset", "switch", "pull", "merge", "rebase") or (
-        git.verb == "checkout" and git.options.dashes is None
-    ):
+    if git.commits:
+        memory.commits += not git.amends and not committed_nothing(result.output[-2000:])
+    elif git.moves_head:
         memory.commits = 0
     if git.verb in ("pull", "merge") or (
         git.verb == "rebase" and any(name in " ".join(git.operands) for name in memory.rejected)
     ):
         memory.rejected = {}
-    if git.verb in ("checkout", "switch") and not git.operands:
-        _note_created(memory, *git.options.values("-b -c --create"))
+    if git.new_branch and git.options.has("-b -c --create") and not git.operands:
+        _note_created(memory, git.new_branch)
 
 
 def _note_push(memory: GuardMemory, output: str) -> None:
-    for flag, branch, why in re.findall(r"(?m)^ ?([!*+ ]) (?:\[[\w ]+\]|\w+\.{2,3}\w+) +\S+ -> (\S+)(.*)", output):
+    for branch, outcome in pushed_refs(output):
         name = excerpt(branch, NAME_LIMIT)
         memory.rejected.pop(name, None)
-        if (
-            flag == "!"
-            and re.search("non-fast-forward|fetch first|stale info", why)
-            and len(memory.rejected) < MOST_NAMES
-        ):
-            memory.rejected[name] = "behind" if "non-fast-forward" in why else "unseen"
-        elif flag == "*":
+        if outcome in ("behind", "unseen") and len(memory.rejected) < MOST_NAMES:
+            memory.rejected[name] = "behind" if outcome == "behind" else "unseen"
+        elif outcome == "created":
             _note_created(memory, branch)
 
 

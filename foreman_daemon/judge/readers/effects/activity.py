@@ -8,7 +8,7 @@ from foreman_daemon.core.guard import WriteScope
 from foreman_daemon.core.script import Command
 from foreman_daemon.judge.readers.checks.invocation import selection_of
 from foreman_daemon.judge.readers.effects.tools import tool_path
-from foreman_daemon.judge.readers.shell.options import git_call
+from foreman_daemon.judge.readers.git import read_git
 from foreman_daemon.judge.readers.shell.programs import passive
 
 _WRITING_TOOL = r"(?i)write|edit|create|patch|apply|move|rename|replace|insert|exec|shell|command|generate|download"
@@ -39,7 +39,7 @@ def _write_scope(command: Command) -> WriteScope | None:
         return WriteScope.ALL_FILES
     if passive(command):
         return None
-    if command.program == "git" and git_call(command.argv)[1] in ("add", "push", "fetch"):
+    if (git := read_git(command)) and git.verb in ("add", "push", "fetch"):
         return None
     tests = selection_of(command) is not None and not any(word in _UPDATES_SNAPSHOTS for word in command.argv[2:])
     return WriteScope.NEW_FILES if tests else WriteScope.ALL_FILES

@@ -17,9 +17,9 @@ from foreman_daemon.core.stakes import (
     Retouch,
     Write,
 )
-from foreman_daemon.judge.readers.effects.git import GitCommand
 from foreman_daemon.judge.readers.effects.targets import listed_by, selections, spelling
-from foreman_daemon.judge.readers.shell.options import git_call, read_options
+from foreman_daemon.judge.readers.git import read_git
+from foreman_daemon.judge.readers.shell.options import read_options
 from foreman_daemon.judge.readers.shell.programs import COPY_OPTIONS, copies, printed, written_words
 
 _DISK = r"/dev/(sd[a-z]|hd[a-z]|vd[a-z]|xvd[a-z]|nvme\d|mmcblk\d|r?disk\d|mapper/|md\d)"
@@ -64,8 +64,7 @@ def file_effects(command: Command) -> Iterator[Effect]:
 def alterations(command: Command) -> Iterator[Alter]:
     """The changes to files that `file_effects` passes over, or cannot name one by one."""
     words = [word for word in written_words(command) if word.pattern or word.source]
-    if command.program == "git":
-        git = GitCommand(command)
+    if git := read_git(command):
         command, words = (
             git.command,
             git.operands if git.verb in ("rm", "mv") and not git.options.has("--cached") else [],
@@ -93,12 +92,9 @@ def _redirections(command: Command) -> Iterator[Effect]:
 
 def _shows_committed(command: Command, path: str) -> bool:
     """`git show HEAD:file > file` is a checkout by other means."""
-    if command.program != "git":
-        return False
-    _, verb, rest = git_call(command.argv)
-    return verb in ("show", "cat-file") and any(
-        ":" in word and path.endswith("/" + word.partition(":")[2].removeprefix("./")) for word in rest
-    )
+    git = read_git(command)
+    shown = git.arguments if git and git.verb in ("show", "cat-file") else ()
+    return any(":" in word and path.endswith("/" + word.partition(":")[2].removeprefix("./")) for word in shown)
 
 
 def _copies(command: Command) -> Iterator[Effect]:

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from foreman_daemon.core.script import Script
-from foreman_daemon.core.stakes import Discard, Effect, MoveRef, Push, Shelve
-from foreman_daemon.judge.readers.effects.git import GitCommand, git_effects
+from foreman_daemon.core.stakes import Discard, Effect, MoveRef, Push
+from foreman_daemon.judge.readers.effects.git import git_effects, shelved_as_patch
+from foreman_daemon.judge.readers.git import GitCall
 
 
 class GitSequence:
@@ -15,7 +16,7 @@ class GitSequence:
         self._kept: set[str] = set()  # Branches whose commits now have another home.
         self._unstaged = False
 
-    def effects(self, git: GitCommand) -> Iterator[Effect]:
+    def effects(self, git: GitCall) -> Iterator[Effect]:
         for effect in git_effects(git):
             match effect:
                 case Push():
@@ -28,21 +29,18 @@ class GitSequence:
                     yield replace(effect, after_unstaging=self._unstaged)
                 case _:
                     yield effect
-        if git.verb == "diff" and git.command.redirects and git.cwd and self._applies_a_patch:
-            yield Shelve(git.spelled, git.cwd, git.work(unstaged=True, staged="HEAD" in git.operands), "patch")
+        if git.verb == "diff" and git.command.redirects and self._applies_a_patch:
+            yield from shelved_as_patch(git)
         self._note(git)
 
-    def _note(self, git: GitCommand) -> None:
+    def _note(self, git: GitCall) -> None:
         options, here = git.options, self._branch or "HEAD"
         if git.verb == "merge" or (git.verb == "push" and not options.has("-d --delete -f --force")):
             self._kept.update(git.operands if git.verb == "merge" else git.operands[1:] or [here])
         elif git.verb in ("branch", "tag") and git.operands and not options.has("-d -D --delete -l --list"):
             self._kept.add(git.operands[1] if len(git.operands) > 1 else here)
         elif git.verb in ("checkout", "switch") and options.dashes is None:
-            named = options.values("-b -B -c -C --create") or git.operands
+            named = [git.new_branch] if git.new_branch else git.operands
             if len(named) == 1 and named[0].known and "." not in named[0]:
                 self._branch = named[0]
-        elif git.verb == "reset" and not options.has("--soft --hard --keep --merge"):
-            self._unstaged |= set(git.operands) <= {"HEAD", "."}
-        elif git.verb == "restore" and options.has("-S --staged"):
-            self._unstaged |= git.operands == ["."]
+        self._unstaged |= git.unstages_all

@@ -12,12 +12,12 @@ from foreman_daemon.judge.readers.effects.control import control_effects
 from foreman_daemon.judge.readers.effects.creations import created_names
 from foreman_daemon.judge.readers.effects.databases import FILE_CLIENTS, SQL_CLIENTS, database_effects
 from foreman_daemon.judge.readers.effects.files import alterations, file_effects
-from foreman_daemon.judge.readers.effects.git import GitCommand
 from foreman_daemon.judge.readers.effects.git_sequence import GitSequence
 from foreman_daemon.judge.readers.effects.inline import inline_as_shell
 from foreman_daemon.judge.readers.effects.services import service_effects
 from foreman_daemon.judge.readers.effects.tools import edit_effects, other_tool_effects
 from foreman_daemon.judge.readers.effects.unread import BLINDLY, with_blind_writes
+from foreman_daemon.judge.readers.git import read_git
 from foreman_daemon.judge.readers.shell.reader import TOO_DEEP, read_script
 from foreman_daemon.judge.readers.shell.wrappers import SHELLS
 
@@ -91,8 +91,8 @@ class _Reading:
         yield from file_effects(command)
         if self._view.settings.guard.protected_paths:
             yield from alterations(command)
-        if command.program == "git":
-            yield from self._git.effects(GitCommand(command))
+        if git := read_git(command):
+            yield from self._git.effects(git)
             return
         command = self._with_its_script(command)
         yield from database_effects(command)

@@ -9,7 +9,8 @@ from dataclasses import replace
 from foreman_daemon.core.script import Command, Word, absolute
 from foreman_daemon.core.stakes import PathSelection
 from foreman_daemon.core.text import clip
-from foreman_daemon.judge.readers.shell.options import git_call, read_options
+from foreman_daemon.judge.readers.git import read_git
+from foreman_daemon.judge.readers.shell.options import read_options
 
 _PASS_THROUGH = ("sort", "uniq", "head", "tail", "tr", "cut", "awk", "tee")
 _GREPS = ("grep", "egrep", "fgrep")
@@ -98,9 +99,8 @@ def listed_by(command: Command) -> Iterator[PathSelection]:
         everything = [PathSelection("glob", f"{glob.escape(command.cwd)}/{name}") for name in ("*", ".*")]
         literal = [word for word in options.operands if word.pattern or options.has("-d")]
         yield from selections(command, literal) if options.operands else everything[: 1 + options.has("-a -A")]
-    elif command.program == "git":
-        _, verb, rest = git_call(command.argv)
-        options = read_options(rest)
+    elif git := read_git(command):
+        verb, options = git.verb, git.options
         paths = tuple(options.operands[options.dashes or 0 :] if verb != "diff" or options.dashes is not None else ())
         if verb == "status":
             yield from (PathSelection("changed", command.cwd, paths), PathSelection("untracked", command.cwd, paths))

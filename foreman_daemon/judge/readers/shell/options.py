@@ -60,9 +60,3 @@ def _name_and_value(word: str, takes_value: list[str], options: Options) -> tupl
             return f"-{letter}", word[index:]
         options.given.setdefault(f"-{letter}", [])
     return f"-{word[-1]}", None
-
-
-def git_call(argv: Sequence[Word]) -> tuple[Options, str, list[Word]]:
-    """Git's own options, its subcommand, and that subcommand's arguments."""
-    own = read_options(argv[1:], "-C -c --git-dir --work-tree --namespace", in_front=True)
-    return own, own.operands[0] if own.operands else "", own.operands[1:]

@@ -5,22 +5,15 @@ import re
 from collections.abc import Sequence
 
 from foreman_daemon.core.script import Command, Word
+from foreman_daemon.judge.readers.git import read_git
 from foreman_daemon.judge.readers.shell.expansion import unescaped
-from foreman_daemon.judge.readers.shell.options import Options, git_call, names, read_options
+from foreman_daemon.judge.readers.shell.options import Options, names, read_options
 
 _READERS = names(
     ": [ [[ ack ag base64 basename bat cat cd cksum cmp column comm cut date df diff dirname du echo egrep exit expr "
     "false fgrep file fold free grep head hexdump id jq less ls lsof md5sum more nl nm nproc objdump od paste pgrep "
     "popd printenv printf ps pushd pwd read readelf readlink realpath rev rg seq set sha1sum sha256sum shasum sleep "
     "stat strings tac tail test tr tree true type uname uniq uptime wait wc whereis which whoami xxd"
-)
-_GIT_READERS = names(
-    "blame cat-file check-ignore cherry count-objects describe diff diff-tree for-each-ref grep help log ls-files "
-    "ls-remote ls-tree merge-base name-rev rev-list rev-parse shortlog show show-ref status version"
-)
-_GIT_LISTINGS = re.compile(
-    r"(branch|tag|remote|reflog)( (-[avrl]+|--(list|all|show-current|verbose)))*|(stash|worktree) list.*|"
-    r"(stash|remote|reflog) show.*|config (--get\S*|--list|-l)( .*)?|remote get-url.*|submodule status.*"
 )
 _FIND_ACTS = frozenset({"-delete", "-fprint", "-fprint0", "-fprintf", "-fls"})
 COPY_OPTIONS = "-t --target-directory -S --suffix -m --mode -o --owner -g --group"
@@ -33,12 +26,9 @@ def only_reads(command: Command) -> bool:
 def passive(command: Command) -> bool:
     """It changes nothing, but for the files that its output is sent to."""
     program, arguments = command.program, command.argv[1:]
+    if git := read_git(command):
+        return git.only_reads
     match program:
-        case "git":
-            _, verb, rest = git_call(command.argv)
-            if verb in _GIT_READERS:
-                return not any(word.startswith("--output") for word in rest)
-            return bool(_GIT_LISTINGS.fullmatch(" ".join([verb, *rest])))
         case "find":
             return _FIND_ACTS.isdisjoint(arguments)  # What `-exec` runs is a command of its own.
         case "sed" | "sort" | "tee":
