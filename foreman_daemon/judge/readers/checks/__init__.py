@@ -1,1 +1,1 @@
-"""Readers of test runs: which commands run tests, which tests they choose, and what their output says."""
+"""Readers of checks: which commands run tests, linters, builds and the like, and what their output says."""

@@ -3,18 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice, pairwise
+from itertools import pairwise
 
 from foreman_daemon.judge.readers.checks.formats import FORMATS, OutputFormat
+from foreman_daemon.judge.readers.checks.lines import first_that_match, matches, plain
 from foreman_daemon.judge.readers.checks.report import Named, Outcome, Report
 
-LINE_LIMIT = 400
-EDGE_LINES = 1500
-MOST_NAMES = 500
-
-_COLOUR = r"\x1b(?:\[[0-9;?]{0,40}[A-Za-z]|\(B)"
-# What turbo, pnpm, docker compose and `grep -n` put before each line.
-_PREFIX = r"\n(?:[\w@/.-]{1,60}[: ]test(?::\w{1,20})?: |[\w.-]{1,60}-\d {1,20}\| |\d{1,7}:(?=\D))"
 _STOPPED = ("stopping after", "Interrupted: ", "Cancelling due to", "error: test failed, to rerun", "\npanic: ")
 _KINDS = {
     **dict.fromkeys(["failed", "failing", "failure", "failures", "fail", "error", "errors"], "failed"),
@@ -27,37 +21,20 @@ _KINDS = {
 
 def read_output(output: str) -> Report:
     """Text that no runner's format fits has the outcome `unknown`."""
-    return _read(_plain(output))
+    return _read(plain(output))
 
 
 def read_each(output: str, count: int) -> list[Report] | None:
     """One report for each of `count` runs that printed in turn, if the output holds just as many summaries."""
-    text = _plain(output)
-    ends = sorted({found.end() for form in _hinted(text) for found in _first_that_match(form.summaries, text)})
+    text = plain(output)
+    ends = sorted({found.end() for form in _hinted(text) for found in first_that_match(form.summaries, text)})
     if len(ends) != count:
         return None
     return [_read("\n" + text[start:end] + "\n") for start, end in pairwise([0, *ends[:-1], len(text)])]
 
 
-def _plain(output: str) -> str:
-    lines = re.sub(_COLOUR, "", output).splitlines()
-    # Summaries are at the end, so of the middle of a very long output only the plain signs of failure are read.
-    middle = slice(EDGE_LINES, -EDGE_LINES)
-    lines[middle] = [line for line in lines[middle] if "FAIL" in line or "not ok" in line][:MOST_NAMES]
-    return re.sub(_PREFIX, "\n", "\n".join(["", *(line[:LINE_LIMIT].rstrip() for line in lines), ""]))
-
-
 def _hinted(text: str) -> Iterator[OutputFormat]:
     return (form for form in FORMATS if any(hint in text for hint in form.hints))
-
-
-def _matches(pattern: str, text: str) -> list[re.Match[str]]:
-    # A leading newline lets the engine skip from line to line, which `^` does not.
-    return list(islice(re.finditer(f"\n(?:{pattern})", text, re.M), MOST_NAMES)) if pattern else []
-
-
-def _first_that_match(patterns: tuple[str, ...], text: str) -> list[re.Match[str]]:
-    return next(filter(None, (_matches(pattern, text) for pattern in patterns)), [])
 
 
 def _read(text: str) -> Report:
@@ -83,7 +60,7 @@ def _merged(reports: list[Report]) -> Report:
 
 
 def _read_as(form: OutputFormat, text: str) -> Report | None:
-    summaries = _first_that_match(form.summaries, text)
+    summaries = first_that_match(form.summaries, text)
     counts = sum((_tally(found["tally"]) for found in summaries), Counter[str]())
     # Beside a summary with no failure, a line that looks like one is a test's own output, or a retry that passed.
     failing = () if summaries and not counts["failed"] else _failing(form, text)
@@ -91,11 +68,11 @@ def _read_as(form: OutputFormat, text: str) -> Report | None:
         return None  # Its names look like any numbered list.
     passed = counts["passed"] or max(0, counts["total"] - counts["failed"] - counts["skipped"])
     outcome: Outcome = "unknown"
-    if counts["failed"] or failing or (_matches(form.red, text) and not (summaries and form.runner == "pytest")):
+    if counts["failed"] or failing or (matches(form.red, text) and not (summaries and form.runner == "pytest")):
         outcome = "failed"
-    elif passed or counts["skipped"] or _matches(form.green, text):
+    elif passed or counts["skipped"] or matches(form.green, text):
         outcome = "passed"
-    elif not (summaries or _matches(form.empty, text)):
+    elif not (summaries or matches(form.empty, text)):
         return None
     if form.runner == "go" and all(test.file for test in failing):  # Each of its packages ran to the end.
         counts["failed"] = len(failing)
@@ -105,7 +82,7 @@ def _read_as(form: OutputFormat, text: str) -> Report | None:
         passed=passed if summaries else None,
         failed=counts["failed"] if summaries or counts["failed"] else None,
         failing=failing,
-        passing=tuple(map(_named, _matches(form.passing, text))),
+        passing=tuple(map(_named, matches(form.passing, text))),
         empty=outcome == "unknown",
         stopped_early=outcome == "failed" and any(sign in text for sign in _STOPPED),
     )
@@ -127,7 +104,7 @@ def _tally(text: str) -> Counter[str]:
 
 
 def _failing(form: OutputFormat, text: str) -> tuple[Named, ...]:
-    found = _first_that_match(form.failing, text)
+    found = first_that_match(form.failing, text)
     if form.runner == "go":
         return _in_packages(found, text)
     if form.runner == "jest":
@@ -145,7 +122,7 @@ def _named(found: re.Match[str]) -> Named:
 
 def _in_packages(found: list[re.Match[str]], text: str) -> tuple[Named, ...]:
     """Go names a package after its tests, and a test beside each of its subtests."""
-    packages = _matches(r"FAIL[ \t]+(\S+)", text)
+    packages = matches(r"FAIL[ \t]+(\S+)", text)
     parents = {test["name"].rpartition("/")[0] for test in found}
     tests = [
         Named(next((package[1] for package in packages if package.start() > test.start()), ""), test["name"])
@@ -157,7 +134,7 @@ def _in_packages(found: list[re.Match[str]], text: str) -> tuple[Named, ...]:
 
 def _under_files(found: list[re.Match[str]], text: str) -> tuple[Named, ...]:
     """Jest names a file before its tests."""
-    files = _matches(r" ?FAIL +(?:\S+ +)??(\S+\.\w+)", text)[::-1]
+    files = matches(r" ?FAIL +(?:\S+ +)??(\S+\.\w+)", text)[::-1]
     tests = [
         Named(next((file[1] for file in files if file.start() < test.start()), ""), test["name"]) for test in found
     ]

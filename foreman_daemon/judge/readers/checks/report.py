@@ -1,4 +1,4 @@
-"""What the output of a test run says."""
+"""What the output of a test run, or of another check, says."""
 
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -23,6 +23,8 @@ class Report:
     passing: tuple[Named, ...] = ()  # Only where the runner lists them.
     empty: bool = False  # The runner says that no test ran.
     stopped_early: bool = False  # It gave up at a failure, so other tests may not have run.
+    skipped: int = 0
+    deselected: int = 0  # Left out by a filter.
 
     @property
     def names_all(self) -> bool:
@@ -30,3 +32,23 @@ class Report:
         if self.outcome != "failed":
             return self.outcome == "passed"
         return 0 < (self.failed or 0) <= len(self.failing)
+
+
+class Complaint(NamedTuple):
+    """One error of a linter or a compiler. It has no line number, so it stays the same when code moves."""
+
+    file: str
+    code: str
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class CheckReport:
+    """Of a check other than tests. Its text is not redacted."""
+
+    outcome: Outcome = "unknown"
+    ran: bool = True  # False when the tool is missing or refused its arguments.
+    count: int | None = None  # Of complaints, which may be more than the output shows.
+    complaints: tuple[Complaint, ...] = ()  # One that is made twice is here twice.
+    unknown_packages: tuple[str, ...] = ()  # Of an install: the names that the registry does not have.
+    gate_failed: bool = False  # Of coverage: it is below the project's threshold.
