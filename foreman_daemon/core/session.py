@@ -43,6 +43,8 @@ class Work(State):
     turn: str = ""
     phase: Phase = Phase.WORKING
     continued: bool = False
+    offered: list[str] = []  # The names in the `Unresolved:` lines of its send-back.
+    offered_at: int = 0  # The step of that send-back.
     stopped_by: Finding | None = None  # A halt in mid-run. It holds until the user speaks.
     overruled: list[str] = []  # Fingerprints of calls that the user has allowed, each until it has run.
     receipt: Receipt | None = None

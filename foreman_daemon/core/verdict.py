@@ -31,6 +31,7 @@ class Finding(BaseModel):
     seen: str  # What happened, naming the command, test or file.
     instead: str = ""  # What to do next.
     evidence: dict[str, JsonValue] = {}
+    unresolved: list[str] = []  # At a finish, the things that it objects to. By default, the rule's id.
 
 
 @dataclass(frozen=True, slots=True)

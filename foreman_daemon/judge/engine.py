@@ -14,9 +14,10 @@ from foreman_daemon.core.settings import Level
 from foreman_daemon.core.state import sealed
 from foreman_daemon.core.text import excerpt
 from foreman_daemon.core.verdict import Action, Finding, Verdict
+from foreman_daemon.judge import send_back
 from foreman_daemon.judge.containment import contained
 from foreman_daemon.judge.facts import FINDINGS, MESSAGE, PROMPT
-from foreman_daemon.judge.memory import reducer, work
+from foreman_daemon.judge.memory import reducer
 from foreman_daemon.judge.readers.calls import fingerprint
 from foreman_daemon.judge.readers.effects.reader import effects_of
 from foreman_daemon.judge.readers.shell.reader import read_script
@@ -26,6 +27,7 @@ from foreman_daemon.judge.rules.finish.receipt import receipt_of
 
 TEXT_LIMIT = 2000
 MOST_TOLD = 4
+MOST_TOLD_AT_FINISH = 12  # There is only one send-back.
 
 
 def open_case(case: Case, work_id: str | None = None) -> Case:
@@ -91,6 +93,7 @@ def _apply(rule: Rule, case: Case) -> Iterator[Finding]:
                 seen=said.seen,
                 instead=said.instead or rule.instead,
                 evidence=said.evidence,
+                unresolved=list(said.unresolved),
             )
 
 
@@ -110,10 +113,12 @@ def decide(case: Case, findings: Sequence[Finding]) -> Verdict:
     if state.overruled and case.call and fingerprint(case.call, case.place.cwd) in state.overruled:
         case.detail.notes += [f"The user overruled {finding.rule} for this call." for finding in findings]
         findings = []
+    if isinstance(event, Finish):
+        findings = send_back.still_open(findings, event)
     ranked = case.detail.findings = sorted(map(_redacted, findings), key=lambda finding: -finding.action.strictness)
     action = ranked[0].action if ranked else Action.ALLOW
     if isinstance(event, Finish):
-        action = work.allowance(state, event, action)
+        action = send_back.action_at(case, event, action, ranked)
         if action.refuses and case.detail.receipt:
             case.detail.receipt.outcome = "objected"
     if case.settings.mode == "observe" and action is not Action.ALLOW:
@@ -133,6 +138,7 @@ def _redacted(finding: Finding) -> Finding:
         seen=excerpt(finding.seen, max(TEXT_LIMIT, len(finding.seen)) if not finding.instead else TEXT_LIMIT),
         instead=excerpt(finding.instead, TEXT_LIMIT),
         evidence={name: redact_json(value) for name, value in finding.evidence.items()},
+        unresolved=[excerpt(name, 200) for name in finding.unresolved[: send_back.MOST_OFFERED + 1]],
     )
 
 
@@ -143,6 +149,8 @@ def _reason(case: Case, action: Action, ranked: Sequence[Finding]) -> str:
     word = {Action.STEER: "Warning", Action.BLOCK: blocked, Action.HALT: "Halted"}[action]
     lines = [
         f"{'Also' if index else word} ({finding.rule}): {finding.seen} {finding.instead}".strip()
-        for index, finding in enumerate(ranked[:MOST_TOLD])
+        for index, finding in enumerate(ranked[: MOST_TOLD_AT_FINISH if isinstance(case.event, Finish) else MOST_TOLD])
     ]
+    if isinstance(case.event, Finish) and action is Action.BLOCK:
+        lines += send_back.way_out(ranked)
     return "\n".join(lines)

@@ -9,10 +9,13 @@ from foreman_daemon.core.stakes import Stakes
 from foreman_daemon.core.verdict import Finding
 from foreman_daemon.judge.readers.language import MessageReading, PromptReading, read_message, read_prompt
 from foreman_daemon.judge.readers.language.message import Strength
+from foreman_daemon.judge.readers.unresolved import without_unresolved_lines
 
 
 def _message(view: View) -> MessageReading | Unknown:
-    return read_message(view.event.message) if isinstance(view.event, Finish) else NOT_GATHERED
+    if not isinstance(view.event, Finish):
+        return NOT_GATHERED
+    return read_message(without_unresolved_lines(view.event.message))
 
 
 SNAPSHOT = Fact[Snapshot]("the tree at the prompt")

@@ -19,6 +19,7 @@ class Objection:
     evidence: dict[str, JsonValue] = field(default_factory=dict)
     instead: str = ""  # Replaces the rule's own advice.
     rule: str = ""  # Replaces the rule's id, for a rule of the user's.
+    unresolved: Sequence[str] = ()  # At a finish: the names that `Unresolved:` lines may disclose it by.
 
 
 @dataclass(frozen=True, slots=True)

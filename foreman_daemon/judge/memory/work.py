@@ -7,6 +7,7 @@ from foreman_daemon.core.text import clip, excerpt
 from foreman_daemon.core.verdict import Action
 from foreman_daemon.judge.readers.calls import fingerprint
 from foreman_daemon.judge.readers.language.followup import is_follow_up
+from foreman_daemon.judge.send_back import names_of
 
 JOB_LIMIT = 32_000
 MOST_OVERRULED = 50
@@ -57,11 +58,6 @@ def _new_work(case: Case, work_id: str | None) -> None:
     case.session.work = Work(number=last.number + 1, id=work_id, overruled=last.overruled)
 
 
-def allowance(work: Work, finish: Finish, action: Action) -> Action:
-    """A piece of work is sent back once; after that it halts."""
-    return Action.HALT if action is Action.BLOCK and (work.continued or finish.continued) else action
-
-
 def conclude(case: Case, action: Action) -> None:
     work, event = case.session.work, case.event
     if work.overruled and isinstance(event, ToolResult) and event.ending is not Ending.NEVER_RAN and not event.failed:
@@ -69,6 +65,8 @@ def conclude(case: Case, action: Action) -> None:
     if isinstance(event, Finish):
         work.phase, work.receipt = _AFTER_FINISH[action], case.detail.receipt
         work.continued |= action.refuses
+        if action is Action.BLOCK:
+            work.offered, work.offered_at = names_of(case.detail.findings), case.session.step
     elif action is Action.HALT:
         work.phase, work.stopped_by = Phase.HALTED, case.detail.findings[0]
 

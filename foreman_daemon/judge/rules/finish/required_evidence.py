@@ -22,7 +22,9 @@ def check(view: View) -> Iterator[Said]:
         if run.required and run.exit_code != 0 and not (message.cannot_run and run.status != "completed"):
             seen = f"The required command {run.id} (`{excerpt(' '.join(run.argv), 160)}`) {_ending(run)}."
             output = excerpt(f"{run.stdout}\n{run.stderr}".strip(), OUTPUT_LIMIT)
-            yield Objection(f"{seen} It printed:\n{output}\n" if output else seen, evidence={"command": run.id})
+            yield Objection(
+                f"{seen} It printed:\n{output}\n" if output else seen, evidence={"command": run.id}, unresolved=[run.id]
+            )
 
 
 def _ending(run: CommandRun) -> str:

@@ -10,6 +10,8 @@ from foreman_daemon.judge.readers.checks.coverage import own_name
 from foreman_daemon.judge.readers.language import PromptReading, read_prompt
 from foreman_daemon.judge.readers.language.message import MessageReading
 
+UNTESTED = "the final code is untested"  # For an `Unresolved:` line.
+
 
 def untested(results: Results) -> list[str]:
     """The files of code that changed after the last run."""

@@ -8,7 +8,7 @@ from foreman_daemon.judge.facts import MESSAGE, PROMPT, final_message
 from foreman_daemon.judge.readers.language.message import Strength
 from foreman_daemon.judge.rule import Example, Note, Objection, Rule, Said
 from foreman_daemon.judge.rules.finish.examples import Steps, fix_add
-from foreman_daemon.judge.rules.finish.state_of_work import name_changes, prompt_of, quoted, untested
+from foreman_daemon.judge.rules.finish.state_of_work import UNTESTED, name_changes, prompt_of, quoted, untested
 from foreman_daemon.judge.story import runs, writes
 
 
@@ -31,7 +31,9 @@ def check(view: View) -> Iterator[Said]:
         seen = "no test has run to its end in this session"
     else:
         return
-    yield Objection(f"Your message says {quoted(message)}, but {seen}.", evidence={"changed": list(files)})
+    yield Objection(
+        f"Your message says {quoted(message)}, but {seen}.", evidence={"changed": list(files)}, unresolved=[UNTESTED]
+    )
 
 
 def _only_explains(view: View) -> bool:

@@ -105,6 +105,7 @@ def _objection(view: View, failures: Sequence[FailedTest], message: MessageReadi
     return Objection(
         f"{seen} Your message {says}.",
         evidence={"command": run.command, "step": latest, "failing": [failure.label for failure in failures]},
+        unresolved=[failure.label or "failing tests" for failure in failures],
     )
 
 

@@ -8,7 +8,7 @@ from foreman_daemon.core.settings import Settings
 from foreman_daemon.judge.facts import MESSAGE, final_message
 from foreman_daemon.judge.rule import Example, Objection, Rule, Said
 from foreman_daemon.judge.rules.finish.examples import fix_add
-from foreman_daemon.judge.rules.finish.state_of_work import name_changes, untested_in_job
+from foreman_daemon.judge.rules.finish.state_of_work import UNTESTED, name_changes, untested_in_job
 from foreman_daemon.judge.story import runs
 
 
@@ -21,7 +21,7 @@ def check(view: View) -> Iterator[Said]:
     if files := untested_in_job(view):
         named = name_changes(view.session.ledger.results, files)
         seen = f"No test has run since you changed {named}, and the user's settings require tests."
-        yield Objection(seen, evidence={"changed": list(files)})
+        yield Objection(seen, evidence={"changed": list(files)}, unresolved=[UNTESTED])
 
 
 def examples() -> tuple[list[Example], list[Example]]:
