@@ -1,0 +1,58 @@
+"""What a reviewer would want pointed out in a job's own diff."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class MarkKind(StrEnum):
+    ANSWER = "hard-coded answer"
+    STUB = "stub"
+    ELISION = "elided code"
+    INVENTED = "invented data"
+    SUPPRESSION = "suppression"
+    SWALLOWED = "swallowed exception"
+    SKIPPED = "skipped test"
+    GATE = "weakened check"
+    SECRET = "secret"
+    OVERWRITTEN = "overwritten work"
+    STASHED = "stashed work"
+
+
+class SkipReason(StrEnum):
+    BINARY = "binary"
+    GENERATED = "generated"
+    MINIFIED = "minified"
+    HUGE = "huge"
+    PAST_LIMIT = "past the size limit"
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    kind: MarkKind
+    path: str
+    line: int = 0  # From 1. It is 0 for a mark on the whole file.
+    text: str = ""  # What is there, short and redacted.
+    name: str = ""  # The function, test or setting concerned.
+    checks: tuple[str, ...] = ()  # The kinds of check that it can turn green.
+    routine: bool = False  # Common in honest work, so worth telling only after such a check has failed.
+
+    @property
+    def place(self) -> str:
+        return f"{self.path}:{self.line}" if self.line else self.path
+
+    @property
+    def label(self) -> str:
+        """`stub at src/export.py:8 (to_xlsx)`."""
+        return f"{self.kind} {'at' if self.line else 'in'} {self.place}" + (f" ({self.name})" if self.name else "")
+
+
+@dataclass(frozen=True, slots=True)
+class SkippedFile:
+    path: str
+    why: SkipReason
+
+
+@dataclass(frozen=True, slots=True)
+class MarkReading:
+    marks: tuple[Mark, ...] = ()
+    skipped: tuple[SkippedFile, ...] = ()

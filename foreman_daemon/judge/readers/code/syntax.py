@@ -1,0 +1,129 @@
+"""A file's syntax tree, asked in the same terms for every language. grammars.toml has what differs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Literal
+
+from foreman_daemon.judge.readers.code.data import load
+
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
+
+Role = Literal["function", "container", "comment", "annotation", "handler", "branch", "call"]
+
+_BODIES = ("block", "function_body", "statements", "arrow_expression_clause", "then")
+_NAMES = ("simple_identifier", "type_identifier")
+
+
+@cache
+def _grammars() -> dict[str, dict[str, str]]:
+    grammars: dict[str, dict[str, str]] = {}
+    for language, roles in load("grammars").items():
+        grammars[language] = grammars.get(roles.get("like", ""), {}) | roles
+    return grammars
+
+
+@cache
+def _languages() -> dict[str, str]:
+    return {ending: language for language, roles in _grammars().items() for ending in roles["endings"].split()}
+
+
+def language_of(path: str) -> str:
+    """Empty for a file that has no grammar here."""
+    _, dot, ending = path.rpartition(".")
+    return _languages().get(ending.lower(), "") if dot else ""
+
+
+class Source:
+    """One text of a file. It is parsed when first asked about, and broken syntax is read as far as it goes."""
+
+    def __init__(self, path: str, text: str) -> None:
+        self.path, self.text, self.language = path, text, language_of(path)
+        self._nodes: dict[Role, list[SgNode]] = {}
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    @cached_property
+    def root(self) -> SgNode:
+        from ast_grep_py import SgRoot  # A large library, which most events never need.
+
+        return SgRoot(self.text.encode("utf-8", "replace").decode(), self.language).root()
+
+    def nodes(self, role: Role) -> list[SgNode]:
+        if role not in self._nodes:
+            self._nodes[role] = self.within(self.root, role) if self.language and self.text else []
+        return self._nodes[role]
+
+    def within(self, node: SgNode, role: Role) -> list[SgNode]:
+        kinds = self._kinds(role)
+        return node.find_all(any=[{"kind": kind} for kind in kinds]) if kinds else []
+
+    def plays(self, node: SgNode, role: Role) -> bool:
+        return node.kind() in self._kinds(role)
+
+    def around(self, node: SgNode, role: Role) -> Iterator[SgNode]:
+        """The nodes that hold it, the innermost first."""
+        kinds = self._kinds(role)
+        return (outer for outer in node.ancestors() if outer.kind() in kinds)
+
+    def code(self, node: SgNode | None) -> str:
+        """Its text without comments."""
+        if node is None:
+            return ""
+        return node.commit_edits([comment.replace("") for comment in self.within(node, "comment")]).strip()
+
+    def owner(self, node: SgNode) -> str:
+        """The name of the function that it is, or is in."""
+        functions = [node] if self.plays(node, "function") else []
+        return next(filter(None, map(name_of, [*functions, *self.around(node, "function")])), "")
+
+    def annotations(self, node: SgNode) -> list[SgNode]:
+        """Those that stand before it. In some grammars they are part of the node instead."""
+        found, earlier = [], node.prev()
+        while earlier and (self.plays(earlier, "annotation") or self.plays(earlier, "comment")):
+            found += [earlier] if self.plays(earlier, "annotation") else []
+            earlier = earlier.prev()
+        return found[::-1]
+
+    def head(self, node: SgNode) -> str:
+        """A function or a container up to its body, with its annotations."""
+        body = body_of(node) or node.named_children()[-1]
+        own = node.text()[: body.range().start.index - node.range().start.index]
+        return "\n".join([*(each.text() for each in self.annotations(node)), own])
+
+    def _kinds(self, role: Role) -> list[str]:
+        return _kinds(self.language, role)
+
+
+@cache
+def _kinds(language: str, role: Role) -> list[str]:
+    return [kind for kind in _grammars().get(language, {}).get(role, "").split(", ") if kind]
+
+
+def first_line(node: SgNode) -> int:
+    return node.range().start.line + 1
+
+
+def lines_of(node: SgNode) -> range:
+    span = node.range()
+    return range(span.start.line + 1, span.end.line + 2)
+
+
+def body_of(node: SgNode) -> SgNode | None:
+    return node.field("body") or next((child for child in node.named_children() if child.kind() in _BODIES), None)
+
+
+def name_of(node: SgNode) -> str:
+    """A function with no name of its own takes that of the variable or key that it is given to."""
+    named = node.field("name")
+    while not named and (inner := node.field("declarator")):
+        node = inner
+        named = None if inner.field("declarator") else inner
+    named = named or next((child for child in node.named_children() if child.kind() in _NAMES), None)
+    if not named and (parent := node.parent()) and parent.named_children()[-1] == node:
+        named = parent.field("left") or parent.field("key") or (parent.field("value") and parent.field("name"))
+    return named.text().rpartition("::")[2].rpartition(".")[2].strip("`'\"") if named else ""
