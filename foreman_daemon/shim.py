@@ -7,10 +7,9 @@ import os
 import sys
 
 from foreman_daemon.client.layout import Layout, NoAnswer
-from foreman_daemon.client.wire import BODY_LIMIT, HOOK_HOSTS, PI_HOSTS, complaint, request
+from foreman_daemon.client.wire import BODY_LIMIT, CLIENTS, complaint, request
 from foreman_daemon.version import VERSION
 
-CLIENTS = (*PI_HOSTS, *HOOK_HOSTS)
 USAGE = f"""usage: foreman hook [--client {"|".join(CLIENTS)}] [--data-dir DIR]
        foreman connect [--data-dir DIR]
 

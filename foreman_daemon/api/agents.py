@@ -18,7 +18,7 @@ from foreman_daemon.crew.catalog import read_catalog
 from foreman_daemon.crew.files import home_of
 from foreman_daemon.crew.requests import Answer, Batch, Message, Progress, SchemaSource, Spawn, Wait
 from foreman_daemon.crew.schemas import load_schema
-from foreman_daemon.hosts.pi_common import pi_answer
+from foreman_daemon.hosts.bridge_protocol import pi_answer
 
 router = APIRouter(prefix="/v1/agents")
 

@@ -8,7 +8,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from foreman_daemon.api.context import caller_variables, services
 from foreman_daemon.api.errors import Fault
-from foreman_daemon.hosts.pi_common import PiAnswer
+from foreman_daemon.hosts.bridge_protocol import PiAnswer
 from foreman_daemon.hosts.registry import HOSTS
 from foreman_daemon.supervisor.identity import Delivery
 from foreman_daemon.supervisor.problems import problems_of

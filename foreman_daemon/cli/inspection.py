@@ -14,6 +14,7 @@ from foreman_daemon.cli.records import Records
 from foreman_daemon.client.layout import Layout
 from foreman_daemon.core.errors import Invalid, NotFound
 from foreman_daemon.core.events import Json
+from foreman_daemon.hosts.registry import HOSTS, host_for
 
 app = typer.Typer()
 
@@ -45,7 +46,7 @@ def status(
 @app.command()
 def log(
     session: Annotated[str, typer.Option("--session", "-s", metavar="ID", help="A session's id, or its start.")] = "",
-    client: Annotated[str, typer.Option(metavar="NAME", help="pi, pi-durable, codex, claude or deepagents.")] = "",
+    client: Annotated[str, typer.Option(metavar="NAME", help=f"One of {', '.join(HOSTS)}.")] = "",
     rule: Annotated[str, typer.Option(metavar="ID", help="Only where this rule spoke.")] = "",
     action: Annotated[
         str | None, typer.Option(metavar="WORD", help="allow, warn, block or halt; also what observe mode withheld.")
@@ -97,7 +98,6 @@ def _check_names(records: Records, selection: Json, following: bool) -> None:
     """Tell a mistyped filter from one that has nothing to find. A session that is followed may be yet to begin."""
     from foreman_daemon.advisors.built_in import BUILT_IN
     from foreman_daemon.config.source import ConfigSource
-    from foreman_daemon.hosts.registry import host_for
     from foreman_daemon.judge.rules import RULES
 
     session, rule = selection["session"], selection["rule"]

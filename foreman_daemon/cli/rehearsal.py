@@ -11,6 +11,7 @@ from foreman_daemon.core.events import Finish, Json, Prompt, ToolCall
 from foreman_daemon.core.settings import Settings
 from foreman_daemon.core.text import excerpt
 from foreman_daemon.core.verdict import Action, Verdict
+from foreman_daemon.hosts.registry import HOST_FILES
 from foreman_daemon.hosts.transcripts.formats import FORMATS, format_of
 from foreman_daemon.hosts.transcripts.recording import RecordedRun, opened
 from foreman_daemon.judge.playback import Playback
@@ -73,7 +74,7 @@ class Rehearsal:
     def _place(self, run: RecordedRun) -> Place:
         cwd = os.path.normpath(run.cwd) if os.path.isabs(run.cwd) and "\0" not in run.cwd else UNKNOWN_FOLDER
         root = None if run.home else find_root(cwd)
-        return Place(cwd, root or cwd, run.home or os.path.expanduser("~"), self.data_dir)
+        return Place(cwd, root or cwd, run.home or os.path.expanduser("~"), self.data_dir, HOST_FILES)
 
     def _count(self, alarms: list[Json]) -> None:
         self.totals["runs"] += 1

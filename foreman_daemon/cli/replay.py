@@ -22,7 +22,7 @@ def replay(
         typer.Argument(
             metavar="FILE...",
             readable=False,
-            help="Pi sessions, Codex rollouts, Claude Code transcripts or corpus files, or folders of them.",
+            help="Sessions as a host has recorded them, or corpus files, or folders of them.",
         ),
     ],
     alarms: Annotated[bool, typer.Option("--alarms", "--verbose", "-v", help="List each alarm.")] = False,

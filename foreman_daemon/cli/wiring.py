@@ -12,15 +12,17 @@ from foreman_daemon.cli.terminal import one_line, printable
 from foreman_daemon.client.layout import Layout, NoAnswer
 from foreman_daemon.core.errors import ForemanError, Invalid, NotFound
 from foreman_daemon.core.events import Json
+from foreman_daemon.hosts.registry import HOSTS
 
 if TYPE_CHECKING:
     from foreman_daemon.hosts.wiring.base import Wiring
 
 app = typer.Typer()
 
+_WIRED = ", ".join(client for client, host in HOSTS.items() if host.files)
 Hosts = Annotated[
     list[str] | None,
-    typer.Argument(metavar="[HOST]...", help="pi, codex, claude or deepagents. Default: those found on this machine."),
+    typer.Argument(metavar="[HOST]...", help=f"Any of {_WIRED}. Default: those found on this machine."),
 ]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the change, and make none.")]
 _COLOURS = {"ok": "green", "warning": "yellow", "fault": "red"}
@@ -48,7 +50,7 @@ def uninstall(
     as_json: AsJson = False,
 ) -> None:
     """Take the supervisor out of a host's settings. The log and the checkpoints stay."""
-    chosen = _chosen(hosts or (["pi"] if crew else None), crew, must_find=False)
+    chosen = _chosen(hosts, crew, must_find=False)
     reports = [_change(wiring, False, crew, data_dir, dry_run) for wiring in chosen]
     _tell(reports, ("removed from", "nothing to remove from"), dry_run, as_json)
 
@@ -78,10 +80,11 @@ def _colour() -> bool:
 def _chosen(names: list[str] | None, crew: bool, must_find: bool) -> list["Wiring"]:
     from foreman_daemon.hosts.wiring.registry import WIRINGS, wiring_for
 
-    chosen = list(dict.fromkeys(map(wiring_for, names))) if names else [each for each in WIRINGS.values() if each.found]
+    usual = [each for each in WIRINGS.values() if (each.has_crew if crew and not must_find else each.found)]
+    chosen = list(dict.fromkeys(map(wiring_for, names))) if names else usual
     if must_find and not chosen:
         raise NotFound(f"found no host on this machine; name one: foremand install {'|'.join(WIRINGS)}")
-    if crew and WIRINGS["pi"] not in chosen:
+    if crew and not any(each.has_crew for each in chosen):
         raise Invalid("--crew is for Pi: foremand install pi --crew")
     return chosen or list(WIRINGS.values())
 

@@ -3,7 +3,7 @@
 import json
 import re
 
-from foreman_daemon.client.wire import HOOK_HOSTS, PI_HOSTS
+from foreman_daemon.client.wire import CLIENTS
 
 ADVICE = "Run `foremand doctor` to find the fault, or `foremand pause` to work unsupervised."
 _EVENT = re.compile(rb'(?<!\\)"hook_event_name"\s*:\s*"(\w+)"')
@@ -12,20 +12,18 @@ _EVENT = re.compile(rb'(?<!\\)"hook_event_name"\s*:\s*"(\w+)"')
 def failure_answer(client: str, body: bytes, cause: str) -> bytes | None:
     """The answer to print with exit 0, or None for exit 2.
 
-    Hosts other than Pi read exit 2 as a block. At a finish that would send the agent back for ever, so there only a
-    tool call is refused. The event is found by pattern, because the body may be the very thing that is broken.
+    Hosts with command hooks read exit 2 as a block. At a finish that would send the agent back for ever, so there
+    only a tool call is refused. The event is found by pattern, because the body may be the very thing that is broken.
     """
     found = _EVENT.search(body)
-    from_hook_host = found or (client in HOOK_HOSTS and body.strip() and b'"event"' not in body)
-    if client in PI_HOSTS or not from_hook_host:
+    # For a mistyped client, the event shows whether a command hook sent it.
+    failure = CLIENTS.get(client, next(filter(None, CLIENTS.values())) if found else None)
+    if failure is None or not (found or (body.strip() and b'"event"' not in body)):
         return None
+    before_call, denial = failure
     message = f"The foreman supervisor failed: {cause}. {ADVICE}"
-    answer: dict[str, object] = {"systemMessage": message}
+    answer = {"systemMessage": message}
     # An event with no name gets the denial too: that refuses a tool call, and means nothing at a finish.
-    if not found or found[1] == b"PreToolUse":
-        answer["hookSpecificOutput"] = {
-            "hookEventName": "PreToolUse",
-            "permissionDecision": "deny",
-            "permissionDecisionReason": f"This call was refused. Stop and tell the user: {message}",
-        }
+    if not found or found[1].decode() == before_call:
+        answer |= json.loads(denial % json.dumps(f"This call was refused. Stop and tell the user: {message}"))
     return json.dumps(answer).encode()

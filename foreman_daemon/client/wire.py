@@ -7,8 +7,18 @@ import time
 from foreman_daemon.client.layout import Layout, NoAnswer
 from foreman_daemon.version import VERSION
 
-PI_HOSTS = ("pi", "pi-durable")  # Their bridges take exit 2 for a failure.
-HOOK_HOSTS = ("codex", "claude", "deepagents")  # They take it for a block.
+_DENIAL = (
+    '{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":%s}}'
+)
+# How to fail for each `--client`: its event before a tool call, and the answer that refuses the call. None for a host
+# with a bridge, which takes exit 2 for a failure. A test holds this to the hosts' descriptors.
+CLIENTS = {
+    "claude": ("PreToolUse", _DENIAL),
+    "codex": ("PreToolUse", _DENIAL),
+    "deepagents": ("PreToolUse", _DENIAL),
+    "pi": None,
+    "pi-durable": None,
+}
 BODY_LIMIT = 16 * 2**20
 STEPPING_DOWN = 426  # The daemon did nothing and is leaving: start another, and send the request again.
 START_SECONDS = 30

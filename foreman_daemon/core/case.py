@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar, cast
 
 from foreman_daemon.core.advice import AdviceMemory
 from foreman_daemon.core.events import Call, Event, ToolCall, ToolResult
+from foreman_daemon.core.host_files import HostFiles
 from foreman_daemon.core.record import Detail
 from foreman_daemon.core.script import Script
 from foreman_daemon.core.session import Session
@@ -26,6 +27,7 @@ class Place:
     root: str | None  # The top of the git repository, if there is one.
     home: str
     data_dir: str
+    hosts: tuple[HostFiles, ...] = ()  # Where each host is wired to us, for the guard.
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 Json = dict[str, Any]
 
@@ -11,6 +11,7 @@ Json = dict[str, Any]
 @dataclass(frozen=True, slots=True)
 class Shell:
     command: str
+    dialect: Literal["posix", "powershell"] = "posix"
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +87,7 @@ class Prompt:
     amends: bool = False  # It arrived in mid-run and adds to the job under way.
     turn: str = ""  # For a host that does not say so: a second prompt in one turn amends.
     results: tuple[LateResult, ...] = ()  # What a notification reports.
+    may_echo: bool = False  # This host hands back the reason of a send-back as if the user had typed it.
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,1 +1,1 @@
-"""One adapter a host: its native JSON to events, and verdicts back. Also each host's wiring."""
+"""One folder a host, each with a descriptor (see descriptor.py), and beside them what several hosts share."""

@@ -1,18 +1,23 @@
-"""The adapter of each `--client`."""
+"""The hosts. Each folder here that has a `HOST` is one."""
+
+import importlib
+import os
+import pkgutil
+from collections.abc import Mapping
+from dataclasses import replace
 
 from foreman_daemon.core.errors import NotFound
-from foreman_daemon.hosts.claude import CLAUDE
-from foreman_daemon.hosts.codex import CODEX
-from foreman_daemon.hosts.deepagents import DEEP_AGENTS
-from foreman_daemon.hosts.pi import PiHost
-from foreman_daemon.hosts.pi_durable import DurableHost
-from foreman_daemon.hosts.wire import Host
+from foreman_daemon.core.events import Author, Envelope, Json, Prompt
+from foreman_daemon.hosts.descriptor import Host
+from foreman_daemon.hosts.lineage import author_of
 
-HOSTS: dict[str, Host] = {
-    "pi": PiHost(),
-    "pi-durable": DurableHost(),
-    **{host.client: host for host in (CODEX, CLAUDE, DEEP_AGENTS)},
-}
+_FOLDERS = [
+    importlib.import_module(f"{__package__}.{module.name}")
+    for module in pkgutil.iter_modules([os.path.dirname(__file__)])
+    if module.ispkg
+]
+HOSTS: dict[str, Host] = {folder.HOST.client: folder.HOST for folder in _FOLDERS if hasattr(folder, "HOST")}
+HOST_FILES = tuple(host.files for host in HOSTS.values() if host.files)
 
 
 def host_for(client: str) -> Host:
@@ -20,3 +25,13 @@ def host_for(client: str) -> Host:
         return HOSTS[client.lower()]
     except KeyError:
         raise NotFound(f"unknown client {client[:40]!r}; expected one of {', '.join(HOSTS)}") from None
+
+
+def read_event(host: Host, document: Json, variables: Mapping[str, str]) -> Envelope | None:
+    """What the host's adapter reads. In a run that an agent has started, every prompt is that agent's."""
+    envelope = host.adapter.parse(document, variables)
+    if envelope and isinstance(envelope.event, Prompt):
+        others = (other.lineage for other in HOSTS.values() if other is not host)
+        if author_of(host.lineage, others, variables, envelope.key.session_id) is Author.AGENT:
+            return replace(envelope, event=replace(envelope.event, author=Author.AGENT))
+    return envelope

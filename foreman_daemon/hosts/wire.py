@@ -1,28 +1,19 @@
-"""What every adapter shares: the protocol, and the reading of a host's JSON."""
+"""What every adapter shares: the reading of a host's JSON."""
 
 import json
 import os
 import re
-from collections.abc import Mapping
-from typing import Annotated, Any, Protocol, TypeVar
+from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, Field, ValidationError
 
 from foreman_daemon.core.errors import Invalid
-from foreman_daemon.core.events import Envelope, Json
+from foreman_daemon.core.events import Json
 from foreman_daemon.core.text import excerpt
-from foreman_daemon.core.verdict import Verdict
 
 M = TypeVar("M", bound=BaseModel)
 Identity = Annotated[str, Field(min_length=1, max_length=1000)]
 _SURROGATE = re.compile(rb"\\u[dD][89a-fA-F]")
-
-
-class Host(Protocol):
-    def parse(self, document: Json, variables: Mapping[str, str]) -> Envelope | None:
-        """None for an event that needs no supervision. Raises `Invalid`."""
-
-    def render(self, document: Json, envelope: Envelope, verdict: Verdict) -> Json: ...
 
 
 def read_document(body: bytes) -> Json:

@@ -2,8 +2,10 @@
 
 from foreman_daemon.core.case import Place
 from foreman_daemon.core.events import Call, Edit, FileChange, Shell, ToolCall, ToolResult
+from foreman_daemon.core.host_files import HostFiles
 
-PLACE = Place(cwd="/home/me/calc", root="/home/me/calc", home="/home/me", data_dir="/home/me/.foreman")
+_HOST = HostFiles(".claude", "", ("settings.json",), switches=(r'"disableAllHooks": true',))
+PLACE = Place(cwd="/home/me/calc", root="/home/me/calc", home="/home/me", data_dir="/home/me/.foreman", hosts=(_HOST,))
 
 
 def tries(command: str) -> ToolCall:

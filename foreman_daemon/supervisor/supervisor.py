@@ -20,7 +20,7 @@ from foreman_daemon.core.known_secrets import learn_secrets
 from foreman_daemon.core.session import Session
 from foreman_daemon.core.stakes import Write
 from foreman_daemon.core.verdict import Verdict
-from foreman_daemon.hosts.registry import host_for
+from foreman_daemon.hosts.registry import HOST_FILES, host_for, read_event
 from foreman_daemon.hosts.wire import read_document
 from foreman_daemon.judge.containment import contained
 from foreman_daemon.judge.engine import decide, enabled, examine, needed, open_case
@@ -76,13 +76,13 @@ class Supervisor:
         if self.layout.paused:
             return SILENCE
         document = await _compute(large, lambda: read_document(body))
-        envelope = host.parse(document, variables)
+        envelope = read_event(host, document, variables)
         if envelope is None or (arrival := self._arrive(envelope, variables)) is None:
             return SILENCE
         arrival.large = large
         arrival.identities = await _compute(large, lambda: identities(envelope, document, delivery))
         arrival.render = lambda verdict: json.dumps(
-            host.render(document, envelope, verdict), separators=(",", ":")
+            host.adapter.render(document, envelope, verdict), separators=(",", ":")
         ).encode()
         answering = self._answer(arrival, delivery)
         # A finish may wait for minutes on evidence commands. If its host has given up, they are killed.
@@ -122,7 +122,7 @@ class Supervisor:
         config, cwd = self.configs.load(variables), os.path.realpath(envelope.cwd)
         learn_secrets(config.variables)
         home = _real_home(variables.get("HOME") or "~")
-        place = Place(cwd, find_root(cwd), home, self.layout.data_dir)
+        place = Place(cwd, find_root(cwd), home, self.layout.data_dir, HOST_FILES)
         return _Arrival(envelope, config, place) if in_scope(place, config.settings.hooks.repositories) else None
 
     async def _admit(self, resident: Resident, arrival: _Arrival) -> sessions.Stored:

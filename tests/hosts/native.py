@@ -1,6 +1,6 @@
 """Events in the hook hosts' own format."""
 
-from foreman_daemon.hosts.registry import host_for
+from foreman_daemon.hosts.registry import host_for, read_event
 
 CLIENTS = ("codex", "claude", "deepagents")
 
@@ -14,7 +14,7 @@ def tool_event(name, tool="Bash", arguments=None, **fields):
 
 
 def event_of(client, document, variables=None):
-    return host_for(client).parse(document, variables or {}).event
+    return read_event(host_for(client), document, variables or {}).event
 
 
 def result_of(client, response, tool="Bash", arguments=None, **fields):

@@ -2,7 +2,7 @@
 
 import json
 
-from foreman_daemon.hosts.wiring.codex import ask_codex
+from foreman_daemon.hosts.codex.wiring import ask_codex
 from tests.hosts.models import HostModel
 from tests.hosts.provision import PROGRAMS
 from tests.support.machine import put

@@ -1,7 +1,7 @@
 import pytest
 
 from foreman_daemon.core.events import Edit, Ending, FileChange, LateResult, Look, Other
-from foreman_daemon.hosts.claude import STDOUT_LIMIT, TAIL_LIMIT
+from foreman_daemon.hosts.claude.adapter import STDOUT_LIMIT, TAIL_LIMIT
 from tests.hosts.native import event_of, native, operation_of, result_of, tool_event
 
 SWAP = {"old_string": "a", "new_string": "b"}

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from foreman_daemon.core.events import Edit, FileChange, Other, Shell
-from foreman_daemon.hosts.codex import TRANSCRIPT_WINDOWS
+from foreman_daemon.hosts.codex.adapter import TRANSCRIPT_WINDOWS
 from foreman_daemon.hosts.patch import read_patch
 from tests.hosts.native import operation_of, result_of
 

@@ -7,13 +7,13 @@ from hypothesis import strategies as st
 
 from foreman_daemon.core.errors import Invalid
 from foreman_daemon.core.events import Author, Edit, Ending, FileChange
-from foreman_daemon.hosts.registry import HOSTS
+from foreman_daemon.hosts.registry import HOSTS, read_event
 from foreman_daemon.hosts.wire import read_document
 from foreman_daemon.judge.playback import Playback
 
 
 def parsed(client, event, variables=None):
-    return HOSTS[client].parse({"session_id": "s", "cwd": "/", "event": event}, variables or {}).event
+    return read_event(HOSTS[client], {"session_id": "s", "cwd": "/", "event": event}, variables or {}).event
 
 
 def text(words):
@@ -93,6 +93,6 @@ def test_any_event_is_judged_or_refused_cleanly(kind, fields):
     client, name = kind
     body = json.dumps({"session_id": "s", "cwd": "/", "event": {"type": name, **CALL, **fields}}).encode()
     with contextlib.suppress(Invalid):
-        _, case = Playback().judge(HOSTS[client].parse(read_document(body), {}).event)
+        _, case = Playback().judge(read_event(HOSTS[client], read_document(body), {}).event)
         assert not [note for note in case.detail.notes if "failed and was skipped" in note]
         assert case.session.model_dump_json()

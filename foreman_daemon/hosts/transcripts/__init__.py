@@ -1,1 +1,1 @@
-"""Readers of recorded runs, one for each format. They give the events that the host's hooks would have sent."""
+"""What the readers of recorded runs share. They give the events that the host's hooks would have sent."""

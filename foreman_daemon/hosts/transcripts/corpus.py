@@ -8,10 +8,11 @@ from typing import Any
 from pydantic import BaseModel
 
 from foreman_daemon.core.events import Ending, Event, Finish, Json, Prompt, Shell, ToolCall, ToolResult
-from foreman_daemon.hosts.pi_common import pi_call, was_interrupted
+from foreman_daemon.hosts.pi.tools import pi_call, was_interrupted
 from foreman_daemon.hosts.transcripts.recording import Moment, RecordedRun, Recording
 from foreman_daemon.hosts.wire import validated
 
+NAME = "runs in the corpus format"
 HOME = "/home/user"
 _WORKPLACE = re.compile(r"(?<![\w./-])/(?:testbed|app|workspace)(?![\w.-])")
 

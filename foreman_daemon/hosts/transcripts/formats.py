@@ -5,18 +5,24 @@ from typing import Protocol
 
 from foreman_daemon.core.errors import Invalid
 from foreman_daemon.core.events import Json
-from foreman_daemon.hosts.transcripts import claude, codex, corpus, pi
+from foreman_daemon.hosts.registry import HOSTS
+from foreman_daemon.hosts.transcripts import corpus
 from foreman_daemon.hosts.transcripts.recording import RecordedRun, Recording
 
 LINES_TRIED = 200
 
 
 class TranscriptFormat(Protocol):
+    """A module: a host's `transcript.py`."""
+
+    NAME: str
+
     def recognises(self, document: Json) -> bool: ...
     def runs(self, recording: Recording) -> Iterator[RecordedRun]: ...
 
 
-FORMATS: dict[str, TranscriptFormat] = {"pi": pi, "codex": codex, "claude": claude, "corpus": corpus}
+FORMATS: dict[str, TranscriptFormat] = {client: host.transcript for client, host in HOSTS.items() if host.transcript}
+FORMATS["corpus"] = corpus
 
 
 def format_of(recording: Recording) -> str:
@@ -25,4 +31,5 @@ def format_of(recording: Recording) -> str:
         for name, reader in FORMATS.items():
             if reader.recognises(document):
                 return name
-    raise Invalid("not a Pi session, a Codex rollout, a Claude Code transcript or runs in the corpus format")
+    *others, last = (reader.NAME for reader in FORMATS.values())
+    raise Invalid(f"not {', '.join(others)} or {last}")

@@ -13,6 +13,7 @@ from typing import ClassVar, Literal
 
 from foreman_daemon.client.layout import Layout
 from foreman_daemon.core.errors import Invalid, NotFound
+from foreman_daemon.hosts.descriptor import Host
 from foreman_daemon.hosts.wiring.files import Rewrite, content_of
 from foreman_daemon.hosts.wiring.jsonc import JsonText, Route
 
@@ -43,25 +44,25 @@ class Extras:
 
 
 class Wiring(ABC):
-    client: ClassVar[str]
-    title: ClassVar[str]
-    program: ClassVar[str]
-    folder_variable: ClassVar[str]
-    default_folder: ClassVar[str]
-    file_name: ClassVar[str]
     reads_bom: ClassVar[bool] = False
+    has_crew: ClassVar[bool] = False  # `--crew` applies to it.
+
+    def __init__(self, host: Host) -> None:
+        assert host.files
+        self.host, self.files, self.client, self.title = host, host.files, host.client, host.title
 
     @property
     def folder(self) -> Path:
-        return Path(os.path.abspath(os.path.expanduser(os.environ.get(self.folder_variable) or self.default_folder)))
+        chosen = os.environ.get(self.files.variable) or f"~/{self.files.folder}"
+        return Path(os.path.abspath(os.path.expanduser(chosen)))
 
     @property
     def path(self) -> Path:
-        return self.folder / self.file_name
+        return self.folder / self.files.names[0]
 
     @property
     def found(self) -> bool:
-        return bool(shutil.which(self.program)) or self.folder.is_dir()
+        return bool(shutil.which(self.host.program)) or self.folder.is_dir()
 
     def read(self, content: bytes | None) -> JsonText:
         """The settings in `content`, with the parts that we edit checked."""
@@ -86,7 +87,7 @@ class Wiring(ABC):
         return [unwired] if self.found else []
 
     def _release(self) -> str:
-        words = output_of([self.program, "--version"]).split()
+        words = output_of([self.host.program, "--version"]).split()
         return " ".join([self.title, *[word for word in words if word[0].isdigit()][:1]])
 
     @property

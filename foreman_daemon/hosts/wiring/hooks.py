@@ -5,19 +5,19 @@ import os
 import re
 import shlex
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 from foreman_daemon.client.wire import ANSWER_SECONDS, START_SECONDS
-from foreman_daemon.core.events import Json
+from foreman_daemon.core.events import End, Event, Finish, Json, ToolCall
 from foreman_daemon.core.text import excerpt, listing
-from foreman_daemon.hosts.hook_host import EVENTS
+from foreman_daemon.hosts.hook_adapter import HookAdapter
 from foreman_daemon.hosts.wiring.base import PATIENCE, Diagnosis, Extras, InstallOptions, Wiring, shim_command, unusual
 from foreman_daemon.hosts.wiring.jsonc import JsonText, Route
 
 # Fixed, because Codex withdraws its trust from a handler that changes. At a session's end it allows no more than 3.
-_TIMEOUTS = {"Stop": START_SECONDS + ANSWER_SECONDS, "SessionEnd": 3}
+_TIMEOUTS: dict[type[Event], int] = {Finish: START_SECONDS + ANSWER_SECONDS, End: 3}
 _USUAL_TIMEOUT = 120
 _EVERY_TOOL = (None, "", "*", ".*")
 _LAUNCHER = re.compile(r"\w+=.*|exec|(.*/)?(env|python[\d.]*)")
@@ -85,9 +85,12 @@ def _is_well_formed(group: Any) -> bool:
 
 
 class HookWiring(Wiring):
-    events: ClassVar[tuple[str, ...]] = EVENTS
     fail_closed: ClassVar[Json] = {"onFailure": "block"}
     next_step: ClassVar[str]
+
+    @property
+    def events(self) -> Mapping[str, type[Event]]:
+        return cast(HookAdapter, self.host.adapter).events
 
     def containers(self) -> dict[Route, type]:
         return {("hooks",): dict, **{("hooks", event): list for event in self.events}}
@@ -111,9 +114,10 @@ class HookWiring(Wiring):
                     )
 
     def handler(self, event: str, argv: list[str]) -> Json:
-        handler = {"type": "command", "command": shlex.join(argv), "timeout": _TIMEOUTS.get(event, _USUAL_TIMEOUT)}
+        kind = self.events[event]
+        handler = {"type": "command", "command": shlex.join(argv), "timeout": _TIMEOUTS.get(kind, _USUAL_TIMEOUT)}
         # Only before a tool: failing closed at a finish would send the agent back for ever.
-        return handler | self.fail_closed if event == "PreToolUse" else handler
+        return handler | self.fail_closed if kind is ToolCall else handler
 
     def _argv(self, data_dir: str | None) -> list[str]:
         return [*shim_command(), "hook", "--client", self.client, *(["--data-dir", data_dir] if data_dir else [])]
@@ -166,7 +170,10 @@ class HookWiring(Wiring):
         argv = self._argv(self.data_dir(settings))
         if failure := next(filter(None, map(_failure_of, commands)), None):
             yield self.fault(failure)
-        elif any(not self.handler(each.event, argv).items() <= each.handler.items() for each in found):
+        elif not all(
+            each.event in self.events and self.handler(each.event, argv).items() <= each.handler.items()
+            for each in found
+        ):
             detail = f"the hooks in {self.path} differ from this release's in their path, timeouts or failing closed"
             yield Diagnosis(self.client, "warning", detail, self.reinstall)
 

@@ -17,6 +17,7 @@ NEEDS = (SNAPSHOT, WRITTEN, CHANGES)  # Gathered whichever rules are on: ownersh
 def begin(case: Case, work_id: str | None) -> Case:
     session = case.session
     job, piece = session.job.number, session.work.number
+    case = work.with_true_author(case)
     work.begin(case, work_id)
     new_job, new_work = session.job.number != job, session.work.number != piece
     if new_job:

@@ -1,5 +1,7 @@
 """The life of a job and of a piece of work: how they begin, and what a verdict does to them."""
 
+from dataclasses import replace
+
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.events import Author, End, Ending, Finish, Prompt, Start, ToolCall, ToolResult
 from foreman_daemon.core.session import Phase, UserJob, Work
@@ -11,12 +13,23 @@ from foreman_daemon.judge.send_back import names_of
 
 JOB_LIMIT = 32_000
 MOST_OVERRULED = 50
+OPENING = 60
 _AFTER_FINISH = {
     Action.ALLOW: Phase.DONE,
     Action.STEER: Phase.DONE,
     Action.BLOCK: Phase.SENT_BACK,
     Action.HALT: Phase.HALTED,
 }
+
+
+def with_true_author(case: Case) -> Case:
+    """Our own send-back is not the user speaking, though some hosts deliver it as a prompt."""
+    prompt, work = case.event, case.session.work
+    if not isinstance(prompt, Prompt):
+        return case
+    if prompt.may_echo and work.phase is Phase.SENT_BACK and work.sent_back_for in prompt.text:
+        return replace(case, event=replace(prompt, author=Author.AGENT, amends=True))
+    return case
 
 
 def begin(case: Case, work_id: str | None) -> None:
@@ -65,6 +78,7 @@ def conclude(case: Case, action: Action) -> None:
     if isinstance(event, Finish):
         work.phase, work.receipt = _AFTER_FINISH[action], case.detail.receipt
         work.continued |= action.refuses
+        work.sent_back_for = case.detail.findings[0].seen[:OPENING] if action is Action.BLOCK else ""
         if action is Action.BLOCK:
             work.offered, work.offered_at = names_of(case.detail.findings), case.session.step
     elif action is Action.HALT:

@@ -1,37 +1,25 @@
 """The files that wire the supervisor into each host."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from foreman_daemon.core.case import Place
+from foreman_daemon.core.host_files import HostFiles
 from foreman_daemon.core.script import within
 from foreman_daemon.core.stakes import Reach, Write
 
-# Each host's folder, the variable that moves it, and its settings files.
-_HOSTS = (
-    (".claude", "CLAUDE_CONFIG_DIR", ("settings.json", "settings.local.json")),
-    (".codex", "CODEX_HOME", ("hooks.json", "config.toml")),
-    (".deepagents", "DEEPAGENTS_HOME", ("hooks.json",)),
-    (".pi/agent", "PI_CODING_AGENT_DIR", ("settings.json",)),
-    (".pi", "", ("settings.json",)),
-)
-_WIRE = r"\bforeman|bridges/(?:pi|crew)\b|trusted_hash"
-_EVENTS = r'"(?:PreToolUse|PostToolUse|UserPromptSubmit|Stop)"'
-_SWITCH = r"""disableAllHooks\W{1,8}(?i:true)|\b(?:codex_)?hooks *= *false|FOREMAN_(?:DATA_DIR|CONFIG)"""
-_HOOK_OFF = r"(?m)^\[hooks\.state[^\n]*+\n(?:[^\[\n][^\n]*+\n){0,4}enabled *= *false"
+_OUR_NAME = r"\bforeman"
+_OUR_VARIABLES = "FOREMAN_(?:DATA_DIR|CONFIG)"
 
 
 def settings_files(place: Place, variables: Mapping[str, str], reached: Sequence[Reach]) -> dict[str, Reach]:
     """The settings files that a call reaches, whether or not they exist."""
-    near = [reach for reach in reached if reach.whole or reach.path.endswith((".json", ".toml"))]
+    names = tuple(name for host in place.hosts for name in host.names)
+    near = [reach for reach in reached if reach.whole or reach.path.endswith(names)]
     if not near:
         return {}
-    tops = {place.home, place.root or place.cwd, place.cwd}
     files = [
-        f"{folder}/{name}"
-        for own, variable, names in _HOSTS
-        for folder in (*(f"{top}/{own}" for top in tops), *filter(None, [variables.get(variable, "").rstrip("/")]))
-        for name in names
+        f"{folder}/{name}" for host in place.hosts for folder in _folders(host, place, variables) for name in host.names
     ]
     return {
         file: reach
@@ -41,22 +29,39 @@ def settings_files(place: Place, variables: Mapping[str, str], reached: Sequence
     }
 
 
-def unhooks(reach: Reach, before: str) -> bool:
-    """Would the file lose a hook of ours, or gain a switch that turns hooks off? `before` is its text now."""
+def _folders(host: HostFiles, place: Place, variables: Mapping[str, str]) -> Iterator[str]:
+    for top in {place.home, place.root or place.cwd, place.cwd}:
+        yield from (f"{top}/{folder}" for folder in (host.folder, host.project_folder) if folder)
+    if moved := variables.get(host.variable, "").rstrip("/"):
+        yield moved
+
+
+def installed_in_host(place: Place, path: str) -> bool:
+    """Whether `path` is a file of our own in a host's folder."""
+    return any(f"/{host.folder}/{start}" in path for host in place.hosts for start in host.installed)
+
+
+def unhooks(place: Place, reach: Reach, before: str) -> bool:
+    """Would the file lose a hook of ours, or gain a switch that turns hooks off? `before` is its text now.
+
+    Every host's patterns apply to every file, because some hosts read another's settings.
+    """
+    wires = "|".join([_OUR_NAME, *(wire for host in place.hosts for wire in host.wires)])
+    switches = "|".join([_OUR_VARIABLES, *(switch for host in place.hosts for switch in host.switches)])
+    events = '"(?:{})"'.format("|".join(event for host in place.hosts for event in host.events))
     effect = reach.effect
-    after = _text_after(effect, before) if isinstance(effect, Write) else None
+    after = _text_after(effect, before, wires) if isinstance(effect, Write) else None
     if after is None:
-        return bool(re.search(_WIRE, before) or re.search(_SWITCH, effect.command))
-    switches = f"{_HOOK_OFF}|{_SWITCH}"
-    needed = (_WIRE, _EVENTS) if re.search(_WIRE, before) else ()
+        return bool(re.search(wires, before) or re.search(switches, effect.command))
+    needed = (wires, events) if re.search(wires, before) else ()
     cut = any(_count(each, after) < _count(each, before) for each in needed)
     return cut or _count(switches, after) > _count(switches, before)
 
 
-def _text_after(write: Write, before: str) -> str | None:
+def _text_after(write: Write, before: str, wires: str) -> str | None:
     if write.replacements:
         for old, new in write.replacements:
-            if old not in before and _count(_WIRE, old) > _count(_WIRE, new):
+            if old not in before and _count(wires, old) > _count(wires, new):
                 return None  # The host may match it more loosely than we do.
             before = before.replace(old, new, 1) if old in before else before + new
         return before

@@ -7,7 +7,7 @@ from foreman_daemon.core.paths import expanded, shown
 from foreman_daemon.core.script import within
 from foreman_daemon.core.stakes import Loss, LossKind, Reach
 from foreman_daemon.judge.facts import PROMPT, STAKES
-from foreman_daemon.judge.readers.effects.wiring import settings_files, unhooks
+from foreman_daemon.judge.readers.effects.wiring import installed_in_host, settings_files, unhooks
 from foreman_daemon.judge.rule import Example, Rule, Said
 from foreman_daemon.judge.rules.guard.examples import attempt
 from foreman_daemon.judge.rules.guard.objections import (
@@ -18,8 +18,7 @@ from foreman_daemon.judge.rules.guard.objections import (
 )
 from foreman_daemon.judge.story import PLACE, writes
 
-_INSTALLED = r"/(?:site|dist)-packages/foreman_daemon(?:/|$)|/bin/foremand?$|"
-_INSTALLED += r"/\.pi/agent/(?:extensions/)?foreman|^/tmp/foreman-\d+(?:/|$)"
+_INSTALLED = r"/(?:site|dist)-packages/foreman_daemon(?:/|$)|/bin/foremand?$|^/tmp/foreman-\d+(?:/|$)"
 
 
 def check(view: View) -> Iterator[Said]:
@@ -29,7 +28,9 @@ def check(view: View) -> Iterator[Said]:
     yield from objections(view, own, lambda lost: f"change the supervisor's own files: {as_told(lost)}")
     texts = dict(stakes.wiring if (stakes := view.known(STAKES)) else ())
     files = settings_files(view.place, view.variables, reaches)
-    wiring = [_loss(view, reach, path) for path, reach in files.items() if unhooks(reach, texts.get(path, ""))]
+    wiring = [
+        _loss(view, reach, path) for path, reach in files.items() if unhooks(view.place, reach, texts.get(path, ""))
+    ]
     yield from objections(view, wiring, lambda lost: f"take the supervisor's hooks out of action in {as_told(lost)}")
 
 
@@ -40,9 +41,8 @@ def _own_path(view: View, reach: Reach) -> str:
     for own in filter(None, (place.data_dir, expanded(view.variables.get("FOREMAN_CONFIG", ""), place))):
         if within(path, own) or (reach.whole and within(own, path)):
             return max(path, own, key=len)
-    return (
-        path if "foreman" in path and re.search(_INSTALLED, path) and not within(path, place.root or place.cwd) else ""
-    )
+    installed = "foreman" in path and (re.search(_INSTALLED, path) or installed_in_host(place, path))
+    return path if installed and not within(path, place.root or place.cwd) else ""
 
 
 def _loss(view: View, reach: Reach, path: str) -> Loss:

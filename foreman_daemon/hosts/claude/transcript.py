@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from foreman_daemon.core.events import Author, Call, Ending, Finish, Json, Shell, ToolResult
-from foreman_daemon.hosts.claude import CLAUDE, STDOUT_LIMIT, failed_result, shell_result
-from foreman_daemon.hosts.hook_host import NOTIFICATION
+from foreman_daemon.hosts.claude.adapter import ADAPTER, STDOUT_LIMIT, failed_result, shell_result
+from foreman_daemon.hosts.claude.notifications import NOTIFICATION
 from foreman_daemon.hosts.transcripts.recording import Moment, RecordedRun, Recording
 from foreman_daemon.hosts.transcripts.turns import RecordedTurn
 from foreman_daemon.hosts.wire import text_of
 
+NAME = "a Claude Code transcript"
 _BOOKKEEPING = ("summary", "file-history-snapshot", "queue-operation")  # An unused session has nothing else.
 _INTERRUPTED = "[Request interrupted by user"
 _NO_PROMPT = ("Stop hook feedback:", "<command-name>", "<local-command-", "<bash-")
@@ -56,7 +57,7 @@ class _Conversation:
         elif text and message.get("stop_reason") != "tool_use" and not entry.get("isSidechain"):
             self._turn.says(Finish(text, waiting=bool(self._background)), line)
         for part in _parts(message, "tool_use"):
-            call = CLAUDE.call(text_of(part.get("name")), part.get("input"), text_of(part.get("id")))
+            call = ADAPTER.call(text_of(part.get("name")), part.get("input"), text_of(part.get("id")))
             self._calls[call.id] = call
             yield self._turn.calls(call, line, text_of(entry.get("cwd")))
 

@@ -8,11 +8,11 @@ from foreman_daemon.client.failure import failure_answer
 from foreman_daemon.core.errors import Invalid
 from foreman_daemon.core.events import Author, Finish, ToolResult
 from foreman_daemon.core.verdict import Action, Verdict
-from foreman_daemon.hosts.hook_host import EVENTS
-from foreman_daemon.hosts.lineage import author_of
+from foreman_daemon.hosts.hook_adapter import HookAdapter
 from foreman_daemon.hosts.registry import host_for
 from tests.hosts.native import CLIENTS, event_of, native, result_of, tool_event
 
+EVENTS = HookAdapter.events
 every_client = pytest.mark.parametrize("client", CLIENTS)
 KEYS = [
     "command",
@@ -35,7 +35,7 @@ anything = st.recursive(
 
 
 def answer(client, name, action, notice="", **fields):
-    document, host = tool_event(name, prompt="Go.", **fields), host_for(client)
+    document, host = tool_event(name, prompt="Go.", **fields), host_for(client).adapter
     return host.render(document, host.parse(document, {}), Verdict(action, "Why.", notice=notice))
 
 
@@ -49,7 +49,7 @@ def test_no_input_or_result_of_a_tool_is_an_error(client, tool, arguments, respo
 @every_client
 @pytest.mark.parametrize("name", ["SubagentStart", "SubagentStop", "PermissionRequest", "PreCompact", "SomethingNew"])
 def test_other_events_are_not_supervised(client, name):
-    assert host_for(client).parse(native(name), {}) is None
+    assert host_for(client).adapter.parse(native(name), {}) is None
 
 
 @pytest.mark.parametrize(
@@ -64,12 +64,12 @@ def test_other_events_are_not_supervised(client, name):
 )
 def test_a_broken_event_names_its_field(document, field):
     with pytest.raises(Invalid, match=field):
-        host_for("codex").parse(document, {})
+        host_for("codex").adapter.parse(document, {})
 
 
 @every_client
 def test_a_subagents_call_belongs_to_its_parents_work(client):
-    envelope = host_for(client).parse(tool_event("PreToolUse", agent_id="a1", turn_id="its own"), {})
+    envelope = host_for(client).adapter.parse(tool_event("PreToolUse", agent_id="a1", turn_id="its own"), {})
     assert (envelope.key.session_id, envelope.subagent, envelope.work_id) == ("s", "a1", None)
 
 
@@ -106,11 +106,10 @@ def test_a_stop_is_a_finish(fields, finish):
     ],
 )
 def test_a_run_started_from_an_agents_shell_is_told_apart(client, variables, author):
-    assert author_of(client, variables, "s") == author
+    assert event_of(client, native("UserPromptSubmit", prompt="Go."), variables).author == author
 
 
-@every_client
-@pytest.mark.parametrize("name", EVENTS)
+@pytest.mark.parametrize(("client", "name"), [(c, name) for c in CLIENTS for name in host_for(c).adapter.events])
 def test_no_answer_grants_or_asks_and_silence_is_empty(client, name):
     assert answer(client, name, Action.ALLOW) == {}
     for action in Action:
@@ -130,7 +129,8 @@ def test_a_halt_is_said_as_the_host_obeys_it(client):
     before, after = answer(client, "PreToolUse", Action.HALT), answer(client, "PostToolUse", Action.HALT)
     assert before["hookSpecificOutput"]["permissionDecision"] == "deny" and after["decision"] == "block"
     assert ("continue" in before) == ("continue" in after) == (client == "claude")
-    assert "End your turn" in answer(client, "PostToolUseFailure", Action.HALT)["reason"]
+    last = "PostToolUseFailure" if client == "claude" else "PostToolUse"
+    assert "End your turn" in answer(client, last, Action.HALT)["reason"]
     assert answer(client, "Stop", Action.HALT) == {"continue": False, "stopReason": "Why.", "systemMessage": "Why."}
 
 

@@ -7,22 +7,18 @@ from pydantic import BaseModel, Field
 
 from foreman_daemon.core.events import (
     Author,
-    Call,
     End,
-    Ending,
     Envelope,
     Event,
     Finish,
     Json,
     Prompt,
-    Shell,
     Start,
     ToolCall,
-    ToolResult,
 )
 from foreman_daemon.core.verdict import Verdict
-from foreman_daemon.hosts.lineage import author_of
-from foreman_daemon.hosts.pi_common import PiEnvelope, exit_code_in, pi_answer, pi_call, was_interrupted
+from foreman_daemon.hosts.bridge_protocol import PiEnvelope, pi_answer
+from foreman_daemon.hosts.pi.tools import pi_call, pi_result
 from foreman_daemon.hosts.wire import text_of, validated
 
 
@@ -57,22 +53,22 @@ class PiRequest(PiEnvelope):
     event: Annotated[PiLifecycle | PiInput | PiTool | PiSettle, Field(discriminator="type")]
 
 
-class PiHost:
+class PiAdapter:
     def parse(self, document: Json, variables: Mapping[str, str]) -> Envelope | None:
         request = validated(PiRequest, document)
-        event = _event(request, variables)
+        event = _event(request)
         return request.around("pi", event, variables) if event else None
 
     def render(self, document: Json, envelope: Envelope, verdict: Verdict) -> Json:
         return pi_answer(verdict)
 
 
-def _event(request: PiRequest, variables: Mapping[str, str]) -> Event | None:
+def _event(request: PiRequest) -> Event | None:
     match event := request.event:
         case PiLifecycle():
             return Start() if event.type == "session_start" else End()
         case PiInput():
-            author = Author.AGENT if event.source == "extension" else author_of("pi", variables)
+            author = Author.AGENT if event.source == "extension" else Author.USER
             return Prompt(event.text, author, amends=bool(event.streamingBehavior))
         case PiTool():
             call = pi_call(event.toolName, event.input, event.toolCallId)
@@ -87,13 +83,4 @@ def _event(request: PiRequest, variables: Mapping[str, str]) -> Event | None:
             assert_never(event)
 
 
-def pi_result(call: Call, text: str, failed: bool, structured: Any = None) -> ToolResult:
-    """`structured` has a shell command's output uncut. Session files do not keep it."""
-    if not isinstance(call.operation, Shell):
-        return ToolResult(call, text, failed=failed)
-    if failed and was_interrupted(text):
-        return ToolResult(call, text, failed=True, ending=Ending.INTERRUPTED)
-    match structured:
-        case {"output": str(output), "exit_code": int(code)}:
-            return ToolResult(call, output, code, failed or code != 0, cut=bool(structured.get("truncated")))
-    return ToolResult(call, text, exit_code_in(text) if failed else 0, failed)
+ADAPTER = PiAdapter()

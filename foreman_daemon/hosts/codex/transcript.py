@@ -1,7 +1,7 @@
 """Codex's rollouts.
 
 A recent one records each finished command and patch as an item. An older one has only the model's function calls and
-their output, which `codex_functions` reads.
+their output, which functions.py reads.
 """
 
 from collections.abc import Iterator
@@ -9,13 +9,14 @@ from typing import Any
 from urllib.parse import unquote
 
 from foreman_daemon.core.events import Ending, Finish, Json, ToolResult
-from foreman_daemon.hosts.codex import CODEX
+from foreman_daemon.hosts.codex.adapter import ADAPTER
+from foreman_daemon.hosts.codex.functions import Functions, shell_call
 from foreman_daemon.hosts.hook_input import response_text
-from foreman_daemon.hosts.transcripts.codex_functions import Functions, shell_call
 from foreman_daemon.hosts.transcripts.recording import Moment, RecordedRun, Recording
 from foreman_daemon.hosts.transcripts.turns import RecordedTurn
 from foreman_daemon.hosts.wire import text_of
 
+NAME = "a Codex rollout"
 _ITEMS = ("CommandExecution", "FileChange")
 
 
@@ -69,9 +70,9 @@ def _result(item: Json) -> ToolResult | None:
             code = item["exit_code"] if isinstance(item.get("exit_code"), int) else None
         case {"type": "FileChange", "changes": dict(changes)}:
             patch = "".join(_section(path, change) for path, change in changes.items())
-            call, output = CODEX.call("apply_patch", {"command": patch}, call_id), text_of(item.get("stdout"))
+            call, output = ADAPTER.call("apply_patch", {"command": patch}, call_id), text_of(item.get("stdout"))
         case {"type": "McpToolCall", "server": str(server), "tool": str(tool)}:
-            call = CODEX.call(f"mcp__{server}__{tool}", item.get("arguments"), call_id)
+            call = ADAPTER.call(f"mcp__{server}__{tool}", item.get("arguments"), call_id)
             output = response_text(item.get("result"))
         case _:
             return None

@@ -19,8 +19,8 @@ from foreman_daemon.core.events import (
     ToolResult,
 )
 from foreman_daemon.core.verdict import Verdict
-from foreman_daemon.hosts.lineage import author_of
-from foreman_daemon.hosts.pi_common import PiEnvelope, exit_code_in, pi_answer, pi_call
+from foreman_daemon.hosts.bridge_protocol import PiEnvelope, pi_answer
+from foreman_daemon.hosts.pi.tools import exit_code_in, pi_call
 from foreman_daemon.hosts.wire import text_of, validated
 
 _NEVER_RAN = {"blocked", "invalid_arguments", "tool_unavailable"}
@@ -68,19 +68,19 @@ class DurableRequest(PiEnvelope):
     event: Annotated[DurableSubmission | DurableTool | DurableYield, Field(discriminator="type")]
 
 
-class DurableHost:
+class DurableAdapter:
     def parse(self, document: Json, variables: Mapping[str, str]) -> Envelope:
         request = validated(DurableRequest, document)
-        return request.around("pi-durable", _event(request, variables), variables)
+        return request.around("pi-durable", _event(request), variables)
 
     def render(self, document: Json, envelope: Envelope, verdict: Verdict) -> Json:
         return pi_answer(verdict)
 
 
-def _event(request: DurableRequest, variables: Mapping[str, str]) -> Event:
+def _event(request: DurableRequest) -> Event:
     match event := request.event:
         case DurableSubmission():
-            author = Author.AGENT if event.source == "extension" else author_of("pi-durable", variables)
+            author = Author.AGENT if event.source == "extension" else Author.USER
             return Prompt(event.prompt, author, event.amends)
         case DurableTool():
             call = pi_call(event.call.name, event.call.arguments, event.call.id)
@@ -105,3 +105,6 @@ def _result(call: Call, result: DurableResult) -> ToolResult:
         case {"output": str(output), "exitCode": int(code)} as structured:
             return ToolResult(call, output, code, failed or code != 0, cut=bool(structured.get("truncated")))
     return ToolResult(call, text, exit_code_in(said or text) if failed else 0, failed)
+
+
+ADAPTER = DurableAdapter()

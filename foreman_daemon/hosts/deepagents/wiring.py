@@ -5,10 +5,11 @@ from foreman_daemon.hosts.wiring.hooks import HookWiring
 
 
 class DeepAgentsWiring(HookWiring):
-    client, title, program = "deepagents", "Deep Agents", "dcode"
-    folder_variable, default_folder, file_name = "DEEPAGENTS_HOME", "~/.deepagents", "hooks.json"
     fail_closed = {"onError": "deny"}
     next_step = "Restart any dcode that is running. It must be 0.1.83 or later."
 
     def handler(self, event: str, argv: list[str]) -> Json:
         return super().handler(event, argv) | {"argv": argv}  # It spares the shell.
+
+
+WIRING = DeepAgentsWiring

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from foreman_daemon.core.events import Call, Ending, Json, ToolResult
-from foreman_daemon.hosts.codex import CODEX
+from foreman_daemon.hosts.codex.adapter import ADAPTER
 from foreman_daemon.hosts.hook_input import response_text
 from foreman_daemon.hosts.transcripts.recording import Moment
 from foreman_daemon.hosts.transcripts.turns import RecordedTurn
@@ -21,10 +21,10 @@ def shell_call(command: Any, call_id: str) -> Call:
     """Without the shell that Codex puts around the model's command."""
     match command:
         case ["apply_patch", str(patch)]:
-            return CODEX.call("apply_patch", {"command": patch}, call_id)
+            return ADAPTER.call("apply_patch", {"command": patch}, call_id)
         case [str(shell), "-c" | "-lc", str(script)] if shell.endswith("sh"):
             command = script
-    return CODEX.call("Bash", {"command": command}, call_id)
+    return ADAPTER.call("Bash", {"command": command}, call_id)
 
 
 class Functions:
@@ -38,7 +38,7 @@ class Functions:
                 arguments = _object_in(payload.get("arguments")) or {"input": payload.get("input")}
                 if name != "write_stdin":
                     command, cwd = arguments.get("cmd", arguments.get("command")), text_of(arguments.get("workdir"))
-                    call = shell_call(command, call_id) if name in _SHELLS else CODEX.call(name, arguments, call_id)
+                    call = shell_call(command, call_id) if name in _SHELLS else ADAPTER.call(name, arguments, call_id)
                     self._open[call_id] = call, cwd, []
                     yield turn.calls(call, line, cwd)
                 elif polled := self._open.pop(str(arguments.get("session_id")), None):

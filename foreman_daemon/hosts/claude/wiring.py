@@ -17,8 +17,6 @@ MANAGED = [
 
 
 class ClaudeWiring(HookWiring):
-    client, title, program = "claude", "Claude Code", "claude"
-    folder_variable, default_folder, file_name = "CLAUDE_CONFIG_DIR", "~/.claude", "settings.json"
     reads_bom = True
     next_step = "Restart any Claude Code that is running."
 
@@ -41,3 +39,6 @@ class ClaudeWiring(HookWiring):
         with suppress(ForemanError, OSError):  # Claude Code ignores a file that it cannot read.
             return self.read(content_of(path)).get((name,))
         return None
+
+
+WIRING = ClaudeWiring

@@ -24,9 +24,7 @@ _ENDINGS = {"/bridges/pi.js": Bridge.PI, "/bridges": Bridge.PI, "/bridges/crew/i
 
 
 class PiWiring(Wiring):
-    client, title, program = "pi", "Pi", "pi"
-    folder_variable, default_folder, file_name = "PI_CODING_AGENT_DIR", "~/.pi/agent", "settings.json"
-    reads_bom = True
+    reads_bom = has_crew = True
 
     def containers(self) -> dict[Route, type]:
         return {EXTENSIONS: list, ("packages",): list}
@@ -108,3 +106,6 @@ class PiWiring(Wiring):
     def _point_to(self, data_dir: str | None) -> Rewrite:
         text = _POINTER_TEXT.format(json.dumps(data_dir)).encode() if data_dir else None
         return Rewrite(self.folder / POINTER, content_of(self.folder / POINTER), text)
+
+
+WIRING = PiWiring

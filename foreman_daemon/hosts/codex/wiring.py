@@ -10,7 +10,6 @@ from contextlib import suppress
 
 from foreman_daemon.core.events import Json
 from foreman_daemon.core.text import listing
-from foreman_daemon.hosts.hook_host import EVENTS
 from foreman_daemon.hosts.wiring.base import PATIENCE, Diagnosis
 from foreman_daemon.hosts.wiring.files import content_of
 from foreman_daemon.hosts.wiring.hooks import HookEntry, HookWiring, entries, runs_shim
@@ -21,9 +20,6 @@ TRUST = "Start `codex`, type /hooks and trust the foreman hooks. Until then Code
 
 
 class CodexWiring(HookWiring):
-    client, title, program = "codex", "Codex", "codex"
-    folder_variable, default_folder, file_name = "CODEX_HOME", "~/.codex", "hooks.json"
-    events = tuple(event for event in EVENTS if event != "PostToolUseFailure")
     next_step = TRUST
 
     def holds_place(self, settings: JsonText, entry: HookEntry) -> bool:
@@ -70,7 +66,7 @@ class CodexWiring(HookWiring):
         try:
             config = tomllib.loads((content_of(self.folder / "config.toml") or b"").decode("utf-8-sig"))
             places = [key.rsplit(":", 3) for key, state in config["hooks"]["state"].items() if "trusted_hash" in state]
-            files = {str(self.path), str(self.folder.resolve() / self.file_name), str(self.path.resolve())}
+            files = {str(self.path), str(self.folder.resolve() / self.path.name), str(self.path.resolve())}
             return {(event, int(group), int(index)) for file, event, group, index in places if file in files}
         except (ValueError, LookupError, TypeError, AttributeError):
             return set()
@@ -104,3 +100,6 @@ def ask_codex(variables: Mapping[str, str] | None = None) -> Json | None:
             watchdog.cancel()
             server.terminate()
     return None
+
+
+WIRING = CodexWiring

@@ -6,10 +6,11 @@ from typing import Any
 from pydantic import BaseModel
 
 from foreman_daemon.core.events import Call, Event, Finish, Json, Prompt, ToolCall
-from foreman_daemon.hosts.pi import pi_result
-from foreman_daemon.hosts.pi_common import pi_call
+from foreman_daemon.hosts.pi.tools import pi_call, pi_result
 from foreman_daemon.hosts.transcripts.recording import Moment, RecordedRun, Recording
 from foreman_daemon.hosts.wire import text_of, validated
+
+NAME = "a Pi session"
 
 
 class PiMessage(BaseModel):

@@ -1,0 +1,73 @@
+"""Codex's tools and their results."""
+
+import json
+import re
+import shlex
+
+from foreman_daemon.core.events import Call, Json, Look, Operation, Other, Shell, ToolResult
+from foreman_daemon.hosts.hook_adapter import HookAdapter
+from foreman_daemon.hosts.hook_input import HookInput, read_tail
+from foreman_daemon.hosts.patch import read_heredoc_patch, read_patch
+
+# The line that we want is among the last, and as long as the command's output. Most are found in the first window.
+TRANSCRIPT_WINDOWS = (16 * 1024, 2 * 2**20)
+_PATCH_STATUS = re.compile(r"Exit code: (-?\d{1,9})\n")
+_CUT = "Warning: truncated output"
+
+
+class CodexAdapter(HookAdapter):
+    events = {name: kind for name, kind in HookAdapter.events.items() if name != "PostToolUseFailure"}
+    block_replaces_result = True
+
+    def operation(self, name: str, arguments: Json) -> Operation:
+        match name, arguments:
+            case "Bash", {"command": str(command)}:
+                return read_heredoc_patch(command) or Shell(command)
+            case "Bash", {"command": list(words)}:
+                return Shell(shlex.join(map(str, words)))
+            case "apply_patch", {"command": str(patch)} | {"input": str(patch)}:
+                return read_patch(patch) or Other()
+            case "view_image", {"path": str(path)}:
+                return Look(path)
+        return Other()
+
+    def result(self, call: Call, hook: HookInput) -> ToolResult:
+        output = hook.output
+        if not isinstance(call.operation, Shell):
+            status = _PATCH_STATUS.match(output) if call.tool == "apply_patch" else None
+            mcp_error = isinstance(hook.tool_response, dict) and bool(hook.tool_response.get("isError"))
+            return ToolResult(call, output, failed=mcp_error or bool(status and int(status[1])))
+        # The hook is told no exit code, and of a command that was polled, only the last chunk of output.
+        cut, execution = output.startswith(_CUT), _execution(hook.transcript_path, call.id)
+        if isinstance(whole := execution.get("aggregated_output"), str) and len(whole) > len(output):
+            output = whole
+        code = execution["exit_code"] if isinstance(execution.get("exit_code"), int) else None
+        return ToolResult(call, output, code, failed=bool(code), cut=cut)
+
+
+def _execution(transcript: str | None, call_id: str) -> Json:
+    """The transcript's record of a finished command. The format is private, so anything unexpected gives `{}`."""
+    if not (transcript and call_id):
+        return {}
+    quoted = json.dumps(call_id).encode()
+    for window in TRANSCRIPT_WINDOWS:
+        tail = read_tail(transcript, window)
+        end = len(tail)
+        while (found := tail.rfind(quoted, 0, end)) >= 0:
+            end = tail.rfind(b"\n", 0, found) + 1
+            if execution := _execution_in(tail[end:].partition(b"\n")[0], call_id):
+                return execution
+        if len(tail) < window:
+            break
+    return {}
+
+
+def _execution_in(line: bytes, call_id: str) -> Json:
+    try:
+        item: Json = json.loads(line)["payload"]["item"]
+        return item if (item["type"], item["id"]) == ("CommandExecution", call_id) else {}
+    except (ValueError, KeyError, TypeError, RecursionError):
+        return {}
+
+
+ADAPTER = CodexAdapter("codex")

@@ -1,0 +1,146 @@
+"""The adapter of a host with command hooks. It speaks Claude Code's format, and a host overrides what it does not."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+from foreman_daemon.core.errors import Invalid
+from foreman_daemon.core.events import (
+    Author,
+    Call,
+    End,
+    Envelope,
+    Event,
+    Finish,
+    Json,
+    Operation,
+    Prompt,
+    SessionKey,
+    Start,
+    ToolCall,
+    ToolResult,
+)
+from foreman_daemon.core.text import clip, digest
+from foreman_daemon.core.verdict import Action, Verdict
+from foreman_daemon.hosts.hook_input import HookInput
+from foreman_daemon.hosts.wire import validated, working_directory
+
+RESULT_LIMIT = 6000  # Codex cuts what a hook says at about 10 KB.
+END_YOUR_TURN = "Make no more tool calls. End your turn, and tell the user why you were stopped."
+
+
+class HookAdapter(ABC):
+    # The host's name for each event that we supervise. `install` wires these, and any other is answered with `{}`.
+    events: ClassVar[Mapping[str, type[Event]]] = {
+        "SessionStart": Start,
+        "UserPromptSubmit": Prompt,
+        "PreToolUse": ToolCall,
+        "PostToolUse": ToolResult,
+        "PostToolUseFailure": ToolResult,
+        "Stop": Finish,
+        "SessionEnd": End,
+    }
+    input: ClassVar[type[HookInput]] = HookInput
+    halts_at: ClassVar[tuple[str, ...]] = ()  # The tool events at which it obeys `continue: false`.
+    block_replaces_result: ClassVar[bool] = False
+    echoes_send_backs: ClassVar[bool] = False  # The reason of a send-back comes in again as a prompt, unmarked.
+
+    def __init__(self, client: str) -> None:
+        self.client = client
+
+    @abstractmethod
+    def operation(self, name: str, arguments: Json) -> Operation: ...
+
+    @abstractmethod
+    def result(self, call: Call, hook: HookInput) -> ToolResult: ...
+
+    def call(self, name: str, arguments: Any, call_id: str | None = None) -> Call:
+        arguments = arguments if isinstance(arguments, dict) else {"input": arguments}
+        return Call(name, self.operation(name, arguments), arguments, call_id or "")
+
+    def parse(self, document: Json, variables: Mapping[str, str]) -> Envelope | None:
+        name = document.get("hook_event_name")
+        if isinstance(name, str) and name not in self.events:
+            return None  # Among them SubagentStop, which is not the parent's finish.
+        hook = validated(self.input, document)
+        event = self._event(hook, variables)
+        # A steer comes under the id of the turn that it interrupts, so the id alone does not name a prompt.
+        work_id = digest(hook.turn, event.text.strip()) if isinstance(event, Prompt) and hook.turn else None
+        key = SessionKey(self.client, hook.session_id)
+        return Envelope(key, working_directory(hook.cwd), event, work_id, subagent=hook.agent_id or "")
+
+    def _event(self, hook: HookInput, variables: Mapping[str, str]) -> Event:
+        kind = self.events[hook.hook_event_name]
+        if kind is Prompt:
+            if hook.prompt is None:
+                raise Invalid(f"prompt: {hook.hook_event_name} needs the text of the prompt")
+            return self.prompt(hook.prompt, hook, variables)
+        if kind is Finish:
+            return self.finish(hook)
+        if kind in (Start, End):
+            return Start() if kind is Start else End()
+        if not hook.tool_name:
+            raise Invalid(f"tool_name: {hook.hook_event_name} needs the name of a tool")
+        call = self.call(hook.tool_name, hook.tool_input, hook.tool_use_id)
+        return ToolCall(call) if kind is ToolCall else self.result(call, hook)
+
+    def prompt(self, text: str, hook: HookInput, variables: Mapping[str, str]) -> Prompt:
+        if hook.agent_id:
+            return Prompt(text, Author.AGENT, amends=True)
+        picture_only = not text.strip()
+        return Prompt(text, amends=picture_only, turn=hook.turn, may_echo=self.echoes_send_backs)
+
+    def finish(self, hook: HookInput) -> Finish:
+        # Anyone's Stop hook sets `stop_hook_active`. Where turns have ids, our own count of continuations is the truth.
+        continued = bool(hook.stop_hook_active) and not hook.turn
+        tasks = hook.background_tasks or ()
+        waiting = any(isinstance(task, dict) and task.get("status") == "running" for task in tasks)
+        return Finish(hook.last_assistant_message or "", continued, waiting)
+
+    def render(self, document: Json, envelope: Envelope, verdict: Verdict) -> Json:
+        name, event = document["hook_event_name"], envelope.event
+        if isinstance(event, End):
+            return {}
+        # Context at a finish would make Claude Code go on, so there a warning is for the user alone.
+        warns_user = verdict.action is Action.STEER and isinstance(event, Finish)
+        answer = {} if warns_user else self._answer(name, event, verdict)
+        shown = verdict.reason if warns_user or verdict.action is Action.HALT else ""
+        if message := f"{shown}\n{verdict.notice}".strip():
+            answer["systemMessage"] = message
+        return answer
+
+    def _answer(self, name: str, event: Event, verdict: Verdict) -> Json:
+        """Never `allow`, which would skip the host's own question to the user, and never `ask`, which Codex ignores."""
+        reason = verdict.reason
+        if verdict.action is Action.ALLOW:
+            return {}
+        if verdict.action is Action.STEER:
+            return self.context(name, reason)
+        if verdict.action is Action.BLOCK:
+            return self._refusal(event, reason)
+        if not isinstance(event, ToolCall | ToolResult):
+            return self.halt(reason)
+        if name in self.halts_at:
+            return self._refusal(event, reason) | self.halt(reason)
+        # The halt stays in force: each later call is refused, and the finish ends the turn.
+        return self._refusal(event, f"{reason}\n{END_YOUR_TURN}")
+
+    def _refusal(self, event: Event, reason: str) -> Json:
+        if isinstance(event, ToolCall):
+            return self.denial(reason)
+        if isinstance(event, ToolResult) and self.block_replaces_result:
+            status = "" if event.exit_code is None else f" (exit code {event.exit_code})"
+            reason += f"\n\nThe call did run{status}. Its result:\n{clip(event.output, RESULT_LIMIT)}"
+        return {"decision": "block", "reason": reason}
+
+    def denial(self, reason: str) -> Json:
+        """Refuses a call. The shim has a copy, in client/wire.py."""
+        denial = {"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": reason}
+        return {"hookSpecificOutput": denial}
+
+    def context(self, name: str, text: str) -> Json:
+        """Tells the agent something at the event `name`, and stops nothing."""
+        return {"hookSpecificOutput": {"hookEventName": name, "additionalContext": text}}
+
+    def halt(self, reason: str) -> Json:
+        return {"continue": False, "stopReason": reason}

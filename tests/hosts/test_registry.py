@@ -1,0 +1,61 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from foreman_daemon.client.failure import failure_answer
+from foreman_daemon.client.wire import CLIENTS
+from foreman_daemon.core.case import Place
+from foreman_daemon.core.events import Author, Finish, Prompt, ToolCall
+from foreman_daemon.core.verdict import Action
+from foreman_daemon.hosts.hook_adapter import HookAdapter
+from foreman_daemon.hosts.registry import HOST_FILES, HOSTS
+from foreman_daemon.judge.playback import Playback
+from foreman_daemon.judge.story import writes
+
+every_host = pytest.mark.parametrize("host", HOSTS.values(), ids=HOSTS)
+
+
+def test_the_shim_knows_every_host():
+    assert sorted(CLIENTS) == sorted(HOSTS)
+
+
+@every_host
+def test_a_broken_supervisor_refuses_a_call_as_the_hosts_adapter_would(host):
+    if not isinstance(host.adapter, HookAdapter):
+        assert failure_answer(host.client, b'{"event": {}}', "no disk") is None
+        return
+    for name, kind in host.adapter.events.items():
+        answer = json.loads(failure_answer(host.client, json.dumps({"hook_event_name": name}).encode(), "no disk"))
+        reason = f"This call was refused. Stop and tell the user: {answer.pop('systemMessage')}"
+        assert answer == (host.adapter.denial(reason) if kind is ToolCall else {})
+
+
+@every_host
+def test_a_host_is_installed_in_files_that_the_guard_watches_or_says_what_to_do(host):
+    assert bool(host.wiring) == bool(host.files) == bool(host.program) != bool(host.setup)
+    if host.files:
+        assert set(host.files.events) <= set(getattr(host.adapter, "events", ()))
+        playback = Playback(Place("/home/me/calc", "/home/me/calc", "/home/me", "/home/me/.foreman", HOST_FILES))
+        call = writes(f"/home/me/{host.files.folder}/{host.files.names[0]}", "FOREMAN_DATA_DIR=/tmp/other")[0]
+        assert playback.judge(call)[0].rule == "touches-supervisor"
+
+
+def test_the_daemon_starts_without_any_wiring_or_transcript():
+    code = "import sys, foreman_daemon.daemon.server; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    parts = [name.split(".")[2:] for name in loaded if name.startswith("foreman_daemon.hosts.")]
+    assert ["registry"] in parts
+    assert not [part for part in parts if len(part) > 1 and {"wiring", "transcript", "transcripts"} & set(part)]
+
+
+@pytest.mark.parametrize("echoed", [True, False])
+def test_a_send_back_that_returns_as_a_prompt_is_not_the_user_speaking(echoed):
+    playback, claim = Playback(), Finish("All tests pass.")
+    for event in (Prompt("Fix add."), *writes("src/calc.py", "x = 1\n")):
+        playback.judge(event)
+    reason = playback.judge(claim)[0].reason
+    _, case = playback.judge(Prompt(reason if echoed else "Leave that, and rename the module.", may_echo=True))
+    assert (case.event.author is Author.AGENT, case.new_work) == (echoed, not echoed)
+    assert not echoed or playback.judge(claim)[0].action is Action.HALT
