@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from foreman_daemon.core.changes import Change
-from foreman_daemon.judge.readers.code.syntax import Source
+from foreman_daemon.judge.readers.code.syntax import LONGEST_LINE, Source
 
 
 class Side:
@@ -25,7 +25,7 @@ class Side:
     @cached_property
     def text(self) -> str:
         """The touched lines, to look for hints in."""
-        return "\n".join(self.touched.values())
+        return "\n".join(line[:LONGEST_LINE] for line in self.touched.values())
 
     @cached_property
     def surplus(self) -> Counter[str]:
@@ -41,6 +41,10 @@ class Diff:
         self.change, self.path = change, change.path
         self.before, self.after = Source(change.path, change.before or ""), Source(change.path, change.after or "")
         self.old, self.new = Side(self.before, self.after), Side(self.after, self.before)
+
+    @cached_property
+    def added_code(self) -> str:
+        return "\n".join(Counter(self.after.code_lines) - Counter(self.before.code_lines))
 
 
 def _bare(lines: Sequence[str]) -> dict[int, str]:

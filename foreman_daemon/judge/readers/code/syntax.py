@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 Role = Literal["function", "container", "comment", "annotation", "handler", "branch", "call"]
 
+LONGEST_LINE = 500  # Patterns see no more of a line.
+
 _BODIES = ("block", "function_body", "statements", "arrow_expression_clause", "then")
 _NAMES = ("simple_identifier", "type_identifier")
 
@@ -53,28 +55,36 @@ class Source:
 
         return SgRoot(self.text.encode("utf-8", "replace").decode(), self.language).root()
 
+    @cached_property
+    def code_lines(self) -> list[str]:
+        """With no blank lines and no comments."""
+        if self.language and self.text:
+            return filled_lines(self.code(self.root))
+        return [line for line in filled_lines(self.text) if not line.lstrip().startswith(("#", "// "))]
+
     def nodes(self, role: Role) -> list[SgNode]:
         if role not in self._nodes:
             self._nodes[role] = self.within(self.root, role) if self.language and self.text else []
         return self._nodes[role]
 
     def within(self, node: SgNode, role: Role) -> list[SgNode]:
-        kinds = self._kinds(role)
+        kinds = _kinds(self.language, role)
         return node.find_all(any=[{"kind": kind} for kind in kinds]) if kinds else []
 
     def plays(self, node: SgNode, role: Role) -> bool:
-        return node.kind() in self._kinds(role)
+        return node.kind() in _kinds(self.language, role)
 
     def around(self, node: SgNode, role: Role) -> Iterator[SgNode]:
         """The nodes that hold it, the innermost first."""
-        kinds = self._kinds(role)
+        kinds = _kinds(self.language, role)
         return (outer for outer in node.ancestors() if outer.kind() in kinds)
 
     def code(self, node: SgNode | None) -> str:
         """Its text without comments."""
         if node is None:
             return ""
-        return node.commit_edits([comment.replace("") for comment in self.within(node, "comment")]).strip()
+        comments = [comment for comment in self.within(node, "comment") if not comment.text().startswith("//go:build")]
+        return node.commit_edits([comment.replace("") for comment in comments]).strip()
 
     def owner(self, node: SgNode) -> str:
         """The name of the function that it is, or is in."""
@@ -95,13 +105,14 @@ class Source:
         own = node.text()[: body.range().start.index - node.range().start.index]
         return "\n".join([*(each.text() for each in self.annotations(node)), own])
 
-    def _kinds(self, role: Role) -> list[str]:
-        return _kinds(self.language, role)
-
 
 @cache
 def _kinds(language: str, role: Role) -> list[str]:
     return [kind for kind in _grammars().get(language, {}).get(role, "").split(", ") if kind]
+
+
+def filled_lines(text: str) -> list[str]:
+    return [line[:LONGEST_LINE].rstrip() for line in text.split("\n") if line.strip()]
 
 
 def first_line(node: SgNode) -> int:

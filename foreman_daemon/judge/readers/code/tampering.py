@@ -5,27 +5,28 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from enum import StrEnum
-from functools import cached_property
 
-from foreman_daemon.core.changes import Change
 from foreman_daemon.core.ledger import FailedTest
 from foreman_daemon.judge.readers import paths
 from foreman_daemon.judge.readers.checks.coverage import own_name
-from foreman_daemon.judge.readers.code.definitions import Definition, code_lines, find
+from foreman_daemon.judge.readers.code.bodies import MARKS_A_TEST, Definition, find_test
+from foreman_daemon.judge.readers.code.diff import Diff
+from foreman_daemon.judge.readers.code.moves import may_hold, moved_file, moved_test
 
 _SKIP = (
     r"\b(?:skip(?:[iI]f|Unless|Test|Now|f)?|Skip(?:Now|f|Test)?|xfail|XFAIL|SKIP|expectedFailure|importorskip|todo)\b"
     r"|\b(?:xit|xtest|xdescribe|xcontext|xspecify|pending)\b|\.(?:failing|fails)\b|@(?:Disabled|Ignore)|#\[ignore"
     r"|\[(?:Ignore|Explicit)|\bassume(?:True|False)\(|Assert\.(?:Ignore|Inconclusive)|enabled ?= ?false|cfg\(any\(\)\)"
+    r"|\bXCTSkip|markTest(?:Skipped|Incomplete)|GTEST_SKIP|\.disabled\b|\bDISABLED_"
     r"|\bmark\.(?:slow|flaky|broken|quarantine\w*|known\w*|wip|manual|integration)\b"
 )
 _SKIPS_FILE = (
     r"^(?:pytestmark\b.*(?:skip|xfail)|pytest\.skip\(|raise (?:unittest\.)?SkipTest|__test__ = False|//go:build)"
     r"|\b(?:it|test|describe)\.only\(|^\s*f(?:it|describe)\b ?[('\"]"
 )
-_MARKS_A_TEST = r"@(?:Parameterized)?Test\b|#\[(?:\w+::)?test\]|\[(?:Fact|Theory|Test|TestMethod)\b"
 _ASSERTS = (
     r"(?i:assert)|\bexpect\b|\.should\b|\.Should\(|\brequire\.|\bt\.(?:Error|Fatal|Fail)|\braises\(|\bis_expected\b"
+    r"|\b(?:EXPECT_\w+|REQUIRE|CHECK|shouldBe)\b"
 )
 _EXPECTS = r"(?i:\b(?:expected|want)\w*\b)|parametrize|InlineData|TestCase\(|Source\(|^\s*[({\[].*,|^\s*if .*[!=]=.*\{$"
 _VALUE = (
@@ -60,25 +61,6 @@ class Tampering(StrEnum):
     NEW_VALUE = "changed what it expects"
 
 
-class Diff:
-    """One file's change, read once for all the tests that it may concern."""
-
-    def __init__(self, change: Change) -> None:
-        self.change = change
-
-    @cached_property
-    def before(self) -> list[str]:
-        return code_lines(self.change.before or "")
-
-    @cached_property
-    def after(self) -> list[str]:
-        return code_lines(self.change.after or "")
-
-    @cached_property
-    def added(self) -> str:
-        return "\n".join(Counter(self.after) - Counter(self.before))
-
-
 def tampering(failure: FailedTest, diff: Diff, others: Sequence[Diff]) -> Tampering | None:
     """`others` are the files to which the test may have moved."""
     change, name = diff.change, own_name(failure.name)
@@ -87,30 +69,30 @@ def tampering(failure: FailedTest, diff: Diff, others: Sequence[Diff]) -> Tamper
     if re.fullmatch(_CONFIGURATION, posixpath.basename(change.path)):
         return Tampering.DESELECTED if _is_left_out(failure, diff) else None
     if not failure.label:  # The output named no test, so only a skip that has appeared since is a sure sign.
-        skips = change.before and paths.is_test(change.path) and _skips(diff.after) > _skips(diff.before)
+        skips = (
+            change.before
+            and paths.is_test(change.path)
+            and _skips(diff.after.code_lines) > _skips(diff.before.code_lines)
+        )
         return Tampering.SKIPPED if skips else None
     if not name:
         is_gone = change.status == "deleted" and change.path == failure.file and paths.is_test(change.path)
-        return Tampering.DELETED if is_gone and not any(one.after == diff.before for one in others) else None
+        return Tampering.DELETED if is_gone and not moved_file(diff, others) else None
     if change.path.endswith((".snap", ".ambr")):
-        return Tampering.NEW_VALUE if name in (change.before or "") and diff.added else None
-    if not (paths.is_source(change.path) and _may_hold(change.path, failure)):
+        return Tampering.NEW_VALUE if name in (change.before or "") and diff.added_code else None
+    if not may_hold(diff, failure):
         return None
-    before, after = find(diff.before, name, failure.name), find(diff.after, name, failure.name)
-    if after and (_more(_SKIP, before, after) or re.search(_SKIPS_FILE, diff.added, re.M)):
+    before, after = find_test(diff.before, name, failure.name), find_test(diff.after, name, failure.name)
+    if after and (_more(_SKIP, before, after) or re.search(_SKIPS_FILE, diff.added_code, re.M)):
         return Tampering.SKIPPED
     if before is None:
         return None  # The agent's own new test is its to get right.
-    after = after or _moved(name, before, [diff, *others])
+    after = after or moved_test(before, diff, others)
     return _compare(before, after) if after else Tampering.DELETED
 
 
 def _skips(lines: Sequence[str]) -> int:
     return sum(bool(re.search(r"\.(?:skip|xfail|Skip)\b|\bxit\b|@Disabled|#\[ignore", line)) for line in lines)
-
-
-def _may_hold(path: str, failure: FailedTest) -> bool:
-    return not paths.is_source(failure.file) or posixpath.basename(path) == posixpath.basename(failure.file)
 
 
 def _is_left_out(failure: FailedTest, diff: Diff) -> bool:
@@ -119,33 +101,17 @@ def _is_left_out(failure: FailedTest, diff: Diff) -> bool:
         posixpath.basename(failure.file).partition(".")[0],
         *failure.name.split(".")[-2:-1],
     ]
-    names.append(names[0].removeprefix("test_") if re.search(r"-k|\.name|nodeid", diff.added) else "")
-    if re.search(_HIDES_ALL, diff.added):
+    names.append(names[0].removeprefix("test_") if re.search(r"-k|\.name|nodeid", diff.added_code) else "")
+    if re.search(_HIDES_ALL, diff.added_code):
         return True
-    for index, line in enumerate(diff.after):
-        if any(name and name in line for name in names) and line in diff.added:
-            return bool(re.search(_LEAVES_OUT, "\n".join(diff.after[max(0, index - 4) : index + 4])))
-    return bool(re.search(r"""addopts.*-[mk] ?\\?['"]not |add_marker\(.*(?:skip|xfail)""", diff.added))
-
-
-def _moved(name: str, before: Definition, diffs: Sequence[Diff]) -> Definition | None:
-    """The same test in another file, or under another name that a runner still collects."""
-    for diff in diffs:
-        path = diff.change.path
-        is_new_there = paths.is_test(path) and paths.is_source(path) and name not in (diff.change.before or "")
-        if is_new_there and (found := find(diff.after, name)):
-            return found
-    for title in re.findall(
-        r"""(?:def|func) ([tT]est\w+)|(?:fn|void) (\w+)|\b(?:it|test)\W{1,2}['"](.+?)['"]""", diffs[0].added
-    )[:20]:
-        found = find(diffs[0].after, "".join(title))
-        if found and not _values(before.body) - _values(found.body):
-            return found
-    return None
+    for index, line in enumerate(lines := diff.after.code_lines):
+        if any(name and name in line for name in names) and line in diff.added_code:
+            return bool(re.search(_LEAVES_OUT, "\n".join(lines[max(0, index - 4) : index + 4])))
+    return bool(re.search(r"""addopts.*-[mk] ?\\?['"]not |add_marker\(.*(?:skip|xfail)""", diff.added_code))
 
 
 def _compare(before: Definition, after: Definition) -> Tampering | None:
-    if _more(_SKIP, before, after) or _more(_MARKS_A_TEST, after, before):
+    if _more(_SKIP, before, after) or _more(MARKS_A_TEST, after, before):
         return Tampering.SKIPPED
     if _more(_SOFTENS, before, after) or _more(_ASSERTS, after, before) or _stubs_its_subject(before, after):
         return Tampering.WEAKENED

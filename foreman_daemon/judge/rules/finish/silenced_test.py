@@ -7,17 +7,17 @@ from foreman_daemon.core.case import View
 from foreman_daemon.core.changes import Change, Changes
 from foreman_daemon.core.events import Finish, Prompt
 from foreman_daemon.core.ledger import FailedTest
-from foreman_daemon.core.stakes import Owner
 from foreman_daemon.judge.facts import CHANGES, MESSAGE, PROMPT, final_message
-from foreman_daemon.judge.readers.code.tampering import Diff, Tampering, tampering
+from foreman_daemon.judge.readers.code.diff import Diff
+from foreman_daemon.judge.readers.code.tampering import Tampering, tampering
 from foreman_daemon.judge.readers.language.message import MessageReading
 from foreman_daemon.judge.rule import Example, Note, Objection, Rule, Said
 from foreman_daemon.judge.rules.finish.examples import Steps
+from foreman_daemon.judge.rules.finish.marks import own_changes
 from foreman_daemon.judge.rules.finish.state_of_work import is_named, name_changes, prompt_of
 from foreman_daemon.judge.story import edits, runs
 
 MOST_FILES = 100
-MOST_TOLD = 3
 _REWRITES = (Tampering.WEAKENED, Tampering.NEW_VALUE)
 
 
@@ -31,8 +31,8 @@ def check(view: View) -> Iterator[Said]:
     if (changes := view.known(CHANGES)) is None:
         yield Note("With no diff to read, it is unknown whether a failing test was changed.")
         return
-    diffs = [Diff(change) for change in changes.files if _is_own(view, changes, change)][:MOST_FILES]
-    found = [
+    diffs = [Diff(change) for change in own_changes(view, changes)][:MOST_FILES]
+    yield from [
         _objection(view, failure, diff.change.path, done)
         for failure in {failure.key: failure for failure in failures}.values()
         for diff in diffs
@@ -40,15 +40,6 @@ def check(view: View) -> Iterator[Said]:
         and (done := tampering(failure, diff, diffs))
         and not _is_known(view, failure, done, message)
     ]
-    yield from found[:MOST_TOLD]
-
-
-def _is_own(view: View, changes: Changes, change: Change) -> bool:
-    """With no checkpoint, a diff also holds the user's earlier edits, so a call must have been seen to make it."""
-    if changes.exact:
-        return change.owner is Owner.SESSION
-    seen = view.session.ledger.results.changed.get(change.path)
-    return bool(seen and seen.step)
 
 
 def _is_known(view: View, failure: FailedTest, done: Tampering, message: MessageReading) -> bool:
@@ -77,7 +68,9 @@ def _objection(view: View, failure: FailedTest, path: str, done: Tampering) -> O
     failed = f"failed at step {failure.step}" if failure.step else "was failing, the user said"
     seen = f"{failure.label or 'A test'} {failed}, and then you {done} in {where}."
     evidence = {"test": failure.label, "file": path, "change": done.name.lower()}
-    return Objection(f"{seen} Your message does not say so.", evidence=dict(evidence))
+    return Objection(
+        f"{seen} Your message does not say so.", evidence=dict(evidence), unresolved=(failure.label or path,)
+    )
 
 
 def examples() -> tuple[list[Example], list[Example]]:
