@@ -136,7 +136,7 @@ class Evidence:
 
     def _clean(self, parts: Sequence[str]) -> list[str]:
         room = max(LEAST_ROOM, min(ROOM, 8 * ROOM // max(1, len(parts))))
-        return [excerpt(part, room).encode(errors="replace").decode() for part in parts]  # A name may not be UTF-8.
+        return [excerpt(part, room) for part in parts]
 
 
 def _change_text(change: FileChange) -> str:

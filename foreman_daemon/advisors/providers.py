@@ -26,7 +26,7 @@ class Provider:
     answers: Callable[[Any], Mapping[str, object]]  # By name, unchecked.
 
     def body(self, model: str, state: Json, questions: Questions) -> bytes:
-        return compact({"model": model, **self.request(state, questions)}).encode()
+        return compact({"model": model, **self.request(state, questions)}).encode(errors="replace")
 
 
 @dataclass(frozen=True, slots=True)

@@ -73,7 +73,7 @@ class Results(_Part):
 
     def snapshot(self) -> "Results":
         """A deep copy. Every edit takes one, and `copy.deepcopy` would be most of that event's time."""
-        return Results.model_validate_json(self.model_dump_json())
+        return Results.model_validate(self.model_dump())
 
     def changed_after(self, moment: float) -> list[str]:
         return [path for path, change in self.changed.items() if change.at > moment]

@@ -19,9 +19,14 @@ def clip(text: str, limit: int) -> str:
     return text[: kept - kept // 2] + CUT + text[len(text) - kept // 2 :]
 
 
+def storable(text: str) -> str:
+    """With a question mark for each byte of a file's name that is not UTF-8, so that it can be stored and sent."""
+    return text if text.isascii() else text.encode(errors="replace").decode()
+
+
 def excerpt(text: str, limit: int) -> str:
     """Redacted and clipped. All text that goes into a session's state or a record comes through here."""
-    return clip(redact(clip(text, limit + 2 * _MARGIN)), limit)
+    return clip(redact(storable(clip(text, limit + 2 * _MARGIN))), limit)
 
 
 def digest(*parts: str) -> str:

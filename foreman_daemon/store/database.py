@@ -1,16 +1,19 @@
 """The connections to SQLite. SQLAlchemy writes the SQL; a whole transaction takes one trip to aiosqlite's thread."""
 
 import asyncio
+import json
 import sqlite3
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeVar
 
 import aiosqlite
+from pydantic import BaseModel
 from sqlalchemy import ClauseElement
 from sqlalchemy.dialects import sqlite
 
 from foreman_daemon.core.errors import Unavailable
+from foreman_daemon.core.text import storable
 
 T = TypeVar("T")
 Row = sqlite3.Row
@@ -52,10 +55,22 @@ class Transaction:
 
     def run(self, statement: Query) -> int:
         """Returns the number of rows changed."""
-        return self._connection.execute(*statement).rowcount
+        return self._execute(statement).rowcount
 
     def rows(self, statement: Query) -> list[Row]:
-        return self._connection.execute(*statement).fetchall()
+        return self._execute(statement).fetchall()
+
+    def _execute(self, statement: Query) -> sqlite3.Cursor:
+        values = {name: storable(each) if isinstance(each, str) else each for name, each in statement.values.items()}
+        return self._connection.execute(statement.sql, values)
+
+
+def json_of(model: BaseModel, exclude_defaults: bool = False) -> str:
+    """For a column. pydantic's own writer refuses a model that holds a file's name which is not UTF-8."""
+    try:
+        return model.model_dump_json(exclude_defaults=exclude_defaults)
+    except ValueError:
+        return json.dumps(model.model_dump(mode="json", exclude_defaults=exclude_defaults), ensure_ascii=False)
 
 
 class _Connection(aiosqlite.Connection):

@@ -9,7 +9,7 @@ from sqlalchemy.dialects.sqlite import insert
 
 from foreman_daemon.core.events import SessionKey
 from foreman_daemon.core.session import Session
-from foreman_daemon.store.database import Database, Prepared, Query, Row, Transaction
+from foreman_daemon.store.database import Database, Prepared, Query, Row, Transaction, json_of
 from foreman_daemon.store.tables import session_parts, sessions
 
 PARTS = {
@@ -43,7 +43,7 @@ class Stored:
         moved = {name: getattr(self if name == "expires_at" else session, name) for name in _MOVING}
         statements = [_MOVE(row=session.row, **moved)]
         for name in PARTS:
-            state = getattr(session, name).model_dump_json()
+            state = json_of(getattr(session, name))
             if state != self.saved.get(name):
                 self.saved[name] = state
                 statements.append(_PUT_PART(session=session.row, name=name, state=state))

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.events import Finish, Prompt, ToolResult
-from foreman_daemon.core.text import excerpt
+from foreman_daemon.core.text import excerpt, storable
 from foreman_daemon.core.verdict import Action, Verdict
 from foreman_daemon.judge.readers.calls import describe
-from foreman_daemon.store.database import Query
+from foreman_daemon.store.database import Query, json_of
 from foreman_daemon.store.decisions import ADD_DECISION
 from foreman_daemon.version import VERSION
 
@@ -23,7 +23,8 @@ def numbered(case: Case, verdict: Verdict, decision_id: int) -> Verdict:
         reason += f"\nOnly the user can overrule this: `foremand allow {decision_id}`."
     if reason and not (isinstance(case.event, Prompt) and verdict.action is Action.STEER):
         reason += f"\nDetails: foremand explain {decision_id}"
-    return replace(verdict, reason=reason, notice=notice, receipt=_receipt(case, verdict), decision_id=str(decision_id))
+    reason, receipt = storable(reason), storable(_receipt(case, verdict))
+    return replace(verdict, reason=reason, notice=notice, receipt=receipt, decision_id=str(decision_id))
 
 
 def _receipt(case: Case, verdict: Verdict) -> str:
@@ -53,7 +54,7 @@ def decision_row(case: Case, verdict: Verdict) -> Query:
         action=verdict.action.value,
         rule=detail.findings[0].rule if detail.findings else "",
         reason=verdict.reason,
-        detail=detail.model_dump_json(exclude_defaults=True),
+        detail=json_of(detail, exclude_defaults=True),
     )
 
 

@@ -163,9 +163,10 @@ class Git:
         query = ["check-attr", "-z", "--stdin", "--cached", "filter"]
         fields = os.fsdecode(_execute(tree, options, query, place, listed, self._deadline)).split("\0")
         drivers = zip(fields[::3], fields[2::3], strict=False)
-        return tree, [path for path, driver in drivers if f"filter.{driver}" in self._filters()]
+        return tree, [path for path, driver in drivers if f"filter.{driver}" in self.filters()]
 
-    def _filters(self) -> set[str]:
+    def filters(self) -> set[str]:
+        """The sections of git's config that define one, such as `filter.lfs`."""
         # Not a `cached_property`: before Python 3.12 all instances share its lock, so one slow git would delay all.
         if self._drivers is None:
             keys = self.text("config", "-z", "--name-only", "--get-regexp", r"^filter\.", ok=(0, 1)).split("\0")[:-1]
@@ -176,7 +177,7 @@ class Git:
     def _without_filters(self) -> list[str]:
         """Filters can be switched off only by name."""
         options = []
-        for driver in self._filters():
+        for driver in self.filters():
             for key in (f"{driver}.{part}" for part in ("clean", "smudge", "process", "required")):
                 # `-c` would end the key at an equals sign in the name.
                 options += [f"--config-env={key}=FOREMAN_BLANK"] if "=" in key else ["-c", f"{key}="]
