@@ -3,19 +3,21 @@
 import json
 import re
 import tomllib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
+from foreman_daemon.config.salvage import Location, readable_part, without
 from foreman_daemon.core.settings import Settings
 from foreman_daemon.core.text import nearest
 from foreman_daemon.judge.readers.shell.reader import read_script
 from foreman_daemon.judge.rules import RULES
 from foreman_daemon.judge.story import PLACE
 
-Location = Sequence[str | int]
+MOST_TOLD = 5
+MOST_ROUNDS = 20  # Leaving out one mistake can show the next.
 # Pydantic speaks of Python's types; the user wrote TOML.
 _EXPECTED = {"tuple_type": "a list", "list_type": "a list", "dict_type": "a table", "model_type": "a table"}
 
@@ -28,14 +30,41 @@ def read_settings(content: bytes) -> Settings:
     try:
         settings = Settings.model_validate(tomllib.loads(content.decode("utf-8-sig")))
     except ValidationError as error:
-        raise Mistakes(*map(_explain, error.errors())) from None
+        raise Mistakes(*map(_explain, error.errors()[:MOST_TOLD])) from None
     except UnicodeDecodeError as error:
         raise Mistakes(not_utf8(content, error)) from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise Mistakes(f"not valid TOML: {error}") from None
-    if mistakes := [*_unknown_rules(settings), *_failed_examples(settings)]:
-        raise Mistakes(*mistakes)
+    if mistakes := _unsound(settings):
+        raise Mistakes(*(f"{_key(location)}: {mistake}" for location, mistake in mistakes[:MOST_TOLD]))
     return settings
+
+
+def valid_settings(content: bytes) -> Settings:
+    """Those of a file with mistakes in it, less the ones that are mistaken."""
+    document = readable_part(content)
+    for _ in range(MOST_ROUNDS):
+        try:
+            settings = Settings.model_validate(document)
+            # A rule that fails its own examples goes whole.
+            wrong = [location[:3] for location, _ in _unsound(settings)]
+        except ValidationError as error:
+            wrong = [_culprit(each) for each in error.errors()]
+        if not wrong:
+            return settings
+        document = without(document, wrong) or {}
+    return Settings()
+
+
+def _culprit(error: ErrorDetails) -> Location:
+    """Of entries that share an id, the last."""
+    entries = error["input"] if error["type"] == "value_error" and isinstance(error["input"], list) else []
+    ids = {entry.get("id"): index for index, entry in enumerate(entries) if isinstance(entry, dict)}
+    return (*error["loc"], *[index for name, index in ids.items() if repr(name) in error["msg"]][:1])
+
+
+def _unsound(settings: Settings) -> list[tuple[Location, str]]:
+    return [*_unknown_rules(settings), *_failed_examples(settings)]
 
 
 def not_utf8(content: bytes, error: UnicodeDecodeError) -> str:
@@ -43,18 +72,18 @@ def not_utf8(content: bytes, error: UnicodeDecodeError) -> str:
     return f"line {line} is not UTF-8; save the file as UTF-8"
 
 
-def _unknown_rules(settings: Settings) -> Iterator[str]:
+def _unknown_rules(settings: Settings) -> Iterator[tuple[Location, str]]:
     for name in settings.rules.keys() - RULES.keys():
-        yield f"{_key(['rules', name])}: no such rule; the nearest is {nearest(name, RULES)}"
+        yield ("rules", name), f"no such rule; the nearest is {nearest(name, RULES)}"
 
 
-def _failed_examples(settings: Settings) -> Iterator[str]:
+def _failed_examples(settings: Settings) -> Iterator[tuple[Location, str]]:
     for index, rule in enumerate(settings.guard.commands):
         for field, examples, wanted in (("match", rule.match, True), ("not_match", rule.not_match, False)):
             for example in examples:
                 if any(map(rule.matches, read_script(example, PLACE, {}).commands)) != wanted:
                     does = "does not match" if wanted else "matches"
-                    yield f"{_key(['guard', 'commands', index, field])}: the pattern of {rule.id} {does} {example!r}"
+                    yield ("guard", "commands", index, field), f"the pattern of {rule.id} {does} {example!r}"
 
 
 def _explain(error: ErrorDetails) -> str:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from foreman_daemon.config.settings_file import Mistakes, read_settings
+from foreman_daemon.config.settings_file import Mistakes, read_settings, valid_settings
 from foreman_daemon.config.variables import with_dotenv
 from foreman_daemon.core.settings import Settings
 from foreman_daemon.core.text import digest, excerpt
@@ -31,6 +31,7 @@ class _Reading(NamedTuple):
     content: bytes | Mistakes
     settings: Settings
     problems: list[str]
+    last_good: Settings  # Those of the last file that had no mistake.
 
 
 class ConfigSource:
@@ -69,10 +70,11 @@ class ConfigSource:
     def _read(self, path: str, content: bytes | Mistakes) -> _Reading:
         last_good = Path(self._data_dir, "last-good", f"{digest(path)}.toml")
         try:
-            settings = _settings(content)
+            settings = good = _settings(content)
         except Mistakes as mistakes:
-            settings, kept = self._fallback(path, last_good)
-            problems = [f"{path}: {mistake}. {kept}" for mistake in mistakes.args[:5]]
+            good = self._last_good(path, last_good)
+            settings, kept = _fallback(good, content)
+            problems = [f"{path}: {mistake}. {kept}" for mistake in mistakes.args]
         else:
             problems = [
                 f"{path}: extensions.{name}: Python extensions are not loaded; write it as a declarative responsibility"
@@ -80,13 +82,21 @@ class ConfigSource:
             ]
             if self._keeps_last_good and isinstance(content, bytes):
                 _keep(last_good, content)
-        return _Reading(content, settings, problems)
+        return _Reading(content, settings, problems, good)
 
-    def _fallback(self, path: str, last_good: Path) -> tuple[Settings, str]:
-        settings = Settings()
+    def _last_good(self, path: str, copy: Path) -> Settings:
         with contextlib.suppress(Mistakes):
-            settings = self._readings[path].settings if path in self._readings else _settings(_content(str(last_good)))
-        return settings, f"The {'default' if settings == Settings() else 'last good'} settings stay in force."
+            return self._readings[path].last_good if path in self._readings else _settings(_content(str(copy)))
+        return Settings()
+
+
+def _fallback(last_good: Settings, content: bytes | Mistakes) -> tuple[Settings, str]:
+    """What is in force while the file has a mistake, and a sentence that says so."""
+    if last_good != Settings():
+        return last_good, "The last good settings stay in force."
+    if isinstance(content, bytes) and (valid := valid_settings(content)) != Settings():
+        return valid, "The file's valid settings are in force."
+    return Settings(), "The default settings stay in force."
 
 
 def _content(path: str) -> bytes | Mistakes:

@@ -35,7 +35,7 @@ from foreman_daemon.supervisor.facts.provider import Sources
 from foreman_daemon.supervisor.facts.scripts import with_own_scripts
 from foreman_daemon.supervisor.feed import Feed
 from foreman_daemon.supervisor.identity import Delivery, Identity, earlier_answer, identities, replay_rows
-from foreman_daemon.supervisor.problems import problems_of, tell_once
+from foreman_daemon.supervisor.problems import Outsiders, problems_of, tell_once
 from foreman_daemon.supervisor.recording import decision_row, numbered
 from foreman_daemon.supervisor.residents import Resident, Residents
 from foreman_daemon.workspace.checkpoints import Checkpoints
@@ -69,6 +69,7 @@ class Supervisor:
         self.feed = Feed()
         self.feed.latest = self._last_id = last_decision_id
         self._residents = Residents()
+        self._outsiders = Outsiders(self.configs)
 
     async def hook(self, client: str, body: bytes, variables: Mapping[str, str], delivery: Delivery) -> bytes:
         """Answer a host's event in its own format. The answer is committed before it is returned."""
@@ -77,13 +78,18 @@ class Supervisor:
             return SILENCE
         document = await _compute(large, lambda: read_document(body))
         envelope = read_event(host, document, variables)
-        if envelope is None or (arrival := self._arrive(envelope, variables)) is None:
+        if envelope is None:
             return SILENCE
+
+        def render(verdict: Verdict) -> bytes:
+            return json.dumps(host.adapter.render(document, envelope, verdict), separators=(",", ":")).encode()
+
+        if (arrival := self._arrive(envelope, variables)) is None:
+            notice = await self._outsiders.notice(envelope, variables)
+            return render(Verdict(notice=notice)) if notice else SILENCE
         arrival.large = large
         arrival.identities = await _compute(large, lambda: identities(envelope, document, delivery))
-        arrival.render = lambda verdict: json.dumps(
-            host.adapter.render(document, envelope, verdict), separators=(",", ":")
-        ).encode()
+        arrival.render = render
         answering = self._answer(arrival, delivery)
         # A finish may wait for minutes on evidence commands. If its host has given up, they are killed.
         return await (delivery.while_awaited(answering) if isinstance(envelope.event, Finish) else answering)
