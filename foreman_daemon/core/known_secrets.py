@@ -1,7 +1,7 @@
 """The secrets that the present caller's variables hold. Redaction removes them whatever their shape."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextvars import ContextVar
 from functools import lru_cache
 
@@ -15,11 +15,15 @@ def learn_secrets(variables: Mapping[str, str]) -> None:
     """They hold for the rest of this request, and for each task and thread that it starts."""
     values = {value.strip() for name, value in variables.items() if _names_a_secret(name)}
     secrets = [value for value in values if len(value) >= SHORTEST and not re.fullmatch(_PATH, value)]
-    _known.set(tuple(sorted(secrets, key=len, reverse=True)))
+    _known.set(tuple(secrets))
+
+
+def add_secrets(secrets: Iterable[str]) -> None:
+    """Those of earlier callers, whose text this request handles too."""
+    _known.set(tuple({*_known.get(), *secrets}))
 
 
 def known_secrets() -> tuple[str, ...]:
-    """The longest first, since one may hold another."""
     return _known.get()
 
 

@@ -1,10 +1,16 @@
+import html
 import json
+import re
+from contextvars import copy_context
+from urllib.parse import quote
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from foreman_daemon.core.known_secrets import learn_secrets
 from foreman_daemon.core.redaction import MARK, redact, redact_json
+from foreman_daemon.core.redaction.credentials import find_credentials
 from foreman_daemon.core.text import excerpt
 
 # Secrets are put together here, so that no scanner takes this file for a leak.
@@ -166,6 +172,85 @@ def test_code_names_and_references_are_left_alone(text):
     assert redact(text) == text
 
 
+def coloured(text):
+    return "".join(f"\x1b[01;3{at % 8}m\x1b[K{text[at : at + 5]}\x1b[m" for at in range(0, len(text), 5))
+
+
+DRESSES = {
+    "coloured": coloured,
+    "coloured in JSON": lambda text: json.dumps(coloured(text)),
+    "JSON": lambda text: json.dumps(f"first\n{text}\nlast"),
+    "JSON twice": lambda text: json.dumps(json.dumps({"log": f"first\n{text}"})),
+    "JSON for HTML": lambda text: json.dumps(text).replace("/", "\\/").replace("=", "\\u003d").replace("<", "\\u003c"),
+    "repr": lambda text: repr(text.encode()),
+    "URL": lambda text: quote(text, safe=""),
+    "URL twice": lambda text: quote(quote(text)),
+    "HTML": html.escape,
+    "continued": lambda text: text.replace(" -", " \\\n    -"),
+    "continued, CRLF, in JSON": lambda text: json.dumps(text.replace(" -", " \\\r\n\t-")),
+}
+
+
+@pytest.mark.parametrize("dress", DRESSES)
+def test_no_colour_or_escape_hides_a_secret(dress):
+    texts = [*(around.replace("@", S) for around in AROUND), *SHAPES[:-2], f"postgres://app:{S}@db/shop"]
+    hidden = [redact(DRESSES[dress](text)) for text in texts]
+    assert [text for text in hidden if MARK not in text or re.search("Zr2|Tb8|Xw4", text)] == []
+
+
+@pytest.mark.parametrize("dress", DRESSES)
+def test_the_callers_own_secret_is_found_in_any_dress(dress):
+    def hidden():
+        learn_secrets({"DB_PASSWORD": 'Zr2/"Tb8\\é&=Xw4'})
+        return redact(DRESSES[dress]('tried Zr2/"Tb8\\é&=Xw4 twice'))
+
+    assert not re.search("Zr2|Tb8|Xw4", copy_context().run(hidden))
+
+
+@pytest.mark.parametrize(
+    "around",
+    [
+        "FAILED test_a.py::test_login[ann-@] - assert 0",
+        "--- FAIL: TestLogin/with_@ (0.00s)",
+        "\x1b[31m@\x1b[0m",
+    ],
+)
+@pytest.mark.parametrize("secret", SHAPES)
+def test_only_the_key_goes_from_a_test_id_or_a_colour(around, secret):
+    assert redact(around.replace("@", secret)) == around.replace("@", MARK)
+
+
+@pytest.mark.parametrize(
+    "around",
+    [
+        "password: >-\n  @\nuser: ann",
+        'API_KEY = (\n    "@"\n)',
+        "- name: DB_PASSWORD\n  value: @",
+        "tool --password \\\n  @ --verbose",
+        "docker login -u ann `\n  -p @",
+        "mysql -h mysql -p@",
+        "curl x" + " \\\n  -H 'Accept: text/html; q=1'" * 30 + " \\\n  -su ann:@",
+    ],
+)
+def test_a_value_on_a_later_line(around):
+    assert redact(around.replace("@", S)) == around.replace("@", MARK)
+
+
+def test_colour_makes_no_secret_of_code():
+    assert [text for text in map(coloured, INNOCENT) if redact(text) != text] == []
+
+
+def test_credentials_are_found_by_kind_and_line():
+    text = f"a = 'ghp_{S}'\r\n\n{BEGIN}\n{LINE}\n{END}\nb = '{SHAPES[-2]}'"
+    assert find_credentials(text) == [("GitHub token", 1), ("private key", 3), ("AWS access key", 6)]
+
+
+def test_examples_are_no_credentials():
+    examples = ["AKIA" + "IOSFODNN7EXAMPLE", "ghp_" + "x" * 36, "ghp_" + "abcdefghijklmnopqrstuvwxyz0123456789"]
+    examples += ["sk-proj-your-key-goes-here-and-nowhere-else", f"sk_test_{S}", SHAPES[-1], f"{BEGIN}\n...\n{END}"]
+    assert find_credentials("\n".join([*examples, *INNOCENT])) == []
+
+
 def test_json_keeps_its_shape():
     value = {"env": {"db_password": "two words", "max_tokens": 5}, "argv": ["x", "--token", "abc"], "l": [1, SHAPES[0]]}
     assert redact_json(value) == {
@@ -176,6 +261,7 @@ def test_json_keeps_its_shape():
 
 
 PIECES = [*"\"'=: \n\\@/&;(-", "password", "API_KEY", "--token", "Bearer ", "Authorization", "://", "abc123", "word"]
+PIECES += ["\x1b[1m", "%3D", "\\n", "&quot;", "curl -u a:"]
 
 
 @settings(max_examples=1000)

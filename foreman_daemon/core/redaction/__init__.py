@@ -1,33 +1,51 @@
 """Removes secrets from text. It runs several times an event, so a pattern is tried only if the text has its cue."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from pydantic import JsonValue
 
 from foreman_daemon.core.known_secrets import known_secrets
 from foreman_daemon.core.redaction import assignments, shapes
-from foreman_daemon.core.redaction.patterns import MARK
+from foreman_daemon.core.redaction.layers import layers
+from foreman_daemon.core.redaction.patterns import MARK, Span
 
 __all__ = ["MARK", "redact", "redact_json", "redact_words"]
 
 MOST_PASSES = 4
-_STEPS = (*shapes.STEPS, (assignments.CUES, assignments.hide_assigned))
+_STEPS = (*shapes.STEPS, (assignments.CUES, assignments.find_assigned))
 
 
 def redact(text: str) -> str:
     """The text with each secret replaced by `[redacted]`."""
-    for secret in known_secrets():
-        text = text.replace(secret, MARK)
     for _ in range(MOST_PASSES):  # Taking one secret out can show the edge of the next.
-        before, lowered = text, text.lower()
-        for cues, hide in _STEPS:
-            for cue in cues:
-                if cue in lowered:
-                    text = hide(text)
-                    break
-        if text == before:
+        pieces: list[str] = []
+        done = 0
+        for start, end in sorted(layer.original(span) for layer in layers(text) for span in _secrets(layer.text)):
+            if start > done or not pieces:
+                pieces += [text[done:start], MARK]
+            done = max(done, end)
+        if not pieces:
             break
+        text = "".join((*pieces, text[done:]))
     return text
+
+
+def _secrets(text: str) -> Iterator[Span]:
+    lowered = _lowered(text)
+    for secret in map(_lowered, known_secrets()):  # Some names are kept in lower case.
+        end = 0
+        while (start := lowered.find(secret, end)) >= 0:
+            yield start, (end := start + len(secret))
+    for cues, find in _STEPS:
+        for cue in cues:
+            if cue in lowered:
+                yield from find(text)
+                break
+
+
+def _lowered(text: str) -> str:
+    """Of the same length."""
+    return text.replace("\u0130", "i").lower()
 
 
 def redact_words(words: Iterable[str]) -> list[str]:

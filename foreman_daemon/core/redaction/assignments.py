@@ -2,9 +2,10 @@
 
 import re
 import string
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from foreman_daemon.core.redaction.patterns import MARK, compiled
+from foreman_daemon.core.redaction.patterns import Span, compiled
 
 CUES = ("pass", "secret", "token", "credential", "key", "pwd", "auth", "_pat")
 SIGHT = 200  # Characters on each side of a name that decide about it. The bound keeps the time linear.
@@ -53,16 +54,15 @@ class _Site(NamedTuple):
     ahead: str  # The rest of the line.
 
 
-def hide_assigned(text: str) -> str:
-    pieces, done = [], 0
+def find_assigned(text: str) -> Iterator[Span]:
+    done = 0
     for found in compiled(_ASSIGNMENT).finditer(text):
         if found.start() < done or not (pattern := _value_pattern(site := _site(found))):
             continue
         seen = compiled(pattern).match(site.ahead)
         if seen and _is_secret_value(seen["value"], found) and (whole := compiled(pattern).match(text, found.end())):
-            pieces += [text[done : whole.start("value")], MARK]
+            yield whole.span("value")
             done = whole.end("value")
-    return "".join((*pieces, text[done:]))
 
 
 def names_secret(name: str, value: str) -> bool:

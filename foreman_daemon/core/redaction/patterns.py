@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 MARK = "[redacted]"
+Span = tuple[int, int]
 
 
 @cache

@@ -1,0 +1,57 @@
+"""Secrets whose shape leaves no doubt, for telling someone that a file holds one.
+
+Redaction may take too much. This may not, so it asks for each issuer's whole format, and passes over examples.
+"""
+
+import re
+from itertools import pairwise
+from typing import NamedTuple
+
+from foreman_daemon.core.redaction.patterns import compiled
+
+# The group is the part that is random. JWTs and keys for a test mode are missing: tests are full of harmless ones.
+_KINDS = {
+    "AWS access key": r"A[KS]IA([A-Z0-9]{16})(?![A-Za-z0-9])",
+    "GitHub token": r"(?:gh[pousr]_(?=[A-Za-z0-9]{36})|github_pat_(?=\w{60}))(\w+)",
+    "GitLab token": r"gl(?:pat|rt|dt)-([\w-]{20,})",
+    "Anthropic key": r"sk-ant-[a-z]{3,5}\d\d-([\w-]{32,})",
+    "OpenAI key": r"sk-(?:(?:proj|svcacct|admin)-(?=[\w-]{32})|(?=[A-Za-z0-9]{48}))([\w-]+)",
+    "Stripe live key": r"[sr]k_live_([A-Za-z0-9]{24,})",
+    "Slack token": r"xox[abeprs]-(?:\d{1,15}-){1,3}([A-Za-z0-9]{20,})",
+    "Slack webhook": r"hooks\.slack\.com/services/T\w{8,12}/B\w{8,12}/([A-Za-z0-9]{24})",
+    "Google key": r"(?:AIza(?=[\w-]{35}(?![\w-]))|GOCSPX-(?=[\w-]{28}))([\w-]+)",
+    "npm token": r"npm_([A-Za-z0-9]{36,})",
+    "PyPI token": r"pypi-AgE([\w-]{50,})",
+    "Hugging Face token": r"hf_([A-Za-z0-9]{34,})",
+    "SendGrid key": r"SG\.[\w-]{22}\.([\w-]{43})",
+    "private key": r"-----BEGIN[A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:(?!-----)[\s\S]){0,200}?([A-Za-z0-9+/]{60})",
+}
+_PLACEHOLDER = r"(?i)example|sample|placeholder|dummy|redacted|changeme|replace|xxxxx|(?-i:your|YOUR|fake|FAKE)"
+_LEAST_VARIETY = 8
+
+
+class Credential(NamedTuple):
+    kind: str
+    line: int  # From 1.
+
+
+def find_credentials(text: str) -> list[Credential]:
+    """In the order of the text. The values are not returned, so the result may be stored."""
+    places = sorted(
+        (found.start(), kind)
+        for kind, pattern in _KINDS.items()
+        for found in compiled(pattern).finditer(text)
+        if _is_real(found)
+    )
+    credentials, line, counted = [], 1, 0
+    for start, kind in places:
+        line, counted = line + text.count("\n", counted, start), start
+        credentials.append(Credential(kind, line))
+    return credentials
+
+
+def _is_real(found: re.Match[str]) -> bool:
+    value, before = found[1][:200], found.string[max(0, found.start() - 1) : found.start()]
+    in_order = sum(ord(second) - ord(first) in (0, 1) for first, second in pairwise(value))
+    is_random = len(set(value)) >= _LEAST_VARIETY and in_order < len(value) * 0.6
+    return is_random and not before.isalnum() and not compiled(_PLACEHOLDER).search(value)
