@@ -50,7 +50,7 @@ def run(
     if as_json:
         print_json({name: value for name, value in result.items() if name not in ("activity", "queued", "text")})
     elif "data" in result:
-        print(_answer(result["data"], plain=schema is None))
+        print(_answer(result["data"], plain=schema is None, named=agent is not None))
     raise typer.Exit(EXIT_STATUS[result["outcome"]])
 
 
@@ -107,8 +107,9 @@ def _report(result: Json) -> None:
     _say(f"{result['outcome']} ({spent}). {result.get('error', '')}")
 
 
-def _answer(data: Json, plain: bool) -> str:
-    """The text of an answer in the default shape; any other as JSON."""
-    if plain and data.keys() == {"success", "result"} and isinstance(data["result"], str):
+def _answer(data: Json, plain: bool, named: bool) -> str:
+    """The text of an answer in the default shape; any other as JSON. A named agent may have a shape of its own."""
+    fields = {"success", "result"}
+    if plain and (data.keys() == fields if named else data.keys() >= fields) and isinstance(data["result"], str):
         return printable(data["result"])
     return json.dumps(data, indent=2)

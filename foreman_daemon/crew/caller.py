@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from foreman_daemon.core.errors import Conflict, Invalid
+from foreman_daemon.core.redaction import redact
 from foreman_daemon.core.text import excerpt
 from foreman_daemon.crew.launch import Launcher
 from foreman_daemon.crew.records import ROOT, Agent
@@ -66,6 +67,8 @@ class Caller:
     ) -> Agent:
         if not re.fullmatch(r"[A-Za-z0-9_-]{1,64}", own_id):
             raise Invalid(f"agent_id: {excerpt(own_id, 100)!r} must be 1 to 64 letters, digits, _ and -")
+        if redact(own_id) != own_id:
+            raise Invalid("agent_id: it holds a secret, and ids are stored; choose another")
         if own_id in (ROOT, PARENT):
             raise Invalid(f"agent_id: {own_id!r} is reserved; choose another")
         agent_id = child_id(self.id, own_id)

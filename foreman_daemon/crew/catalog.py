@@ -1,5 +1,6 @@
 """Named agents: Markdown files with frontmatter. The user's add to the built-in ones, or replace them by name."""
 
+import difflib
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -17,6 +18,7 @@ from foreman_daemon.crew.toolsets import tool_names
 BUILT_IN = Path(__file__).parent / "agents"
 DEFAULT_ROLE = "worker"
 _FRONTMATTER = r"(?ms)\A(\s*)---[ \t]*$(.*?)^---[ \t]*$(.*)"
+_KEYS = ("name", "description", "tools", "model", "thinking", "schema")
 _NAME = r"""(?mi)^name:[ \t]*["']?([^\s"']+)"""
 
 
@@ -79,6 +81,7 @@ def _read_role(path: Path, text: str, home: str) -> Role:
     if parts is None:
         raise Invalid("it must begin with `name` and `description` between two lines of ---")
     fields = _read_yaml("\n" * parts[1].count("\n") + parts[2])
+    _refuse_near_misses(fields)
     for name in ("name", "description"):
         if not isinstance(fields.get(name), str) or not fields[name].strip():
             raise Invalid(f"{name}: it is required, and must be text")
@@ -92,6 +95,20 @@ def _read_role(path: Path, text: str, home: str) -> Role:
         thinking=thinking_level("off" if fields.get("thinking") is False else fields.get("thinking")),  # YAML's `off`.
         schema=load_schema(fields["schema"], path.resolve().parent, home) if "schema" in fields else None,
     )
+
+
+def _refuse_near_misses(fields: Mapping[str, Any]) -> None:
+    """Other programs' keys, such as `color`, may stay. One that was meant as ours would be ignored in silence."""
+    for key in fields:
+        words = re.split(r"[\s_-]+", key)
+        meant = difflib.get_close_matches(key, _KEYS, n=1, cutoff=0.75) or [
+            # `allowed-tools` or `disallowedTools` without `tools` would leave it every tool.
+            known
+            for known in _KEYS[2:]
+            if known not in fields and (known in words or (known == "tools" and "tool" in key))
+        ]
+        if key not in _KEYS and meant:
+            raise Invalid(f"{key}: unknown key; the nearest is `{meant[0]}`")
 
 
 def _read_yaml(text: str) -> dict[str, Any]:

@@ -75,7 +75,8 @@ class Child:
 
     async def kill(self) -> None:
         """End it and all that it started."""
-        await asyncio.to_thread(kill_marked, self._mark, self._process.pid)
+        running = self._process.returncode is None  # Else its pid may be another's by now.
+        await asyncio.to_thread(kill_marked, self._mark, self._process.pid if running else None)
         with suppress(ProcessLookupError):
             self._process.kill()
         self._stdin.close()

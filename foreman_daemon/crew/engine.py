@@ -10,6 +10,7 @@ from pathlib import Path
 
 from foreman_daemon.core.errors import Conflict
 from foreman_daemon.core.events import SessionKey
+from foreman_daemon.core.known_secrets import add_secrets, known_secrets, learn_secrets
 from foreman_daemon.crew import transcripts
 from foreman_daemon.crew.caller import Caller
 from foreman_daemon.crew.dispatch import Dispatcher
@@ -66,12 +67,12 @@ class Crew:
     @asynccontextmanager
     async def caller(self, key: SessionKey, variables: Mapping[str, str], pid: int | None) -> AsyncIterator[Caller]:
         """A child is known by its mark, whichever session it names."""
-        if run := await self.run_behind(variables, pid):
-            async with self._forest.hold(run.tree.key):
-                yield Caller(run.tree, run.launcher, run)
-        else:
-            async with self._forest.hold(key) as tree:
-                yield Caller(tree, Launcher(variables, self._supervisor.configs.load(variables).settings.crew))
+        run, config = await self.run_behind(variables, pid), self._supervisor.configs.load(variables)
+        learn_secrets(config.variables)
+        async with self._forest.hold(run.tree.key if run else key) as tree:
+            tree.secrets.update(known_secrets())
+            add_secrets(tree.secrets)
+            yield Caller(tree, run.launcher if run else Launcher(variables, config.settings.crew), run)
 
     async def run_behind(self, variables: Mapping[str, str], pid: int | None) -> AgentRun | None:
         """The process's own mark counts before the one that it sends, which it may have left out."""

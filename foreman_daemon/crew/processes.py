@@ -35,13 +35,15 @@ def marks_of(pid: int) -> list[str]:
 
 
 def kill_marked(prefix: str, child_pid: int | None = None) -> None:
-    """Kill each process whose mark begins with `prefix`, with its descendants. Returns when they are gone."""
+    """Kill the child and each process whose mark begins with `prefix`, with their descendants. Waits for their end."""
     import psutil
 
     doomed: set[Process] = set()
     deadline = time.monotonic() + KILL_SECONDS
     # All are stopped before any is killed: a stopped process starts no other, and keeps its children findable.
-    while (found := set(_marked(prefix, child_pid)) - doomed) and time.monotonic() < deadline:
+    while (
+        found := set(_members(prefix, child_pid, {each.pid for each in doomed})) - doomed
+    ) and time.monotonic() < deadline:
         doomed |= found
         for process in found:
             with suppress(psutil.Error):
@@ -53,15 +55,17 @@ def kill_marked(prefix: str, child_pid: int | None = None) -> None:
         time.sleep(0.005)
 
 
-def _marked(prefix: str, child_pid: int | None) -> Iterator["Process"]:
+def _members(prefix: str, child_pid: int | None, leaders: set[int]) -> Iterator["Process"]:
+    """macOS may refuse to show an environment, so the child, and the sessions that `leaders` began, need no mark."""
     import psutil
 
     own = os.getpid()
     for pid in psutil.pids():
-        with suppress(psutil.Error):
+        with suppress(psutil.Error, OSError):
             process = psutil.Process(pid)
             # The daemon runs git in a child's environment too, and must be left to finish a checkpoint.
-            if _mark(process).startswith(prefix) and pid != own and (process.ppid() != own or pid == child_pid):
+            marked = _mark(process).startswith(prefix) and process.ppid() != own
+            if pid != own and (marked or pid == child_pid or os.getsid(pid) in leaders):
                 yield from (each for each in (process, *process.children(recursive=True)) if each.pid != own)
 
 

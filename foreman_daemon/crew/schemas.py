@@ -23,7 +23,6 @@ DEFAULT: Json = {
         "result": {"type": "string", "description": "What you did or found, or what stood in the way."},
     },
     "required": ["success", "result"],
-    "additionalProperties": False,
 }
 _DRAFT = "https://json-schema.org/draft/2020-12/schema"
 _REFERENCE = "reference to a part of this schema"

@@ -20,6 +20,7 @@ class AgentLine(BaseModel):
     agent_id: str
     client: str  # With `session_id`, the session at the top of its tree.
     session_id: str
+    own_session_id: str = ""  # That of the child's own Pi.
     depth: int = 1
     state: str = ""  # The status of its latest turn.
     task: str = ""
@@ -51,6 +52,7 @@ def _lines(key: SessionKey, agents: dict[str, Agent], served: bool) -> list[Agen
                 agent_id=agent.id,
                 client=key.client,
                 session_id=key.session_id,
+                own_session_id=agent.session_id,
                 depth=agent.depth,
                 state="interrupted" if agent.status == "running" and not served else agent.status,
                 task=agent.task,

@@ -9,6 +9,7 @@ from foreman_daemon.core.text import excerpt
 
 READ = ("read", "grep", "find", "ls")
 MODIFY = (*READ, "bash", "edit", "write")
+PI_DEFAULTS = {"read", "bash", "edit", "write"}
 PRESETS = {"none": (), "read": READ, "modify": MODIFY}
 JACK, SPAWN, MESSAGE = "jack", "subagent", "agent_message"
 DELEGATING = (JACK, SPAWN, "subagent_wait", "subagent_status", "subagent_cancel", "subagent_delete")
@@ -34,5 +35,7 @@ def ordinary(tools: Sequence[str]) -> list[str]:
 
 def grant(wanted: Sequence[str], ceiling: Sequence[str] | None, may_delegate: bool) -> list[str]:
     """Those of `wanted` that the parent has. A script has no tools of its own, and sets no `ceiling`."""
+    if ceiling is not None and set(ceiling) >= PI_DEFAULTS and not {"edit", "write"} & set(wanted):
+        ceiling = [*ceiling, *READ]  # A default Pi searches with bash, and these do nothing that bash could not.
     barred = ANSWERING if may_delegate else (*ANSWERING, *DELEGATING)
     return [name for name in dict.fromkeys(wanted) if name not in barred and (ceiling is None or name in ceiling)]

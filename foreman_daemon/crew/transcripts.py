@@ -28,6 +28,7 @@ def create(path: str, agent: Agent, conversation: Sequence[Json]) -> None:
         link = {"id": f"{number:08x}", "parentId": f"{number - 1:08x}" if number else None}
         entries.append({"type": "message", **link, "timestamp": now, "message": message})
     Path(path).parent.mkdir(0o700, parents=True, exist_ok=True)
+    Path(path).touch(0o600)  # The child goes on from it, so it cannot be redacted.
     Path(path).write_text("".join(f"{json.dumps(entry)}\n" for entry in entries))
 
 

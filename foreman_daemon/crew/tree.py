@@ -9,6 +9,7 @@ from dataclasses import asdict
 
 from foreman_daemon.core.errors import Conflict, NotFound
 from foreman_daemon.core.events import Json, SessionKey
+from foreman_daemon.core.known_secrets import add_secrets
 from foreman_daemon.core.redaction import redact_json
 from foreman_daemon.core.text import excerpt, listing
 from foreman_daemon.crew.records import ROOT, Agent, Mail, Record, Turn
@@ -17,7 +18,8 @@ from foreman_daemon.store.database import Database
 
 MOST_RESIDENT = 16
 _TABLES = {Agent: store.agents, Turn: store.turns, Mail: store.mail}
-_TEXTS = ("output", "data", "content")  # All other text has been through `excerpt`.
+# Records and files are found by these, so they are stored as they are.
+_KEYS = ("id", "agent_id", "turn_id", "source", "destination", "session_id", "cwd", "session_file")
 
 
 class AgentTree:
@@ -29,6 +31,7 @@ class AgentTree:
         self.turns: dict[str, Turn] = {}
         self.mail: list[Mail] = []
         self.waits: list[tuple[str, str]] = []  # Who waits for whom.
+        self.secrets: set[str] = set()  # Of all its callers: one may save the text that another wrote.
         self.revision = 0
         self.users = 0
         self._database = database
@@ -49,6 +52,7 @@ class AgentTree:
 
     async def save(self, *records: Record, dropped: Sequence[Turn | Mail] = ()) -> None:
         """Commit these as they are now, and then tell those who wait."""
+        add_secrets(self.secrets)
         try:
             async with self._storing:
                 fields = [asdict(record) for record in records]
@@ -113,7 +117,7 @@ def claim(mail: Iterable[Mail]) -> list[Mail]:
 
 
 def _redacted(fields: Json) -> str:
-    return json.dumps(fields | {name: redact_json(fields[name]) for name in _TEXTS if name in fields})
+    return json.dumps(fields | {name: redact_json(value) for name, value in fields.items() if name not in _KEYS})
 
 
 class Forest:

@@ -52,6 +52,16 @@ def test_a_linked_file_replaces_a_built_in_and_brings_its_schema(tmp_path, schem
     ("file", "text", "cause"),
     [
         ("worker.md", "Just words.", "between two lines of ---"),
+        *(
+            ("a.md", f"---\nname: worker\ndescription: a\n{key}: x\n---\n", f"unknown key; the nearest is `{meant}`")
+            for meant, keys in {
+                "tools": "tool Toosl allowed-tools disallowedTools",
+                "model": "modle",
+                "thinking": "thinking_level",
+                "schema": "output_schema",
+            }.items()
+            for key in keys.split()
+        ),
         ("worker.md", "", "between two lines of ---"),
         ("worker.md", CLEAN.encode("utf-16"), "save the file as UTF-8"),
         ("other.md", "---\nname: worker\n---\n", "description: it is required"),

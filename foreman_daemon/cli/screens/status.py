@@ -60,9 +60,15 @@ def _body(status: Json, width: int, height: int | None) -> Iterator[Text]:
 
 
 def _families(status: Json) -> dict[Key, list[Json]]:
-    families = defaultdict(list)
+    """A job of `foremand run` has no parent to show, so it goes under its own session, which names the task."""
+    families: dict[Key, list[Json]] = defaultdict(list)
     for agent in status["agents"]:
         families[agent["client"], agent["session_id"]].append(agent)
+    listed = {(session["client"], session["session_id"]) for session in status["sessions"]}
+    for key, [job, *below] in list(families.items()):
+        if key[0] == "run" and (own := ("pi", job.get("own_session_id", ""))) in listed:
+            del families[key]
+            families[own] = [job | {"task": ""}, *below]
     return families
 
 
