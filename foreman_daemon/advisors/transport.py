@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 
 import httpx
+import truststore
 
 from foreman_daemon.advisors.endpoint import Endpoint, Route
 
@@ -27,12 +28,12 @@ class RequestFailed(Exception):
 
 
 def open_pool(route: Route) -> httpx.AsyncClient:
-    """Blocks while it reads certificates."""
+    """It trusts the system's certificates, unless the caller names others. Blocks while it reads them."""
     try:
         if route.ca_file or route.ca_folder:
             trusted = ssl.create_default_context(cafile=route.ca_file or None, capath=route.ca_folder or None)
         else:
-            trusted = httpx.create_ssl_context(trust_env=False)
+            trusted = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     except OSError as error:
         raise RequestFailed(f"cannot be reached: SSL_CERT_FILE or SSL_CERT_DIR cannot be read ({error})") from None
     limits = httpx.Limits(max_connections=None, max_keepalive_connections=8, keepalive_expiry=IDLE_SECONDS)
