@@ -3,8 +3,10 @@
 import asyncio
 import contextlib
 import json
+import os
 import shutil
 from pathlib import Path
+from unittest import mock
 
 from foreman_daemon.advisors.status import judge_status, session_budgets
 from foreman_daemon.core.events import SessionKey
@@ -35,10 +37,14 @@ class Office:
         self.repo = machine.repo()
         self.patient = True  # Each answer is followed by a wait for the checks that it started.
         self._runner = asyncio.Runner()
-        self.run = self._runner.run
         machine.data.mkdir(0o700, exist_ok=True)
         shutil.copy(empty_database, machine.layout.database)
         self._start()
+
+    def run(self, work):
+        """Git takes its identity from this process's HOME, which in a daemon is the user's."""
+        with mock.patch.dict(os.environ, HOME=str(self.machine.home)):
+            return self._runner.run(work)
 
     def _start(self):
         self._open = contextlib.AsyncExitStack()
