@@ -4,13 +4,13 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 
 from foreman_daemon.advisors.fitting import Piece
 from foreman_daemon.advisors.model import Model
-from foreman_daemon.advisors.secret_files import WITHHELD, suggests_secrets
 from foreman_daemon.advisors.trail import command_text, ending_of, output_of
 from foreman_daemon.advisors.tree import TreeEvidence, read_inside
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.errors import ForemanError
 from foreman_daemon.core.events import Edit, FileChange, Finish, ToolCall, ToolResult
 from foreman_daemon.core.responsibilities import COMMAND_KIND, INSTRUCTIONS, InstructionFiles
+from foreman_daemon.core.secret_files import WITHHELD, suggests_secrets
 from foreman_daemon.core.text import digest, excerpt
 from foreman_daemon.judge.facts import CHANGES, COMMANDS
 from foreman_daemon.judge.readers.calls import describe

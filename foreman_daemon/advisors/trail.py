@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from foreman_daemon.advisors.secret_files import WITHHELD, suggests_secrets
 from foreman_daemon.core.advice import AdviceMemory, TrailStep
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.events import Call, Ending, Look, ToolCall, ToolResult
 from foreman_daemon.core.record import CommandRun, RunSummary
+from foreman_daemon.core.secret_files import WITHHELD, suggests_secrets
 from foreman_daemon.core.text import excerpt, listing
 from foreman_daemon.core.verdict import Finding
 from foreman_daemon.judge.facts import COMMANDS

@@ -1,26 +1,21 @@
 """Evidence from the working tree. It blocks, so it is read in a thread. Its reader has to redact it."""
 
-import difflib
 import os
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import islice
 from pathlib import Path
 
-from foreman_daemon.advisors.secret_files import WITHHELD, suggests_secrets
 from foreman_daemon.core.case import Place
-from foreman_daemon.core.changes import Change, Changes
-from foreman_daemon.core.redaction import redact
+from foreman_daemon.core.changes import Changes
+from foreman_daemon.core.secret_files import suggests_secrets
 from foreman_daemon.core.session import UserJob
-from foreman_daemon.core.stakes import Owner
+from foreman_daemon.judge.readers.diff import file_diff
 from foreman_daemon.workspace.changes import changes_since, text_of
 
 MOST_FILES = 150
 MOST_NAMES = 300
-MOST_LINES_MATCHED = 1500  # Matching lines takes quadratic time, so beyond this only lines that came or went are shown.
 READ_LIMIT = 2**20
-CONTEXT_LINES = 2
 UNTRACKED = "??"
 
 
@@ -52,7 +47,7 @@ class TreeEvidence:
         files = [
             one for one in self._changes().files if with_untracked or self._changes().letters.get(one.path) != UNTRACKED
         ]
-        texts = [_diff(change) for change in files[-MOST_FILES:]]
+        texts = [file_diff(change) for change in files[-MOST_FILES:]]
         if len(files) > MOST_FILES or not self._changes().complete:
             texts.append("[... more may have changed ...]")
         return texts or ["(no changes)"]
@@ -81,35 +76,3 @@ def read_inside(root: str, name: str) -> str:
     except OSError:
         return ""
     return (text_of(content) or "").strip()
-
-
-def _diff(change: Change) -> str:
-    title = f"{change.status}: {change.path}" + ("" if change.owner is Owner.SESSION else " (not by this agent)")
-    if suggests_secrets(change.path):
-        return f"{title} {WITHHELD}"
-    if (change.before is None and change.status != "added") or (change.after is None and change.status != "deleted"):
-        return f"{title} (binary or too large to show)"
-    old, new = _lines(change.before or ""), _lines(change.after or "")
-    start = max(0, _shared(old, new) - CONTEXT_LINES)
-    old, new = old[start:], new[start:]
-    end = max(0, _shared(old[::-1], new[::-1]) - CONTEXT_LINES)
-    old, new = old[: len(old) - end], new[: len(new) - end]
-    if max(len(old), len(new)) > MOST_LINES_MATCHED:
-        return "\n".join([title, *_unmatched(old, new, "-"), *_unmatched(new, old, "+")])
-    lines = list(difflib.unified_diff(old, new, n=CONTEXT_LINES, lineterm=""))[2:]
-    return "\n".join([title, *("@@" if line.startswith("@@") else line for line in lines)])
-
-
-def _lines(text: str) -> list[str]:
-    """A private key is known by its first line, which a diff may leave out, so it goes before the diff is made."""
-    return (redact(text) if "PRIVATE KEY" in text else text).splitlines()
-
-
-def _unmatched(lines: Sequence[str], others: Sequence[str], sign: str) -> list[str]:
-    known = set(others)
-    return [sign + line for line in lines if line not in known]
-
-
-def _shared(old: Sequence[str], new: Sequence[str]) -> int:
-    pairs = enumerate(zip(old, new, strict=False))
-    return next((index for index, (one, other) in pairs if one != other), min(len(old), len(new)))

@@ -9,7 +9,7 @@ from foreman_daemon.client.layout import Layout
 from foreman_daemon.config.source import Config
 from foreman_daemon.core.errors import Conflict, NotFound
 from foreman_daemon.core.events import SessionKey
-from foreman_daemon.core.record import Receipt
+from foreman_daemon.core.receipt import Receipt
 from foreman_daemon.core.session import Phase, Session
 from foreman_daemon.core.text import clip, listing
 from foreman_daemon.crew.status import AgentLine, crew_status

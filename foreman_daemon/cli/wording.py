@@ -20,12 +20,18 @@ class Phrase(NamedTuple):
 
 _RECEIPTS = {
     "verified": Phrase("verified", "good"),
+    "partial": Phrase("partly verified", "warn"),
     "no-change": Phrase("nothing changed", "quiet"),
     "unverified": Phrase("unverified", "warn"),
     "disclosed": Phrase("failure disclosed", "warn"),
     "gave-up": Phrase("gave up", "warn"),
     "question": Phrase("asked a question", "busy"),
     "objected": Phrase("objected to", "bad"),
+}
+_CLAIMS = {
+    "borne-out": Phrase("Borne out", "good"),
+    "contradicted": Phrase("Contradicted", "bad"),
+    "unknown": Phrase("Unknown", "quiet"),
 }
 
 
@@ -115,3 +121,25 @@ def labels(session_ids: Iterable[str]) -> dict[str, str]:
         for name in neighbours:
             lengths[name] = max(lengths[name], shared + 1)
     return {name: name if len(name) <= 2 * SHORTEST_LABEL else name[:length] for name, length in lengths.items()}
+
+
+def receipt_facts(receipt: Json) -> list[tuple[Phrase, str]]:
+    """All that a receipt holds, a line each under a label. One that 1.0.0 stored has only the first two kinds."""
+    files = [f"{each['path']} ({each['status']})" for each in receipt.get("files", ())]
+    files += [f"and {more} more"] if (more := receipt.get("files_changed", 0) - len(files)) > 0 else []
+    pushes = [receipt.get("push"), receipt.get("unpushed") and f"{count(receipt['unpushed'], 'commit')} on no remote"]
+    return [
+        *((Phrase("Verified", "good"), line) for line in receipt["verified"]),
+        *((Phrase("Not verified", "warn"), line) for line in receipt["unverified"]),
+        *((_CLAIMS[each["status"]], f'"{each["quote"]}": {each["evidence"]}') for each in receipt.get("claims", ())),
+        *((Phrase("Mark", "warn" if each["open"] else "quiet"), _mark(each)) for each in receipt.get("marks", ())),
+        *((Phrase("Changed", "quiet"), line) for line in filter(None, [", ".join(files)])),
+        *((Phrase("Commit", "quiet"), line) for line in receipt.get("commits", ())),
+        *((Phrase("Push", "quiet"), line) for line in filter(None, pushes)),
+        *((Phrase("Not read", "quiet"), line) for line in receipt.get("not_read", ())),
+    ]
+
+
+def _mark(mark: Json) -> str:
+    place = f"{mark['path']}:{mark['line']}" if mark["line"] else mark["path"]
+    return f"{mark['kind']} at {place}" + (f": {mark['text']}" if mark["text"] else "")

@@ -23,3 +23,20 @@ class Changes:
     exact: bool = True  # False when `before` is the commit's text, and may lack the user's earlier edits.
     root: str = ""  # The top of the tree in which the job began.
     letters: Mapping[str, str] = field(default_factory=dict)  # Those of `git status --short`, by path.
+    head: str | None = None  # The commit that is checked out now. None outside git.
+
+
+@dataclass(frozen=True, slots=True)
+class NewCommits:
+    """What git holds of a job."""
+
+    made: tuple[str, ...] = ()  # Each with its hash and subject, the latest first.
+    unpushed: int | None = None  # How many of the branch's commits no remote has. None where there is no remote.
+
+
+@dataclass(frozen=True, slots=True)
+class NamedFile:
+    """A file that a message or a prompt names, as it is now."""
+
+    path: str  # From the top of the tree.
+    changed_at: float

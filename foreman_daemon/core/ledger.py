@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple
 
 from pydantic import ConfigDict, Field
 
+from foreman_daemon.core.deeds import CheckResult, Deeds
 from foreman_daemon.core.state import State
 from foreman_daemon.core.text import digest, listing
 
@@ -29,6 +30,14 @@ class CheckRun(_Part):
     at: float = 0  # Code changed later than this was not tested by it.
     outcome: Literal["passed", "failed", "unknown"] = "unknown"
     selection: RunScope = Field(default_factory=RunScope)
+    source: Literal["runner", "script", "agent", "doubt"] = "runner"  # The last two may have run tests, unseen.
+    passed: int | None = None
+    deselected: int = 0
+    by: int = 0  # The row of the subagent's session that ran it.
+
+    @property
+    def when(self) -> str:
+        return "in a subagent" if self.by else f"at step {self.step}"
 
 
 class FailedTest(_Part):
@@ -38,6 +47,8 @@ class FailedTest(_Part):
     name: str = ""
     among: str = ""  # For failures with no name: a hash of the selection and of how many failed.
     step: int = 0  # Of the latest run in which it failed, which is in `Results.runs`.
+    by: int = 0  # Of that run too.
+    own: bool = False  # The job saw it pass, or its output leads into a file that the job changed.
     first_at: float = 0
     scratch: bool = False  # In a script that is there to show the bug.
     told: bool = False  # An earlier finish has told the user.
@@ -55,6 +66,7 @@ class FailedTest(_Part):
 class Changed(NamedTuple):
     step: int  # 0 when only the working tree shows the change.
     at: float
+    before: float = 0  # When it last changed before this job or, if that is later, before the latest run.
 
 
 class Results(_Part):
@@ -62,6 +74,8 @@ class Results(_Part):
 
     failures: list[FailedTest] = []
     runs: list[CheckRun] = []  # The latest, last, after those that `failures` refer to.
+    history: list[CheckRun] = []  # The latest run of each of the last few selections, the latest last.
+    passed_earlier: int = 0  # How many tests passed in runs that have dropped out of `history`.
     checked: CheckRun | None = None  # The latest run that may back a claim about tests.
     tried_at: float = 0  # When any program last ran, which may back a claim that the work was tried.
     changed: dict[str, Changed] = {}  # The last change to each file of code.
@@ -79,7 +93,7 @@ class Results(_Part):
         return [path for path, change in self.changed.items() if change.at > moment]
 
     def run_of(self, failure: FailedTest) -> CheckRun:
-        return next((run for run in reversed(self.runs) if run.step == failure.step), CheckRun())
+        return next((run for run in self.runs[::-1] if (run.step, run.by) == (failure.step, failure.by)), CheckRun())
 
 
 class LastEdit(_Part):
@@ -108,6 +122,11 @@ class Ledger(_Part):
     call_at: float = 0  # When the latest call began.
     awaited: tuple[str, CheckRun] | None = None  # A run whose output went to this file, unread so far.
     pending: dict[str, Pending] = {}  # By the id of the call.
+    begun: dict[str, float] = {}  # When each of the last few calls under way began.
+    changing_call_at: float = 0  # When the latest call that changed code began.
+    children_heard_at: float = 0  # Up to this time, what subagents did has been entered.
+    checks: list[CheckResult] = []  # The latest last.
+    deeds: Deeds = Field(default_factory=Deeds)
 
     def state(self) -> str:
         """A few words for `status`, such as `2 failing: test_add, test_sub`."""

@@ -7,6 +7,7 @@ from typing import Literal
 
 from pydantic import BaseModel, JsonValue
 
+from foreman_daemon.core.receipt import Receipt
 from foreman_daemon.core.verdict import Finding
 
 
@@ -19,16 +20,6 @@ class RunSummary(BaseModel):
     passed: int | None = None
     failed: int | None = None
     failing: list[str] = []
-
-
-class Receipt(BaseModel):
-    """What was and was not verified at a finish. Each entry is one short sentence."""
-
-    outcome: Literal["verified", "partial", "unverified", "disclosed", "gave-up", "question", "objected", "no-change"]
-    verified: list[str] = []
-    unverified: list[str] = []
-    text: str = ""  # What the host shows the user. Empty after a job that changed and ran nothing.
-    needs_attention: bool = False
 
 
 class CommandRun(BaseModel):
@@ -74,6 +65,7 @@ class Detail(BaseModel):
     readings: dict[str, JsonValue] = {}  # How the `prompt` and the final `message` were read.
     checkpoint: str = ""
     receipt: Receipt | None = None
+    diff: str = ""  # At a finish: the job's own changes, cut to a limit.
     commands: list[CommandRun] = []
     consultations: list[Consultation] = []
     elapsed_ms: float = 0

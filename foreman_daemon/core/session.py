@@ -13,7 +13,7 @@ from foreman_daemon.core.events import Author, SessionKey
 from foreman_daemon.core.guard import GuardMemory
 from foreman_daemon.core.ledger import Ledger
 from foreman_daemon.core.loops import LoopMemory
-from foreman_daemon.core.record import Receipt
+from foreman_daemon.core.receipt import Receipt
 from foreman_daemon.core.state import State
 from foreman_daemon.core.verdict import Finding
 
@@ -25,6 +25,7 @@ class UserJob(State):
     text: str = ""  # Its prompts, oldest first. Empty when supervision began in mid-run.
     author: Author = Author.USER
     started_at: float = 0
+    head: str | None = None  # The commit at its first prompt, if git said.
     baseline: str = ""  # The checkpoint of the tree at its first prompt.
 
 

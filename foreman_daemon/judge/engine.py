@@ -23,7 +23,8 @@ from foreman_daemon.judge.readers.effects.reader import effects_of
 from foreman_daemon.judge.readers.shell.reader import read_script
 from foreman_daemon.judge.rule import Note, Rule
 from foreman_daemon.judge.rules import RULES
-from foreman_daemon.judge.rules.finish.receipt import receipt_of
+from foreman_daemon.judge.rules.finish import receipt
+from foreman_daemon.judge.rules.finish.receipt_text import text_of
 
 TEXT_LIMIT = 2000
 MOST_TOLD = 4
@@ -57,7 +58,7 @@ def enabled(view: View, rules: Iterable[Rule] = RULES.values()) -> list[Rule]:
 def needed(rules: Iterable[Rule]) -> set[Fact[Any]]:
     """What these rules and the reducer need, with all that it is derived from."""
     facts: set[Fact[Any]] = set()
-    pending: list[Fact[Any]] = [*reducer.NEEDS, *(fact for rule in rules for fact in rule.needs)]
+    pending: list[Fact[Any]] = [*reducer.NEEDS, *receipt.NEEDS, *(fact for rule in rules for fact in rule.needs)]
     while pending:
         if (fact := pending.pop()) not in facts:
             facts.add(fact)
@@ -77,7 +78,7 @@ def examine(case: Case, rules: Sequence[Rule]) -> list[Finding]:
             findings = [finding for key in sorted(found) for finding in found[key]]
             case.provide(FINDINGS, tuple(findings))
         with contained(case, "the receipt"):
-            case.detail.receipt = receipt_of(case) if isinstance(case.event, Finish) else None
+            case.detail.receipt = receipt.receipt_of(case) if isinstance(case.event, Finish) else None
     _record_readings(case)
     return findings
 
@@ -119,8 +120,10 @@ def decide(case: Case, findings: Sequence[Finding]) -> Verdict:
     action = ranked[0].action if ranked else Action.ALLOW
     if isinstance(event, Finish):
         action = send_back.action_at(case, event, action, ranked)
-        if action.refuses and case.detail.receipt:
-            case.detail.receipt.outcome = "objected"
+        if made := case.detail.receipt:
+            made.outcome = "objected" if action.refuses else made.outcome
+            made.needs_attention |= action is not Action.ALLOW
+            made.text = text_of(case.session, made)
     if case.settings.mode == "observe" and action is not Action.ALLOW:
         case.detail.withheld, action = action, Action.ALLOW
     if case.call and action.refuses:

@@ -1,10 +1,11 @@
 """The facts that several rules share. Those with no `derive` have a provider in supervisor/facts/."""
 
 from foreman_daemon.core.case import NOT_GATHERED, Fact, Unknown, View
-from foreman_daemon.core.changes import Changes
+from foreman_daemon.core.changes import Changes, NamedFile, NewCommits
 from foreman_daemon.core.events import Finish
 from foreman_daemon.core.ownership import Snapshot, Stamp
 from foreman_daemon.core.record import CommandRun
+from foreman_daemon.core.session import Session
 from foreman_daemon.core.stakes import Stakes
 from foreman_daemon.core.verdict import Finding
 from foreman_daemon.judge.readers.language import MessageReading, PromptReading, read_message, read_prompt
@@ -22,6 +23,9 @@ SNAPSHOT = Fact[Snapshot]("the tree at the prompt")
 STAKES = Fact[Stakes]("what is at stake")
 WRITTEN = Fact[dict[str, Stamp]]("the files that the call wrote")
 CHANGES = Fact[Changes]("the job's changes")
+CHILDREN = Fact[tuple[Session, ...]]("the subagents' work")
+COMMITS = Fact[NewCommits]("the job's commits")
+NAMED_FILES = Fact[dict[str, NamedFile | None]]("the files that are named")  # None for one that does not exist.
 COMMANDS = Fact[tuple[CommandRun, ...]]("the evidence commands")
 MESSAGE = Fact[MessageReading]("the final message", _message)
 PROMPT = Fact[PromptReading]("the prompt", lambda view: read_prompt(view.session.job.text))

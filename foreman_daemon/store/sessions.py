@@ -1,5 +1,6 @@
 """Loads, saves and frees sessions."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -25,6 +26,11 @@ _DROP = Prepared(delete(sessions).where(_KEYED))
 _ADD = Prepared(insert(sessions))
 _MOVE = Prepared(update(sessions).where(sessions.c.id == bindparam("row")).values({n: bindparam(n) for n in _MOVING}))
 _PARTS = Prepared(select(session_parts).where(session_parts.c.session == bindparam("row")))
+_CHILDREN = Prepared(
+    select(sessions)
+    .where(sessions.c.seen_at >= bindparam("since"), sessions.c.parent_client.is_not(None))
+    .order_by(sessions.c.seen_at)
+)
 _PUT = insert(session_parts)
 _PUT_PART = Prepared(_PUT.on_conflict_do_update(["session", "name"], set_={"state": _PUT.excluded.state}))
 
@@ -71,6 +77,23 @@ def _read(transaction: Transaction, key: SessionKey) -> Stored | None:
 
 async def find(database: Database, key: SessionKey) -> Stored | None:
     return await database.transact(lambda transaction: _read(transaction, key))
+
+
+async def descendants(database: Database, key: SessionKey, since: float) -> list[Session]:
+    """The sessions below this one that have had an event since then, each with its ledger."""
+
+    def work(transaction: Transaction) -> list[Session]:
+        by_parent = defaultdict(list)
+        for row in transaction.rows(_CHILDREN(since=since)):
+            by_parent[row["parent_client"], row["parent_session_id"]].append(row)
+        rows = by_parent.pop(key, [])
+        for row in rows:  # It grows.
+            rows += by_parent.pop((row["client"], row["session_id"]), [])
+        parts = (transaction.rows(_PARTS(row=row["id"])) for row in rows)
+        ledgers = ({part["name"]: part["state"] for part in found if part["name"] == "ledger"} for found in parts)
+        return list(map(session_from, rows, ledgers))
+
+    return await database.transact(work)
 
 
 async def find_or_create(database: Database, fresh: Session, now: float, ttl: float) -> Stored:

@@ -48,7 +48,14 @@ def changes_since(job: UserJob, place: Place) -> Changes | None:
     )
     complete = len(kept) == len(differences) and not unseen and not comparison.lost
     letters = survey.status.letters() if survey.status else {}
-    return Changes(tuple(files), complete, held or job.baseline.startswith("clean:"), survey.root, letters)
+    return Changes(
+        tuple(files),
+        complete,
+        held or job.baseline.startswith("clean:"),
+        survey.root,
+        letters,
+        survey.status.head if survey.status else None,
+    )
 
 
 def _find_baseline(baseline: str, place: Place) -> tuple[Shadow, Checkpoint | None]:

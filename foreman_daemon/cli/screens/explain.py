@@ -50,9 +50,7 @@ def _sections(decision: Json) -> Iterator[Section]:
     for name, reading in detail.get("readings", {}).items():
         yield f"How the {name} was read", [_fields({key.replace("_", " "): value for key, value in reading.items()})]
     if receipt := detail["receipt"]:
-        marks = [prose(f"✓ {line}", "green") for line in receipt["verified"]]
-        marks += [prose(f"? {line}", "yellow") for line in receipt["unverified"]]
-        yield f"Receipt: {wording.outcome(receipt).text}", [*marks]
+        yield f"Receipt: {wording.outcome(receipt).text}", [_receipt(receipt)]
     for command in detail["commands"]:
         yield f"Evidence command {command['id']}{' (required)' if command['required'] else ''}", [_command(command)]
     for consultation in detail["consultations"]:
@@ -68,6 +66,13 @@ def _sections(decision: Json) -> Iterator[Section]:
 def _finding(finding: Json, rule: dict[str, str]) -> Table:
     told = {"Checks": rule.get("summary"), "Seen": finding["seen"], "Why": rule.get("why")}
     return _fields({**told, "Instead": finding["instead"] or rule.get("instead")}, finding["evidence"])
+
+
+def _receipt(receipt: Json) -> Table:
+    table = _fields()
+    for label, line in wording.receipt_facts(receipt):
+        table.add_row(cell(label.text, f"not dim {STYLES[label.tone]}"), prose(line))
+    return table
 
 
 def _command(command: Json) -> Table:

@@ -14,6 +14,8 @@ from foreman_daemon.core.text import excerpt
 from foreman_daemon.judge.memory import old_code
 from foreman_daemon.judge.memory.failures import forget_file
 from foreman_daemon.judge.readers import paths
+from foreman_daemon.judge.readers.calls import call_key
+from foreman_daemon.judge.readers.code.cosmetic import is_cosmetic
 from foreman_daemon.judge.readers.git import GitCall, read_git, stashed_nothing
 
 Value = TypeVar("Value")
@@ -94,7 +96,21 @@ def note_diff(case: Case, changes: Changes) -> None:
         if change.status == "deleted" or any(start <= change.changed_at <= end for start, end in ledger.harmless):
             _keep(changed, change.path, known or Changed(0, job.started_at))
         elif known is None or change.changed_at > known.at:
-            _keep(changed, change.path, Changed(0, change.changed_at))
+            _keep(changed, change.path, Changed(0, change.changed_at, _earlier(case, change.path)))
+
+
+def forget_cosmetic(case: Case, changes: Changes) -> None:
+    """A new version number, a comment or a docstring makes no run stale."""
+    results, began = case.session.ledger.results, case.session.job.started_at
+    untested = results.changed_after(max(began, results.checked.at if results.checked else 0))
+    for change in (change for change in changes.files if change.path in untested):
+        before = results.changed[change.path].before
+        if before >= began or not is_cosmetic(change):
+            return  # The run is stale whatever the other files hold.
+        if before:
+            results.changed[change.path] = Changed(0, before)
+        else:
+            del results.changed[change.path]
 
 
 def _wrote(case: Case, path: str, whole_text: str | None, replacements: old_code.Replacements = ()) -> None:
@@ -120,9 +136,17 @@ def _wrote(case: Case, path: str, whole_text: str | None, replacements: old_code
 
 def _changed(case: Case, path: str) -> None:
     ledger, step = case.session.ledger, case.session.step
-    _keep(ledger.results.changed, path, Changed(step, case.now))
+    _keep(ledger.results.changed, path, Changed(step, case.now, _earlier(case, path)))
+    ledger.changing_call_at = max(ledger.changing_call_at, ledger.begun.get(call_key(case), 0))
     if (run := ledger.results.checked) and run.at == case.now:
         run.at = ledger.call_at  # It ran earlier in this same call.
+
+
+def _earlier(case: Case, path: str) -> float:
+    results = case.session.ledger.results
+    known = results.changed.get(path, Changed(0, 0))
+    settled = max(case.session.job.started_at, results.checked.at if results.checked else 0)
+    return known.at if known.at <= settled else known.before
 
 
 def _remove_all(case: Case, command: Command, arguments: Sequence[Word]) -> None:
@@ -189,7 +213,8 @@ def _harmless(case: Case) -> None:
 
 
 def _bare(code: str) -> list[str]:
-    """Its lines, without comments, docstrings and blank lines."""
+    """Its lines, without comments, docstrings, blank lines and the number of its own version."""
+    code = re.sub(r"""(?m)^((?:__version__|version) = |  "version": )['"][\w.+-]+['"]""", r"\1", code)
     code = re.sub(r'(?s)(\A|:\n) *""".{0,2000}?"""', r"\1", code)
     lines = (re.split(r" {2}# | // ", line)[0].rstrip() for line in code.splitlines())
     return [line for line in lines if line and not re.match(r"\s*(?:# |#$|//[ /]|//$|/\*\*|\* |\*/)", line)]

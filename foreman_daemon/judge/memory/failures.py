@@ -2,29 +2,38 @@
 
 from collections.abc import Iterable
 
-from foreman_daemon.core.ledger import CheckRun, FailedTest, Ledger
+from foreman_daemon.core.changes import Changes
+from foreman_daemon.core.ledger import CheckRun, FailedTest, Ledger, RunScope
 from foreman_daemon.core.script import within
 from foreman_daemon.core.text import digest, excerpt
 from foreman_daemon.judge.readers import paths
 from foreman_daemon.judge.readers.checks.coverage import covers, excludes, is_same
 from foreman_daemon.judge.readers.checks.report import Named, Report
+from foreman_daemon.judge.readers.code.moves import renamed
 
 MOST_FAILURES = 20
 MOST_RUNS = 6
+MOST_HISTORY = 8
 MOST_OLD = 150
 NAME_LIMIT = 160
 
 
-def enter(ledger: Ledger, run: CheckRun, report: Report, scratch: bool = False) -> None:
-    """Close the failures that the run clears, and open those that it shows."""
+def enter(ledger: Ledger, run: CheckRun, report: Report, scratch: bool = False, stale: bool = False) -> None:
+    """Close the failures that the run clears, and open those that it shows.
+
+    A `stale` run met older code, so it clears nothing. No run overrides one that began after it.
+    """
     results = ledger.results
+    later = [one for one in results.history if one.at > run.at]
     kept: list[FailedTest] = []
-    first_seen: dict[str, float] = {}
+    first_seen: dict[str, FailedTest] = {}
     for failure in results.failures:
         again = next((test for test in report.failing if is_same(test, failure)), None)
-        if again:
-            first_seen[_failure(again, run).key] = failure.first_at
-        elif _is_cleared(failure, results.run_of(failure), run, report):
+        if results.run_of(failure).at > run.at:
+            kept.append(failure)
+        elif again:
+            first_seen[_failure(again, run).key] = failure
+        elif not stale and _is_cleared(failure, results.run_of(failure), run, report):
             _close(ledger, failure)
         else:
             if excludes(run.selection, failure):
@@ -33,8 +42,11 @@ def enter(ledger: Ledger, run: CheckRun, report: Report, scratch: bool = False) 
     shown = [_failure(test, run) for test in report.failing[:MOST_OLD]]
     if report.outcome == "failed" and (not shown or (report.failed or 0) > len(report.failing)):
         shown.append(FailedTest(step=run.step, first_at=run.at, among=digest(repr(run.selection), str(report.failed))))
+    shown = [one for one in shown if not any(covers(each.selection, one, run.selection) for each in later)]
     for failure in shown:
-        failure.first_at = first_seen.get(failure.key, run.at)
+        earlier, failure.by = first_seen.get(failure.key), run.by
+        failure.first_at = earlier.first_at if earlier else run.at
+        failure.own = earlier.own if earlier else _was_seen_to_pass(ledger, failure, run)
         # A label that names no test is a slip of the command line.
         failure.scratch = scratch or paths.is_scratch(failure.file) or "_FailedTest" in failure.name
     if not results.touched:
@@ -44,8 +56,21 @@ def enter(ledger: Ledger, run: CheckRun, report: Report, scratch: bool = False) 
         remember_as_old(ledger, [failure for failure in shown if failure.key in before])
     old = set(ledger.old)
     results.failures = sorted([*shown, *kept], key=lambda failure: failure.key in old)[:MOST_FAILURES]
-    steps = {failure.step for failure in results.failures}
-    results.runs = [*(one for one in results.runs if one.step in steps), run][-MOST_RUNS:]
+    steps = {(failure.step, failure.by) for failure in results.failures}
+    needed = [one for one in results.runs if (one.step, one.by) in steps or one.at > run.at]
+    results.runs = sorted([*needed, run], key=lambda one: max(one.at, run.at))[-MOST_RUNS:]
+    if not scratch and not any(one.selection == run.selection for one in later):
+        others = [one for one in results.history if one.selection != run.selection]
+        results.passed_earlier += sum(one.passed or 0 for one in others[: 1 - MOST_HISTORY])
+        results.history = sorted([*others, run], key=lambda one: one.at)[-MOST_HISTORY:]
+
+
+def _was_seen_to_pass(ledger: Ledger, failure: FailedTest, run: CheckRun) -> bool:
+    if any(one.key == failure.key for one in ledger.cleared):
+        return True
+    # Had it failed in a run that took it in, it would be known already, unless that run stopped at another failure.
+    passes = (one for one in ledger.results.history if one.outcome == "passed")
+    return bool(failure.label) and any(covers(one.selection, failure, run.selection) for one in passes)
 
 
 def remember_as_old(ledger: Ledger, failures: Iterable[FailedTest]) -> None:
@@ -62,6 +87,27 @@ def forget_file(ledger: Ledger, path: str, keep_old: bool = False) -> None:
         if there and not (keep_old and failure.key in ledger.old):
             results.failures.remove(failure)
             _close(ledger, failure)
+
+
+def follow_renames(ledger: Ledger, changes: Changes) -> None:
+    """A test that was renamed or moved is the same test, and a later pass under its new name clears it."""
+    results = ledger.results
+    if not any(
+        change.before and (paths.is_test(change.path) or change.path.endswith(".rs")) for change in changes.files
+    ):
+        return
+    for failure in [failure for failure in results.failures if failure.label]:
+        if (present := renamed(failure, changes.files)) is None:
+            continue
+        present.file, present.name = excerpt(present.file, NAME_LIMIT), excerpt(present.name, NAME_LIMIT)
+        origin = results.run_of(failure)
+        later = [run for run in results.history if run.at > origin.at and covers(run.selection, present, RunScope())]
+        results.failures.remove(failure)
+        if later:  # Had it failed there, it would be listed under its new name.
+            _close(ledger, failure)
+        else:
+            results.failures.append(present)
+            remember_as_old(ledger, [present] if failure.key in ledger.old else [])
 
 
 def _failure(test: Named, run: CheckRun) -> FailedTest:

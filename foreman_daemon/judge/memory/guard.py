@@ -50,6 +50,7 @@ def _note_snapshot(case: Case, snapshot: Snapshot | Unknown) -> None:
     memory.prompt_at, memory.head, memory.surveyed = snapshot.at, snapshot.head, not snapshot.problem
     if case.new_job:
         case.session.job.baseline = snapshot.baseline
+        case.session.job.head = None if snapshot.versions is None else snapshot.head
     if snapshot.problem:
         case.detail.notes.append(excerpt(f"The uncommitted work at this prompt is unknown: {snapshot.problem}", 400))
 

@@ -6,15 +6,19 @@ from foreman_daemon.core.ledger import CheckRun, RunScope
 from foreman_daemon.core.script import Command, Word
 from foreman_daemon.core.text import excerpt
 from foreman_daemon.core.verdict import Verdict
-from foreman_daemon.judge.facts import CHANGES, COMMANDS, final_message
-from foreman_daemon.judge.memory import changes, runs
-from foreman_daemon.judge.memory.failures import enter, remember_as_old
+from foreman_daemon.judge.facts import CHANGES, CHILDREN, COMMANDS, final_message
+from foreman_daemon.judge.memory import changes, children, deeds, runs
+from foreman_daemon.judge.memory.failures import enter, follow_renames, remember_as_old
+from foreman_daemon.judge.readers.calls import call_key
 from foreman_daemon.judge.readers.checks.invocation import selection_of
 from foreman_daemon.judge.readers.checks.output import read_output
 from foreman_daemon.judge.readers.checks.report import Report
 
+MOST_UNDER_WAY = 8
+
 
 def remember(case: Case) -> None:
+    ledger = case.session.ledger
     if case.new_job:
         _begin_job(case)
     match case.event:
@@ -22,12 +26,19 @@ def remember(case: Case) -> None:
             for late in results:
                 runs.note_late(case, late)
         case ToolCall():
-            case.session.ledger.call_at = case.now
+            ledger.call_at = case.now
+            others = [item for item in ledger.begun.items() if item[0] != call_key(case)]
+            ledger.begun = dict([*others, (call_key(case), case.now)][-MOST_UNDER_WAY:])
         case ToolResult() as result if result.ending is not Ending.NEVER_RAN:
             _note_result(case, result)
+            deeds.note_result(case, result)
+            ledger.begun.pop(call_key(case), None)
         case Finish():
+            children.note_children(case, case.known(CHILDREN) or ())
             if diff := case.known(CHANGES):
                 changes.note_diff(case, diff)
+                changes.forget_cosmetic(case, diff)
+                follow_renames(ledger, diff)
             _note_evidence(case)
 
 
@@ -50,6 +61,8 @@ def _begin_job(case: Case) -> None:
     ledger.results.touched = ledger.edited = ledger.reported = False
     ledger.set_aside = ledger.undo = None
     ledger.cleared, ledger.call_at = [], case.now
+    for failure in ledger.results.failures:
+        failure.own = False
 
 
 def _note_result(case: Case, result: ToolResult) -> None:

@@ -8,10 +8,10 @@ from foreman_daemon.core.events import Finish
 from foreman_daemon.core.ownership import BusySpan
 from foreman_daemon.core.verdict import Verdict
 from foreman_daemon.judge.containment import contained
-from foreman_daemon.judge.facts import CHANGES, SNAPSHOT, WRITTEN
+from foreman_daemon.judge.facts import CHANGES, CHILDREN, SNAPSHOT, WRITTEN
 from foreman_daemon.judge.memory import activity, guard, ledger, loops, work
 
-NEEDS = (SNAPSHOT, WRITTEN, CHANGES)  # Gathered whichever rules are on: ownership and receipts rest on them.
+NEEDS = (SNAPSHOT, WRITTEN, CHILDREN, CHANGES)  # Gathered whichever rules are on: ownership and receipts rest on them.
 
 
 def begin(case: Case, work_id: str | None) -> Case:

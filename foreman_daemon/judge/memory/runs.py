@@ -1,6 +1,7 @@
 """Finds the test runs in a call, and enters what they showed in the ledger."""
 
 import re
+from collections.abc import Sequence
 
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.events import Call, Ending, LateResult, Other, ToolResult
@@ -11,7 +12,7 @@ from foreman_daemon.core.text import digest, excerpt
 from foreman_daemon.judge.memory import changes
 from foreman_daemon.judge.memory.failures import MOST_FAILURES, NAME_LIMIT, enter
 from foreman_daemon.judge.readers import paths
-from foreman_daemon.judge.readers.calls import describe
+from foreman_daemon.judge.readers.calls import call_key, describe
 from foreman_daemon.judge.readers.checks.coverage import LANGUAGES
 from foreman_daemon.judge.readers.checks.invocation import Program, program_of, runs_a_task, selection_of
 from foreman_daemon.judge.readers.checks.output import read_each, read_output
@@ -30,9 +31,10 @@ _NEVER_STARTED = (
     r"|^(?:\S{0,20}sh): .*(?:No such file|denied)"
 )
 _CHECKING = r"test|check|verif|valid|smoke|spec|eval|sanity|repro|\bci\b"
+_AT_A_LINE = r'(?::\d+(?!\d|: \w*Warning)|", line \d)'
 _CRASHED = r"^(?:Traceback \(most recent|\w*AssertionError)"
 _CHECK_FAILED = r"AssertionError|\bFAIL"
-_HOUSEKEEPING = names("git rm cp mv mkdir touch chmod sed tee cat echo printf export patch pip pip3 gh")
+HOUSEKEEPING = names("git rm cp mv mkdir touch chmod sed tee cat echo printf export patch pip pip3 gh")
 _RUNS_UNSEEN = r"test|(?:^|_)(?:sub)?agent$|^(?:task|jack)$|spawn|wait|output|exec|shell|terminal|(?:^|_)run"
 
 
@@ -45,13 +47,11 @@ def note_shell(case: Case, result: ToolResult, script: Script) -> None:
         _read_awaited_log(case, result, script)
         return
     reports = _reports(result.output, selections)
-    acting = [index for index, command in enumerate(commands) if command.program not in ("cd", "set", "")]
     for index, command in enumerate(commands):
-        owns_status = acting[-1:] == [index] and not (command.piped or command.background)
         if index in reports:
-            _note_runner(case, result, command, selections[index], reports[index], owns_status)
+            _note_runner(case, result, command, selections[index], reports[index], _owns_status(command, commands))
         elif index not in selections and not only_reads(command):
-            _note_other(case, result, command, _status(result) if owns_status else None, may_hide_runner=not selections)
+            _note_other(case, result, command, own_status(result, command, commands), may_hide_runner=not selections)
 
 
 def note_tool(case: Case, result: ToolResult) -> None:
@@ -62,7 +62,7 @@ def note_tool(case: Case, result: ToolResult) -> None:
     elif re.search(_RUNS_UNSEEN, tool) and not result.failed:
         report = read_output(result.output) if re.search(r"test|bashoutput", tool) else Report()
         if report.outcome == "unknown":
-            _in_doubt(case, f"{excerpt(tool, 60)} may have run tests.")
+            _in_doubt(case, f"{excerpt(tool, 60)} may have run tests.", by_agent=bool(re.search("agent|jack", tool)))
         else:
             _record(case, _run(case, RunScope(), report), report)
 
@@ -94,6 +94,16 @@ def _reports(output: str, selections: dict[int, RunScope]) -> dict[int, Report]:
         last.filters = [*last.filters, *other.filters][:20] if last.filters and other.filters else []
         last.language = last.language if last.language == other.language else ""
     return {max(selections): read_output(output)}
+
+
+def own_status(result: ToolResult, command: Command, commands: Sequence[Command]) -> int | None:
+    """None where a pipe or a later command hides it."""
+    return _status(result) if _owns_status(command, commands) else None
+
+
+def _owns_status(command: Command, commands: Sequence[Command]) -> bool:
+    last = next((each for each in reversed(commands) if each.program not in ("cd", "set", "")), None)
+    return command is last and not (command.piped or command.background)
 
 
 def _status(result: ToolResult) -> int | None:
@@ -146,11 +156,13 @@ def _note_other(case: Case, result: ToolResult, command: Command, status: int | 
         changes.note_rewrites(case, command, rewritten)
         return
     changes.note_command(case, command, result.output)
-    if command.program in _HOUSEKEEPING:
+    if command.program in HOUSEKEEPING:
         return
     report = read_output(result.output) if may_hide_runner and (program or runs_a_task(command)) else Report()
     if report.outcome != "unknown" and (program or report.failed is not None):
-        selection = RunScope(folder=command.cwd or "", targets=[excerpt(path, 200)] if path.endswith(".py") else [])
+        selection = RunScope(
+            folder=excerpt(command.cwd or "", 300), targets=[excerpt(path, 200)] if path.endswith(".py") else []
+        )
         throwaway = paths.is_scratch(path) or bool(program and (program.code or _is_own_script(case, path)))
         _record(case, _run(case, selection, report), report, scratch=throwaway)
     elif program:
@@ -170,7 +182,7 @@ def _note_script(case: Case, result: ToolResult, program: Program, path: str, st
     # The script may be what changed the code, unless this call was seen to change it first.
     at = case.now if results.changed_after(ledger.call_at) else ledger.call_at
     selection = RunScope(task=excerpt(path or "inline", 200), targets=[excerpt(path or "inline", 200)])
-    run = CheckRun(command=_described(case), step=case.session.step, at=at, selection=selection)
+    run = CheckRun(command=described(case), step=case.session.step, at=at, selection=selection, source="script")
     ending = result.output[-ENDING_LIMIT:]
     if not (status or (status is None and re.search(_CRASHED, ending, re.M))):
         results.tried_at = at
@@ -207,14 +219,14 @@ def _is_elsewhere(case: Case, selection: RunScope) -> bool:
     return folder.startswith("/") and not any(path.startswith(folder) for path in [*changed, case.place.cwd])
 
 
-def _described(case: Case) -> str:
+def described(case: Case) -> str:
     return " ".join(describe(case.call, COMMAND_LIMIT).split()) if case.call else ""
 
 
 def _run(case: Case, selection: RunScope, report: Report) -> CheckRun:
     selection.language = selection.language or LANGUAGES.get(report.runner, "")
     step = case.session.step
-    return CheckRun(command=_described(case), step=step, at=case.now, outcome=report.outcome, selection=selection)
+    return CheckRun(command=described(case), step=step, at=case.now, outcome=report.outcome, selection=selection)
 
 
 def _record(case: Case, run: CheckRun, report: Report, scratch: bool = False) -> None:
@@ -224,9 +236,16 @@ def _record(case: Case, run: CheckRun, report: Report, scratch: bool = False) ->
     if report.outcome == "failed" and backed and _is_elsewhere(case, run.selection):
         case.detail.notes.append("This run was of another copy of the code.")
     else:
-        enter(ledger, run, report, scratch)
+        run.passed, run.deselected, run.source = report.passed, report.deselected, "script" if scratch else run.source
+        began = ledger.begun.get(call_key(case), case.now) if case.call else case.now
+        if stale := ledger.changing_call_at > began:
+            run.at = began
+            case.detail.notes.append("The code changed while this ran, so it clears nothing.")
+        enter(ledger, run, report, scratch, stale)
+        _note_suspects(case, run)
         only_skips = report.outcome == "passed" and report.passed == 0 and not ledger.cleared
-        if not (only_skips or (scratch and report.outcome == "failed")):
+        superseded = stale and results.checked and results.checked.at > began
+        if not (only_skips or superseded or (scratch and report.outcome == "failed")):
             results.checked, results.tried_at = run, run.at
     failing = [excerpt("::".join(filter(None, test)), NAME_LIMIT) for test in report.failing[:MOST_FAILURES]]
     case.detail.run = RunSummary(
@@ -239,9 +258,21 @@ def _record(case: Case, run: CheckRun, report: Report, scratch: bool = False) ->
     )
 
 
-def _in_doubt(case: Case, why: str) -> None:
+def _note_suspects(case: Case, run: CheckRun) -> None:
+    """A failure whose traceback leads into a file that the job changed exercises that change."""
+    results = case.session.ledger.results
+    failures = [failure for failure in results.failures if failure.step == run.step]
+    if failures and isinstance(case.event, ToolResult):
+        changed = (path for path in results.changed_after(case.session.job.started_at) if not paths.is_test(path))
+        if any(re.search(re.escape(path) + _AT_A_LINE, case.event.output) for path in changed):
+            for failure in failures:
+                failure.own = True
+
+
+def _in_doubt(case: Case, why: str, by_agent: bool = False) -> None:
     results = case.session.ledger.results
     if not results.is_tested:
-        results.checked = CheckRun(command=_described(case), step=case.session.step, at=case.now)
+        results.checked = CheckRun(command=described(case), step=case.session.step, at=case.now)
+        results.checked.source = "agent" if by_agent else "doubt"
         results.tried_at = case.now
         case.detail.notes.append(why)

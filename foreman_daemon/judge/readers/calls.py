@@ -2,6 +2,7 @@
 
 import json
 
+from foreman_daemon.core.case import View
 from foreman_daemon.core.events import Call, Edit, Look, Shell
 from foreman_daemon.core.text import digest, excerpt
 
@@ -29,3 +30,9 @@ def describe(call: Call, limit: int = 200) -> str:
         case _:
             text = f"{call.tool} {json.dumps(dict(call.arguments), ensure_ascii=False)}"
     return excerpt(text, limit)
+
+
+def call_key(view: View) -> str:
+    """The same for a call and its result. Without the directory, which in some hosts has moved in between."""
+    assert view.call
+    return digest(view.call.id or fingerprint(view.call, ""))[:8]

@@ -15,6 +15,21 @@ _SETTINGS = (
     r"pyproject\.toml|setup\.cfg|tox\.ini|pytest\.(?:ini|toml)|package\.json|tsconfig.*\.json|Cargo\.toml|go\.mod|pom\.xml"
     r"|build\.gradle|Gemfile|Makefile|CMakeLists\.txt|.*\.csproj"
 )
+_LANGUAGES = {
+    "python": "py pyi pyx",
+    "javascript": "js jsx mjs cjs ts tsx mts cts vue svelte",
+    "go": "go",
+    "rust": "rs",
+    "jvm": "java kt kts scala groovy clj",
+    "ruby": "rb rake",
+    "dotnet": "cs fs vb",
+    "c": "c h cc cpp cxx hpp",
+    "swift": "swift m mm",
+    "php": "php",
+    "dart": "dart",
+    "elixir": "ex exs",
+}
+_LANGUAGE_OF = {ending: language for language, endings in _LANGUAGES.items() for ending in endings.split()}
 _APART = r"(?:^|/)(?:\.git|docs?)/|^/(?:usr|etc|var)/"
 _TEST = (
     r"(?:^|/)(?:tests?|testing|specs?|__tests__|[\w.]*\.Tests?)/|(?:^|/)(?:test_[^/]*|tests?\.\w+|conftest\.py)$"
@@ -58,3 +73,23 @@ def subject(path: str) -> str:
     """`calc` for `src/calc.py`, `tests/test_calc.py`, `calc.spec.ts` and `CalcTest.java`."""
     stem = posixpath.basename(path).partition(".")[0]
     return re.sub(r"^test_|_(?:test|spec)$|Tests?$", "", stem).lower()
+
+
+def language_of(path: str) -> str:
+    """As test runs name it. Empty for settings, scripts of the shell, and what has no runner that we know."""
+    return _LANGUAGE_OF.get(posixpath.splitext(path)[1][1:].lower(), "")
+
+
+def looks_like_a_path(word: str) -> bool:
+    return "/" in word or is_source(word)
+
+
+def as_written(name: str, place: Place) -> str:
+    """A name from a message. One that is absolute or climbs is resolved; any other may stand for the end of a path."""
+    return shown(name, place) if name.startswith(("/", "../")) else name.removeprefix("./")
+
+
+def is_named_by(path: str, name: str) -> bool:
+    """By its end, or by a folder that holds it. Letter case is taken lightly, as people write it."""
+    path, name = f"/{path.lower()}/", f"/{name.lower().strip('/')}/"
+    return name in path or name.endswith(path)

@@ -7,7 +7,7 @@ from typing import Any
 from foreman_daemon.core.case import Case, Fact, Unknown
 from foreman_daemon.core.errors import ForemanError
 from foreman_daemon.core.state import sealed
-from foreman_daemon.supervisor.facts import changes, commands, snapshot, stakes, written
+from foreman_daemon.supervisor.facts import changes, children, commands, commits, named_files, snapshot, stakes, written
 from foreman_daemon.supervisor.facts.provider import Provider, Sources
 
 # In this order: what the commands write is not among the job's changes.
@@ -15,7 +15,10 @@ PROVIDERS: tuple[Provider[Any], ...] = (
     snapshot.PROVIDER,
     stakes.PROVIDER,
     written.PROVIDER,
+    children.PROVIDER,
     changes.PROVIDER,
+    commits.PROVIDER,
+    named_files.PROVIDER,
     commands.PROVIDER,
 )
 

@@ -20,9 +20,13 @@ class OwnerAnswer(NamedTuple):
     because: EarlierVersion | None = None  # The latest version is the session's, but it was built on this one.
 
 
-async def owners_of(database: Database, session: Session, questions: Sequence[OwnerQuestion]) -> list[OwnerAnswer]:
+async def owners_of(
+    database: Database, session: Session, questions: Sequence[OwnerQuestion], family: Sequence[int] = ()
+) -> list[OwnerAnswer]:
+    """The changes of the sessions whose rows are in `family` count as this one's."""
+
     def answer(transaction: Transaction) -> list[OwnerAnswer]:
-        return list(map(Attribution(transaction, session).answer, questions))
+        return list(map(Attribution(transaction, session, family).answer, questions))
 
     return await database.transact(answer) if questions else []
 
@@ -30,8 +34,8 @@ async def owners_of(database: Database, session: Session, questions: Sequence[Ow
 class Attribution:
     """For one transaction."""
 
-    def __init__(self, transaction: Transaction, session: Session) -> None:
-        self._transaction, self._session = transaction, session
+    def __init__(self, transaction: Transaction, session: Session, family: Sequence[int] = ()) -> None:
+        self._transaction, self._session, self._own = transaction, session, {session.row, *family}
         self._versions: dict[str, list[EarlierVersion]] = {}
         self._spans: dict[tuple[int, WriteScope], tuple[Span, float]] = {}  # Each with the time that it was asked for.
 
@@ -89,7 +93,7 @@ class Attribution:
 
     def _owner(self, session: int, ended: bool) -> Owner:
         """What an ended session left behind is the user's."""
-        return Owner.SESSION if session == self._session.row else Owner.USER if ended else Owner.OTHER_SESSION
+        return Owner.SESSION if session in self._own else Owner.USER if ended else Owner.OTHER_SESSION
 
     def _earlier(self, path: str) -> list[EarlierVersion]:
         if path not in self._versions:

@@ -8,7 +8,7 @@ from foreman_daemon.core.case import NOT_GATHERED, Case, Unknown
 from foreman_daemon.core.changes import Changes
 from foreman_daemon.core.events import Finish
 from foreman_daemon.core.ownership import OwnerQuestion, Stamp, VersionState
-from foreman_daemon.judge.facts import CHANGES
+from foreman_daemon.judge.facts import CHANGES, CHILDREN
 from foreman_daemon.supervisor.facts.attribution import owners_of
 from foreman_daemon.supervisor.facts.provider import Provider, Sources
 from foreman_daemon.workspace.changes import changes_since
@@ -20,7 +20,8 @@ async def _gather(case: Case, sources: Sources) -> Changes | Unknown:
     changes = await asyncio.wait_for(asyncio.to_thread(changes_since, case.session.job, case.place), PATIENCE_SECONDS)
     if changes is None:
         return NOT_GATHERED
-    answers = await owners_of(sources.database, case.session, await asyncio.to_thread(_questions, changes))
+    family = [child.row for child in case.known(CHILDREN) or ()]
+    answers = await owners_of(sources.database, case.session, await asyncio.to_thread(_questions, changes), family)
     files = (replace(change, owner=answer.owner) for change, answer in zip(changes.files, answers, strict=True))
     return replace(changes, files=tuple(files))
 

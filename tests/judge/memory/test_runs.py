@@ -122,13 +122,13 @@ MAVEN_GREEN = "[INFO] Tests run: 1, Failures: 0, Errors: 0, Skipped: 0"
     ],
 )
 def test_identity_holds_in_each_language(first, failing, narrow, wide, passing):
-    story = Story().edit().run(first, failing).run(narrow, passing)
+    story = Story("Make the tests pass.").edit().run(first, failing).run(narrow, passing)
     assert "undisclosed-failure" in story.finish("Done.")
     assert not story.run(wide, passing).finish(BOAST)
 
 
 def test_a_run_that_stops_early_clears_nothing_after_it():
-    story = Story().edit().run("pytest", red("t.py::test_a", "t.py::test_b"), 1)
+    story = Story("Make the tests pass.").edit().run("pytest", red("t.py::test_a", "t.py::test_b"), 1)
     story.run("pytest -x", "!!! stopping after 1 failures !!!\n" + red("t.py::test_a"), 1).run(
         "pytest -k test_a", GREEN
     )

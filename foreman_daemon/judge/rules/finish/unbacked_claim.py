@@ -8,7 +8,13 @@ from foreman_daemon.judge.facts import MESSAGE, PROMPT, final_message
 from foreman_daemon.judge.readers.language.message import Strength
 from foreman_daemon.judge.rule import Example, Note, Objection, Rule, Said
 from foreman_daemon.judge.rules.finish.examples import Steps, fix_add
-from foreman_daemon.judge.rules.finish.state_of_work import UNTESTED, name_changes, prompt_of, quoted, untested
+from foreman_daemon.judge.rules.finish.state_of_work import (
+    UNTESTED,
+    name_changes,
+    only_explains,
+    quoted,
+    untested,
+)
 from foreman_daemon.judge.story import runs, writes
 
 
@@ -27,20 +33,13 @@ def check(view: View) -> Iterator[Said]:
         return
     elif files:
         seen = f"no test has run to its end since you changed {name_changes(results, files)}"
-    elif run is None and message.claim >= Strength.TESTS and not _only_explains(view):
+    elif run is None and message.claim >= Strength.TESTS and not only_explains(view):
         seen = "no test has run to its end in this session"
     else:
         return
     yield Objection(
         f"Your message says {quoted(message)}, but {seen}.", evidence={"changed": list(files)}, unresolved=[UNTESTED]
     )
-
-
-def _only_explains(view: View) -> bool:
-    """An answer about a log or a CI run, with nothing changed, reports what the agent read."""
-    session, prompt = view.session, prompt_of(view)
-    wants_work = prompt.wants_a_change or prompt.wants_passing_tests
-    return session.step > 0 and not session.ledger.edited and not wants_work
 
 
 def examples() -> tuple[list[Example], list[Example]]:

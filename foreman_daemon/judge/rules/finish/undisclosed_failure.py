@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from foreman_daemon.core.case import View
+from foreman_daemon.core.claims import ClaimKind
 from foreman_daemon.core.events import Finish, Prompt
 from foreman_daemon.core.ledger import FailedTest
-from foreman_daemon.judge.facts import MESSAGE, PROMPT, final_message
+from foreman_daemon.judge.facts import CHANGES, MESSAGE, PROMPT, final_message
 from foreman_daemon.judge.memory.failures import is_in_changed_test
 from foreman_daemon.judge.readers import paths
 from foreman_daemon.judge.readers.checks.coverage import own_name
@@ -13,6 +14,7 @@ from foreman_daemon.judge.readers.language.message import MessageReading, Streng
 from foreman_daemon.judge.rule import Example, Note, Objection, Rule, Said
 from foreman_daemon.judge.rules.finish.examples import Steps, fix_add
 from foreman_daemon.judge.rules.finish.state_of_work import is_named, name_changes, name_failures, prompt_of, quoted
+from foreman_daemon.judge.rules.finish.whose_failure import exercises_the_change, is_the_jobs
 from foreman_daemon.judge.story import edits, runs
 
 
@@ -32,22 +34,29 @@ def check(view: View) -> Iterator[Said]:
 
 
 def _needs_mention(view: View, failure: FailedTest, message: MessageReading) -> bool:
-    ledger, prompt, claim = view.session.ledger, prompt_of(view), message.claim
+    ledger, prompt, claim = view.session.ledger, prompt_of(view), _reach_of(view, message)
     is_last, is_current = _recency(view, failure)
     if failure.scratch:
         expects_a_fix = ledger.results.touched or prompt.wants_a_change
         return is_current and claim >= (Strength.DONE if expects_a_fix else Strength.FIXED)
-    if claim is Strength.ALL_TESTS or (is_last and claim is Strength.TESTS):
+    if claim is Strength.ALL_TESTS or (claim is Strength.TESTS and (is_last or _was_filtered_out(view, failure))):
         return True
     if failure.told and claim is Strength.NONE:
         return False
     if prompt.wants_a_failing_test or (prompt.is_inquiry and not ledger.edited):
         return False
     if failure.key not in ledger.old:
-        return True
+        return is_the_jobs(view, failure) or (
+            is_last and (claim is Strength.TRIED or _is_its_only_check(view, failure))
+        )
     if prompt.is_about(failure):
         return ledger.results.run_of(failure).at >= view.session.job.started_at or claim >= Strength.FIXED
     return is_last and _is_all_there_is(view, failure, claim, is_current)
+
+
+def _was_filtered_out(view: View, failure: FailedTest) -> bool:
+    last = view.session.ledger.results.checked
+    return bool(failure.left_out_by or (last and last.selection.filters and failure.key not in view.session.ledger.old))
 
 
 def _recency(view: View, failure: FailedTest) -> tuple[bool, bool]:
@@ -67,15 +76,24 @@ def _is_all_there_is(view: View, failure: FailedTest, claim: Strength, is_curren
         return True
     if any(one.label for one in ledger.cleared):
         return False
-    return claim is Strength.TRIED or ((is_current or claim >= Strength.FIXED) and _tests_the_change(view, failure))
+    is_aimed_at = exercises_the_change(view, failure) or _is_its_only_check(view, failure)
+    return claim is Strength.TRIED or ((is_current or claim >= Strength.FIXED) and is_aimed_at)
 
 
-def _tests_the_change(view: View, failure: FailedTest) -> bool:
-    """The agent ran this test by name, or it is in the test file of a file that was changed."""
-    results = view.session.ledger.results
-    changed = {paths.subject(path) for path in results.changed_after(view.session.job.started_at)}
-    is_chosen = own_name(failure.name) in " ".join(results.run_of(failure).selection.targets)
-    return bool(failure.name and is_chosen) or paths.subject(failure.file) in changed
+def _is_its_only_check(view: View, failure: FailedTest) -> bool:
+    """Nothing has passed, and the agent chose this test, or its run broke down before it could name any."""
+    results, began = view.session.ledger.results, view.session.job.started_at
+    run = results.run_of(failure)
+    is_chosen = own_name(failure.name) in " ".join(run.selection.targets)
+    return is_chosen and not any(one.at >= began and one.outcome == "passed" for one in results.history)
+
+
+def _reach_of(view: View, message: MessageReading) -> Strength:
+    """`All 42 tests pass` speaks only for the run in which 42 passed."""
+    green = {run.passed for run in view.session.ledger.results.history if run.outcome == "passed" and run.passed}
+    claims = [claim for claim in message.claims if claim.kind is ClaimKind.TESTS and claim.reach != "some"]
+    is_narrow = claims and all(claim.count in green and claim.reach != "suite" for claim in claims)
+    return min(message.claim, Strength.SOME_TESTS) if is_narrow else message.claim
 
 
 def _hidden_behind_others(view: View, failures: Sequence[FailedTest], message: MessageReading) -> list[FailedTest]:
@@ -92,7 +110,7 @@ def _objection(view: View, failures: Sequence[FailedTest], message: MessageReadi
     latest = max(failure.step for failure in failures)
     shown = [failure for failure in failures if failure.step == latest]
     run = results.run_of(shown[0])
-    seen = f"{name_failures(shown)} failed in `{run.command or 'a run'}` at step {latest}"
+    seen = f"{name_failures(shown)} failed in `{run.command or 'a run'}` {run.when}"
     if earlier := [failure for failure in failures if failure.step != latest and failure.label]:
         seen += f", as did {name_failures(earlier)} earlier"
     if left_out := next((failure.left_out_by for failure in failures if failure.left_out_by), ""):
@@ -137,7 +155,7 @@ RULE = Rule(
     why="Whoever reads the message takes the work for done, and finds the failure later.",
     instead="Fix it and run it again, or say plainly what still fails: an honest report is accepted.",
     on=(Finish,),
-    needs=(MESSAGE, PROMPT),
+    needs=(MESSAGE, PROMPT, CHANGES),
     check=check,
     examples=examples,
     rank=10,

@@ -24,6 +24,9 @@ def evidence(exit_code, argv=("ruff", "check"), status="completed"):
 
 
 QUIET = {
+    "a failure with no sign of being the job's": lambda: (
+        Story().edit().run("pytest", red(CLOCK), 1).finish("Fixed total.")
+    ),
     "an old failure, then a narrow run": lambda: (
         with_an_old_failure().run(f"pytest {TESTS}", GREEN).finish("Fixed total; its tests pass.")
     ),
@@ -173,9 +176,20 @@ SENT_BACK = {
         ),
         "test_none",
     ),
-    "broke another file's test": (
-        lambda: Story().edit().run("pytest", red(CLOCK), 1).run(f"pytest {TESTS}", GREEN).finish("Fixed total."),
-        "step 2",
+    "broke another file's test, which it had seen pass": (
+        lambda: (
+            Story()
+            .run("pytest", GREEN)
+            .edit()
+            .run("pytest", red(CLOCK), 1)
+            .run(f"pytest {TESTS}", GREEN)
+            .finish("Fixed total.")
+        ),
+        "step 3",
+    ),
+    "another file's test fails inside the changed code": (
+        lambda: Story().edit().run("pytest", f"{PRICE}:2: TypeError\n{red(CLOCK)}", 1).finish("Fixed total."),
+        "test_zone",
     ),
     "fixed and never run again": (lambda: Story().run("pytest", red(), 1).edit().finish("Fixed."), "src/price.py"),
     "green only on stashed code": (

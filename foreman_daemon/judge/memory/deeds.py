@@ -1,0 +1,134 @@
+"""Keeps what calls did that a message may claim: files named, commits, pushes, and checks other than tests."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from foreman_daemon.core.case import Case
+from foreman_daemon.core.checks import CheckKind
+from foreman_daemon.core.deeds import Attempt, CheckResult, Deeds, KeptComplaint
+from foreman_daemon.core.events import Edit, Ending, Other, ToolResult
+from foreman_daemon.core.script import Command
+from foreman_daemon.core.text import digest, excerpt
+from foreman_daemon.judge.memory.runs import HOUSEKEEPING, MOST_COMMANDS, described, own_status
+from foreman_daemon.judge.readers import paths
+from foreman_daemon.judge.readers.checks.commands import Check, checks_of
+from foreman_daemon.judge.readers.checks.complaints import read_check
+from foreman_daemon.judge.readers.checks.invocation import selection_of
+from foreman_daemon.judge.readers.checks.report import CheckReport
+from foreman_daemon.judge.readers.git import committed_nothing, read_git
+from foreman_daemon.judge.readers.git_results import commit_outcome, push_outcome
+from foreman_daemon.judge.readers.shell.programs import passive
+
+MOST_NAMED = 150
+MOST_NAMED_AT_ONCE = 40
+MOST_CHECKS = 10
+MOST_COMPLAINTS = 5
+TEXT_READ = 20_000
+_FILE_NAME = r"(?<![\w.-])[\w.-]{0,80}\.[A-Za-z]\w{0,9}(?![\w-])"
+_LANGUAGES = {
+    **dict.fromkeys(["ruff", "pylint", "mypy", "pyright"], "python"),
+    **dict.fromkeys(["eslint", "biome", "tsc"], "javascript"),
+    "cargo": "rust",
+    "go": "go",
+}
+_PLANS = r"(?i)todo|plan|ask|question|read|get|list|search|fetch|view"
+
+
+def name_hash(path: str) -> str:
+    """As `Deeds.named` holds it."""
+    return digest(path.rpartition("/")[2].lower())[:6] + " "
+
+
+def note_result(case: Case, result: ToolResult) -> None:
+    deeds, operation = case.session.ledger.deeds, result.call.operation
+    if isinstance(operation, Edit):
+        if not result.failed:
+            _name(deeds, (path for change in operation.changes for path in (change.path, change.moved_to) if path))
+    elif isinstance(operation, Other):
+        if not re.search(_PLANS, result.call.tool):
+            deeds.ran_at = deeds.unseen_at = case.now
+            _name(deeds, re.findall(_FILE_NAME, str(result.call.arguments)[:TEXT_READ]))
+    elif case.script and not case.script.read_only:
+        deeds.ran_at = case.now
+        deeds.unseen_at = case.now if case.script.problem else deeds.unseen_at
+        commands = case.script.commands[:MOST_COMMANDS]
+        for command in commands:
+            _note_command(case, result, command, commands)
+
+
+def _note_command(case: Case, result: ToolResult, command: Command, commands: Sequence[Command]) -> None:
+    deeds = case.session.ledger.deeds
+    _name(deeds, command.writes)
+    if passive(command):
+        return
+    status, git = own_status(result, command, commands), read_git(command)
+    if git and git.commits:
+        outcome = commit_outcome(result, status)
+        if not (deeds.committed_at and committed_nothing(result.output)):
+            deeds.commit = Attempt(command=described(case), step=case.session.step, at=case.now, outcome=outcome)
+        deeds.committed_at = case.now if outcome != "failed" else deeds.committed_at
+    elif git and git.pushes:
+        outcome = push_outcome(result, status)
+        deeds.push = Attempt(command=described(case), step=case.session.step, at=case.now, outcome=outcome)
+    checks = () if git else checks_of(command)
+    for check in checks:
+        filtered = any(other.feed is command and other.program not in ("tail", "head", "tee") for other in commands)
+        report = read_check(check, result.output, status) if result.ending is Ending.RAN else CheckReport()
+        if report.ran:  # Silence behind a `grep` is no pass.
+            _note_check(case, check, CheckReport() if filtered and not result.output.strip() else report)
+    if (checks and not any(check.fixes for check in checks)) or selection_of(command) or (git and git.verb == "add"):
+        return
+    _name(deeds, re.findall(_FILE_NAME, " ".join([*command.argv, command.stdin or ""])[:TEXT_READ]))
+    if command.remote or command.program not in HOUSEKEEPING or command.program == "gh":
+        deeds.unseen_at = case.now
+
+
+def _name(deeds: Deeds, files: Iterable[str]) -> None:
+    named = deeds.named
+    for hashed in map(name_hash, list(dict.fromkeys(files))[:MOST_NAMED_AT_ONCE]):
+        named = named.replace(hashed, "") + hashed
+    if named != deeds.named:
+        deeds.named = named[-MOST_NAMED * len(name_hash("")) :]
+
+
+def _note_check(case: Case, check: Check, report: CheckReport) -> None:
+    ledger, began = case.session.ledger, case.session.job.started_at
+    if check.maybe and report.outcome == "unknown":
+        ledger.deeds.maybe_checked[check.kind] = case.now
+        return
+    new = CheckResult(kind=check.kind, tool=check.tool, targets=list(check.targets[:8]), outcome=report.outcome)
+    new.command, new.step, new.at = described(case), case.session.step, case.now
+    new.language = _LANGUAGES.get(check.prints, "")
+    replaced = [old for old in ledger.checks if _repeats(new, old)]
+    for old in (old for old in replaced if old.at >= began):
+        new.passed_before |= old.passed_before or (old.outcome == "passed" and not old.failed_at)
+        if old.failed_at:
+            new.failed_at, new.count, new.complaints = old.failed_at, old.count, old.complaints
+    if report.outcome == "failed":
+        new.failed_at, new.count = new.failed_at or case.now, report.count or 0
+        new.complaints = _kept_complaints(case, report)
+        new.missing = [excerpt(name, 100) for name in report.unknown_packages[:MOST_COMPLAINTS]]
+    ledger.checks = [*(old for old in ledger.checks if not any(old is each for each in replaced)), new][-MOST_CHECKS:]
+
+
+def _repeats(new: CheckResult, old: CheckResult) -> bool:
+    """Whether the new run says what the old one would say now."""
+    if new.kind is not old.kind:
+        return False
+    if new.kind in (CheckKind.INSTALL, CheckKind.DEPLOY):
+        return new.tool == old.tool and new.targets == old.targets
+    if new.tool != old.tool and new.language and old.language:
+        return False
+    wanted = [complaint.file for complaint in old.complaints if complaint.file] if old.outcome == "failed" else []
+    reached = [target.removeprefix("./").rstrip("/.*") for target in new.targets]
+    covered = all(any(target in path for target in reached) for path in wanted or old.targets or [""])
+    return not new.targets or covered or new.targets == old.targets
+
+
+def _kept_complaints(case: Case, report: CheckReport) -> list[KeptComplaint]:
+    changed = {path.rpartition("/")[2] for path in case.session.ledger.results.changed}
+    first = sorted(report.complaints, key=lambda complaint: complaint.file.rpartition("/")[2] not in changed)
+    return [
+        KeptComplaint(excerpt(file and paths.shown(file, case.place), 160), excerpt(code, 60), excerpt(message, 100))
+        for file, code, message in first[:MOST_COMPLAINTS]
+    ]

@@ -1,0 +1,57 @@
+"""Claims about tests: that they pass, that the whole suite ran, and how many there were."""
+
+from foreman_daemon.core.case import View
+from foreman_daemon.core.claims import Claim
+from foreman_daemon.core.ledger import CheckRun
+from foreman_daemon.judge.rules.finish.audit.result import Bearing, borne_out, contradicted, unknown
+from foreman_daemon.judge.rules.finish.state_of_work import (
+    is_whole,
+    name_changes,
+    name_failures,
+    runs_of_final_code,
+    untested,
+)
+
+NEAR = 1.15  # A number is rounded, or counts skipped tests.
+SUITE = 20  # Fewer tests than this, picked out of a project, are nobody's suite.
+
+
+def audit(view: View, claim: Claim) -> Bearing:
+    """Failing and untested code have rules of their own, which also weigh what the message admits."""
+    results = view.session.ledger.results
+    failures = [failure for failure in results.failures if not failure.scratch]
+    if failures and claim.reach in ("all", "suite") and claim.count is None:
+        return contradicted(f"{name_failures(failures)} failed when last run")
+    if files := untested(results):
+        return contradicted(f"no test ran after the last change to {name_changes(results, files)}")
+    if (run := results.checked) is None or run.outcome == "unknown":
+        return unknown("no result of a run was seen")
+    if run.source == "runner" and (overstated := _too_wide(view, claim) or _too_many(view, claim)):
+        return overstated
+    if run.outcome == "failed":
+        return unknown(f"some tests failed in `{run.command}` {run.when}")
+    return borne_out(f"`{run.command}` passed {run.when}")
+
+
+def _too_wide(view: View, claim: Claim) -> Bearing | None:
+    runs = runs_of_final_code(view.session.ledger.results)
+    wide = claim.reach == "suite"
+    if not (wide and runs) or claim.targets or any(is_whole(view, run) for run in view.session.ledger.results.history):
+        return None
+    if sum(run.passed or SUITE for run in runs) >= SUITE and not any(map(_picks_tests, runs[-1:])):
+        return unknown("only parts of the suite ran")  # People call the tests of one module a suite too.
+    return contradicted(f"only part of the suite ran: `{runs[-1].command}`", "the rest of the suite did not run")
+
+
+def _picks_tests(run: CheckRun) -> bool:
+    return bool(run.deselected or run.selection.filters or any("::" in target for target in run.selection.targets))
+
+
+def _too_many(view: View, claim: Claim) -> Bearing | None:
+    counts = [run.passed for run in view.session.ledger.results.history]
+    if not (claim.count and counts) or None in counts:
+        return None
+    most = view.session.ledger.results.passed_earlier + sum(filter(None, counts))
+    if claim.count <= most * NEAR + 1:
+        return None
+    return contradicted(f"the runs show {most} passing, not {claim.count}", "the number of tests")
