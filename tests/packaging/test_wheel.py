@@ -32,7 +32,7 @@ def wheel(tmp_path_factory):
 @pytest.fixture(scope="module")
 def installed(wheel):
     """The bin folder of a new virtualenv. It borrows the dependencies of this one, but not its link to the checkout."""
-    prefix = wheel.parent / "an env"  # With a space, pip writes a `foreman` that cannot be run directly.
+    prefix = wheel.parent / "an env"  # pip does not quote a space in a script's #!python line.
     venv.create(prefix, symlinks=True)
     put(next(prefix.glob("lib/*/site-packages")), {"dependencies.pth": sysconfig.get_path("purelib")})
     pip = [sys.executable, "-m", "pip", "--python", prefix, "install", "--quiet", "--no-deps", "--ignore-installed"]
@@ -72,6 +72,12 @@ def test_it_holds_migrations_and_bridges_and_no_node_modules(wheel):
         shipped = {f"foreman_daemon/{path.relative_to(CHECKOUT)}" for path in CHECKOUT.glob(pattern)}
         assert shipped and shipped <= names
     assert not [name for name in names if "node_modules" in name or name.startswith(("tests/", "demo/"))]
+
+
+def test_the_shim_runs_directly_through_a_link_and_under_python(user, installed, tmp_path):
+    (tmp_path / "foreman").symlink_to(installed / "foreman")
+    for command in ([installed / "foreman"], [tmp_path / "foreman"], [installed / "python", installed / "foreman"]):
+        assert user.out(*command, "--version").startswith("foreman-daemon ")
 
 
 def test_pi_is_supervised_with_nothing_else_set_up(user, installed):
