@@ -7,7 +7,7 @@ from pydantic import JsonValue
 from foreman_daemon.core.known_secrets import known_secrets
 from foreman_daemon.core.redaction import assignments, shapes
 from foreman_daemon.core.redaction.layers import layers
-from foreman_daemon.core.redaction.patterns import MARK, Span
+from foreman_daemon.core.redaction.patterns import MARK, Span, lowered, places
 
 __all__ = ["MARK", "redact", "redact_json", "redact_words"]
 
@@ -31,21 +31,14 @@ def redact(text: str) -> str:
 
 
 def _secrets(text: str) -> Iterator[Span]:
-    lowered = _lowered(text)
-    for secret in map(_lowered, known_secrets()):  # Some names are kept in lower case.
-        end = 0
-        while (start := lowered.find(secret, end)) >= 0:
-            yield start, (end := start + len(secret))
+    plain = lowered(text)
+    for secret in known_secrets():
+        yield from places(lowered(secret), plain)  # Some names are kept in lower case.
     for cues, find in _STEPS:
         for cue in cues:
-            if cue in lowered:
+            if cue in plain:
                 yield from find(text)
                 break
-
-
-def _lowered(text: str) -> str:
-    """Of the same length."""
-    return text.replace("\u0130", "i").lower()
 
 
 def redact_words(words: Iterable[str]) -> list[str]:

@@ -5,11 +5,12 @@ import string
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from foreman_daemon.core.redaction.patterns import Span, compiled
+from foreman_daemon.core.redaction.patterns import Span, compiled, lowered, places
 
 CUES = ("pass", "secret", "token", "credential", "key", "pwd", "auth", "_pat")
 SIGHT = 200  # Characters on each side of a name that decide about it. The bound keeps the time linear.
 
+_BEFORE_CUE = len("encryption_")
 _NAME_CHARACTERS = string.ascii_letters + string.digits + "_.-"
 _SECRET_ENDING = r"""
     (?: pass(?:word|wd|phrase) | secret | token | credentials?
@@ -56,13 +57,25 @@ class _Site(NamedTuple):
 
 def find_assigned(text: str) -> Iterator[Span]:
     done = 0
-    for found in compiled(_ASSIGNMENT).finditer(text):
+    for found in _names(text):
         if found.start() < done or not (pattern := _value_pattern(site := _site(found))):
             continue
         seen = compiled(pattern).match(site.ahead)
         if seen and _is_secret_value(seen["value"], found) and (whole := compiled(pattern).match(text, found.end())):
             yield whole.span("value")
             done = whole.end("value")
+
+
+def _names(text: str) -> Iterator[re.Match[str]]:
+    """The pattern is slow to search with, so it is tried only just before each cue."""
+    plain, tried = lowered(text), 0
+    for start, end in sorted(place for cue in CUES for place in places(cue, plain)):
+        for at in range(max(tried, start - _BEFORE_CUE), end):
+            if found := compiled(_ASSIGNMENT).match(text, at):
+                end = found.end()
+                yield found
+                break
+        tried = max(tried, end)
 
 
 def names_secret(name: str, value: str) -> bool:

@@ -10,9 +10,11 @@ from foreman_daemon.core.redaction.patterns import Span, compiled
 
 # As a terminal gets them, and as JSON, source or `cat -v` spells them. An escaped backslash begins none.
 _COLOUR = r"\\\\|(?:\x1b|\\(?:u001[bB]|x1[bB]|0?33|[eE])|\^\[)(?:\[[0-9;:?]{0,40}[A-Za-z]|\(B)"
-_BACKSLASH = r"""(?:\\u[0-9a-fA-F]{4})+|(?:\\x[0-9a-fA-F]{2})+|\\[nrt"'/\\ $!&=:@#;()*?]"""
+_BACKSLASH = r"""(?x) \\ (?: u[0-9a-fA-F]{4}(?:\\u[0-9a-fA-F]{4})* | x[0-9a-fA-F]{2}(?:\\x[0-9a-fA-F]{2})*
+    | [nrt"'/\\ $!&=:@#;()*?] )
+"""
 _CONTINUED = r"(?:[ \t]{1,8}[\\`^]|\\)\r?\n[ \t]*"  # In sh, PowerShell and cmd.
-_PERCENT = r"(?:%[0-9a-fA-F]{2})+"
+_PERCENT = r"%[0-9a-fA-F]{2}(?:%[0-9a-fA-F]{2})*"
 _ENTITY = r"&(?:quot|apos|amp|lt|gt|#\d{2,4}|#x[0-9a-fA-F]{2,4});"
 _CONTROLS = {"n": "\n", "r": "\r", "t": "\t"}
 
@@ -76,14 +78,14 @@ def _colourless(layer: Layer) -> Layer:
 
 
 # JSON inside JSON, and a URL inside a URL, are escaped twice.
-_PEELS: tuple[tuple[str, str, Callable[[str], str]], ...] = (
-    ("\\`^", _CONTINUED, _joined),
-    ("\\", _BACKSLASH, _unescaped),
-    ("\\", _CONTINUED, _joined),
-    ("\\", _BACKSLASH, _unescaped),
-    ("&", _ENTITY, html.unescape),
-    ("%", _PERCENT, _unquoted),
-    ("%", _PERCENT, _unquoted),
+_PEELS: tuple[tuple[tuple[str, ...], str, Callable[[str], str]], ...] = (
+    *[
+        (("\\\n", " `\n", " ^\n", "\\\r", " `\r", " ^\r"), _CONTINUED, _joined),
+        (("\\",), _BACKSLASH, _unescaped),
+    ]
+    * 2,
+    (("&",), _ENTITY, html.unescape),
+    *[(("%",), _PERCENT, _unquoted)] * 2,
 )
 
 
