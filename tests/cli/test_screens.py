@@ -120,6 +120,16 @@ def test_a_headless_job_that_has_just_ended_comes_before_older_sessions(user):
     assert lines[3:5] == ["● run job-1", "  └ worker-1 completed Tidy up."]
 
 
+def test_a_headless_job_shows_once(user):
+    status = user.status()
+    own = status["sessions"][0] | {"client": "pi", "job": "Tidy up."}
+    job = {"agent_id": "job-1", "depth": 1, "state": "completed", "task": "Tidy up.", "tokens": 9, "cost": 0}
+    job |= {"client": "run", "session_id": "script", "own_session_id": own["session_id"]}
+    status |= {"sessions": [own], "sessions_total": 1, "agents": [job]}
+    drawn = "\n".join(line.plain for line in screen(status, Console(width=80, height=24)).renderables)
+    assert [drawn.count(text) for text in ("●", "Tidy up.", "job-1 completed 9 tokens", "earlier")] == [1, 1, 1, 0]
+
+
 def test_log_gives_a_pipe_one_whole_line_for_each_decision(user):
     lines = user.out("foremand", "log", "--session", "shop-1", "--since", "10m").splitlines()
     assert [line.split(" ", 3)[3] for line in lines] == [
