@@ -5,6 +5,7 @@ import os
 import sys
 from pathlib import Path
 
+from foreman_daemon.crew.toolsets import READ
 from tests.crew.site import LINGER, details
 from tests.support.machine import put
 from tests.support.model import Hold, bash, call
@@ -41,7 +42,7 @@ def test_the_six_tools_give_the_documented_shapes(site):
                 "Done.",
             ],
             "Lead the work": [
-                call("subagent", task="Dig in", agent_id="dig", tools=["bash", "grep"], delegation="fanout"),
+                call("subagent", task="Dig in", agent_id="dig", tools=["bash", "browse"], delegation="fanout"),
                 call("agent_message", agent_id="parent", message="Under way."),
                 call("subagent_wait", agent_id="dig"),
                 *["Summed up."] * 2,
@@ -66,7 +67,7 @@ def test_the_six_tools_give_the_documented_shapes(site):
         1,
     )
     assert (lead["active_turn_id"], lead["availability"]) == (turn, "available")
-    assert (dig["tools"], dig["withheld_tools"], dig["launch_contract"]["delegation"]) == (["bash"], ["grep"], "none")
+    assert (dig["tools"], dig["withheld_tools"], dig["launch_contract"]["delegation"]) == (["bash"], ["browse"], "none")
     assert set(site.requests("Dig in")[0].tools) == {"bash", "agent_message"}
     assert details(events, "subagent_cancel") == [
         {
@@ -170,7 +171,7 @@ def test_a_child_gets_the_context_that_was_chosen(site):
     site.pi.print(site.repo, "--no-session", "The password is swordfish.")
     assert "swordfish" not in seen["omit"].heard and "Indent with tabs" not in seen["omit"].system
     assert "swordfish" in seen["inherit"].heard and "tangerine" in seen["inherit"].heard
-    assert "Indent with tabs" in seen["inherit"].system and set(seen["inherit"].tools) == {"read", "agent_message"}
+    assert "Indent with tabs" in seen["inherit"].system and set(seen["inherit"].tools) == {*READ, "agent_message"}
     assert "A summary." in seen["compact"].heard and "swordfish" not in seen["compact"].heard
 
 
