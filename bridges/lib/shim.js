@@ -23,7 +23,7 @@ function findShim() {
   const ours = folders.find((folder) => ["foreman", "foremand"].every((name) => existsSync(join(folder, name))));
   if (!ours) return ["foreman"];
   const shim = realpathSync(join(ours, "foreman"));
-  // pip writes a `#!` line that cannot be run when the virtualenv's path has a space, so name its Python.
+  // Naming the virtualenv's Python spares the shell that would find it.
   return existsSync(join(shim, "../../pyvenv.cfg")) ? [join(shim, "../python"), shim] : [shim];
 }
 
