@@ -23,7 +23,7 @@ def checkpoints(data_dir: DataDir = None, as_json: AsJson = False) -> None:
 
     history = _history(data_dir)
     if as_json:
-        print_json({"root": history.place.cwd, "checkpoints": [screen.summary(found) for found in history.checkpoints]})
+        print_json({"root": history.place.cwd, "checkpoints": list(map(screen.summary, history.shadow.checkpoints()))})
     else:
         print(screen.table(history))
 
@@ -35,29 +35,44 @@ def undo(
     ] = None,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
     exact: Annotated[bool, typer.Option("--exact", help="Also remove the files that were made since.")] = False,
+    paths: Annotated[
+        list[str] | None, typer.Option("--path", metavar="PATH", help="Only this file or folder. It can be repeated.")
+    ] = None,
+    diff: Annotated[
+        bool, typer.Option("--diff", help="Show what would change in each file, and change nothing.")
+    ] = False,
     data_dir: DataDir = None,
     as_json: AsJson = False,
 ) -> None:
     """Bring back what was lost: return the working files to a checkpoint."""
     from foreman_daemon.cli.screens import checkpoints as screen
     from foreman_daemon.config.source import ConfigSource
+    from foreman_daemon.workspace.checkpoints.names import EVERYTHING
+    from foreman_daemon.workspace.checkpoints.patches import patches
     from foreman_daemon.workspace.checkpoints.undo import Undo
 
     history = _history(data_dir)
-    choice = history.latest(exact) if checkpoint is None else history.named(checkpoint)
-    plan = Undo(history, choice, exact) if choice else None
+    wanted = tuple(dict.fromkeys(map(history.path_of, paths))) if paths else EVERYTHING
+    choice = history.latest(wanted, exact) if checkpoint is None else history.named(checkpoint, wanted, exact)
+    plan = Undo(history, choice) if choice else None
+    missing = history.still_missing(wanted, plan.acts if plan else ())
+    remarks = list(screen.remarks(history, plan, missing))
+    shown = list(patches(plan)) if plan and diff else []
     if not as_json:
-        print(screen.preview(plan), flush=True)
-    outcome = None
-    if plan and plan.acts and (yes or (not as_json and sys.stdin.isatty() and typer.confirm("Go ahead?"))):
-        outcome = plan.carry_out(ConfigSource(history.place.data_dir).load(os.environ).settings.checkpoints)
+        print(screen.preview(plan, remarks), *(screen.diff(plan, shown) if plan and diff else ()), sep="\n", flush=True)
+    outcome, to_do = None, bool(plan and plan.acts and not diff)
+    if plan and to_do and (yes or (not as_json and sys.stdin.isatty() and typer.confirm("Go ahead?"))):
+        try:
+            outcome = plan.carry_out(ConfigSource(history.place.data_dir).load(os.environ).settings.checkpoints)
+        except KeyboardInterrupt:
+            raise Invalid("interrupted; nothing is lost, and the same command finishes the undo") from None
     if as_json:
-        print_json({"root": history.place.cwd, **screen.record(plan, outcome)})
+        print_json({"root": history.place.cwd, **screen.record(plan, remarks, outcome, shown if diff else None)})
     elif plan and outcome:
         print(screen.result(plan, outcome), flush=True)
-    if plan and plan.acts and not outcome:
+    if to_do and not outcome:
         raise Invalid("nothing was changed; `--yes` does it without asking")
-    if (outcome and outcome.failed) or (choice and choice.comparison.lost):
+    if missing or (outcome and outcome.failed) or (choice and choice.comparison.lost):
         raise typer.Exit(1)
 
 

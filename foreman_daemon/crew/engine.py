@@ -1,7 +1,6 @@
 """The crew's engine: its life in the daemon, and who each caller is."""
 
 import asyncio
-import os
 import shutil
 import time
 from collections.abc import AsyncIterator, Mapping
@@ -52,9 +51,9 @@ class Crew:
         """When the daemon begins to stop: end every child and every open wait."""
         await self.dispatcher.close()
 
-    async def free_old_trees(self) -> None:
-        database, settings = self._supervisor.database, self._supervisor.configs.load(os.environ).settings
-        for key in await store.stale_trees(database, time.time() - settings.crew.retention_days * 86400):
+    async def free_old_trees(self, days: float) -> None:
+        database = self._supervisor.database
+        for key in await store.stale_trees(database, time.time() - days * 86400):
             async with self._forest.hold(key) as tree:
                 if tree.users > 1:
                     continue

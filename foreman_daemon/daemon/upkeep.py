@@ -7,6 +7,7 @@ import time
 
 from foreman_daemon.api.context import Services
 from foreman_daemon.core.clock import steady_time
+from foreman_daemon.core.settings import Settings
 from foreman_daemon.daemon.lock import DaemonLock
 from foreman_daemon.store.retention import free_old_rows
 
@@ -32,14 +33,23 @@ async def sweep(services: Services) -> None:
     swept_at = pruned_at = float("-inf")
     while True:
         await asyncio.sleep(TICK_SECONDS)  # The caller that started the daemon goes first.
-        settings, now = supervisor.configs.load(os.environ).settings, time.monotonic()
+        now = time.monotonic()
         try:
             if now - swept_at >= min(SWEEP_SECONDS, supervisor.configs.shortest_ttl):
                 swept_at = now
-                await free_old_rows(supervisor.database, steady_time(), settings.daemon.max_decisions)
+                most = max(each.daemon.max_decisions for each in (await _settings_in_use(services)).values())
+                await free_old_rows(supervisor.database, steady_time(), most)
             if now - pruned_at >= PRUNE_SECONDS:
                 pruned_at = now
-                await asyncio.to_thread(supervisor.checkpoints.prune, settings.checkpoints)
-                await services.crew.free_old_trees()
+                used = await _settings_in_use(services)
+                await asyncio.to_thread(supervisor.checkpoints.prune, {name: used[name].checkpoints for name in used})
+                await services.crew.free_old_trees(max(each.crew.retention_days for each in used.values()))
         except Exception:
             log.exception("could not free old records")
+
+
+async def _settings_in_use(services: Services) -> dict[str, Settings]:
+    """By the FOREMAN_CONFIG of recent callers, which the daemon's own environment does not have."""
+    supervisor = services.supervisor
+    names = await asyncio.to_thread(supervisor.checkpoints.settings_files) or {os.environ.get("FOREMAN_CONFIG", "")}
+    return {name: supervisor.configs.load({**os.environ, "FOREMAN_CONFIG": name}).settings for name in names}

@@ -12,8 +12,9 @@ from foreman_daemon.core.session import UserJob
 from foreman_daemon.workspace.checkpoints.compare import Difference, compare
 from foreman_daemon.workspace.checkpoints.disk import Disk
 from foreman_daemon.workspace.checkpoints.model import Checkpoint, CheckpointKind
+from foreman_daemon.workspace.checkpoints.names import among
 from foreman_daemon.workspace.checkpoints.shadow import Shadow
-from foreman_daemon.workspace.checkpoints.survey import Priority, Survey
+from foreman_daemon.workspace.checkpoints.survey import Survey
 from foreman_daemon.workspace.checkpoints.worth import is_too_wide, place_at, tree_root
 
 MOST_FILES = 2000
@@ -28,20 +29,22 @@ def changes_since(job: UserJob, place: Place) -> Changes | None:
         place = place_at(baseline.root, place)
     if is_too_wide(tree_root(place), place):
         return None
-    survey = Survey(place)
+    survey = Survey(place, ignored=False)
     disk, held = Disk(survey.root), baseline is not None
     baseline = baseline or _stand_in(job, survey)
+    baseline.bases = {folder: base for folder, base in baseline.bases.items() if not among(folder, baseline.apart)}
     comparison = compare(baseline, survey)
     times = {found.path: disk.changed_at(found.path) for found in comparison.differences if not found.aside}
+    # Where the baseline cannot tell whether a file is the job's work, its time does.
+    doubtful = baseline.may_have_had([found.path for found in comparison.differences if not found.then])
     differences = [
-        found for found in comparison.differences if not found.aside and (held or times[found.path] >= job.started_at)
+        found
+        for found in comparison.differences
+        if not found.aside and ((held and found.path not in doubtful) or times[found.path] >= job.started_at)
     ]
     kept = sorted(differences, key=lambda found: found.then is None)[:MOST_FILES]
     before, after = _texts_then(kept, baseline, shadow, survey), _texts_now(kept, disk)
-    unseen = any(
-        survey.paths.get(path) is not Priority.IGNORED and disk.changed_at(path) >= job.started_at
-        for path in comparison.unknown
-    )
+    unseen = any(path not in survey.aside and disk.changed_at(path) >= job.started_at for path in comparison.unknown)
     files = (
         Change(found.path, _status(found), before.get(found.path), after.get(found.path), times[found.path])
         for found in sorted(kept, key=lambda found: found.path)
@@ -67,7 +70,7 @@ def _find_baseline(baseline: str, place: Place) -> tuple[Shadow, Checkpoint | No
         return own, found
     for shadow in Shadow.all(place.data_dir):
         if found := shadow.find(baseline):
-            covered = {f"{found.root}/{folder}" for folder in found.bases}
+            covered = {f"{found.root}/{folder}" for folder in found.bases if not among(folder, found.apart)}
             new_inside = place.root and not found.bases and within(place.root, found.root)
             return shadow, found if not place.root or f"{place.root}/" in covered or new_inside else None
     return own, None
@@ -78,7 +81,7 @@ def _stand_in(job: UserJob, survey: Survey) -> Checkpoint:
     bases = dict(survey.bases)
     if "" in bases and ":" in job.baseline:
         bases[""] = bases[""]._replace(commit=job.baseline.partition(":")[2])
-    return Checkpoint("", survey.root, time.time(), CheckpointKind.PROMPT, "", bases)
+    return Checkpoint("", survey.root, time.time(), CheckpointKind.PROMPT, "", bases, ignored=[])
 
 
 def _status(found: Difference) -> str:

@@ -3,12 +3,13 @@ import random
 import shutil
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from foreman_daemon.core.settings import CheckpointSettings
-from foreman_daemon.workspace.checkpoints import capture, survey
+from foreman_daemon.workspace.checkpoints import capture, names, survey
 from foreman_daemon.workspace.checkpoints.model import CheckpointKind
 from tests.workspace.tree import Tree, contents, script, wait_for
 
@@ -103,9 +104,9 @@ def test_a_broken_repository_is_taken_as_a_folder(tree):
 def test_a_folder_with_no_git_is_bounded_and_what_is_cut_off_is_not_called_new(folder, monkeypatch):
     folder.put({f"sub/deep/{number}": "x" for number in range(20)} | {"node_modules/a": "", "dist/a": ""})
     with monkeypatch.context() as patched:
-        patched.setattr(survey, "MOST_WALKED", 10)
+        patched.setattr(survey, "MOST_WALKED", 16)
         taken = folder.take()
-    assert {"a.txt", "sub/b.txt"} <= taken.files.keys() and len(taken.files) < 10
+    assert {"a.txt", "sub/b.txt"} <= taken.files.keys() and len(taken.files) < 16
     assert folder.plan(exact=True) is None
 
 
@@ -121,11 +122,11 @@ def test_old_checkpoints_go_with_their_content(tree):
     os.utime(tree.shadow.manifests()[0], (1, 1))
     tree.put({"a": "new"})
     new = tree.take()
-    tree.keeper.prune(tree.settings)
+    tree.keeper.prune({"": tree.settings})
     assert [found.id for found in tree.shadow.checkpoints()] == [new.id]
     assert {path.replace("/", "") for path in contents(tree.shadow.objects)} == new.contents
     os.utime(tree.shadow.manifests()[0], (1, 1))
-    tree.keeper.prune(tree.settings)
+    tree.keeper.prune({"": tree.settings})
     assert not tree.shadow.folder.exists()
 
 
@@ -180,3 +181,28 @@ def test_a_kill_in_mid_checkpoint_leaves_every_checkpoint_whole(tree):
     tree.wipe()
     tree.undo()
     assert contents(tree.root) == files
+
+
+@pytest.mark.parametrize("crowd", ["src/{}.csv", "runs/{}/r.csv", "secrets/{}.csv", "untracked/{}.txt", "n/{}"])
+def test_a_crowd_leaves_room_for_keys_and_odd_files_and_is_named(tree, monkeypatch, crowd):
+    for module, limit in ((capture, "MOST_FILES"), (survey, "MOST_IGNORED"), (survey, "MOST_IN_IGNORED_FOLDER")):
+        monkeypatch.setattr(module, limit, 40)
+    monkeypatch.setattr(capture, "MOST_NAMED_AS_LEFT_OUT", 5)
+    monkeypatch.setattr(names, "MOST_PRECIOUS_ALIKE", 10)
+    wanted = [".env", "secrets/deep/key.pem", "src/z/plan.private", "untracked/zz.md"]
+    many = [crowd.format(number) for number in range(120)]
+    tree.put({".git/info/exclude": "*.csv\nsecrets/\n*.private\n"} | dict.fromkeys(wanted, "only copy\n" * 50))
+    tree.put(dict.fromkeys(many, "1"))
+    taken = tree.take()
+    assert taken.files.keys() >= set(wanted) and 0 < len(taken.left_out) <= 5
+    assert all(path in taken.files or taken.misses(path) for path in many)
+    assert not taken.misses("src/new.py")
+
+
+def test_each_tree_is_pruned_by_the_settings_of_its_callers(tree, folder):
+    for each, name in ((tree, "/long.toml"), (tree, ""), (folder, "")):
+        each.keeper.take(each.place, each.settings, "", settings_file=name)
+        os.utime(each.shadow.manifests()[0], (time.time() - 10 * 86400,) * 2)
+    assert tree.keeper.settings_files() == {"", "/long.toml"}
+    tree.keeper.prune({"": tree.settings, "/long.toml": CheckpointSettings(max_age_days=90)})
+    assert (len(tree.shadow.ids()), len(folder.shadow.ids())) == (1, 0)

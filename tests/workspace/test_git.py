@@ -34,10 +34,10 @@ def test_a_merge_conflict_is_a_change(tree):
 def test_nothing_that_the_repository_names_is_run(tree):
     marker = tree.machine.home / "ran"
     program = script(tree.machine.home / "program", f"echo $0 $* >> {marker}; cat")
-    tree.put({".gitattributes": "*.md filter=one diff=one\n*.py filter=a=b.c\n"})
+    tree.put({".gitattributes": "*.md filter=one diff=one\n*.py filter=a=b.c\n.gitignore filter=lfs\n"})
     tree.commit()
     keys = "core.fsmonitor diff.external diff.one.textconv filter.one.clean filter.one.smudge filter.a=b.c.process"
-    for key in keys.split():
+    for key in (*keys.split(), "filter.lfs.smudge"):
         tree.git("config", "--file", ".git/included", key, program)
     tree.git("config", "filter.one.required", "true")
     tree.git("config", "include.path", "included")
@@ -51,7 +51,7 @@ def test_nothing_that_the_repository_names_is_run(tree):
     job = tree.job()
     tree.wipe()
     assert tree.changes(job)["README.md"] == ("deleted", "# SHOP\n", None)
-    assert "shop/price.py" in tree.undo().unfiltered
+    assert tree.undo().unfiltered == [".gitignore"]
     assert not marker.exists()
     assert contents(tree.root / ".git") == repository
     tree.machine.run("git", "diff", cwd=tree.root)

@@ -12,6 +12,7 @@ from foreman_daemon.workspace.changes import changes_since
 from foreman_daemon.workspace.checkpoints import Checkpoints
 from foreman_daemon.workspace.checkpoints.history import History
 from foreman_daemon.workspace.checkpoints.model import CheckpointKind
+from foreman_daemon.workspace.checkpoints.names import EVERYTHING
 from foreman_daemon.workspace.checkpoints.shadow import Shadow
 from foreman_daemon.workspace.checkpoints.undo import Undo
 from foreman_daemon.workspace.git import find_root
@@ -91,10 +92,11 @@ class Tree:
     def changes(self, job):
         return {c.path: (c.status, c.before, c.after) for c in changes_since(job, self.place).files}
 
-    def plan(self, checkpoint=None, exact=False):
+    def plan(self, checkpoint=None, exact=False, paths=()):
         history = History(self.place)
-        choice = history.named(checkpoint) if checkpoint else history.latest(exact)
-        return choice and Undo(history, choice, exact)
+        paths = tuple(map(history.path_of, paths)) or EVERYTHING
+        choice = history.named(checkpoint, paths, exact) if checkpoint else history.latest(paths, exact)
+        return choice and Undo(history, choice)
 
-    def undo(self, checkpoint=None, exact=False):
-        return self.plan(checkpoint, exact).carry_out(self.settings)
+    def undo(self, checkpoint=None, exact=False, paths=()):
+        return self.plan(checkpoint, exact, paths).carry_out(self.settings)

@@ -2,12 +2,13 @@
 
 import stat
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
 from foreman_daemon.workspace.checkpoints.disk import Disk, blob_id, untouched, version_of
-from foreman_daemon.workspace.checkpoints.model import Base, Checkpoint, Version
-from foreman_daemon.workspace.checkpoints.survey import Priority, Survey
+from foreman_daemon.workspace.checkpoints.model import Base, Checkpoint, CheckpointKind, Version
+from foreman_daemon.workspace.checkpoints.names import among
+from foreman_daemon.workspace.checkpoints.survey import Survey
 from foreman_daemon.workspace.git import GitError, GitTimeout
 
 LARGEST_COMPARED = 64 * 1024 * 1024
@@ -31,10 +32,10 @@ class Comparison:
     head_moved: bool = False
 
 
-def compare(checkpoint: Checkpoint, survey: Survey) -> Comparison:
+def compare(checkpoint: Checkpoint, survey: Survey, wanted: Callable[[str], bool] | None = None) -> Comparison:
     heads = {bases[""].commit for bases in (checkpoint.bases, survey.bases) if "" in bases} - {""}
     result, disk = Comparison(head_moved=len(heads) > 1), Disk(survey.root)
-    paths = {*checkpoint.files, *survey.paths, *_committed_since(checkpoint, survey, result.lost)}
+    paths = set(filter(wanted, {*checkpoint.files, *survey.paths, *_committed_since(checkpoint, survey, result.lost)}))
     committed = _committed(checkpoint, survey, paths - checkpoint.files.keys(), result.lost)
     for path in sorted(paths):
         held = path in checkpoint.files
@@ -45,9 +46,16 @@ def compare(checkpoint: Checkpoint, survey: Survey) -> Comparison:
             continue
         now = _look(disk, path, then)
         if not _same(then, now, held):
-            aside = then.aside if then else survey.paths.get(path) in (Priority.NAMED, Priority.IGNORED)
+            aside = (then.aside if then else path in survey.aside) or among(path, checkpoint.apart)
             result.differences.append(Difference(path, then, now, base, aside))
     return result
+
+
+def as_committed(survey: Survey, paths: Collection[str]) -> set[str]:
+    """Those that are byte for byte what HEAD has. `git status` also calls a file clean if a filter makes it so."""
+    bare, disk = Checkpoint("", survey.root, 0, CheckpointKind.UNDO, "", survey.bases), Disk(survey.root)
+    versions = _committed(bare, survey, paths, {})
+    return {path for path in paths if (then := versions.get(path)) and _same(then, _look(disk, path, then), False)}
 
 
 def _look(disk: Disk, path: str, then: Version | None) -> Version | None:

@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import os
+import re
 import secrets
 import stat
 import time
@@ -32,6 +33,14 @@ class Disk:
             self._linked[folder] = os.path.realpath(folder) != folder
         keepable = stat.S_ISREG(found.st_mode) or stat.S_ISLNK(found.st_mode)
         return found if keepable and not self._linked[folder] else None
+
+    def state(self, path: str) -> tuple[int, ...] | None:
+        """It differs once the file has been written or replaced. None if there is none to be seen."""
+        try:
+            found = self.stat(path)
+        except OSError:
+            return None
+        return found and (found.st_ino, found.st_size, found.st_mtime_ns)
 
     def read(self, path: str, limit: int) -> bytes:
         """A file's content, or a link's target. It raises OSError past `limit` bytes."""
@@ -63,7 +72,7 @@ class Disk:
         replace_file(full, content, mode)
 
 
-def replace_file(target: str, content: bytes, mode: int = 0o600) -> None:
+def replace_file(target: str, content: bytes, mode: int = 0o600, durable: bool = False) -> None:
     """All at once, so that a reader or a kill never meets half a file, and a link at `target` is not followed."""
     draft = os.path.join(os.path.dirname(target), f".foreman-{secrets.token_hex(6)}")
     try:
@@ -73,11 +82,19 @@ def replace_file(target: str, content: bytes, mode: int = 0o600) -> None:
             with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
                 file.write(content)
                 os.fchmod(file.fileno(), stat.S_IMODE(mode))
+                if durable:
+                    file.flush()
+                    os.fsync(file.fileno())
         os.replace(draft, target)
     except BaseException:
         with contextlib.suppress(OSError):
             os.unlink(draft)
         raise
+
+
+def is_draft(path: str) -> bool:
+    """What a kill in the middle of `replace_file` leaves behind."""
+    return re.fullmatch(r"\.foreman-[0-9a-f]{12}", os.path.basename(path)) is not None
 
 
 def version_of(found: os.stat_result, content_id: str, aside: bool = False) -> Version:

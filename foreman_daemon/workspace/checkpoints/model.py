@@ -3,14 +3,17 @@
 A path is relative to the root, or absolute if it lies outside. The name of a folder ends in a slash.
 """
 
+import contextlib
 import json
+import os
 import stat
-from collections.abc import Container, Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-EVERYWHERE = "./"
+from foreman_daemon.judge.readers.disposable import is_cache, is_output
+from foreman_daemon.workspace.checkpoints.names import EVERYTHING, among, folders_of
 
 
 class CheckpointKind(StrEnum):
@@ -40,6 +43,16 @@ class Base(NamedTuple):
     commit: str  # Empty before the first commit.
 
 
+class Attempt(NamedTuple):
+    """The undo that a checkpoint was taken for."""
+
+    target: str  # The id of the checkpoint that it went to.
+    paths: Sequence[str] = EVERYTHING  # The files and folders that it was limited to.
+    exact: bool = False
+    finished: bool = True  # Not until the last file is in place.
+    first: str = ""  # If it went on with an unfinished undo: the checkpoint from before that one.
+
+
 @dataclass(slots=True)
 class Checkpoint:
     id: str
@@ -51,6 +64,9 @@ class Checkpoint:
     files: dict[str, Version | None] = field(default_factory=dict)  # None for one that was not there.
     staged: dict[str, Version] = field(default_factory=dict)  # Where the index had a third version.
     left_out: dict[str, str] = field(default_factory=dict)  # Files and folders, each with the reason.
+    ignored: list[str] | None = None  # What git ignored, or was not looked into. 1.0.0 kept no record of it.
+    apart: list[str] = field(default_factory=list)  # The ignored ones among `bases`.
+    attempt: Attempt | None = None
 
     @property
     def contents(self) -> set[str]:
@@ -66,6 +82,18 @@ class Checkpoint:
     def misses(self, path: str) -> bool:
         """Whether a limit may have kept this path out."""
         return path not in self.files and among(path, self.left_out)
+
+    def may_have_had(self, paths: Sequence[str]) -> set[str]:
+        """Of files that it has no version of, those that need not be newer than it."""
+        if self.ignored is None:
+            return {path for path in paths if any(map(is_output, path.split("/"))) or self._is_older(path)}
+        ignored = set(self.ignored)
+        return {path for path in paths if is_cache(path) or among(path, ignored)}
+
+    def _is_older(self, path: str) -> bool:
+        with contextlib.suppress(OSError):
+            return os.lstat(os.path.join(self.root, path)).st_mtime < self.taken_at
+        return False
 
     def base_of(self, path: str) -> str | None:
         """The folder of the innermost repository around `path`."""
@@ -83,17 +111,6 @@ class Checkpoint:
         read.bases = {folder: Base(*base) for folder, base in read.bases.items()}
         read.files = {path: version and Version(*version) for path, version in read.files.items()}
         read.staged = {path: Version(*version) for path, version in read.staged.items()}
+        if read.kind is CheckpointKind.UNDO:  # 1.0.0 named the target only at the end of the reason.
+            read.attempt = Attempt(*(read.attempt or [read.reason.rpartition(" ")[2]]))
         return read
-
-
-def folders_of(path: str) -> Iterator[str]:
-    """`a/b/` and `a/` for `a/b/c`."""
-    end = len(path)
-    while (end := path.rfind("/", 0, end)) > 0:
-        yield path[: end + 1]
-
-
-def among(path: str, names: Container[str]) -> bool:
-    """Whether `names` has this path or a folder around it."""
-    everywhere = EVERYWHERE in names and not path.startswith("/")
-    return everywhere or path in names or any(folder in names for folder in folders_of(path))

@@ -3,27 +3,35 @@
 import contextlib
 import shutil
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from foreman_daemon.core.errors import Unavailable
-from foreman_daemon.core.settings import CheckpointSettings
 from foreman_daemon.workspace.checkpoints.shadow import Shadow, read_manifest
 
 MEGABYTE = 1024 * 1024
 MOST_PER_TREE = 500
 
 
-def prune(data_dir: str, settings: CheckpointSettings) -> None:
-    oldest = time.time() - settings.max_age_days * 86400
-    sizes: dict[Shadow, dict[str, int]] = {}
+def drop_old(data_dir: str, days: Mapping[str, float]) -> None:
+    """`days` is by settings file. A tree gets the most of any under which it was checkpointed within that time."""
+    oldest = {name: time.time() - most * 86400 for name, most in days.items()}
     for shadow in Shadow.all(data_dir):
-        manifests = shadow.manifests()
-        expired = {path for path in manifests if path.stat().st_mtime < oldest} | {*manifests[MOST_PER_TREE:]}
+        used, manifests = shadow.settings_files(), shadow.manifests()
+        if not used.keys() <= oldest.keys():
+            continue  # Its settings are newer than this round.
+        limit = min([oldest[name] for name, at in used.items() if at >= oldest[name]] or oldest.values())
+        expired = {path for path in manifests if path.stat().st_mtime < limit} | {*manifests[MOST_PER_TREE:]}
         if expired or not manifests:
             _drop(shadow, expired)
-        sizes[shadow] = {name: path.stat().st_size for name, path in _objects(shadow).items() if "." not in name}
-    for shadow, surplus in _over_size(sizes, settings.max_total_mb * MEGABYTE).items():
+
+
+def drop_over_size(data_dir: str, megabytes: float) -> None:
+    sizes = {
+        shadow: {name: path.stat().st_size for name, path in _objects(shadow).items() if "." not in name}
+        for shadow in Shadow.all(data_dir)
+    }
+    for shadow, surplus in _over_size(sizes, megabytes * MEGABYTE).items():
         _drop(shadow, surplus)
 
 

@@ -15,7 +15,7 @@ from pathlib import Path
 from foreman_daemon.core.errors import Unavailable
 from foreman_daemon.core.text import digest
 from foreman_daemon.workspace.checkpoints.disk import blob_header, blob_id, replace_file
-from foreman_daemon.workspace.checkpoints.model import Checkpoint
+from foreman_daemon.workspace.checkpoints.model import Checkpoint, CheckpointKind
 
 LOCK_SECONDS = 6
 
@@ -61,12 +61,13 @@ class Shadow:
         os.close(lock)
         return None
 
-    def put(self, content: bytes) -> str:
+    def put(self, content: bytes, durable: bool = False) -> str:
+        """`durable` is for what will be the only copy: it relies on no earlier one, and outlasts a power cut."""
         content_id = blob_id(content)
         target = self._object(content_id)
-        if not (target.exists() and target.stat().st_size):  # A power cut can leave an empty one.
+        if durable or not (target.exists() and target.stat().st_size):  # A power cut can leave an empty one.
             target.parent.mkdir(0o700, exist_ok=True)
-            self._write(target, zlib.compress(blob_header(content) + content, 1))
+            self._write(target, zlib.compress(blob_header(content) + content, 1), durable)
         return content_id
 
     def get(self, content_id: str) -> bytes:
@@ -83,9 +84,16 @@ class Shadow:
             return []
         return [self._manifests / name for name in names if name.endswith(".json")]
 
-    def checkpoints(self) -> Iterator[Checkpoint]:
+    def ids(self) -> list[str]:
         """Newest first."""
-        return filter(None, map(read_manifest, self.manifests()))
+        return [path.stem.partition("-")[2] for path in self.manifests()]
+
+    def checkpoints(self, before: str = "") -> Iterator[Checkpoint]:
+        """Newest first, and one at a time: all of them, or those older than the one with this id."""
+        manifests = iter(self.manifests())
+        if before:
+            next((path for path in manifests if path.name.endswith(f"-{before}.json")), None)
+        return filter(None, map(read_manifest, manifests))
 
     def find(self, checkpoint_id: str) -> Checkpoint | None:
         manifest = self._manifest(checkpoint_id)
@@ -95,7 +103,25 @@ class Shadow:
         """Add it, or renew it: its age counts from now."""
         number = next((int(newest.name.partition("-")[0]) for newest in self.manifests()), 0) + 1
         target = self._manifest(checkpoint.id) or self._manifests / f"{number:09}-{checkpoint.id}.json"
-        self._write(target, checkpoint.to_json())
+        self._write(target, checkpoint.to_json(), durable=checkpoint.kind is CheckpointKind.UNDO)
+
+    def renew(self, checkpoint_id: str) -> None:
+        if manifest := self._manifest(checkpoint_id):
+            os.utime(manifest)
+
+    def note_settings(self, settings_file: str) -> None:
+        """A caller's FOREMAN_CONFIG, which the daemon must obey when it prunes, also after a restart."""
+        note = self.folder / f"settings-{digest(settings_file)}"
+        if note.exists():
+            os.utime(note)
+        else:
+            replace_file(str(note), os.fsencode(settings_file))
+
+    def settings_files(self) -> dict[str, float]:
+        """Each with the time of the last checkpoint that was taken under it."""
+        with contextlib.suppress(FileNotFoundError):
+            return {os.fsdecode(note.read_bytes()): note.stat().st_mtime for note in self.folder.glob("settings-*")}
+        return {}
 
     def _manifest(self, checkpoint_id: str) -> Path | None:
         return next((path for path in self.manifests() if path.name.endswith(f"-{checkpoint_id}.json")), None)
@@ -103,8 +129,8 @@ class Shadow:
     def _object(self, content_id: str) -> Path:
         return self.objects / content_id[:2] / content_id[2:]
 
-    def _write(self, target: Path, data: bytes) -> None:
-        replace_file(str(target), data)
+    def _write(self, target: Path, data: bytes, durable: bool) -> None:
+        replace_file(str(target), data, durable=durable)
         self.written += len(data)
 
 

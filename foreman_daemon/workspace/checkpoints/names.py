@@ -1,0 +1,89 @@
+"""How a checkpoint names many paths in few words, and which paths go first when not all fit.
+
+A name is a path, a folder with a slash at its end, `folder/*.ending`, `**/*.ending` or `**/folder/`.
+"""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator
+
+EVERYWHERE = "./"  # As a name.
+EVERYTHING = ("",)  # As the paths that an undo is limited to.
+MOST_PRECIOUS_ALIKE = 100
+_PRECIOUS = (
+    r"(?i)(?:^|/)(?:\.env[^/]*|\.(?:npmrc|netrc|pypirc|pgpass|dev\.vars)|id_(?:rsa|dsa|ecdsa|ed25519)|kubeconfig"
+    r"|[^/]*(?:secret|credential|password|[._-]local\.)[^/]*|\.?(?:secrets?|credentials|keys|certs)/[^/]+"
+    r"|[^/]*\.(?:env|pem|key|p8|p12|pfx|jks|keystore|kdbx|gpg|tfvars|tfstate|local))$"
+)
+
+
+def folders_of(path: str) -> Iterator[str]:
+    """`a/b/` and `a/` for `a/b/c`."""
+    end = len(path)
+    while (end := path.rfind("/", 0, end)) > 0:
+        yield path[: end + 1]
+
+
+def among(path: str, names: Collection[str]) -> bool:
+    """Whether one of the names stands for this path."""
+    if not names:
+        return False
+    folders = list(folders_of(path))
+    wider = (*folders, _kin(path), *map(_kind, (path, *folders)))
+    return path in names or any(name in names for name in wider) or (EVERYWHERE in names and not path.startswith("/"))
+
+
+def at_or_below(path: str, tops: Collection[str]) -> bool:
+    """For the files and folders that a user has named, with no slash at the end. The empty one is everything."""
+    return any(not top or path == top or path.startswith(f"{top}/") for top in tops)
+
+
+def summarised(paths: Collection[str], most: int) -> dict[str, str]:
+    """For each path, one of at most `most` names that stands for it. The largest groups are the first to share one."""
+    names = {path: path for path in paths}
+    for wider in (_kin, _kind, _top):
+        surplus, groups = len(set(names.values())) - most, dict[str, set[str]]()
+        if surplus <= 0:
+            break
+        for path, name in names.items():
+            groups.setdefault(wider(path), set()).add(name)
+        merged = set()
+        for group in sorted(groups, key=lambda group: (-len(groups[group]), group)):
+            if surplus > 0 and len(groups[group]) > 1:
+                merged.add(group)
+                surplus -= len(groups[group]) - 1
+        names = {path: wider(path) if wider(path) in merged else name for path, name in names.items()}
+    return names
+
+
+def precious_among(paths: Collection[str]) -> set[str]:
+    """Keys and local settings, which are often the only copy. Not those that come by the hundred."""
+    crowds = crowding(list(filter(re.compile(_PRECIOUS).search, paths)))
+    return {path for path, crowd in crowds.items() if crowd <= 2 * MOST_PRECIOUS_ALIKE}
+
+
+def crowding(paths: Collection[str]) -> dict[str, int]:
+    """How many files like it each path has, here and elsewhere. One of a thousand alike is seldom written by hand."""
+    groups = {path: (_kin(path), _kind(path)) for path in paths}
+    sizes = Counter(group for pair in groups.values() for group in pair)
+    return {path: sizes[kin] + sizes[kind] for path, (kin, kind) in groups.items()}
+
+
+def most_missed_first(paths: Collection[str]) -> list[str]:
+    crowds, precious = crowding(paths), precious_among(paths)
+    return sorted(paths, key=lambda path: (path not in precious, crowds[path], path.count("/"), path))
+
+
+def _kin(path: str) -> str:
+    return path if path.endswith("/") else f"{path[: path.rfind('/') + 1]}*{os.path.splitext(path)[1]}"
+
+
+def _kind(path: str) -> str:
+    if path.startswith("/"):
+        return _kin(path)
+    return f"**/{os.path.basename(path[:-1])}/" if path.endswith("/") else f"**/*{os.path.splitext(path)[1]}"
+
+
+def _top(path: str) -> str:
+    return path[: path.rfind("/") + 1] if path.startswith("/") else EVERYWHERE
