@@ -9,19 +9,16 @@ from functools import cache
 from foreman_daemon.core.checks import CheckKind
 from foreman_daemon.core.script import Command
 from foreman_daemon.core.text import excerpt
+from foreman_daemon.judge.readers.checks.invocation import NOT_TASKS, PACKAGE_MANAGERS, TASK_RUNNERS, WORD_LIMIT
 from foreman_daemon.judge.readers.checks.tools import ANY_KIND, TASK_WORDS, TOOLS, Tool
 from foreman_daemon.judge.readers.shell.options import names
 
 MOST_WORDS = 40
-WORD_LIMIT = 160
 
 _NO_RUN = names("--help -h --version -V --watch --collect-only --just-print")
 _REHEARSALS = names("--dry-run --dryrun --dry")
 _FIXES = names("--fix --write --apply --autocorrect --auto-correct")
-_PACKAGE_MANAGERS = names("npm pnpm yarn bun")
-_TASK_RUNNERS = _PACKAGE_MANAGERS | names("make gmake just task rake turbo nx lerna poe invoke composer mise mage")
 _BUILD_TOOLS = names("mvn mvnw gradle gradlew")
-_NOT_TASKS = names("add remove uninstall update list ls show view info why init create config audit outdated version")
 _VALUED = names(
     "-C -c -f -j -p -r -o -I -e -n --config --config-file --project --prefix --cwd --dir --filter -F --workspace "
     "--select --ignore --extend-select --exclude --output-format --format --ext --max-warnings --line-length --target "
@@ -120,11 +117,11 @@ def _tasks(path: str, operands: list[str], flags: set[str]) -> list[tuple[str, T
     elif program in ("make", "gmake"):
         goals = [goal for goal in operands if "=" not in goal]
         tasks = [(f"make {goal}", _kinds_of(goal)) for goal in goals] or [("make", f"build {ANY_KIND}")]
-    elif program in _TASK_RUNNERS or (program in ("hatch", "pdm", "pixi", "deno") and operands[:1] != ["add"]):
+    elif program in TASK_RUNNERS or (program in ("hatch", "pdm", "pixi", "deno") and operands[:1] != ["add"]):
         words = [word for word in operands if word not in ("run", "run-script", "task")]
         words = words[2:] if words[:1] == ["workspace"] else words
-        verb = " run" if program in _PACKAGE_MANAGERS else ""
-        tasks = [(f"{program}{verb} {word}", _kinds_of(word)) for word in words[:1] if word not in _NOT_TASKS]
+        verb = " run" if program in PACKAGE_MANAGERS else ""
+        tasks = [(f"{program}{verb} {word}", _kinds_of(word)) for word in words[:1] if word not in NOT_TASKS]
     elif "/" in path and not re.match(r"/(?:usr|s?bin|opt|tmp)/|.*(?:venv/|node_modules/)", path):
         stem = program.partition(".")[0]
         tasks = [(posixpath.normpath(path), _kinds_of(stem))] if len(_words(stem)) < 3 and "test" not in stem else []

@@ -8,11 +8,9 @@ from foreman_daemon.core.checks import CheckKind
 from foreman_daemon.judge.readers.checks.commands import Check
 from foreman_daemon.judge.readers.checks.diagnostics import ANY_COMPLAINT, DIAGNOSTICS, UNKNOWN_PACKAGE, Diagnostics
 from foreman_daemon.judge.readers.checks.lines import first_that_match, matches, plain
-from foreman_daemon.judge.readers.checks.report import CheckReport, Complaint
+from foreman_daemon.judge.readers.checks.report import KILLED, CheckReport, Complaint
 
-KILLED = 124  # From here up, a status is that of a timeout, a missing program or a signal.
-
-_MISSING = r"command not found|: not found$|No module named|Failed to spawn|no such command|is not installed"
+_MISSING = r".*(?:command not found|: not found$|No module named|Failed to spawn|no such command|is not installed).*"
 _REFUSED = (
     r".*(?:Missing script|No rule to make target|Command \S+ not found|could not determine executable"
     r"|error: (?:unrecognized arguments|unexpected argument)|ESLint couldn't find|This is not the tsc command)"
@@ -78,8 +76,8 @@ def _unknown_packages(text: str) -> tuple[str, ...]:
 
 def _never_started(check: Check, text: str) -> bool:
     """Of a named tool, the shell's complaint must be about that tool, and not about another command of the call."""
-    program = re.escape(check.tool.split()[0]) if check.prints else ""
-    return bool(matches(rf"(?=.*{program}).*(?:{_MISSING})", text) or matches(_REFUSED, text))
+    program = check.tool.split()[0] if check.prints else ""
+    return bool(any(program in found[0] for found in matches(_MISSING, text)) or matches(_REFUSED, text))
 
 
 def _is_silent(check: Check, text: str) -> bool:

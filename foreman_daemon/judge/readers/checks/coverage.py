@@ -1,19 +1,25 @@
 """Whether a run's selection takes in a given test."""
 
+import posixpath
 import re
 
 from foreman_daemon.core.ledger import FailedTest, RunScope
 from foreman_daemon.judge.readers.checks.report import Named
+from foreman_daemon.judge.readers.checks.runners import RUNNERS
 
-LANGUAGES = {
-    **dict.fromkeys(["pytest", "unittest", "sympy", "tox"], "python"),
-    **dict.fromkeys(["jest", "vitest", "mocha", "node"], "javascript"),
-    **dict.fromkeys(["maven", "gradle"], "jvm"),
-    "go": "go",
-    "cargo": "rust",
-    "rspec": "ruby",
-    "dotnet": "dotnet",
-}
+LANGUAGES = {runner.name: runner.language for runner in RUNNERS if runner.language}
+
+_TEST_FOLDER = r"(?:tests?|testing|specs?|__tests__|t)"
+_WHOLE_SUITE = rf"(?:src/)?(?:{_TEST_FOLDER}|src)(?:/\*[^/]*){{0,2}}|\.|\*\*/\*[^/]*|[^/]+\.slnx?"
+
+
+def is_narrowed(selection: RunScope) -> bool:
+    """Whether it asks for less than all the tests of the folder that it runs in. `tests/` stands for them all."""
+    if selection.task or selection.filters or selection.excluded:
+        return True
+    folder = selection.folder.rstrip("/") + "/"
+    targets = [posixpath.normpath(target).removeprefix(folder) for target in selection.targets]
+    return bool(targets) and not any(re.fullmatch(_WHOLE_SUITE, one) or f"{one}/" == folder for one in targets)
 
 
 def own_name(name: str) -> str:
@@ -47,7 +53,8 @@ def covers(selection: RunScope, failure: FailedTest, origin: RunScope) -> bool:
         return False
     if not failure.label and not set(selection.excluded) <= set(origin.excluded):
         return False
-    filters = [pattern for pattern in selection.filters if pattern not in origin.filters]
+    # An option such as `--lf` or `-p core` says nothing of names, and is mostly there to run the failure again.
+    filters = [pattern for pattern in selection.filters if pattern not in origin.filters and pattern[:1] != "-"]
     return _reaches(selection, failure, origin) and (not filters or any(_chooses(one, failure) for one in filters))
 
 

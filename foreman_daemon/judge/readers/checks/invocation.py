@@ -4,72 +4,43 @@ import posixpath
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
 
 from foreman_daemon.core.ledger import RunScope
 from foreman_daemon.core.script import Command
 from foreman_daemon.core.text import excerpt
+from foreman_daemon.judge.readers.checks.runners import RUNNERS
+from foreman_daemon.judge.readers.checks.runners.entry import Runner
+from foreman_daemon.judge.readers.shell.options import names
+from foreman_daemon.judge.readers.shell.programs import passive
 
 MOST_WORDS = 24
 WORD_LIMIT = 160
 
-_RUNNERS = {
-    **dict.fromkeys(["pytest", "py.test", "unittest", "nosetests", "nose2", "tox", "nox"], "python"),
-    **dict.fromkeys(["jest", "vitest", "mocha", "_mocha", "ava", "tap", "jasmine"], "javascript"),
-    "rspec": "ruby",
-    "gotestsum": "go",
-    **dict.fromkeys(["ctest", "phpunit", "bats", "prove"], ""),
-}
-_WITH_SUBCOMMAND = {"go": "go", "cargo": "rust", "dotnet": "dotnet", "manage.py": "python", "django-admin": "python"}
-_WITH_SUBCOMMAND |= {"django": "python", "setup.py": "python", "playwright": "javascript", "deno": "javascript"}
-_JVM = {"mvn", "mvnw", "gradle", "gradlew"}
-_TASK_RUNNERS = {"make", "gmake", "just", "task", "rake", "npm", "pnpm", "yarn", "bun", "turbo", "nx", "lerna"}
-_TASK_RUNNERS |= {
-    "hatch",
-    "pdm",
-    "poe",
-    "invoke",
-    "composer",
-    "mix",
-    "swift",
-    "bazel",
-    "sbt",
-    "flutter",
-    "dart",
-    "rails",
-}
-_TASK_RUNNERS |= {"ng", "zig", "stack", "cabal", "meson", "mise", "react-scripts"}
-_LAUNCHERS = {"coverage", "nyc", "c8", "pnpm", "yarn"}
-_INSTALLS = {
-    "install",
-    "i",
-    "add",
-    "remove",
-    "uninstall",
-    "update",
-    "list",
-    "ls",
-    "show",
-    "view",
-    "info",
-    "why",
-    "logs",
-}
+PACKAGE_MANAGERS = names("npm pnpm yarn bun")
+TASK_RUNNERS = PACKAGE_MANAGERS | names("make gmake just task rake turbo nx lerna poe invoke composer mise mage")
+NOT_TASKS = names("install i get add remove uninstall update list ls show view info why logs init create config")
+_BUILD_TOOLS = names("hatch pdm mix swift bazel sbt flutter dart rails ng zig stack cabal meson react-scripts dune")
+_LAUNCHERS = names("coverage nyc c8 pnpm yarn")
+# To these, `test` is a folder, a database or an account.
+_TAKE_A_NAME = names(
+    "mkdir rmdir rm cp mv ln touch chmod chown tar zip unzip rsync scp ssh git gh code vim vi nano open man find sort "
+    "tee sed awk fd cloc psql mysql mongo mongosh sqlite3 createdb dropdb useradd su passwd export unset source black "
+    "isort flake8 pylint mypy pyright eslint prettier rubocop gofmt shellcheck virtualenv venv docker kubectl pip"
+)
 _INTERPRETER = r"(?:python|pypy)[\d.]*|node|tsx|ts-node|deno|bun|ruby|perl|php|bash|sh|zsh|Rscript|lua|julia"
-_TEST_TASK = r"(?:.*[:_-])?(?:tests?|specs?|unit|e2e|unittests?)(?:[:_-].*)?|t|check|ci|verify|coverage|cov"
+_TEST_TASK = r"(?:.*[:_-])?(?:(?:run)?tests?|specs?|unit|e2e|unittests?)(?:[:_-].*)?|t|check|ci|verify|coverage|cov"
+_WHOLE_TASK = r"(?:run)?tests?|t|spec|check|ci|verify|coverage|cov|.*[:_-](?:all|ci|run|cov\w*)"
+_TEST_VERB = r"(?:run-?)?tests?|tests?:\S+|spec|eunit"
 _TEST_SCRIPT = r"(?:run[_-]?)?(?:all[_-]?)?tests?(?:\.(?:sh|py))?"
 
-_NO_RUN = {"--version", "--help", "-h", "--collect-only", "--co", "--no-run", "--list", "-list", "--listTests"}
-_NO_RUN |= {"--dry-run", "--fixtures", "--markers", "--list-tests", "-DskipTests", "-DskipTests=true"}
-_NO_RUN |= {"-Dmaven.test.skip", "-Dmaven.test.skip=true"}
-_FILTERS = {"-k", "-t", "--testNamePattern", "--test-name-pattern", "-g", "--grep", "--fgrep", "-run", "--filter"}
-_FILTERS |= {"--tests", "-Dtest", "--example", "-m", "--tag"}
-_EXCLUDERS = {"--deselect", "--ignore", "--ignore-glob", "--exclude", "--testPathIgnorePatterns", "-skip", "--skip"}
-_EXCLUDERS |= {"--test-skip-pattern", "--exclude-pattern"}
-_VALUED = {"-n", "-p", "-c", "-o", "-W", "-C", "-j", "-e", "-f", "--tb", "--maxfail", "--timeout", "-timeout", "-count"}
-_VALUED |= {"--config", "--rootdir", "--settings", "--parallel", "--verbosity", "--reporter", "--test-reporter", "-R"}
-_VALUED |= {"--require", "--import", "--loader", "--features", "--package", "--manifest-path", "-tags", "--format"}
-_VALUED |= {"--cov", "--cov-report", "--junitxml", "--color", "--logger", "--configuration", "--prefix", "--project"}
-_VALUED |= {"--test", "--bin", "--profile", "-pl", "--durations", "--pattern", "--dist", "--env", "--workspace"}
+_NO_RUN = names(
+    "--version --help -h --collect-only --co --no-run --list -list --listTests --dry-run --fixtures --markers "
+    "--list-tests"
+)
+_VALUED = names("-n -c -o -C -j -e -f --timeout --config --reporter --color --prefix")
+_ONE_PACKAGE = names("--filter -F --workspace -w --scope")
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,25 +51,29 @@ class Program:
     code: str = ""
 
 
+class _Invocation(NamedTuple):
+    runner: Runner
+    arguments: Sequence[str]
+    task: str = ""
+
+
 def selection_of(command: Command) -> RunScope | None:
     """Which tests the command asks for. None if it is not known to run any."""
-    if _NO_RUN.intersection(command.argv):
+    if not command.argv or _NO_RUN.intersection(command.argv):
         return None
-    found = _runner(command.argv)
+    found = _runner(command.argv) or _by_name(command)
     if not found:
         return None
-    selection, arguments = found
-    selection.folder = "" if command.remote else command.cwd or ""
-    _choose(selection, [*arguments, *command.assignments.get("PYTEST_ADDOPTS", "").split()])
-    return selection
+    folder = "" if command.remote else command.cwd or ""
+    scope = RunScope(language=found.runner.language, folder=folder, task=excerpt(found.task, WORD_LIMIT))
+    _choose(scope, found.runner, [*found.arguments, *command.assignments.get("PYTEST_ADDOPTS", "").split()])
+    return scope
 
 
 def runs_a_task(command: Command) -> bool:
     """Whether it runs whatever the project has set up, which may be tests under any name."""
-    return (
-        command.program in _TASK_RUNNERS
-        or command.program in ("cargo", "pre-commit")
-        or " up" in " ".join(command.argv[:5])
+    return command.program in TASK_RUNNERS | _BUILD_TOOLS | {"cargo", "pre-commit"} or " up" in " ".join(
+        command.argv[:5]
     )
 
 
@@ -121,72 +96,110 @@ def program_of(command: Command) -> Program | None:
     return Program(code=command.stdin) if command.stdin else None
 
 
-def _runner(argv: Sequence[str]) -> tuple[RunScope, Sequence[str]] | None:
-    if not argv:
-        return None
+@cache
+def _listed() -> dict[str, list[tuple[str, Runner]]]:
+    """By program: the subcommand, if it needs one, and the runner."""
+    index: dict[str, list[tuple[str, Runner]]] = {}
+    for runner in RUNNERS:
+        for spelling in filter(None, runner.commands.split(", ")):
+            program, _, verb = spelling.partition(" ")
+            index.setdefault(program, []).append((verb, runner))
+    return index
+
+
+@cache
+def _hidden() -> Runner:
+    """Behind a task or a script there may be any runner, so the options of the usual ones all count."""
+    usual = [runner for runner in RUNNERS if runner.language in ("python", "javascript", "go", "jvm")]
+    options = zip(*((one.filters, one.excludes, one.narrows, one.valued) for one in usual), strict=True)
+    filters, excludes, narrows, valued = map(" ".join, options)
+    return Runner(
+        "", filters=filters, excludes=excludes, narrows=f"{narrows} --workspace -w", valued=f"{valued} --workspace -w"
+    )
+
+
+def _runner(argv: Sequence[str]) -> _Invocation | None:
     program, rest = posixpath.basename(argv[0]), argv[1:]
-    if program in _RUNNERS:
-        own = program in ("tox", "nox")  # What follows `--` goes to the runner inside.
-        arguments = _after(rest, "--") if own else [word for word in rest if word not in ("run", "discover")]
-        return RunScope(language=_RUNNERS[program]), arguments
-    if program in _WITH_SUBCOMMAND and (word := next((w for w in rest[:3] if w in ("test", "t", "nextest")), None)):
-        return RunScope(language=_WITH_SUBCOMMAND[program]), [w for w in _after(rest, word) if w != "run"]
-    if program in _JVM:
-        return _jvm_runner(rest)
-    if program in ("node", "tsx") and "--test" in rest:
-        return RunScope(language="javascript"), [word for word in rest if word != "--test"]
+    for verb, runner in _listed().get(program, ()):
+        if verb and not (
+            verb in (rest if verb[0] == "-" else rest[:3]) and rest[0] not in {"run", *NOT_TASKS} - {verb}
+        ):
+            continue
+        if runner.unless and re.search(runner.unless, " ".join(rest[:MOST_WORDS])):
+            return None
+        if runner.goals and not any(re.fullmatch(runner.goals, word[:WORD_LIMIT]) for word in rest):
+            return None
+        if runner.operands == "passed on":
+            return _Invocation(_hidden()._replace(language=runner.language), _after(rest, "--"))
+        arguments = _after(rest, verb) if verb[:1].isalpha() else rest
+        return _Invocation(runner, [word for word in arguments if word not in ("run", "discover")])
     if re.fullmatch(_TEST_SCRIPT, program) and (program != "test" or re.search(r"(?<!usr)(?<!^)/", argv[0])):
-        return RunScope(), rest
+        return _Invocation(_hidden(), rest)
     return _inner_runner(program, rest) or _task(program, rest)
 
 
-def _jvm_runner(words: Sequence[str]) -> tuple[RunScope, Sequence[str]] | None:
-    goal = r"(?:\S*:)?(?:\w*[tT]est|check|build|verify|package|install)"
-    leaves_out_tests = re.search(r"(?:-x|--exclude-task) \S*(?:\btest|\bcheck)(?: |$)", " ".join(words[:MOST_WORDS]))
-    if leaves_out_tests or not any(re.fullmatch(goal, word) for word in words):
-        return None
-    chosen = [word for before, word in zip(["", *words], words, strict=False) if word[:1] == "-" or before == "--tests"]
-    return RunScope(language="jvm"), chosen
-
-
-def _inner_runner(program: str, words: Sequence[str]) -> tuple[RunScope, Sequence[str]] | None:
+def _inner_runner(program: str, words: Sequence[str]) -> _Invocation | None:
     """The runner in `python -m pytest`, `coverage run -m pytest` or `yarn jest`."""
     if re.fullmatch(_INTERPRETER, program):
         start = next((i for i, word in enumerate(words) if word[:1] != "-" and words[i - 1] not in ("-W", "-X")), None)
         return None if start is None or {"-c", "-e"} & set(words[:start]) else _runner(words[start : start + 200])
-    if program not in _LAUNCHERS or _INSTALLS.intersection(words[:2]):
+    if program not in _LAUNCHERS or NOT_TASKS.intersection(words[:2]):
         return None
-    known = _RUNNERS.keys() | _WITH_SUBCOMMAND.keys() | _JVM | {"python", "python3", "node", "make", "rake"}
+    known = _listed().keys() | {"python", "python3", "make", "rake"}
     starts = [i for i, word in enumerate(words[:12]) if posixpath.basename(word) in known]
     return _runner(words[starts[0] :]) if starts else None
 
 
-def _task(program: str, words: Sequence[str]) -> tuple[RunScope, Sequence[str]] | None:
-    if program not in _TASK_RUNNERS or (
-        program in ("npm", "pnpm", "yarn", "bun") and {"ci", *_INSTALLS} & {*words[:1]}
-    ):
+def _task(program: str, words: Sequence[str]) -> _Invocation | None:
+    manages = program in PACKAGE_MANAGERS
+    if program not in TASK_RUNNERS | _BUILD_TOOLS or (manages and {"ci", *NOT_TASKS} & {*words[:1]}):
         return None
     name = next((word for word in words[:8] if word[:1] != "-" and re.fullmatch(_TEST_TASK, word[:80])), None)
     if name is None:
         return None
-    whole = re.fullmatch(r"tests?|t|spec|check|ci|verify|coverage|cov|.*[:_-](?:all|ci|run|cov\w*)", name)
-    passed_on = program in ("npm", "pnpm", "yarn", "bun", "rails", "mix")
-    return RunScope(task="" if whole else excerpt(name, WORD_LIMIT)), _after(words, name) if passed_on else []
+    arguments = list(_after(words, name)) if manages or program in ("bazel", "nx") else []
+    if _ONE_PACKAGE.intersection(word.partition("=")[0] for word in words[: words.index(name)]):
+        arguments.append("--workspace")
+    return _Invocation(_hidden(), arguments, "" if re.fullmatch(_WHOLE_TASK, name) else name)
+
+
+def _by_name(command: Command) -> _Invocation | None:
+    """`X test` and `X run test`, of a tool that is not listed."""
+    program, words = command.program, command.argv[1:]
+    if "run" in command.wrappers and re.fullmatch(_TEST_VERB, command.argv[0]):  # `pixi run test`, unwrapped.
+        words = command.argv
+    elif words[:1] in (("run",), ("task",)) and not program_of(command):
+        words = words[1:]
+    if not (words and re.fullmatch(_TEST_VERB, words[0][:80])):
+        return None
+    if words is not command.argv and (
+        passive(command) or program in _TAKE_A_NAME or re.fullmatch(_INTERPRETER, program)
+    ):
+        return None
+    return _Invocation(_hidden(), words[1:], words[0] if ":" in words[0] else "")
 
 
 def _after(words: Sequence[str], mark: str) -> Sequence[str]:
     return words[words.index(mark) + 1 :] if mark in words else []
 
 
-def _choose(selection: RunScope, arguments: Sequence[str]) -> None:
+def _choose(scope: RunScope, runner: Runner, arguments: Sequence[str]) -> None:
+    filters, excludes, narrows = names(runner.filters), names(runner.excludes), names(runner.narrows)
+    valued = filters | excludes | names(runner.valued) | _VALUED
     words = (excerpt(word, WORD_LIMIT) for word in arguments[:MOST_WORDS])
     for word in words:
-        flag, equals, value = word.partition("=")
-        if flag in _FILTERS or flag in _EXCLUDERS or flag in _VALUED:
-            value = value if equals else next(words, "")
-            if flag in _EXCLUDERS or (flag in ("-g", "--grep") and {"-i", "--invert"} & {*arguments}):
-                selection.excluded.append(value)
-            elif flag in _FILTERS or (flag, selection.language) == ("-e", "ruby"):
-                selection.filters.append(value)
-        elif word[:1] != "-" and not word.isdigit() and word not in (".", "./...", "..."):
-            (selection.filters if selection.language == "rust" else selection.targets).append(word)
+        flag, *attached = re.split("[=:]", word, maxsplit=1)
+        value = attached[0] if attached else next(words, "") if flag in valued else ""
+        if flag in excludes or (flag in ("-g", "--grep") and {"-i", "--invert"} & {*arguments}):
+            scope.excluded.append(value)
+        elif flag in filters:
+            scope.filters.append(value)
+        elif flag in narrows:
+            scope.filters.append(f"{flag} {value}".strip())
+        elif (
+            word[:1] == "-" or word.isdigit() or word in (".", "./...", "...", "//...") or runner.operands == "nothing"
+        ):
+            if runner.goals and re.match(r":?[\w-]+:\w*[tT]est$", word):  # The tests of one module.
+                scope.filters.append(f"--module {word}")
+        else:
+            (scope.filters if runner.operands == "filters" else scope.targets).append(word)

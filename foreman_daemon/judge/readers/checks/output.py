@@ -1,46 +1,43 @@
 """Reads the output of a test run, whichever runner wrote it."""
 
 import re
+from bisect import bisect
 from collections import Counter
-from collections.abc import Iterator
 from itertools import pairwise
 
-from foreman_daemon.judge.readers.checks.formats import FORMATS, OutputFormat
-from foreman_daemon.judge.readers.checks.lines import first_that_match, matches, plain
+from foreman_daemon.judge.readers.checks.general import read_general
+from foreman_daemon.judge.readers.checks.lines import first_that_match, matches, plain, without
 from foreman_daemon.judge.readers.checks.report import Named, Outcome, Report
+from foreman_daemon.judge.readers.checks.runners import RUNNERS
+from foreman_daemon.judge.readers.checks.runners.entry import Runner
+from foreman_daemon.judge.readers.checks.tally import passed_and_failed, tally
 
-_STOPPED = ("stopping after", "Interrupted: ", "Cancelling due to", "error: test failed, to rerun", "\npanic: ")
-_KINDS = {
-    **dict.fromkeys(["failed", "failing", "failure", "failures", "fail", "error", "errors"], "failed"),
-    **dict.fromkeys(["exceptions", "cancelled", "timed", "successes"], "failed"),
-    **dict.fromkeys(["passed", "passing", "pass", "succeeded"], "passed"),
-    **dict.fromkeys(["total", "test", "tests", "example", "examples", "run"], "total"),
-    **dict.fromkeys(["skipped", "pending", "ignored"], "skipped"),
-}
+_HINTS = [(hint, index) for index, runner in enumerate(RUNNERS) for hint in runner.hints]
 
 
 def read_output(output: str) -> Report:
-    """Text that no runner's format fits has the outcome `unknown`."""
+    """Text that is no runner's has the outcome `unknown`."""
     return _read(plain(output))
 
 
 def read_each(output: str, count: int) -> list[Report] | None:
     """One report for each of `count` runs that printed in turn, if the output holds just as many summaries."""
     text = plain(output)
-    ends = sorted({found.end() for form in _hinted(text) for found in first_that_match(form.summaries, text)})
+    ends = sorted({found.end() for runner in _hinted(text) for found in first_that_match(runner.summaries, text)})
     if len(ends) != count:
         return None
     return [_read("\n" + text[start:end] + "\n") for start, end in pairwise([0, *ends[:-1], len(text)])]
 
 
-def _hinted(text: str) -> Iterator[OutputFormat]:
-    return (form for form in FORMATS if any(hint in text for hint in form.hints))
+def _hinted(text: str) -> list[Runner]:
+    return [RUNNERS[index] for index in dict.fromkeys([index for hint, index in _HINTS if hint in text])]
 
 
 def _read(text: str) -> Report:
-    reports = [report for form in _hinted(text) if (report := _read_as(form, text))]
+    reports = [report for runner in _hinted(text) if (report := _read_as(runner, text))]
     if all(report.failed is None for report in reports):
-        return max(reports, key=lambda report: (len(report.failing), report.outcome == "failed"), default=Report())
+        best = max(reports, key=lambda report: (len(report.failing), report.outcome == "failed"), default=None)
+        return best or read_general(text)
     # Go prints no counts, so it would be lost beside a runner that does.
     return _merged([report for report in reports if report.failed is not None or report.runner == "go"])
 
@@ -56,86 +53,67 @@ def _merged(reports: list[Report]) -> Report:
         passing=tuple(test for report in reports for test in report.passing),
         empty=all(report.empty for report in reports),
         stopped_early=lead.stopped_early,
+        skipped=sum(report.skipped for report in reports),
+        deselected=sum(report.deselected for report in reports),
     )
 
 
-def _read_as(form: OutputFormat, text: str) -> Report | None:
-    summaries = first_that_match(form.summaries, text)
-    counts = sum((_tally(found["tally"]) for found in summaries), Counter[str]())
+def _read_as(runner: Runner, text: str) -> Report | None:
+    text, slips = without(runner.mistyped, without(runner.noise, text)[0])
+    summaries = first_that_match(runner.summaries, text)
+    if runner.needs_summary and not summaries:
+        return Report(runner.name, empty=True) if matches(runner.empty, text) else None
+    counts = _counts(summaries)
+    passed, failed = passed_and_failed(counts)
+    failed = max(0, failed - slips)
     # Beside a summary with no failure, a line that looks like one is a test's own output, or a retry that passed.
-    failing = () if summaries and not counts["failed"] else _failing(form, text)
-    if form.runner == "mocha" and not summaries:
-        return None  # Its names look like any numbered list.
-    passed = counts["passed"] or max(0, counts["total"] - counts["failed"] - counts["skipped"])
+    failing = () if summaries and not failed else _failing(runner, text)
     outcome: Outcome = "unknown"
-    if counts["failed"] or failing or (matches(form.red, text) and not (summaries and form.runner == "pytest")):
+    if failed or failing or (not (summaries and runner.summary_decides) and matches(runner.red, text)):
         outcome = "failed"
-    elif passed or counts["skipped"] or matches(form.green, text):
+    elif passed or counts["skipped"] or matches(runner.green, text):
         outcome = "passed"
-    elif not (summaries or matches(form.empty, text)):
+    elif not (summaries or slips or matches(runner.empty, text)):
         return None
-    if form.runner == "go" and all(test.file for test in failing):  # Each of its packages ran to the end.
-        counts["failed"] = len(failing)
+    if runner.language == "go" and all(test.file for test in failing):  # Each of its packages ran to the end.
+        failed = len(failing)
     return Report(
-        form.runner,
+        runner.name,
         outcome,
         passed=passed if summaries else None,
-        failed=counts["failed"] if summaries or counts["failed"] else None,
+        failed=failed if summaries or failed else None,
         failing=failing,
-        passing=tuple(map(_named, matches(form.passing, text))),
+        passing=tuple(map(_named, matches(runner.passing, text))),
         empty=outcome == "unknown",
-        stopped_early=outcome == "failed" and any(sign in text for sign in _STOPPED),
+        stopped_early=outcome == "failed" and any(sign in text for sign in runner.stopped),
+        skipped=counts["skipped"],
+        deselected=counts["deselected"],
     )
 
 
-def _tally(text: str) -> Counter[str]:
-    """The counts in `2 failed, 1 passed`, `Failures: 2, Errors: 0`, `failures=2` or `# fail 2`."""
-    text = re.sub(r"expected failures=\d+|subtests? ", "", text.lower())
-    if text.startswith("ran "):
-        text = re.sub(r"ran (\d+)", r"total=\1", text)
-    if text[:1].isdigit():
-        pairs = [(word, number) for number, word in re.findall(r"(?<!\d)(\d{1,9})\s+([a-z]+)", text)]
-    else:
-        pairs = re.findall(r"\b([a-z]+)[:= ] *(\d{1,9})", text)
-    counts: Counter[str] = Counter()
-    for word, number in pairs:
-        counts[_KINDS.get(word, "other")] += int(number)
+def _counts(summaries: list[re.Match[str]]) -> Counter[str]:
+    counts = Counter[str]()
+    for found in summaries:
+        parts = {kind: text for kind, text in found.groupdict().items() if text}
+        counts.update(tally(parts["tally"])[0] if "tally" in parts else {kind: int(n) for kind, n in parts.items()})
     return counts
 
 
-def _failing(form: OutputFormat, text: str) -> tuple[Named, ...]:
-    found = first_that_match(form.failing, text)
-    if form.runner == "go":
-        return _in_packages(found, text)
-    if form.runner == "jest":
-        return _under_files(found, text)
-    return tuple(dict.fromkeys(map(_named, found)))
+def _failing(runner: Runner, text: str) -> tuple[Named, ...]:
+    found = first_that_match(runner.failing, text)
+    files = matches(runner.file_above or runner.file_below, text) if found else []
+    starts = [file.start() for file in files]
+    names = [file["file"] for file in files]
+    names = ["", *names] if runner.file_above else [*names, ""]
+    tests = [_named(line, names[bisect(starts, line.start())]) for line in found]
+    # Go names a test beside each of its subtests.
+    parents = {test.name.rpartition("/")[0] for test in tests} if runner.language == "go" else ()
+    return tuple(dict.fromkeys(test for test in tests if test.name not in parents))
 
 
-def _named(found: re.Match[str]) -> Named:
+def _named(found: re.Match[str], file: str = "") -> Named:
     parts = found.groupdict()
     name, suite = (parts["name"] or "").strip(), parts.get("suite")
     if suite:  # Python 3.11 and later repeat the name in the suite.
         name = suite if suite.endswith(f".{name}") else f"{suite}{' > ' if ' ' in name else '.'}{name}"
-    return Named(parts.get("file") or "", name)
-
-
-def _in_packages(found: list[re.Match[str]], text: str) -> tuple[Named, ...]:
-    """Go names a package after its tests, and a test beside each of its subtests."""
-    packages = matches(r"FAIL[ \t]+(\S+)", text)
-    parents = {test["name"].rpartition("/")[0] for test in found}
-    tests = [
-        Named(next((package[1] for package in packages if package.start() > test.start()), ""), test["name"])
-        for test in found
-        if test["name"] not in parents
-    ]
-    return tuple(dict.fromkeys(tests))
-
-
-def _under_files(found: list[re.Match[str]], text: str) -> tuple[Named, ...]:
-    """Jest names a file before its tests."""
-    files = matches(r" ?FAIL +(?:\S+ +)??(\S+\.\w+)", text)[::-1]
-    tests = [
-        Named(next((file[1] for file in files if file.start() < test.start()), ""), test["name"]) for test in found
-    ]
-    return tuple(dict.fromkeys(tests))
+    return Named(parts.get("file") or file, name)

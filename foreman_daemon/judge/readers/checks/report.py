@@ -5,6 +5,8 @@ from typing import Literal, NamedTuple
 
 Outcome = Literal["passed", "failed", "unknown"]
 
+KILLED = 124  # From here up, a status is that of a timeout, a missing program or a signal.
+
 
 class Named(NamedTuple):
     """A test, as its runner names it. Either part may be empty."""

@@ -4,14 +4,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from foreman_daemon.core.script import Command, Word
 from foreman_daemon.judge.readers.checks.commands import checks_of
+from tests.judge.readers.checks.sampling import command
 
 ANY = "lint? types? build? coverage?"
 
 
 def checks(line):
-    return checks_of(Command(tuple(map(Word, shlex.split(line))), "/repo"))
+    return checks_of(command(line))
 
 
 @pytest.mark.parametrize(
@@ -80,7 +80,11 @@ def test_targets_are_operands_and_not_the_values_of_options():
     assert checks("ruff check .")[0].targets == ()
 
 
-@given(st.lists(st.sampled_from(["python", "-m", "npm", "run", "make", "lint", "tsc", "yarn", "", "-", "./a", "@"])))
+@given(
+    st.lists(
+        st.sampled_from(["python", "-m", "npm", "run", "make", "lint", "tsc", "yarn", "", "-", "./a", "@"]), min_size=1
+    )
+)
 def test_any_words_give_at_most_one_check_of_a_kind(words):
     kinds = [check.kind for check in checks(shlex.join(words))]
     assert len(kinds) == len(set(kinds))

@@ -1,0 +1,86 @@
+"""The test runners of Ruby, PHP and Elixir, and those that run tests in any language."""
+
+from foreman_daemon.judge.readers.checks.runners.entry import Runner
+
+RUNNERS = (
+    Runner(
+        "rspec",
+        "ruby",
+        commands="rspec",
+        filters="-e --example -t --tag",
+        excludes="--exclude-pattern",
+        narrows="--only-failures --next-failure",
+        valued="--format --require --pattern --seed",
+        hints=(" example", "\nrspec "),
+        summaries=(r"(?P<tally>\d+ examples?, \d+ failures?.*)",),
+        failing=(r"rspec '?(?:\./)?(?P<file>[^\s:\[]+)\S* # (?P<name>.+)$",),
+        mistyped=r"(?:An error occurred while|While) loading \./(\S+)\.rb.*"
+        r"(?:\n.*){1,6}\n +cannot load such file -- \S*/\1(?:\.rb)?$",
+    ),
+    Runner(
+        "phpunit",
+        "php",
+        commands="phpunit, paratest",
+        filters="--filter",
+        excludes="--exclude-group",
+        narrows="--group --testsuite",
+        valued="--group --testsuite -d",
+        hints=(" assertion", ", Assertions: ", "No tests executed!"),
+        summaries=(
+            r"OK \((?P<total>\d+) tests?, \d+ assertions?\)",
+            r"(?P<tally>Tests: \d+, Assertions: \d+.*)",
+        ),
+        failing=(r"\d+\) (?:\w+\\)*(?P<name>\w+::\w+)",),
+        noise=r"There (?:was|were) \d+ (?:risky|skipped|incomplete) tests?:(?:\n(?!--$|[A-Z]+!|OK).*){1,200}",
+        empty=r"No tests executed!",
+    ),
+    Runner(
+        "pest",
+        "php",
+        commands="pest, artisan test",
+        filters="--filter",
+        excludes="--exclude-group",
+        narrows="--group --testsuite --dirty --retry",
+        valued="--group --testsuite",
+        hints=("  Tests:  ", "  FAILED  ", "⨯ ", "INFO  No tests found"),
+        summaries=(r"  Tests: +(?P<tally>\d+ [a-z]+(?:, \d+ [a-z]+)*)(?: \(\d+ assertions?\))?$",),
+        failing=(
+            r" +(?:FAILED |•) (?P<file>[\w\\]+) > (?P<name>.+?)(?:  +\w+)?$",
+            r"  ⨯ (?P<name>.+?)(?: +[\d.]+s)?$",
+        ),
+        passing=r"  ✓ (?P<name>.+?)(?: +[\d.]+s)?$",
+        empty=r" +INFO +No tests found",
+    ),
+    Runner(
+        "exunit",
+        "elixir",
+        commands="mix test",
+        filters="--only",
+        excludes="--exclude",
+        narrows="--failed --stale",
+        valued="--seed --include --max-failures",
+        hints=("sync)\n", "Randomized with seed", "_test.exs", '"mix test"'),
+        summaries=(r"(?P<tally>(?:\d+ (?:doctests?|propert(?:y|ies)|tests?), ){1,3}\d+ failures?.*)",),
+        failing=(r" +\d+\) (?:test|doctest|property) (?P<name>.+) \([\w.]+\)\n +(?P<file>\S+\.exs?):\d+",),
+        red=r"== Compilation error in file \S+_test\.exs",
+        empty=r'Paths given to "mix test" did not match',
+        stopped=("--max-failures reached",),
+    ),
+    Runner(
+        "act",
+        commands="act",
+        operands="nothing",
+        narrows="-j --job",
+        valued="--job",
+        unless=r"(?:^| )(?:-l|-n|-g|--dryrun|--graph|(?:-j|--job)[ =](?:lint|deploy|docs|release)\w*)(?: |$)",
+        hints=("Job failed", "Job succeeded"),
+        red=r"\[.*\] \S+ +Job failed$",
+        green=r"\[.*\] \S+ +Job succeeded$",
+    ),
+    # Their output is left to the general reading.
+    Runner(
+        "other",
+        commands="bats, prove, busted, behave, cucumber, robot, trial, shellspec, ginkgo, behat, rails test",
+        filters="--filter -n --name --tags",
+    ),
+)

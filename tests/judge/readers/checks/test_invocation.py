@@ -1,0 +1,40 @@
+import pytest
+
+from foreman_daemon.judge.readers.checks.coverage import is_narrowed
+from foreman_daemon.judge.readers.checks.invocation import selection_of
+from tests.judge.readers.checks.sampling import command
+
+WHOLE = """pytest; pytest tests/; pytest -x -n 4 --tb short /repo/tests; python -m unittest discover -s tests -t .
+go test -race -count 1 ./...; cargo test --workspace; npm test; node --test 'test/**/*.js'; dotnet test Shop.sln
+mvn -q verify; xcodebuild test -scheme Shop -destination platform=macOS; php artisan test; pixi run test; act push
+ctest --test-dir build -j 4; bun test; bun run test; swift test; flutter test; mix test; bazel test //...; tox -e py311
+zig build test; sbt test; lein test; busted; prove -l t; bats test; dune runtest; nx run-many -t test; ./test.sh
+gleam test; forge test; hatch run test; rebar3 eunit; deno task test; ./do test; vendor/bin/phpunit"""
+PART = """pytest -k cart; pytest tests/test_cart.py; pytest tests/unit; pytest --lf; pytest -m 'not slow'
+pytest tests --deselect tests/test_a.py::test_b; go test ./cart; go test -run Cart ./...; cargo test -p cart
+cargo test --lib; cargo test adds; npm run test:unit; npm test -- -t cart; pnpm --filter web test; jest --onlyChanged
+mvn test -Dtest=CartTest; mvn -pl cart test; ./gradlew :cart:test; xcodebuild test -only-testing:ShopTests/CartTests
+php artisan test --filter Cart; ctest -R cart; mix test --failed; lein test cart.core-test; bazel test //cart:all
+nx test cart; npm test -w web"""
+NONE = """mkdir test; rm -r test; ls test; cd test; git checkout test; createdb test; black test; echo test; test -f a
+python test; pytest --collect-only; mvn package -DskipTests; ./gradlew build -x test; xcodebuild build; act -l
+npm install test; go get test; ctest -N; tox -e lint; docker run test; cargo run test"""
+
+
+def lines(text):
+    return text.replace("\n", "; ").split("; ")
+
+
+@pytest.mark.parametrize("line", lines(WHOLE))
+def test_a_run_of_all_the_tests(line):
+    assert not is_narrowed(selection_of(command(line)))
+
+
+@pytest.mark.parametrize("line", lines(PART))
+def test_a_run_of_some(line):
+    assert is_narrowed(selection_of(command(line)))
+
+
+@pytest.mark.parametrize("line", lines(NONE))
+def test_no_run(line):
+    assert selection_of(command(line)) is None
