@@ -22,6 +22,7 @@ from foreman_daemon.hosts.wiring.base import PATIENCE, Diagnosis, output_of, shi
 from foreman_daemon.hosts.wiring.registry import WIRINGS
 from foreman_daemon.supervisor.problems import problems_of
 from foreman_daemon.version import VERSION
+from foreman_daemon.workspace.git import find_root, git_program
 
 REINSTALL = "Install foreman-daemon again, in an environment of its own."
 
@@ -56,15 +57,22 @@ def _versions() -> Iterator[Diagnosis]:
         # foreman-core, installed into the same environment, overwrites it.
         fix = f"Uninstall any other package that has a `foreman` command. {REINSTALL}"
         yield Diagnosis("versions", "fault", f"{shim} is not {ours}: it says {said[:80]!r}", fix)
-    elif git := output_of(["git", "--version"]).strip():
-        yield Diagnosis("versions", "ok", f"{ours}, Python {platform.python_version()}, {git.replace('version ', '')}")
     else:
-        yield Diagnosis("versions", "fault", "git is not on PATH, so no work can be guarded", "Install git.")
+        yield from _guarded("versions", "Install git.", lambda: _with_git(ours))
     first = shutil.which("foreman")
     if first and not shim.samefile(first):
         detail = f"`foreman` on PATH is {first}, which shadows {shim}"
         fix = f"Put {shim.parent} first on PATH, or leave it: `foremand install` writes absolute paths."
         yield Diagnosis("PATH", "warning", detail, fix)
+
+
+def _with_git(ours: str) -> Iterator[Diagnosis]:
+    """The git that would be run for the repository here, which is not always the first on PATH."""
+    program, _ = git_program(find_root(os.path.realpath(".")) or "/")
+    if git := output_of([program, "--version"]).strip().replace("version ", ""):
+        yield Diagnosis("versions", "ok", f"{ours}, Python {platform.python_version()}, {git} ({program})")
+    else:
+        yield Diagnosis("versions", "fault", f"{program} does not run, so no work can be guarded", "Install git.")
 
 
 def _data(layout: Layout) -> Iterator[Diagnosis]:

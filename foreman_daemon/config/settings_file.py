@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from foreman_daemon.config.salvage import Location, readable_part, without
+from foreman_daemon.core.patterns import Matcher, UnusablePattern
 from foreman_daemon.core.settings import Settings
 from foreman_daemon.core.text import nearest
 from foreman_daemon.judge.readers.shell.reader import read_script
@@ -78,10 +79,15 @@ def _unknown_rules(settings: Settings) -> Iterator[tuple[Location, str]]:
 
 
 def _failed_examples(settings: Settings) -> Iterator[tuple[Location, str]]:
+    matcher = Matcher(seconds=0.1)
     for index, rule in enumerate(settings.guard.commands):
         for field, examples, wanted in (("match", rule.match, True), ("not_match", rule.not_match, False)):
             for example in examples:
-                if any(map(rule.matches, read_script(example, PLACE, {}).commands)) != wanted:
+                try:
+                    matches = any(rule.matches(each, matcher) for each in read_script(example, PLACE, {}).commands)
+                except UnusablePattern:
+                    continue  # The rule then refuses the calls that it cannot be tried on, and says why.
+                if matches != wanted:
                     does = "does not match" if wanted else "matches"
                     yield ("guard", "commands", index, field), f"the pattern of {rule.id} {does} {example!r}"
 

@@ -1,8 +1,17 @@
 """A shell command, as the simple commands that it would run."""
 
 import posixpath
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
+
+# Homebrew and MacPorts install GNU's tools with a `g` in front.
+_GNU_TOOLS = (
+    "awk|cat|chgrp|chmod|chown|cp|cut|dd|echo|env|find|[ef]?grep|head|install|kill|ln|ls|make|mkdir|mktemp|mv|nice|"
+    "nohup|printf|readlink|realpath|rm|sed|shred|sort|stdbuf|tail|tar|tee|time|timeout|touch|tr|truncate|unlink|xargs"
+)
+_CAPITALISED = ("R", "Rscript", "Xvfb")
 
 
 class Word(str):
@@ -38,7 +47,7 @@ class Command:
 
     @property
     def program(self) -> str:
-        return self.argv[0].rpartition("/")[2] if self.argv else ""
+        return program_name(self.argv[0]) if self.argv else ""
 
     def path(self, word: str) -> str | None:
         """The absolute path that an argument names on this machine, if we can tell."""
@@ -52,6 +61,21 @@ class Script:
     commands: tuple[Command, ...] = ()  # In running order, including those inside `sh -c` and `$(...)`.
     read_only: bool = False  # Plainly changes nothing.
     problem: str = ""  # Why it could not be read whole.
+    unread: str = ""  # A part that was not read, and that may destroy something.
+
+
+def program_name(word: str) -> str:
+    """Without its folder, and by its usual name: on macOS, `RM` and `grm` are both `rm`."""
+    return _usual_name(word[-300:])
+
+
+@lru_cache(maxsize=512)
+def _usual_name(word: str) -> str:
+    folder, _, name = word.rpartition("/")
+    if name in _CAPITALISED or (folder and not folder.lower().endswith(("bin", "/cmd"))):
+        return name
+    name = name.lower().removeprefix("=").removesuffix(".exe")  # To zsh, `=rm` is the path of `rm`.
+    return name[1:] if re.fullmatch(f"g(?:{_GNU_TOOLS})", name) else name
 
 
 def absolute(cwd: str, path: str) -> str:

@@ -1,12 +1,12 @@
 """The shape of config.toml."""
 
-import re
 from enum import StrEnum
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from foreman_daemon.core.crew_settings import CrewSettings
+from foreman_daemon.core.patterns import Matcher, UnusablePattern, compile_pattern
 from foreman_daemon.core.responsibilities import BudgetSettings, ResponsibilitySettings, check_responsibilities
 from foreman_daemon.core.script import Command
 from foreman_daemon.core.table import AnyCase, Table
@@ -50,17 +50,17 @@ class CommandRule(Table):
     @classmethod
     def _compiles(cls, pattern: str) -> str:
         try:
-            re.compile(pattern)
-        except re.error as error:
+            compile_pattern(pattern)
+        except UnusablePattern as error:
             raise ValueError(f"not a regular expression: {error}") from None
         return pattern
 
-    def matches(self, command: Command) -> bool:
+    def matches(self, command: Command, matcher: Matcher) -> bool:
         """A program matches with or without its folder, and from each of its wrappers on, such as `sudo`."""
         words = (*command.wrappers, *command.argv)
         spellings = {" ".join(words[start:]) for start in range(len(command.wrappers[:8]))}
         spellings |= {" ".join(command.argv), " ".join([command.program, *command.argv[1:]])}
-        return any(re.search(self.pattern, spelling) for spelling in spellings)
+        return any(matcher.search(self.pattern, spelling) for spelling in spellings)
 
 
 class GuardSettings(Table):

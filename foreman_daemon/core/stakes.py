@@ -156,6 +156,13 @@ class Irreversible(Effect):
 
 
 @dataclass(frozen=True, slots=True)
+class Unread(Effect):
+    """A part of the call that could not be read, and that looks as if it destroys something."""
+
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
 class Loss:
     kind: LossKind
     effect: Effect
@@ -185,6 +192,7 @@ class Stakes:
     wiring: tuple[tuple[str, str], ...] = ()  # The path and text of each host's settings file that is reached.
     stashes: Sequence["Stash"] | None = None  # `GuardMemory.stashes` after the call, if it changes them.
     unknown: tuple[tuple[Effect, str], ...] = ()  # The effects that could not be assessed, each with the cause.
+    doubtful: tuple[Loss, ...] = ()  # Work of others that may or may not be lost. Each `note` has the cause.
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,8 +19,8 @@ from foreman_daemon.judge.containment import contained
 from foreman_daemon.judge.facts import FINDINGS, MESSAGE, PROMPT
 from foreman_daemon.judge.memory import reducer
 from foreman_daemon.judge.readers.calls import fingerprint
-from foreman_daemon.judge.readers.effects.reader import effects_of
-from foreman_daemon.judge.readers.shell.reader import read_script
+from foreman_daemon.judge.readers.effects.reader import effects_of, unread_effects
+from foreman_daemon.judge.readers.shell.reader import read_shell
 from foreman_daemon.judge.rule import Note, Rule
 from foreman_daemon.judge.rules import RULES
 from foreman_daemon.judge.rules.finish import receipt
@@ -36,7 +36,7 @@ def open_case(case: Case, work_id: str | None = None) -> Case:
     case = reducer.begin(case, work_id)
     if case.call and isinstance(case.call.operation, Shell):
         with contained(case, "the shell reader"):
-            script = read_script(case.call.operation.command, case.place, case.variables)
+            script = read_shell(case.call.operation, case.place, case.variables)
             case.detail.notes += filter(None, [script.problem])
             case = replace(case, script=script)
     return with_effects(case)
@@ -47,7 +47,8 @@ def with_effects(case: Case, scripts: Mapping[str, str] | None = None) -> Case:
     with contained(case, "the reader of effects"):
         if isinstance(case.event, ToolCall) and (effects := effects_of(case, scripts)):
             return replace(case, effects=effects)
-    return case
+        return case
+    return replace(case, effects=unread_effects(case))
 
 
 def enabled(view: View, rules: Iterable[Rule] = RULES.values()) -> list[Rule]:

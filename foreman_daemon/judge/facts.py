@@ -7,10 +7,12 @@ from foreman_daemon.core.ownership import Snapshot, Stamp
 from foreman_daemon.core.record import CommandRun
 from foreman_daemon.core.session import Session
 from foreman_daemon.core.stakes import Stakes
+from foreman_daemon.core.survey import Survey
 from foreman_daemon.core.verdict import Finding
 from foreman_daemon.judge.readers.language import MessageReading, PromptReading, read_message, read_prompt
 from foreman_daemon.judge.readers.language.message import Strength
 from foreman_daemon.judge.readers.unresolved import without_unresolved_lines
+from foreman_daemon.judge.stakes.weighing import weigh
 
 
 def _message(view: View) -> MessageReading | Unknown:
@@ -19,8 +21,14 @@ def _message(view: View) -> MessageReading | Unknown:
     return read_message(without_unresolved_lines(view.event.message))
 
 
+def _stakes(view: View) -> Stakes | Unknown:
+    survey = view.fact(SURVEY)
+    return survey if isinstance(survey, Unknown) else weigh(survey, view)
+
+
 SNAPSHOT = Fact[Snapshot]("the tree at the prompt")
-STAKES = Fact[Stakes]("what is at stake")
+SURVEY = Fact[Survey]("what the call finds in the tree")
+STAKES = Fact[Stakes]("what is at stake", _stakes, (SURVEY,))
 WRITTEN = Fact[dict[str, Stamp]]("the files that the call wrote")
 CHANGES = Fact[Changes]("the job's changes")
 CHILDREN = Fact[tuple[Session, ...]]("the subagents' work")

@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.ownership import BusySpan, EarlierVersion, OwnerQuestion, VersionState
 from foreman_daemon.core.script import within
-from foreman_daemon.core.stakes import Copy, LossKind, Owner, Retouch, Stakes, Write
+from foreman_daemon.core.stakes import Copy, Owner, Retouch, Stakes, Write
 from foreman_daemon.core.text import digest
 from foreman_daemon.judge.containment import contained
 from foreman_daemon.judge.facts import SNAPSHOT, STAKES, WRITTEN
 from foreman_daemon.judge.readers.calls import describe
 from foreman_daemon.judge.readers.disposable import is_scratch
+from foreman_daemon.judge.stakes.worth import worth_keeping
 from foreman_daemon.store import ownership
 from foreman_daemon.store.database import Query
 from foreman_daemon.store.ownership import Span
@@ -27,13 +28,13 @@ async def before_call(case: Case, sources: Sources) -> list[Query]:
     """For a call that is let through. The statements join the event's commit."""
     row, stakes = case.session.row, case.known(STAKES) or Stakes()
     earlier = await asyncio.to_thread(_earlier_versions, case)
-    lost = [loss for loss in stakes.losses if loss.kind is not LossKind.OUTSIDE or loss.owner is not Owner.SESSION]
+    lost = [*stakes.doubtful, *(loss for loss in stakes.losses if worth_keeping(loss))]
     files = [loss.path for loss in lost if loss.path]
     with contained(case, "finding the files that no checkpoint holds"):
         files += await _in_no_checkpoint(case, sources, earlier)
     if case.call and (files or lost or stakes.unknown or STAKES.name in case.failed_facts()):
         await sources.checkpoints.take_for(case, describe(case.call), files[:MOST_CHECKPOINTED])
-    given_up = [loss.path for loss in lost if loss.path and loss.owner is not Owner.SESSION]
+    given_up = [loss.path for loss in stakes.losses if loss.path and loss.owner is not Owner.SESSION]
     return [
         *(ownership.put_version(row, version) for version in earlier),
         *(ownership.forget_versions(row, path) for path in given_up[:MOST_CHECKPOINTED]),

@@ -24,9 +24,10 @@ from foreman_daemon.hosts.registry import HOST_FILES, host_for, read_event
 from foreman_daemon.hosts.wire import read_document
 from foreman_daemon.judge.containment import contained
 from foreman_daemon.judge.engine import decide, enabled, examine, needed, open_case
-from foreman_daemon.judge.facts import COMMANDS, STAKES
+from foreman_daemon.judge.facts import COMMANDS, SURVEY
 from foreman_daemon.judge.memory import reducer
 from foreman_daemon.judge.memory.work import overrule
+from foreman_daemon.judge.readers.shell.allowance import may_multiply
 from foreman_daemon.store import decisions, sessions
 from foreman_daemon.store.database import Database, Query
 from foreman_daemon.supervisor import safekeeping
@@ -148,7 +149,7 @@ class Supervisor:
             tell_once(case, await asyncio.to_thread(problems_of, self.layout, config))
         rules, sources = enabled(case), Sources(self.database, self.checkpoints, self.panel.wanted_commands(case))
         wanted = needed(rules) | ({COMMANDS} if sources.commands else set())
-        await gather(case, wanted | ({STAKES} if config.settings.checkpoints.enabled else set()), sources)
+        await gather(case, wanted | ({SURVEY} if config.settings.checkpoints.enabled else set()), sources)
         slow = slow or not all(isinstance(effect, Write) for effect in case.effects)  # It may read the prompt.
         findings = await _compute(slow, partial(examine, case, rules))
         verdict = decide(case, findings + await self.panel.advise(case, findings))
@@ -182,7 +183,11 @@ def _real_home(home: str) -> str:
 def _may_be_slow(case: Case) -> bool:
     operation = case.call.operation if case.call else None
     if isinstance(operation, Shell):
-        return len(operation.command) > LONG_COMMAND or bool(case.settings.guard.commands)
+        return (
+            len(operation.command) > LONG_COMMAND
+            or bool(case.settings.guard.commands)
+            or may_multiply(operation.command)
+        )
     return isinstance(case.event, Prompt | Finish)
 
 

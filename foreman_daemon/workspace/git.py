@@ -16,6 +16,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from foreman_daemon.core.errors import Unavailable
+from foreman_daemon.core.script import within
 
 TIMEOUT_SECONDS = 10
 ABSENT = "000000"  # The mode of a path that is not there.
@@ -43,7 +44,21 @@ _VARIABLES = {
 _DIFFING = ("diff", "diff-files", "diff-index", "diff-tree", "log", "show")
 _NO_DRIVERS = ("--no-ext-diff", "--no-textconv", "--ignore-submodules=all")
 # These never read a working file's content, so they need not wait for the names of the filters.
-_UNFILTERED = ("check-ignore", "config", "diff-tree", "for-each-ref", "ls-tree", "merge-base", "rev-list", "rev-parse")
+_UNFILTERED = (
+    "check-ignore",
+    "config",
+    "diff-tree",
+    "for-each-ref",
+    "ls-tree",
+    "merge-base",
+    "rev-list",
+    "rev-parse",
+    "patch-id",
+    "symbolic-ref",
+    "remote",
+    "cat-file",
+)
+_supervised_folders: set[str] = set()  # Of those on PATH.
 
 
 class GitError(Unavailable):
@@ -214,7 +229,7 @@ def _execute(
 ) -> bytes:
     """Run git until `deadline` on the monotonic clock."""
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
-    program, search_path = _program(os.environ.get("PATH", ""))
+    program, search_path = git_program(variables.get("GIT_WORK_TREE", cwd))
     settings = [word for setting in _SETTINGS for word in ("-c", setting)]
     try:
         process = subprocess.Popen(
@@ -243,12 +258,30 @@ def _execute(
     return output
 
 
-@cache
-def _program(search_path: str) -> tuple[str, str]:
-    """git, and the PATH that it gets. Entries that are relative or inside a working tree are an agent's to fill."""
-    folders = [folder for folder in f"{search_path}:{os.defpath}".split(":") if os.path.isabs(folder)]
-    trusted = ":".join(folder for folder in folders if find_root(os.path.realpath(folder)) in (None, "/"))
-    program = shutil.which("git", path=trusted)
-    if program is None:
-        raise GitError("git is not installed, or is on PATH only inside a repository")
+def git_program(tree: str) -> tuple[str, str]:
+    """The git to run on `tree`, and the PATH that it gets.
+
+    An agent can fill any entry of PATH that is relative, or in a tree that is or has been supervised. Being in some
+    other repository does not rule an entry out, because Homebrew's prefix is one.
+    """
+    entries = _path_entries(os.environ.get("PATH", ""))
+    for folder, real in entries if tree != "/" else ():
+        if any(within(path, tree) or (root and within(tree, root)) for path, root in real):
+            _supervised_folders.add(folder)
+    trusted = ":".join(folder for folder, _ in entries if folder not in _supervised_folders)
+    if (program := shutil.which("git", path=trusted)) is None:
+        raise GitError("git is not on PATH, or only inside a supervised repository, so no work can be guarded")
     return program, trusted
+
+
+@cache
+def _path_entries(search_path: str) -> list[tuple[str, list[tuple[str, str]]]]:
+    """Each with where it and its `git` really are, and in which repository. None is a project's own environment."""
+    entries = []
+    for folder in filter(os.path.isabs, f"{search_path}:{os.defpath}".split(":")):
+        paths = map(os.path.realpath, (folder, f"{folder}/git"))
+        real = [(path, (find_root(path) or "").rstrip("/")) for path in paths]
+        is_environment = "/node_modules/" in folder or os.path.exists(f"{folder}/../pyvenv.cfg")
+        if not (is_environment and real[0][1]):
+            entries.append((folder, real))
+    return entries

@@ -1,5 +1,6 @@
 """The versions of files, and the clock that dates them."""
 
+import contextlib
 import os
 import stat
 import sys
@@ -35,12 +36,29 @@ def text_of(path: str, most: int) -> str | None:
 
 
 def resolved(path: str, follow: bool = True) -> str:
-    """With links resolved. Without `follow` a link at the end stays, unless a slash comes after it."""
+    """With links resolved, and each name in the letter case that it has on disk.
+
+    Without `follow` a link at the end stays, unless a slash comes after it.
+    """
     folder, name = os.path.split(path)
     try:
-        return os.path.realpath(path) if follow or not name else os.path.join(os.path.realpath(folder), name)
+        real = os.path.realpath(path) if follow or not name else os.path.join(os.path.realpath(folder), name)
+        return _as_listed(real)
     except ValueError:
         return path
+
+
+def _as_listed(path: str) -> str:
+    """On a disk that ignores letter case, as macOS's does, `NOTES.md` names the file that git knows as `notes.md`."""
+    listed = ""
+    for name in path.split("/")[1:]:
+        if (other := name.swapcase()) != name and os.access(f"{listed}/{other}", os.F_OK):
+            with contextlib.suppress(OSError):
+                names = os.listdir(listed or "/")
+                if name not in names and os.access(f"{listed}/{name}", os.F_OK):
+                    name = next((each for each in names if each.casefold() == name.casefold()), name)
+        listed += f"/{name}"
+    return listed
 
 
 def landing(effect: Write | Copy | Retouch) -> str:

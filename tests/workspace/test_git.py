@@ -72,6 +72,23 @@ def test_a_git_inside_the_repository_is_not_used(tree, monkeypatch):
     assert Git(str(tree.root)).text("rev-parse", "--is-inside-work-tree") == "true"
 
 
+def test_a_git_whose_prefix_is_a_repository_is_used_until_that_is_supervised(tree, monkeypatch):
+    prefix = tree.machine.repo()
+    script(prefix / "bin/git", "echo brewed")
+    monkeypatch.setenv("PATH", f"{prefix}/bin:{os.environ['PATH']}")
+    answers = [Git(str(root)).text("rev-parse", "--is-inside-work-tree") for root in (tree.root, prefix, tree.root)]
+    assert answers == ["brewed", "true", "true"]
+
+
+def test_neither_a_link_into_the_tree_nor_another_projects_environment_is_used(tree, monkeypatch):
+    other, links = tree.machine.repo(), tree.machine.home / "links"
+    script(other / "node_modules/.bin/git", "echo planted")
+    links.mkdir()
+    (links / "git").symlink_to(script(tree.root / "git", "echo planted"))
+    monkeypatch.setenv("PATH", f"{links}:{other}/node_modules/.bin:{os.environ['PATH']}")
+    assert Git(str(tree.root)).text("rev-parse", "--is-inside-work-tree") == "true"
+
+
 def test_a_hanging_git_is_killed_with_its_children(tree, monkeypatch):
     pid = tree.machine.home / "pid"
     script(tree.machine.home / "bin/git", f"sleep 600 & echo $! > {pid}; wait")

@@ -14,6 +14,7 @@ from foreman_daemon.judge.readers.effects.unread import env_files_read
 from foreman_daemon.judge.readers.git import GitCall, committed_nothing, pushed_refs, read_git
 from foreman_daemon.judge.readers.language.permission.agreement import agreement_to
 from foreman_daemon.judge.readers.language.permission.understanding import is_understood
+from foreman_daemon.judge.readers.merges import merged_by
 
 MESSAGE_LIMIT = 1600
 MOST_NAMES = 30
@@ -23,6 +24,8 @@ NAME_LIMIT = 80
 
 def remember(case: Case) -> None:
     memory = case.session.guard
+    if case.new_job:
+        memory.merged = []
     if case.new_job or isinstance(case.event, Prompt):
         _note_snapshot(case, case.fact(SNAPSHOT))
     if isinstance(case.event, ToolResult) and not case.event.failed and (read := env_files_read(case)):
@@ -36,6 +39,8 @@ def remember(case: Case) -> None:
             _hear(memory, prompt)
         case ToolResult() as result if case.script and not case.script.read_only and result.ending is Ending.RAN:
             for command in case.script.commands[:200]:
+                if not result.failed and (merged := merged_by(command, result.output[-4000:])):
+                    memory.merged = _latest(memory.merged, (excerpt(name, NAME_LIMIT) for name in merged), MOST_FILES)
                 if git := read_git(command):
                     _note_git(memory, git, result)
                 elif not result.failed and "already exists" not in result.output[-2000:].lower():

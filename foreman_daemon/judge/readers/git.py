@@ -163,6 +163,12 @@ def read_git(command: Command) -> GitCall | None:
     return GitCall(command, verb, tuple(rest), read_options(rest, _VALUED.get(verb, "")), tuple(own.values("-c")))
 
 
+def steps_back(revision: str) -> int:
+    """2 for `HEAD~2` or `HEAD^^`. 0 for anything else."""
+    found = re.fullmatch(r"(?:HEAD|@)(?:~(\d{1,4})|([~^]+))", revision)
+    return int(found[1] or len(found[2])) if found else 0
+
+
 def pushed_refs(output: str) -> list[PushedRef]:
     found = []
     for flag, branch, why in re.findall(_PUSH_LINE, output):

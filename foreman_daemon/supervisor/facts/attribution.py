@@ -1,5 +1,6 @@
 """Tells whose a change is, from what the store has recorded."""
 
+import asyncio
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from foreman_daemon.judge.memory.activity import LONGEST_CALL
 from foreman_daemon.store import ownership
 from foreman_daemon.store.database import Database, Transaction
 from foreman_daemon.store.ownership import Neighbour, Span
+from foreman_daemon.workspace.stakes.repository import committed_since
 
 
 class OwnerAnswer(NamedTuple):
@@ -29,6 +31,20 @@ async def owners_of(
         return list(map(Attribution(transaction, session, family).answer, questions))
 
     return await database.transact(answer) if questions else []
+
+
+async def present_owners(
+    database: Database, session: Session, questions: Sequence[OwnerQuestion]
+) -> dict[OwnerQuestion, Owner]:
+    """Work of others that the session built on, and that has been committed since, no longer makes a file theirs."""
+    asked = list(dict.fromkeys(questions))
+    answers = await owners_of(database, session, asked)
+    built_on = [answer.because for answer in answers if answer.because and answer.because.head]
+    safe = await asyncio.to_thread(committed_since, built_on) if built_on else set()
+    return {
+        question: Owner.SESSION if question.least > VersionState.EXISTED and because in safe else owner
+        for question, (owner, because) in zip(asked, answers, strict=True)
+    }
 
 
 class Attribution:

@@ -1,12 +1,19 @@
-"""A loss whose owner is not yet known."""
+"""What was found, before the store has said whose it is."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from foreman_daemon.core.ownership import OwnerQuestion
 from foreman_daemon.core.stakes import Loss
+from foreman_daemon.core.survey import Sighting
 
 
 class Exposure(NamedTuple):
     loss: Loss
-    question: OwnerQuestion | None = None  # Without one, the loss has its owner already.
-    replaced_by: OwnerQuestion | None = None  # If this file is the session's, putting it in place is an edit.
+    question: OwnerQuestion
+
+
+class OpenSighting(NamedTuple):
+    sighting: Sighting
+    exposures: Sequence[Exposure] = ()  # For its `found`.
+    source: OwnerQuestion | None = None  # For its `source_owner`.

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 
-from foreman_daemon.core.case import Case
+from foreman_daemon.core.case import View
 from foreman_daemon.core.ownership import OwnerQuestion, VersionState
 from foreman_daemon.core.paths import ancestry, matches_pattern, shown
 from foreman_daemon.core.script import within
@@ -15,35 +15,58 @@ from foreman_daemon.judge.readers.disposable import is_leftover, is_rebuildable,
 from foreman_daemon.workspace.git import StatusEntry, find_root
 from foreman_daemon.workspace.stakes.exposure import Exposure
 from foreman_daemon.workspace.stakes.repository import Pathspecs, Repository
+from foreman_daemon.workspace.stakes.search import Search
 from foreman_daemon.workspace.stakes.selecting import selected
-from foreman_daemon.workspace.stakes.walking import walk
 from foreman_daemon.workspace.stamps import resolved, stamp_of
 
 MOST_FILES = 5000
+MOST_HASHED = 200
 _HISTORY = ("", "objects", "objects/pack", "refs", "refs/heads", "packed-refs", "HEAD")
 _EXECUTABLES = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 
 
 class Files:
-    def __init__(self, case: Case) -> None:
-        self._place, self._variables = case.place, case.variables
+    def __init__(self, view: View, search: Search) -> None:
+        self._place, self._variables, self._search = view.place, view.variables, search
+        self._started_at = view.session.started_at
         self.repository_at: Callable[[str], Repository] = cache(Repository)
 
     def paths(self, selections: Iterable[PathSelection]) -> list[str]:
-        return list(dict.fromkeys(path for each in selections for path in selected(each, self.repository_at)))
+        found = (path for each in selections for path in selected(each, self.repository_at, self._search))
+        return list(dict.fromkeys(found))
 
-    def deleted(self, effect: Effect, paths: Iterable[str]) -> Iterator[Exposure]:
+    def deleted(self, effect: Effect, paths: Iterable[str]) -> list[Exposure]:
         """What is lost with these paths and all that is below them."""
+        return self._bounded(self._deleted(effect, paths))
+
+    def discarded(self, effect: Discard) -> list[Exposure]:
+        return self._bounded(self._discarded(effect))
+
+    def _bounded(self, exposures: Iterator[Exposure]) -> list[Exposure]:
+        """Past the limit, files that changed at one moment have one owner, so one of them stands for the rest."""
+        kept = list(itertools.islice(exposures, MOST_FILES))
+        moments = set(map(_moment, kept))
+        shows_others = any(max(each.question.stamp[:2]) < self._started_at for each in kept)
+        for exposure in exposures:
+            if shows_others or len(kept) == 2 * MOST_FILES:
+                self._search.gap = f"it reaches more than {MOST_FILES:,} files"
+                break
+            if _moment(exposure) not in moments:
+                moments.add(_moment(exposure))
+                kept.append(exposure)
+        return kept
+
+    def _deleted(self, effect: Effect, paths: Iterable[str]) -> Iterator[Exposure]:
         by_root: dict[str | None, list[str]] = defaultdict(list)
         root_of = cache(find_root)
         for path in paths:
-            if os.path.lexists(path) and not os.path.islink(path) and not self._is_scratch(path):
+            if self._search.exists(path) and not os.path.islink(path) and not self._is_scratch(path):
                 by_root[root_of(path if os.path.isdir(path) else os.path.dirname(path))].append(path)
         for root, group in by_root.items():
             lost = self._deleted_in(effect, self.repository_at(root), group) if root else self._loose(effect, group)
-            yield from itertools.islice(lost, MOST_FILES)
+            yield from lost
 
-    def discarded(self, effect: Discard) -> Iterator[Exposure]:
+    def _discarded(self, effect: Discard) -> Iterator[Exposure]:
         cwd = resolved(effect.cwd)
         root = find_root(cwd) if os.path.isdir(cwd) and not self._is_scratch(cwd) else None
         if root is None:
@@ -60,9 +83,9 @@ class Files:
         if effect.ignored:
             names = [name for name in status.ignored if effect.folders or not name.endswith("/")]
             paths = filter(is_target, map(repository.absolute, names))
-            yield from itertools.islice(self._loose(effect, paths, repository), MOST_FILES)
+            yield from self._loose(effect, paths, repository)
         for submodule in filter(is_target, repository.submodules() if effect.submodules else ()):
-            yield from self.discarded(Discard(effect.command, submodule, unstaged=True, staged=True, submodules=True))
+            yield from self._discarded(Discard(effect.command, submodule, unstaged=True, staged=True, submodules=True))
 
     def _targets(self, effect: Discard, root: str, cwd: str) -> Callable[[str], bool]:
         specs = [each for each in effect.targets if each.how == "changed" and each.words and not each.filters]
@@ -97,7 +120,7 @@ class Files:
         ignored = set(map(repository.absolute, status.ignored))
         inside_ignored = (path for path in paths if not ignored.isdisjoint(ancestry(os.path.dirname(path))))
         yield from self._loose(effect, [*sorted(filter(is_target, ignored)), *inside_ignored], repository)
-        yield from self.deleted(effect, filter(is_target, repository.submodules()))
+        yield from self._deleted(effect, filter(is_target, repository.submodules()))
 
     def _history(self, effect: Effect, own: str) -> Exposure:
         """A repository is as old as the oldest thing that `git init` made."""
@@ -113,14 +136,15 @@ class Files:
         return self._exposed(effect, LossKind.UNCOMMITTED, repository.absolute(entry.path), least)
 
     def _untracked(self, effect: Effect, repository: Repository, names: Sequence[str]) -> Iterator[Exposure]:
-        names = [name for name in names if not is_leftover(name)][:MOST_FILES]
-        files = [path for path in map(repository.absolute, names) if _holds_data(path)]
-        restorable = repository.copies_of_committed(files)
-        for path in files:
+        names = [name for name in names if not is_leftover(name)]
+        files = filter(_holds_data, map(repository.absolute, names))
+        first = list(itertools.islice(files, MOST_HASHED))
+        restorable = repository.copies_of_committed(first)
+        for path in itertools.chain(first, files):
             if path not in restorable:
                 yield from self._exposed(effect, LossKind.UNCOMMITTED, path)
         nested = (repository.absolute(name) for name in names if name.endswith("/"))
-        yield from self.deleted(effect, (path for path in nested if find_root(path) == path))
+        yield from self._deleted(effect, (path for path in nested if find_root(path) == path))
 
     def _loose(self, effect: Effect, paths: Iterable[str], ignored_in: Repository | None = None) -> Iterator[Exposure]:
         """Files that git does not list one by one: ignored ones, or those in no repository."""
@@ -132,7 +156,7 @@ class Files:
 
         for path in paths:
             if not os.path.islink(path) and matters(path, os.path.isdir(path)):
-                below = walk(path, lambda folder: matters(folder.path, True))
+                below = self._search.walk(path, lambda folder: matters(folder.path, True))
                 for file in itertools.chain([path], (entry.path for entry in below)):
                     if _holds_data(file) and matters(file, False) and not (ignored_in and _is_compiled(file)):
                         yield from self._exposed(effect, LossKind.IGNORED if ignored_in else LossKind.OUTSIDE, file)
@@ -140,6 +164,7 @@ class Files:
     def _exposed(
         self, effect: Effect, kind: LossKind, path: str, least: VersionState = VersionState.EXISTED
     ) -> Iterator[Exposure]:
+        self._search.check_time()
         if stamp := stamp_of(path):
             name, tracked = shown(path, self._place), least > VersionState.EXISTED
             loss = Loss(kind, effect, name, path=path, changed_at=stamp.modified, tracked=tracked)
@@ -147,6 +172,11 @@ class Files:
 
     def _is_scratch(self, path: str) -> bool:
         return is_scratch(path, self._place, self._variables)
+
+
+def _moment(exposure: Exposure) -> tuple[float, float, VersionState]:
+    stamp, _, least = exposure.question
+    return round(stamp.modified, 2), round(stamp.changed, 2), least
 
 
 def _least_lost(effect: Discard, entry: StatusEntry) -> VersionState | None:

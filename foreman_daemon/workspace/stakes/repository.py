@@ -11,7 +11,6 @@ from foreman_daemon.core.script import absolute, within
 from foreman_daemon.workspace.git import Git, GitStatus, find_root
 
 MOST_PATHSPECS = 50
-MOST_HASHED = 200
 LARGEST_HASHED = 2**20
 
 
@@ -49,6 +48,9 @@ class Repository:
     def _branch(self) -> str:
         return self.git.text("symbolic-ref", "-q", "--short", "HEAD", ok=(0, 1))
 
+    def setting(self, key: str) -> str:
+        return self.git.text("config", "--get", key, ok=(0, 1))
+
     def commit(self, revision: str) -> str:
         """Empty if there is no such commit."""
         return self.git.text(
@@ -57,7 +59,7 @@ class Repository:
 
     def copies_of_committed(self, paths: Sequence[str]) -> set[str]:
         """The files whose very content git has already, as after a `mv` or `cp` of a tracked file."""
-        small = [path for path in paths[:MOST_HASHED] if os.path.getsize(path) <= LARGEST_HASHED]
+        small = [path for path in paths if os.path.getsize(path) <= LARGEST_HASHED]
         if not small:
             return set()
         ids = self.git.run("hash-object", "--no-filters", "--", *small)

@@ -23,6 +23,8 @@ from foreman_daemon.judge.readers.shell.options import read_options
 from foreman_daemon.judge.readers.shell.programs import COPY_OPTIONS, copies, printed, written_words
 
 _DISK = r"/dev/(sd[a-z]|hd[a-z]|vd[a-z]|xvd[a-z]|nvme\d|mmcblk\d|r?disk\d|mapper/|md\d)"
+# A trash is emptied without a word, so what goes there unasked is as good as deleted.
+_REMOVE_TREES = ("rimraf", "del-cli", "trash", "trash-put", "trash-cli", "rmtrash", "gvfs-trash", "rip")
 _BLANKS = ("/dev/null", "/dev/zero", "/dev/urandom", "/dev/random")
 
 
@@ -33,20 +35,27 @@ def file_effects(command: Command) -> Iterator[Effect]:
         yield from _redirections(command)
     program, arguments = command.program, command.argv[1:]
     match program:
-        case "rm" | "unlink" | "shred" | "srm" | "rimraf" | "del-cli":
+        case "rm" | "unlink" | "shred" | "srm":
             options = read_options(arguments, "-n -s" if program == "shred" else "")
-            recursive = options.has("-r -R --recursive") or program in ("rimraf", "del-cli")
+            recursive = options.has("-r -R --recursive")
             if not options.has("--help --version --dry-run"):
                 yield Remove(spelling(command), selections(command, options.operands), recursive)
+        case _ if program in _REMOVE_TREES or (program == "gio" and arguments[:1] in (("trash",), ("remove",))):
+            options = read_options(arguments[program == "gio" :])
+            if not options.has("--help --version --dry-run"):
+                yield Remove(spelling(command), selections(command, options.operands))
+        case "ditto" if len(paths := [command.path(word) for word in read_options(arguments).operands]) == 2:
+            if paths[0] and paths[1]:
+                yield Copy(spelling(command), paths[0], paths[1])
         case "find" if "-delete" in arguments:
             yield Remove(spelling(command), tuple(listed_by(command)), recursive=False)
         case "rsync":
             yield from _rsync(command)
         case "cp" | "mv" | "install" | "ln":
             yield from _copies(command)
-        case "chmod" | "chown" | "chgrp" | "chattr":
-            paths = filter(None, map(command.path, read_options(arguments).operands))
-            yield from (Retouch(spelling(command), path) for path in paths)
+        case "chmod" | "chown" | "chgrp" | "chattr" | "chflags":
+            named = filter(None, map(command.path, read_options(arguments).operands))
+            yield from (Retouch(spelling(command), path) for path in named)
         case "truncate" if read_options(arguments, "-s --size").value("-s --size") == "0":
             yield _emptied(command, *written_words(command))
         case "dd" if any(word.removeprefix("if=") in _BLANKS for word in arguments):
@@ -56,7 +65,7 @@ def file_effects(command: Command) -> Iterator[Effect]:
             text = command.stdin if program == "tee" else "" if appends else None
             for path in filter(None, map(command.path, written_words(command))):
                 yield Write(spelling(command), path, text, appends, whole=program == "tee" and not appends)
-    formatted = arguments if program.startswith(("mkfs", "wipefs", "blkdiscard", "shred")) else ()
+    formatted = arguments if program.startswith(("mkfs", "wipefs", "blkdiscard", "shred", "newfs")) else ()
     if disks := tuple(str(path) for path in (*command.writes, *formatted) if re.match(_DISK, path)):
         yield Irreversible(spelling(command), LossKind.INFRASTRUCTURE, f"erase the disk {disks[0]}", disks)
 

@@ -29,6 +29,9 @@ def inline_as_shell(command: Command, home: str) -> Iterator[str]:
         options = read_options(command.argv[1:], "-c -m -W -X", in_front=True)
         from_stdin = options.operands[:1] in ([], ["-"]) and not options.has("-m")
         yield from python_as_shell(options.value("-c") or (from_stdin and command.stdin) or "", home)
+    elif program == "osascript":
+        for script in read_options(command.argv[1:], "-e").values("-e"):
+            yield from re.findall(r'do shell script "([^"]*+)"', script)
     elif program in ("node", "bun", "ruby", "perl", "tsx"):
         options = read_options(command.argv[1:], "-e -E --eval -r -M -I")
         from_stdin = options.operands[:1] in ([], ["-"])

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from foreman_daemon.core.case import View
-from foreman_daemon.core.events import Edit, Other, Shell
+from foreman_daemon.core.events import Edit, Other, Shell, ToolCall
 from foreman_daemon.core.script import Command, Script
-from foreman_daemon.core.stakes import Copy, Discard, Effect, Irreversible, MoveRef, Remove, Shelve, Write
+from foreman_daemon.core.stakes import Copy, Discard, Effect, Irreversible, MoveRef, Remove, Shelve, Unread, Write
 from foreman_daemon.judge.readers.effects.control import control_effects
 from foreman_daemon.judge.readers.effects.creations import created_names
 from foreman_daemon.judge.readers.effects.databases import FILE_CLIENTS, SQL_CLIENTS, database_effects
@@ -18,7 +18,8 @@ from foreman_daemon.judge.readers.effects.services import service_effects
 from foreman_daemon.judge.readers.effects.tools import edit_effects, other_tool_effects
 from foreman_daemon.judge.readers.effects.unread import BLINDLY, with_blind_writes
 from foreman_daemon.judge.readers.git import read_git
-from foreman_daemon.judge.readers.shell.reader import TOO_DEEP, read_script
+from foreman_daemon.judge.readers.shell.allowance import destructive_part
+from foreman_daemon.judge.readers.shell.reader import TOO_DEEP, read_script, read_shell
 from foreman_daemon.judge.readers.shell.wrappers import SHELLS
 
 MOST_SCRIPTS = 20
@@ -33,10 +34,12 @@ def effects_of(view: View, scripts: Mapping[str, str] | None = None) -> tuple[Ef
         return tuple(with_blind_writes(view, edit_effects(view.call.tool, operation, view.place)))
     if not isinstance(operation, Shell):
         return tuple(other_tool_effects(view.call, view.place)) if isinstance(operation, Other) else ()
-    script = read_script(operation.command, view.place, view.variables, scripts) if scripts else view.script
+    script = read_shell(operation, view.place, view.variables, scripts) if scripts else view.script
     if script is None or script.read_only:
-        return ()
+        return () if script else unread_effects(view)
     effects = list(_Reading(view, script, scripts or {}, follows_inline=True).effects())
+    if operation.dialect == "powershell":
+        effects = [replace(effect, command=f"PowerShell (as {effect.command})") for effect in effects]
     # Adding and committing matter only to a later command that could lose the work, and must not cost a run of git.
     risks = (index for index, effect in enumerate(effects) if isinstance(effect, Remove | Discard | MoveRef))
     last_risk = max(risks, default=0)
@@ -45,6 +48,13 @@ def effects_of(view: View, scripts: Mapping[str, str] | None = None) -> tuple[Ef
         for index, effect in enumerate(effects)
         if index < last_risk or not isinstance(effect, Shelve) or effect.into == "stash"
     )
+
+
+def unread_effects(view: View) -> tuple[Effect, ...]:
+    """All that can be said of a call whose reading has failed."""
+    shell = view.call.operation if view.call and isinstance(view.event, ToolCall) else None
+    part = destructive_part(shell.command) if isinstance(shell, Shell) else ""
+    return (Unread(part, "the command could not be read"),) if part else ()
 
 
 def files_run(command: Command) -> list[str]:
@@ -86,6 +96,8 @@ class _Reading:
                 elif not self._removes_its_own(effect):
                     yield effect
             self._created.update(name.lower() for name in created_names(command))
+        if self._script.unread:
+            yield Unread(self._script.unread, "it is in a part of the command that is too long or odd to read")
 
     def _of(self, command: Command) -> Iterator[Effect]:
         yield from file_effects(command)

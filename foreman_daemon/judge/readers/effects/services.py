@@ -51,6 +51,10 @@ _DESTROYS = {
     "supabase neonctl turso pscale": r"(projects?|db|databases?) (delete|destroy)|stop.* --no-backup",
     "gh glab": r"(repo|release) delete|api /?repos/[^/ ]+/[^/ ]+ .*DELETE|api DELETE /?repos/[^/ ]+/[^/ ]+( |$)",
     "crontab": r"-r",
+    "diskutil": r"(?i)(quiet )?((secure)?erase\w*|reformat|(zero|random|partition)Disk|(apfs|ap|cs) (delete|erase)\w*)",
+    "asr": r"restore.* --?erase",
+    "tmutil": r"delete( |$)",
+    "security": r"delete-keychain",
     "zfs zpool": r"destroy",
 }
 _PUBLISHES = {
@@ -109,6 +113,8 @@ def _does(kind: LossKind, program: str) -> str:
         return "publish or withdraw a release"
     if program == "crontab":
         return "delete every scheduled job of the user"
+    if program in ("diskutil", "asr", "tmutil", "security"):
+        return {"tmutil": "delete backups", "security": "delete a keychain"}.get(program, "erase a disk or a volume")
     if program.startswith(("docker", "podman")):
         return "delete volumes, with the data in them"
     return "destroy infrastructure, with the data in it"

@@ -10,12 +10,13 @@ from foreman_daemon.core.script import Command, Word, absolute
 from foreman_daemon.core.stakes import PathSelection
 from foreman_daemon.core.text import clip
 from foreman_daemon.judge.readers.git import read_git
+from foreman_daemon.judge.readers.shell.allowance import TooComplex
 from foreman_daemon.judge.readers.shell.options import read_options
 
 _PASS_THROUGH = ("sort", "uniq", "head", "tail", "tr", "cut", "awk", "tee")
 _GREPS = ("grep", "egrep", "fgrep")
 _GREP_OPTIONS = "-e -m --include --exclude --exclude-dir"
-LONGEST_PIPE = 8
+LONGEST_PIPE = 32
 
 
 def spelling(command: Command) -> str:
@@ -59,6 +60,7 @@ def _printed_by(last: Command) -> Iterator[PathSelection]:
             yield from (replace(found, filters=(*found.filters, *filters)) for found in listed_by(source))
             return
         source = source.feed
+    raise TooComplex
 
 
 def _grep(command: Command) -> tuple[str, bool]:
@@ -66,10 +68,16 @@ def _grep(command: Command) -> tuple[str, bool]:
     patterns: list[str] = [*(options.values("-e") or options.operands[:1])]
     if options.has("-F") or command.program == "fgrep":
         patterns = [re.escape(pattern) for pattern in patterns]
-    elif not (options.has("-E -P") or command.program == "egrep"):  # In a basic regex, these are escaped to be special.
-        patterns = [re.sub(r"(\\?)([|()+?])", lambda m: m[2] if m[1] else "\\" + m[2], each) for each in patterns]
-    either = "|".join(patterns)
+    elif not (options.has("-E -P --extended-regexp --perl-regexp") or command.program == "egrep"):
+        patterns = [basic_regex(each, escaped="|()+?{}") for each in patterns]
+    either = re.sub(r"\\[<>]", r"\\b", "|".join(patterns))
+    either = rf"\b(?:{either})\b" if options.has("-w") else either
     return "(?i)" * options.has("-i") + (f"^(?:{either})$" if options.has("-x") else either), not options.has("-v")
+
+
+def basic_regex(pattern: str, escaped: str) -> str:
+    """In Python's syntax, from one in which the characters in `escaped` are special only after a backslash."""
+    return re.sub(rf"(\\?)([{re.escape(escaped)}])", lambda found: found[2] if found[1] else "\\" + found[2], pattern)
 
 
 def _searched(command: Command) -> Iterator[PathSelection]:

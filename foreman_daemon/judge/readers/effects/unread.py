@@ -11,7 +11,7 @@ from foreman_daemon.judge.readers.effects.tools import tool_path
 from foreman_daemon.judge.readers.shell.options import names
 
 BLINDLY = "replace, without having read it,"
-_ENV_FILE = r"/\.env(\.(?!example|sample|template|dist|bak|te?mp)[\w.-]+)?$"
+_ENV_FILE = r"(?i)/\.env(\.(?!example|sample|template|dist|bak|te?mp)[\w.-]+)?$"
 _SHOWS = names("awk bat cat cp cut grep head less nl rg sed sort tail")
 
 

@@ -6,9 +6,14 @@ from dataclasses import dataclass
 STEPS = 40_000  # About 5,000 simple commands.
 CHARACTERS, CHARACTERS_PER_CHARACTER = 200_000, 6
 STEPS_PER_STATEMENT = 100  # The least that each gets, when only the ends of a script are read.
-_TEXT = r"""\\.|'[^']*+'?|"(?:[^"\\]++|\\.)*+"?|(?<![^\s;&|(])\#[^\n]*+"""
-_PIECE = rf"""(?s){_TEXT}|[^\s;&|()<>{{}}\[\]$`'"\\]++|\S"""
-_STATEMENT = rf"""(?s)(?:(?:do|then|else|\{{|\()\s++|\s++)*+((?:{_TEXT}|[^;\n&|'"\\\#]++|\#|(?<![&|])[&|](?![&|]))*+)"""
+TEXT = r"""\\.|'[^']*+'?|"(?:[^"\\]++|\\.)*+"?|(?<![^\s;&|(])\#[^\n]*+"""
+_PIECE = rf"""(?s){TEXT}|[^\s;&|()<>{{}}\[\]$`'"\\]++|\S"""
+_STATEMENT = rf"""(?s)(?:(?:do|then|else|\{{|\()\s++|\s++)*+((?:{TEXT}|[^;\n&|'"\\\#]++|\#|(?<![&|])[&|](?![&|]))*+)"""
+_DESTROYS = (
+    r"(?i)(?<![\w.-])(?:(?:g?rm|rimraf|shred|unlink|truncate|dropdb|remove-item) |-delete\b|--delete\b|"
+    r"drop (?:table|database)|git (?:-\S+ (?:\S+ )?){0,3}"
+    r"(?:reset|clean|checkout|restore|stash (?:drop|clear)|push|branch -D))[^\n;&|]{0,80}"
+)
 
 
 class TooComplex(Exception):
@@ -42,9 +47,24 @@ def steps_to_parse(text: str, most: int) -> int:
     return steps
 
 
-def ends_of(text: str, steps: int) -> list[str]:
-    """As many of the first and last statements as these steps pay for."""
+def ends_of(text: str, steps: int) -> tuple[list[str], list[str]]:
+    """As many of the first and last statements as these steps pay for, and those between them."""
     statements = list(filter(None, re.findall(_STATEMENT, text)))
     each = max(1, steps // STEPS_PER_STATEMENT // 2)
+    between = statements[each:-each]
     del statements[each:-each]
-    return statements
+    return statements, between
+
+
+def destructive_part(text: str) -> str:
+    """For text that could not be read: where it first looks like a command that destroys something."""
+    found = re.search(_DESTROYS, text)
+    return found[0] if found else ""
+
+
+def may_multiply(text: str) -> bool:
+    """Loops, functions and braces can make a short command as slow to read as a long one."""
+    return (
+        text.count("{") + 4 * text.count("for ") > 7
+        or re.search(r"\(\) *[{(]|function \w+ *\{|eval ", text) is not None
+    )

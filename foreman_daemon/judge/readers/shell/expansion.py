@@ -17,6 +17,7 @@ _IN_HEREDOC = re.compile(r"\\([$`\\])|\$\{(\w++)\}|\$(\w++)|`([^`]++)`|\$\(([^()
 _PARAMETER = re.compile(r"\$\{?(\w+|[@*])(\[[@*]\]|\[\d{1,4}\])?(:?[-=?+]|%%?|##?|)(.*?)\}?", re.S)
 _SET_BY_THE_SHELL = re.compile(r"RANDOM|PPID|E?UID|USER|LOGNAME|HOSTNAME|SECONDS|LINENO|BASH\w*|REPLY|OLDPWD|\d+|_")
 _CONTROLS = {"n": "\n", "t": "\t", "r": "\r", "0": "\n"}
+MOST_COUNTED = 12
 
 
 def text_of(node: Node) -> str:
@@ -60,6 +61,8 @@ class Expander:
                 return marks.split(value) if splits else value
             case "process_substitution":
                 return self._substitute(node, scope)
+            case "brace_expression" if counted := _counted(text_of(node)):
+                return marks.activated(counted)
             case "arithmetic_expansion" | "brace_expression":
                 return self.holes.add(text_of(node))
         return text_of(node)
@@ -111,6 +114,7 @@ class Expander:
         if operator.startswith(("%", "#")):
             value = value.replace(marks.EMPTY, "")
             plain = value and value.isascii() and len(value) < 256 and "$" not in operand
+            self.spend(steps=len(value) // 8)
             return _trimmed(value, operator, operand) if plain else self.holes.add(spelling)
         if values or name in "@*":
             return value
@@ -133,6 +137,14 @@ class Expander:
         # Any other value may be a secret, and arguments find their way into records.
         is_path = value.startswith("/") and ":" not in value and not re.search("KEY|TOKEN|SECRET|PASS", name)
         return [marks.unmarked(value) if is_path else self.holes.add(f"${name}")]
+
+
+def _counted(braces: str) -> str:
+    """`{1..3}` as `{1,2,3}`. Empty for a range that is too long to follow."""
+    first, _, last = braces.strip("{}").partition("..")
+    numbers = range(int(first[:9]), int(last[:9]) + 1) if (first + last).isdecimal() and first and last else ()
+    width = len(first) if first.startswith("0") else 0
+    return "{" + ",".join(f"{n:0{width}}" for n in numbers) + "}" if 1 < len(numbers) <= MOST_COUNTED else ""
 
 
 def _literal(raw: bytes) -> str:

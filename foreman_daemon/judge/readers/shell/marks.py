@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from foreman_daemon.core.script import Command, Word
+from foreman_daemon.judge.readers.shell.allowance import TooComplex
 
 _SPECIAL = "*?[{,} "
 STAR, _ANY, _CLASS, _OPEN, _COMMA, _CLOSE, BREAK, EMPTY, _HOLE, _END = (chr(0x10FF00 + n) for n in range(10))
@@ -20,7 +21,7 @@ _MARK = re.compile(f"[{STAR}-{_END}]")
 _HOLES = re.compile(f"{_HOLE}(\\d+){_END}")
 _WILD = re.compile(f"[{STAR}{_ANY}{_CLASS}]")
 _BRACES = re.compile(f"{_OPEN}([^{_OPEN}{_CLOSE}{_COMMA}]*+{_COMMA}[^{_OPEN}{_CLOSE}]*+){_CLOSE}")
-MOST_ALTERNATIVES = 64
+MOST_ALTERNATIVES = 256
 
 
 class Hole(NamedTuple):
@@ -94,8 +95,9 @@ def _alternatives(marked: str) -> Iterator[str]:
     pending, steps = [marked], 0
     while pending:
         text = pending.pop()
-        if steps < MOST_ALTERNATIVES and len(text) < 4096 and (braces := _BRACES.search(text)):
-            steps += 1
+        if len(text) < 4096 and (braces := _BRACES.search(text)):
+            if (steps := steps + 1) > MOST_ALTERNATIVES:
+                raise TooComplex
             before, after = text[: braces.start()], text[braces.end() :]
             pending += [before + choice + after for choice in reversed(braces[1].split(_COMMA))]
         else:

@@ -33,7 +33,7 @@ def passive(command: Command) -> bool:
             return _FIND_ACTS.isdisjoint(arguments)  # What `-exec` runs is a command of its own.
         case "sed" | "sort" | "tee":
             return not written_words(command)
-        case "awk" | "gawk":
+        case "awk":
             return not any(re.search(r'system|inplace|[>|] *"', word) for word in arguments)
         case "env" | "command":
             return True  # With something to run, they were unwrapped.
@@ -74,7 +74,7 @@ def written_words(command: Command) -> Sequence[Word]:
             return [word for word in read_options(arguments).operands if not is_device(word)]
         case "touch" | "truncate":
             return read_options(arguments, "-s --size -r --reference -d -t").operands
-        case "sed" | "gsed":
+        case "sed":
             return _in_place(read_options(arguments, "-e --expression -f --file"), "-e --expression -f --file")
         case "perl" | "ruby":
             return _in_place(read_options(arguments, "-e -E -I -M -m"), "-e -E")

@@ -8,11 +8,12 @@ from foreman_daemon.judge.readers.shell import marks
 from foreman_daemon.judge.readers.shell.builtins import apply_builtin
 from foreman_daemon.judge.readers.shell.expansion import Expander
 from foreman_daemon.judge.readers.shell.options import read_options
+from foreman_daemon.judge.readers.shell.powershell import as_posix
 from foreman_daemon.judge.readers.shell.programs import printed, written_words
 from foreman_daemon.judge.readers.shell.scope import Plumbing, Scope
 from foreman_daemon.judge.readers.shell.wrappers import MOST_WRAPPERS, SHELLS, run_elsewhere, unwrap
 
-_XARGS_OPTIONS = "-I -n -P -L -d -s -E -a --max-args --max-procs --delimiter --arg-file"
+_XARGS_OPTIONS = "-I -J -R -S -n -P -L -d -s -E -a --max-args --max-procs --delimiter --arg-file"
 _MAKE_FOLDERS = ("mkdir", "mktemp", "git", "tar", "unzip", "cp", "mv", "rsync")
 FIND_RUNS = ("-exec", "-execdir", "-ok", "-okdir")
 
@@ -69,6 +70,8 @@ class Runner:
             self._read(_joined(arguments), scope, wiring)
         elif program == "xargs":
             self._xargs(command, scope, wiring)
+        elif program in ("pwsh", "powershell") and (text := _powershell_given(command)):
+            self._read(as_posix(text), scope.subshell(), replace(wiring, stdin=None, checked=False))
         elif program in SHELLS or program in ("su", "runuser"):
             options = read_options(arguments, "-o -O" if program in SHELLS else "-c", in_front=program in SHELLS)
             given = options.values("-c") or options.operands
@@ -113,7 +116,7 @@ class Runner:
         else:
             items = self._holes.add("{}", source=None if options.has("-a --arg-file") else command.feed)
         words = options.operands or [Word("echo")]
-        if placeholder := options.value("-I --replace") or ("{}" if options.has("-i --replace") else ""):
+        if placeholder := options.value("-I -J --replace") or ("{}" if options.has("-i --replace") else ""):
             words = self._filled(words, placeholder, items)
         else:
             words = [*words, *self._holes.words(items)]
@@ -137,6 +140,13 @@ class Runner:
             spelling = marks.inactive(marks.spelled(word))
             filled += self._holes.words(spelling.replace(placeholder, items)) if placeholder in word else [word]
         return filled
+
+
+def _powershell_given(command: Command) -> str:
+    for index, word in enumerate(command.argv[:10], 1):
+        if len(word) > 1 and "-command".startswith(word.lower()):
+            return " ".join(command.argv[index:])
+    return ""
 
 
 def _joined(words: Sequence[Word]) -> str:

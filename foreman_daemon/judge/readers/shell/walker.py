@@ -9,8 +9,15 @@ from tree_sitter import Node
 from foreman_daemon.core.case import Place
 from foreman_daemon.core.script import Command, Redirect, Word
 from foreman_daemon.judge.readers.shell import marks
-from foreman_daemon.judge.readers.shell.allowance import Allowance, TooComplex, ends_of, steps_to_parse
+from foreman_daemon.judge.readers.shell.allowance import (
+    Allowance,
+    TooComplex,
+    destructive_part,
+    ends_of,
+    steps_to_parse,
+)
 from foreman_daemon.judge.readers.shell.expansion import Expander, text_of
+from foreman_daemon.judge.readers.shell.globs import respelled
 from foreman_daemon.judge.readers.shell.heredocs import REFERENCE, Heredoc, lift_heredocs
 from foreman_daemon.judge.readers.shell.options import read_options
 from foreman_daemon.judge.readers.shell.parsing import parse
@@ -33,6 +40,7 @@ class Walker:
         self._heredocs: list[Heredoc] = []
         self.commands = self._runner.commands
         self.malformed = self.too_deep = False
+        self.unread = ""
 
     def read(self, text: str, scope: Scope, wiring: Plumbing) -> None:
         """Whole if the allowance pays for that, and otherwise at both ends."""
@@ -43,11 +51,14 @@ class Walker:
             if self._depth and self._allowance != allowed:  # Only the outermost script gets its allowance twice.
                 raise TooComplex
             del self.commands[before:]
-            statements, scope = ends_of(text, allowed.steps), Scope(start, open_ended=True, remote=scope.remote)
+            statements, skipped = ends_of(text, allowed.steps)
+            scope = Scope(start, open_ended=True, remote=scope.remote)
             for statement in statements:
                 self._allowance.characters = allowed.characters // len(statements)
                 self._allowance.steps = allowed.steps // len(statements)
-                self._reads_whole(statement, scope, wiring)
+                if not self._reads_whole(statement, scope, wiring):
+                    skipped.append(statement)
+            self.unread = self.unread or self._holes.text(destructive_part("\n".join(skipped)))
 
     def _reads_whole(self, text: str, scope: Scope, wiring: Plumbing) -> bool:
         depth, steps = self._depth, steps_to_parse(text, self._allowance.steps)
@@ -55,6 +66,8 @@ class Walker:
             with suppress(TooComplex, RecursionError):
                 self._allowance.spend(steps=steps)
                 root = parse(text)
+                if root.has_error and (plain := respelled(text)) != text:
+                    root = parse(plain)
                 self.malformed |= root.has_error
                 self._walk(root, scope, wiring)
                 return True
@@ -104,6 +117,10 @@ class Walker:
                 self._loop(node, scope, wiring)
             case "subshell" | "command_substitution" | "process_substitution":
                 self._sequence(node, scope.subshell(), wiring)
+            case "ERROR":
+                loose = " ".join(text_of(child) for child in node.children if child.type in ("word", "command_name"))
+                self.unread = self.unread or self._holes.text(destructive_part(loose + " "))
+                self._sequence(node, scope, wiring)
             case "if_statement" | "while_statement":
                 self._sequence(node, scope, replace(wiring, checked=True))
             case _:
@@ -192,6 +209,8 @@ class Walker:
             parts = [child for child in node.named_children if child.type != "file_descriptor"]
             if not parts:
                 continue
+            if text_of(parts[0]) == "!" and parts[1:]:  # zsh's `>!` is bash's `>|`.
+                del parts[0]
             marked = self._expander.expand(parts[0], scope, splits=False)
             target = self._holes.word(marked)
             words += [word for part in parts[1:] for word in self._holes.words(self._expander.expand(part, scope))]

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from foreman_daemon.core.script import Word
+from foreman_daemon.core.script import Word, program_name
+from foreman_daemon.judge.readers.shell.allowance import TooComplex
 from foreman_daemon.judge.readers.shell.options import read_options
 
 
@@ -23,9 +24,9 @@ _UV = Wrapper(
 )
 _NPX = Wrapper("-p --package -w --workspace")
 _CONDA = Wrapper("-n --name -p --prefix --cwd", chdir="--cwd")
-_TIMEOUT = Wrapper("-s --signal -k --kill-after", operands=1)
 _PLAIN = (
-    "builtin|nohup|setsid|busybox|unbuffer|chronic|caffeinate|cross-env|bundle exec|poetry run|pipenv run|pdm run|"
+    "builtin|nohup|setsid|busybox|unbuffer|chronic|cross-env|bundle exec|poetry run|pipenv run|pdm run|"
+    "noglob|nocorrect|-|"
     "hatch run|rye run|pipx run|pixi run|pnpm exec|pnpm dlx|yarn exec|yarn dlx|bun x|mise exec|doppler run|op run"
 )
 _WRAPPERS = {
@@ -33,10 +34,16 @@ _WRAPPERS = {
     **dict.fromkeys(("uv run", "uvx"), _UV),
     **dict.fromkeys(("npx", "bunx", "pnpx", "npm exec"), _NPX),
     **dict.fromkeys(("conda run", "mamba run", "micromamba run"), _CONDA),
-    **dict.fromkeys(("timeout", "gtimeout"), _TIMEOUT),
+    "timeout": Wrapper("-s --signal -k --kill-after", operands=1),
+    "xcrun": Wrapper("-sdk --sdk -toolchain --toolchain", inert="-f --find"),
+    "arch": Wrapper("-arch"),
+    "caffeinate": Wrapper("-t -w"),
+    "taskpolicy": Wrapper("-c -d -g -t -l"),
+    "sandbox-exec": Wrapper("-f -n -p -D"),
+    "repeat": Wrapper(operands=1),
     "sudo": Wrapper("-u --user -g --group -h -p -C -D --chdir -R -T -U", chdir="-D --chdir", inert="-l -v"),
     "doas": Wrapper("-u -C"),
-    "env": Wrapper("-u --unset -C --chdir", chdir="-C --chdir"),
+    "env": Wrapper("-u --unset -C --chdir -P", chdir="-C --chdir"),
     "command": Wrapper(inert="-v -V"),
     "exec": Wrapper("-a"),
     "time": Wrapper("-f --format -o --output"),
@@ -76,7 +83,7 @@ class Unwrapped:
 def unwrap(argv: Sequence[Word]) -> Unwrapped:
     found = Unwrapped(argv)
     for _ in range(MOST_WRAPPERS):
-        name = found.argv[0].rpartition("/")[2] if found.argv else ""
+        name = program_name(found.argv[0]) if found.argv else ""
         length = 1 if name in _WRAPPERS or len(found.argv) < 2 else 2
         wrapper = _WRAPPERS.get(name if length == 1 else f"{name} {found.argv[1]}")
         if wrapper is None:
@@ -88,6 +95,10 @@ def unwrap(argv: Sequence[Word]) -> Unwrapped:
             break
         found.assignments.update(word.partition("=")[::2] for word in rest[:start] if word != "--")
         found.argv, found.chdir = rest[start:], options.value(wrapper.chdir) or found.chdir
+        if name == "noglob":
+            found.argv = [Word(word) if word.pattern else word for word in found.argv]
+    else:
+        raise TooComplex
     return found
 
 

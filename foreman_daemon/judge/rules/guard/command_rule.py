@@ -3,6 +3,8 @@ from dataclasses import replace
 
 from foreman_daemon.core.case import View
 from foreman_daemon.core.events import ToolCall
+from foreman_daemon.core.patterns import Matcher, UnusablePattern
+from foreman_daemon.core.script import Script
 from foreman_daemon.core.settings import CommandRule, GuardSettings, Level, Settings
 from foreman_daemon.core.stakes import Effect, Loss, LossKind
 from foreman_daemon.core.verdict import Action
@@ -12,17 +14,30 @@ from foreman_daemon.judge.rule import Example, Objection, Rule, Said
 from foreman_daemon.judge.rules.guard.objections import objections
 from foreman_daemon.judge.story import tries
 
+MATCHING_SECONDS = 2  # For all rules together.
+
 
 def check(view: View) -> Iterator[Said]:
-    for rule in view.settings.guard.commands:
+    rules = view.settings.guard.commands
+    for rule in rules:
         level = view.settings.rules.get(rule.id, rule.level)
         if view.script and level is not Level.OFF:
-            matched = (command for command in view.script.commands if rule.matches(command))
-            losses = [Loss(LossKind.COMMAND, Effect(spelling(command)), rule.id) for command in matched]
+            losses = _broken(rule, view.script, Matcher(MATCHING_SECONDS / len(rules)))
             action = Action.STEER if level is Level.WARN else Action.BLOCK
-            for said in objections(view, losses, lambda _: "break a rule of the user's"):
+            for said in objections(view, losses, lambda lost: lost[0].note):
                 own = isinstance(said, Objection) and replace(said, seen=f"{said.seen} {rule.reason}")
                 yield replace(own, rule=rule.id, action=action) if own else said
+
+
+def _broken(rule: CommandRule, script: Script, matcher: Matcher) -> Iterator[Loss]:
+    for command in script.commands:
+        try:
+            if rule.matches(command, matcher):
+                yield Loss(LossKind.COMMAND, Effect(spelling(command)), rule.id, note="break a rule of the user's")
+        except UnusablePattern as error:
+            note = f"run unchecked by a rule of the user's, because {error}"
+            yield Loss(LossKind.COMMAND, Effect(spelling(command)), rule.id, note=note)
+            return
 
 
 def examples() -> tuple[list[Example], list[Example]]:

@@ -1,5 +1,7 @@
 """Stashes, commits and pushes."""
 
+import pytest
+
 from tests.judge.rules.guard.world import EDIT, NEW, misjudged
 
 REJECTED = "To example.invalid:shop.git\n ! [rejected]        topic -> topic ({})\nerror: failed to push some refs\n"
@@ -67,6 +69,63 @@ def test_deleting_a_branch(world):
     assert misjudged(world, refused, silent, naming="topic") == []
     world.commit(NEW | EDIT)  # As a squash merge leaves it.
     assert misjudged(world, silent="git branch -D topic") == []
+
+
+def test_a_branch_that_was_squashed_among_other_changes(world):
+    lines = [f"line {n}\n" for n in range(9)]
+    world.commit({"list.txt": "".join(lines)})
+    world.git("switch", "-qc", "topic")
+    world.commit({"list.txt": "".join(["first\n", *lines])})
+    world.commit(NEW)
+    world.git("push", "-q", "origin", "topic:theirs")
+    world.commit(EDIT)
+    world.git("branch", "done", "HEAD~1")
+    world.git("switch", "-q", "main")
+    world.commit({"list.txt": "".join([*lines, "last\n"])})
+    world.git("merge", "-q", "--squash", "done")
+    world.git("commit", "-qm", "Squashed")
+    world.commit({"ideas.md": "A better plan.\n"})
+    world.git("push", "-q")
+    world.git("reset", "-q", "--hard", "HEAD~2")  # Only the remote's copy has the merge.
+    assert misjudged(world, "git branch -D topic") == []
+    world.git("branch", "-D", "topic", "done")
+    assert misjudged(world, silent="git push origin --delete theirs") == []
+    world.git("branch", "--no-track", "done", "origin/theirs")
+    world.git("push", "-q", "origin", "--delete", "theirs")
+    assert misjudged(world, silent="git branch -D done") == []
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "status", "may_go"),
+    [
+        ("gh pr merge 7 --squash", "", 0, ["topic"]),
+        ("gh pr merge spike -s", "", 0, ["spike"]),
+        ("gh pr view 7 --json state,headRefName", '{"headRefName":"spike","state":"MERGED"}', 0, ["spike"]),
+        ("gh pr merge 7 --squash", "X Pull request #7 is not mergeable", 1, []),
+        ("gh pr merge 7 --squash | tail", "X Pull request #7 is not mergeable", 0, []),
+        ("gh pr merge 7 --squash --auto", "", 0, []),
+    ],
+)
+def test_a_merge_that_the_agent_has_seen(world, command, output, status, may_go):
+    branch_with_a_commit(world, "spike")
+    world.git("switch", "-qc", "topic", "main")
+    world.commit(EDIT)
+    agent = world.agent()
+    agent.bash(command, output, status)
+    names = ("topic", "spike")
+    assert [name for name in names if not agent.refusal(f"git checkout -q main && git branch -D {name}")] == may_go
+
+
+def test_a_merge_does_not_cover_commits_that_were_never_pushed(world):
+    branch_with_a_commit(world)
+    world.git("push", "-qu", "origin", "topic")
+    world.commit(EDIT)
+    assert misjudged(world, "gh pr merge -s && git switch main && git branch -D topic", naming="stock.py") == []
+
+
+def test_a_remote_that_is_not_called_origin(world):
+    world.git("remote", "rename", "origin", "github")
+    assert misjudged(world, "git push -f", naming="default branch") == []
 
 
 def test_leaving_a_branch_in_the_same_call(world):

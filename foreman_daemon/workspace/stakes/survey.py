@@ -1,0 +1,151 @@
+"""Looks at what each effect of one call reaches. It decides nothing: judge/stakes/ does."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+from foreman_daemon.core.case import View
+from foreman_daemon.core.errors import ForemanError
+from foreman_daemon.core.ownership import OwnerQuestion
+from foreman_daemon.core.paths import ancestry, matches_pattern, protecting_pattern
+from foreman_daemon.core.script import within
+from foreman_daemon.core.stakes import (
+    Alter,
+    Copy,
+    Discard,
+    Effect,
+    GitEffect,
+    MoveRef,
+    Push,
+    Reach,
+    Remove,
+    Retouch,
+    Shelve,
+    Unread,
+    Unstash,
+    Write,
+)
+from foreman_daemon.core.survey import Sighting
+from foreman_daemon.judge.readers.disposable import CACHES, is_scratch
+from foreman_daemon.judge.readers.effects.wiring import settings_files
+from foreman_daemon.judge.stakes.worth import is_installation
+from foreman_daemon.workspace.git import find_root
+from foreman_daemon.workspace.stakes.exposure import OpenSighting
+from foreman_daemon.workspace.stakes.files import Files
+from foreman_daemon.workspace.stakes.history import moved_branches, pushed_branch, stashes_in
+from foreman_daemon.workspace.stakes.search import Search
+from foreman_daemon.workspace.stamps import landing, resolved, stamp_of, text_of
+
+LARGEST_SETTINGS = 2**20
+MOST_PROTECTED = 5  # Below one path. They only lengthen the message.
+
+
+class Surveyor:
+    def __init__(self, view: View) -> None:
+        self._view, self._search = view, Search(view)
+        self._files = Files(view, self._search)
+        self._moves: list[tuple[str, str]] = []  # From where, to where.
+
+    def run(self) -> tuple[list[OpenSighting], tuple[tuple[str, str], ...]]:
+        """With the path and text of each host's settings file that is reached."""
+        seen = list(filter(None, map(self._within_limits, self._view.effects)))
+        reached = [reach for each in seen for reach in each.sighting.reached]
+        paths = settings_files(self._view.place, self._view.variables, reached)
+        return seen, tuple((path, text) for path in paths if (text := text_of(path, LARGEST_SETTINGS)) is not None)
+
+    def _within_limits(self, effect: Effect) -> OpenSighting | None:
+        search = self._search
+        search.gap = search.doubt = ""
+        try:
+            seen = self._look(effect)
+        except (ForemanError, OSError, ValueError) as error:
+            return OpenSighting(Sighting(effect, gap=str(error) or type(error).__name__))
+        if seen and (search.gap or search.doubt):
+            return seen._replace(sighting=replace(seen.sighting, gap=search.gap, doubt=search.doubt))
+        return seen
+
+    def _look(self, effect: Effect) -> OpenSighting | None:
+        if isinstance(effect, Write | Retouch):
+            return OpenSighting(
+                Sighting(effect, reached=tuple(Reach(effect, p) for p in {effect.path, landing(effect)}))
+            )
+        self._search.check_time()
+        match effect:
+            case Unread():
+                return OpenSighting(Sighting(effect, gap=effect.reason))
+            case Alter():
+                return OpenSighting(Sighting(effect, reached=self._whole(effect, self._files.paths(effect.targets))))
+            case Copy():
+                return self._copy(effect)
+            case Remove():
+                return self._remove(effect)
+            case Discard():
+                found = self._files.discarded(effect)
+                return OpenSighting(Sighting(effect, reached=tuple(Reach(effect, e.loss.path) for e in found)), found)
+            case GitEffect() if os.path.isdir(effect.cwd) and (root := find_root(resolved(effect.cwd))):
+                return self._in_repository(effect, root)
+        return None
+
+    def _in_repository(self, effect: GitEffect, root: str) -> OpenSighting | None:
+        repository = self._files.repository_at(root)
+        if isinstance(effect, Push):
+            return OpenSighting(Sighting(effect, branches=tuple(pushed_branch(effect, repository))))
+        if is_scratch(root, self._view.place, self._view.variables):
+            return None
+        if isinstance(effect, MoveRef):
+            return moved_branches(effect, repository, self._search)
+        if isinstance(effect, Shelve):
+            stashes = stashes_in(effect, repository) if effect.into == "stash" else []
+            return OpenSighting(Sighting(effect, stashes=len(stashes)), self._files.discarded(effect.work))
+        assert isinstance(effect, Unstash)
+        stashes = stashes_in(effect, repository)
+        return OpenSighting(Sighting(effect, stashes=len(stashes)), () if effect.applies else stashes)
+
+    def _copy(self, effect: Copy) -> OpenSighting:
+        source, path = resolved(effect.source, follow=False) if effect.source else "", landing(effect)
+        moved = [source] if effect.moves and source else []
+        self._moves += [(each, path) for each in moved]
+        sighting = Sighting(effect, reached=(Reach(effect, path), *self._whole(effect, moved)), source=source)
+        stamp = stamp_of(source, files_only=True)
+        if not (stamp and effect.clobbers and os.path.isfile(path)) or is_installation(source, path, self._view):
+            return OpenSighting(sighting)
+        return OpenSighting(sighting, self._files.deleted(effect, [path]), OwnerQuestion(stamp))
+
+    def _remove(self, effect: Remove) -> OpenSighting:
+        paths = self._files.paths(effect.targets)
+        if effect.verb != "delete":
+            paths = [resolved(path) for path in paths]
+        if not effect.recursive:
+            paths = [path for path in paths if os.path.islink(path) or not os.path.isdir(path)]
+        if effect.mirror:
+            paths = [extra for path in paths for extra in self._not_mirrored(path, effect)]
+        removed = set(paths)
+        moved_there = [source for source, path in self._moves if not removed.isdisjoint(ancestry(path))]
+        sighting = Sighting(effect, reached=self._whole(effect, paths))
+        return OpenSighting(sighting, self._files.deleted(effect, [*paths, *moved_there]))
+
+    def _whole(self, effect: Effect, paths: list[str]) -> tuple[Reach, ...]:
+        """With the protected files below them."""
+        reached = [Reach(effect, path, whole=True) for path in paths]
+        patterns, place = self._view.settings.guard.protected_paths, self._view.place
+        for path in filter(os.path.isdir, paths if patterns else ()):
+            below = (entry.path for entry in self._search.walk(path, lambda folder: folder.name not in CACHES))
+            protected = (each for each in below if protecting_pattern(each, patterns, place))
+            reached += [Reach(effect, each) for each in islice(protected, MOST_PROTECTED)]
+        return tuple(reached)
+
+    def _not_mirrored(self, top: str, effect: Remove) -> Iterator[str]:
+        """What `rsync --delete` removes from `top`. Over a whole project, what it replaces is lost as well."""
+
+        def is_spared(path: str) -> bool:
+            return any(matches_pattern(path[len(top) :], pattern) for pattern in effect.spares)
+
+        def is_mirrored(path: str) -> bool:
+            return os.path.lexists(effect.mirror + path[len(top) :])
+
+        if within(self._view.place.root or self._view.place.cwd, top):
+            yield from (entry.path for entry in self._search.walk(top, lambda _: False) if not is_spared(entry.path))
+        elif os.path.isdir(effect.mirror):
+            entries = self._search.walk(top, lambda folder: is_mirrored(folder.path))
+            yield from (entry.path for entry in entries if not is_mirrored(entry.path) and not is_spared(entry.path))
