@@ -62,7 +62,8 @@ def is_built(path: str) -> bool:
 def is_output(ignored: str) -> bool:
     """For a path that git ignores."""
     *folders, name = ignored.rstrip("/").split("/")
-    return name in _OUTPUT or name.endswith(_OUTPUT_ENDINGS) or not (CACHES | TOP_LEVEL_OUTPUT).isdisjoint(folders)
+    is_inside = not (CACHES.isdisjoint(folders) and TOP_LEVEL_OUTPUT.isdisjoint(folders))
+    return is_inside or name in _OUTPUT or name.endswith(_OUTPUT_ENDINGS)
 
 
 def is_leftover(relative: str) -> bool:

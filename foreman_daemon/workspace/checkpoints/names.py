@@ -11,10 +11,9 @@ from collections.abc import Collection, Iterator
 EVERYWHERE = "./"  # As a name.
 EVERYTHING = ("",)  # As the paths that an undo is limited to.
 MOST_PRECIOUS_ALIKE = 100
-_PRECIOUS = (
-    r"(?i)(?:^|/)(?:\.env[^/]*|\.(?:npmrc|netrc|pypirc|pgpass|dev\.vars)|id_(?:rsa|dsa|ecdsa|ed25519)|kubeconfig"
-    r"|[^/]*(?:secret|credential|password|[._-]local\.)[^/]*|\.?(?:secrets?|credentials|keys|certs)/[^/]+"
-    r"|[^/]*\.(?:env|pem|key|p8|p12|pfx|jks|keystore|kdbx|gpg|tfvars|tfstate|local))$"
+_PRECIOUS = (  # Each branch begins with a plain character, which keeps the search quick.
+    r"/(?:\.env|\.(?:npmrc|netrc|pypirc|pgpass|dev\.vars)$|id_(?:rsa|dsa|ecdsa|ed25519)$|kubeconfig|keys/|certs/)"
+    r"|secret|credential|password|\.(?:local\.|(?:env|pem|key|p8|p12|pfx|jks|keystore|kdbx|gpg|tfvars|tfstate|local)$)"
 )
 
 
@@ -59,15 +58,19 @@ def summarised(paths: Collection[str], most: int) -> dict[str, str]:
 
 def precious_among(paths: Collection[str]) -> set[str]:
     """Keys and local settings, which are often the only copy. Not those that come by the hundred."""
-    crowds = crowding(list(filter(re.compile(_PRECIOUS).search, paths)))
+    search = re.compile(_PRECIOUS).search
+    crowds = crowding([path for path in paths if search(f"/{path.lower()}")])
     return {path for path, crowd in crowds.items() if crowd <= 2 * MOST_PRECIOUS_ALIKE}
 
 
 def crowding(paths: Collection[str]) -> dict[str, int]:
     """How many files like it each path has, here and elsewhere. One of a thousand alike is seldom written by hand."""
-    groups = {path: (_kin(path), _kind(path)) for path in paths}
-    sizes = Counter(group for pair in groups.values() for group in pair)
-    return {path: sizes[kin] + sizes[kind] for path, (kin, kind) in groups.items()}
+    kin = {path: _kin(path) for path in paths}
+    here, anywhere = Counter(kin.values()), Counter[str]()
+    for group, size in here.items():
+        anywhere[group.rpartition("/")[2]] += size
+    crowds = {group: size + anywhere[group.rpartition("/")[2]] for group, size in here.items()}
+    return {path: crowds[group] for path, group in kin.items()}
 
 
 def most_missed_first(paths: Collection[str]) -> list[str]:
@@ -76,13 +79,18 @@ def most_missed_first(paths: Collection[str]) -> list[str]:
 
 
 def _kin(path: str) -> str:
-    return path if path.endswith("/") else f"{path[: path.rfind('/') + 1]}*{os.path.splitext(path)[1]}"
+    return path if path.endswith("/") else f"{path[: path.rfind('/') + 1]}*{_ending(path)}"
 
 
 def _kind(path: str) -> str:
     if path.startswith("/"):
         return _kin(path)
-    return f"**/{os.path.basename(path[:-1])}/" if path.endswith("/") else f"**/*{os.path.splitext(path)[1]}"
+    return f"**/{os.path.basename(path[:-1])}/" if path.endswith("/") else f"**/*{_ending(path)}"
+
+
+def _ending(path: str) -> str:
+    dot = path.rfind(".")
+    return path[dot:] if dot > path.rfind("/") + 1 else ""
 
 
 def _top(path: str) -> str:

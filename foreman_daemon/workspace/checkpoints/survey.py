@@ -19,7 +19,8 @@ from foreman_daemon.workspace.git import ABSENT, Git, GitError, GitStatus, GitTi
 SURVEY_SECONDS = 8
 IGNORED_SHARE_OF_TIME = 1 / 4
 MOST_REPOSITORIES = 32
-MOST_WALKED = 30_000  # Names looked at in a folder with no git, in one that a call names, or in all ignored ones.
+MOST_WALKED = 30_000  # Names looked at in a folder with no git, or in one that a call names.
+MOST_WALKED_IN_IGNORED = 12_000  # In all ignored folders together. This is done at each prompt.
 MOST_IN_IGNORED_FOLDER = 200
 MOST_IGNORED = 1000
 
@@ -136,19 +137,19 @@ class Survey:
             self._repository(repository)
 
     def _all_ignored(self) -> None:
-        files, room = list[str](), MOST_WALKED
+        files, room = list[str](), MOST_WALKED_IN_IGNORED
         for path in self._ignored:  # An ignored repository adds its own.
-            repositories = []
+            repositories, skips = list[str](), self._output_test(path)
             if not path.endswith("/"):
-                files += [] if self._is_output(path) else [path]
+                files += [] if skips(path) else [path]
             elif is_repository(self.root, path):
                 repositories = [path]
-            elif self._is_output(path):  # Such as `vendor/`, where somebody may be working in a clone.
+            elif skips(path):  # Such as `vendor/`, where somebody may be working in a clone.
                 with contextlib.suppress(OSError):
                     inside = listed(self.root, path, MOST_IN_IGNORED_FOLDER)
                     repositories = [each for each in inside if each.endswith("/") and is_repository(self.root, each)]
             elif path != self._data:
-                found = self._walk(path, self._is_output, max(room, 2 * MOST_IN_IGNORED_FOLDER))
+                found = self._walk(path, skips, max(room, 2 * MOST_IN_IGNORED_FOLDER))
                 room -= len(found.files)
                 repositories = found.repositories
                 if len(found.files) > MOST_IN_IGNORED_FOLDER:
@@ -161,11 +162,10 @@ class Survey:
         self._add(files[:MOST_IGNORED], Role.LOOSE, aside=True)
         self.surplus = files[MOST_IGNORED:]
 
-    def _is_output(self, ignored: str) -> bool:
-        """Counted from the top of its own repository."""
-        return is_output(
-            ignored.removeprefix(max((each for each in self.bases if ignored.startswith(each)), default=""))
-        )
+    def _output_test(self, ignored: str) -> Callable[[str], bool]:
+        """For what is at or below this path, counted from the top of its own repository."""
+        top = max((len(folder) for folder in self.bases if ignored.startswith(folder)), default=0)
+        return lambda path: is_output(path[top:])
 
     def _named(self, absolute: str) -> None:
         """A path that a call is about to destroy is kept even if it is ignored or outside, but not if git has it."""
