@@ -36,9 +36,7 @@ def _without_effect(settings: Settings) -> Iterator[str]:
         key = f'hooks.responsibilities."{name}"'
         if not table.enabled:
             continue
-        if name not in BUILT_IN_CHECKS and not table.kind:
-            yield f'{key} is not honoured: it needs a Python extension. Rewrite it with kind = "declarative".'
-        elif table.routing_instructions and table.always is None and name != DOCUMENTATION:
+        if table.routing_instructions and table.always is None and name != DOCUMENTATION:
             yield f"{key}.routing_instructions has no effect, and it is always active. Add always = false."
         if name in BUILT_IN_CHECKS:
             if table.failure_action:

@@ -1,5 +1,6 @@
 """The routes that hosts call, and the user's overruling of their answers."""
 
+import asyncio
 from typing import Annotated
 
 from fastapi import APIRouter, Path, Request, Response
@@ -82,5 +83,6 @@ class Health(BaseModel):
 async def health(request: Request) -> Health:
     """Answers as soon as the daemon is ready for hooks."""
     supervisor = services(request).supervisor
-    problems = problems_of(supervisor.layout, supervisor.configs.load(caller_variables(request)))
+    config = await supervisor.extensions.extended(supervisor.configs.load(caller_variables(request)))
+    problems = await asyncio.to_thread(problems_of, supervisor.layout, config)
     return Health(version=VERSION, paused=supervisor.layout.paused, problems=problems)

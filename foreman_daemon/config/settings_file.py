@@ -74,7 +74,8 @@ def not_utf8(content: bytes, error: UnicodeDecodeError) -> str:
 
 
 def _unknown_rules(settings: Settings) -> Iterator[tuple[Location, str]]:
-    for name in settings.rules.keys() - RULES.keys():
+    extended = tuple(f"{name}-" for name in settings.extensions)  # Those are checked when the extension is loaded.
+    for name in (name for name in settings.rules.keys() - RULES.keys() if not name.startswith(extended)):
         yield ("rules", name), f"no such rule; the nearest is {nearest(name, RULES)}"
 
 

@@ -76,10 +76,7 @@ class ConfigSource:
             settings, kept = _fallback(good, content)
             problems = [f"{path}: {mistake}. {kept}" for mistake in mistakes.args]
         else:
-            problems = [
-                f"{path}: extensions.{name}: Python extensions are not loaded; write it as a declarative responsibility"
-                for name in settings.extensions
-            ]
+            problems = []
             if self._keeps_last_good and isinstance(content, bytes):
                 _keep(last_good, content)
         return _Reading(content, settings, problems, good)

@@ -72,6 +72,7 @@ async def _serve(layout: Layout, lock: int, listener: socket.socket) -> None:
         await services.crew.close()
         server.should_exit = True
         await serving
+        supervisor.extensions.close()
         await supervisor.panel.close()
     if daemon_lock.database_damaged and daemon_lock.is_own(layout.database):
         schema.set_aside(Path(layout.database))

@@ -13,6 +13,7 @@ from foreman_daemon.core.case import Case
 from foreman_daemon.core.events import Envelope, Prompt
 from foreman_daemon.core.text import digest, excerpt
 from foreman_daemon.store.schema import damaged_copies
+from foreman_daemon.supervisor.extending.faults import extension_problems
 from foreman_daemon.workspace.scope import fault_of, lies_below
 
 MOST_REMEMBERED = 256
@@ -24,7 +25,13 @@ def problems_of(layout: Layout, config: Config) -> list[str]:
         f"The database was damaged, so a new one was begun. The old one is kept as {copy}; move or delete it."
         for copy in damaged_copies(Path(layout.database))
     ]
-    return [*config.problems, *_idle_entries(config), *panel.problems(config.settings, config.variables), *damaged]
+    return [
+        *config.problems,
+        *_idle_entries(config),
+        *panel.problems(config.settings, config.variables),
+        *extension_problems(layout, config),
+        *damaged,
+    ]
 
 
 def _idle_entries(config: Config, above: str | None = None) -> list[str]:

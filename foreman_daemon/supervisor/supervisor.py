@@ -28,9 +28,11 @@ from foreman_daemon.judge.facts import COMMANDS, SURVEY
 from foreman_daemon.judge.memory import reducer
 from foreman_daemon.judge.memory.work import overrule
 from foreman_daemon.judge.readers.shell.allowance import may_multiply
+from foreman_daemon.judge.rules import RULES
 from foreman_daemon.store import decisions, sessions
 from foreman_daemon.store.database import Database, Query
 from foreman_daemon.supervisor import safekeeping
+from foreman_daemon.supervisor.extending.extensions import Extensions
 from foreman_daemon.supervisor.facts import gather
 from foreman_daemon.supervisor.facts.provider import Sources
 from foreman_daemon.supervisor.facts.scripts import with_own_scripts
@@ -67,6 +69,7 @@ class Supervisor:
         self.configs = ConfigSource(layout.data_dir, keeps_last_good=True)
         self.checkpoints = Checkpoints(layout.data_dir)
         self.panel = Panel(database)
+        self.extensions = Extensions(layout)
         self.feed = Feed()
         self.feed.latest = self._last_id = last_decision_id
         self._residents = Residents()
@@ -140,14 +143,15 @@ class Supervisor:
         return resident.stored
 
     async def _supervise(self, stored: sessions.Stored, arrival: _Arrival) -> tuple[Verdict, bytes]:
-        began, envelope, config = time.perf_counter(), arrival.envelope, arrival.config
+        began, envelope, config = time.perf_counter(), arrival.envelope, await self.extensions.extended(arrival.config)
         given = (stored.session, envelope.event, arrival.place, time.time(), config.settings, config.variables)
         case = Case(*given, envelope.subagent)
         slow = arrival.large or _may_be_slow(case)
         case = await with_own_scripts(await _compute(slow, partial(open_case, case, envelope.work_id)))
         if isinstance(case.event, Prompt) and case.session.parent is None:
             tell_once(case, await asyncio.to_thread(problems_of, self.layout, config))
-        rules, sources = enabled(case), Sources(self.database, self.checkpoints, self.panel.wanted_commands(case))
+        rules = enabled(case, [*RULES.values(), *self.extensions.rules(config.settings)])
+        sources = Sources(self.database, self.checkpoints, self.extensions, self.panel.wanted_commands(case))
         wanted = needed(rules) | ({COMMANDS} if sources.commands else set())
         await gather(case, wanted | ({SURVEY} if config.settings.checkpoints.enabled else set()), sources)
         slow = slow or not all(isinstance(effect, Write) for effect in case.effects)  # It may read the prompt.

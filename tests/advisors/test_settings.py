@@ -73,7 +73,6 @@ def test_a_file_as_windows_saves_it_means_the_same():
         ("", KEYED | {"FOREMAN_JEV_PAIR_BUDGET_BYTES": "99999"}, "FOREMAN_JEV_PAIR_BUDGET_BYTES: Input should"),
         ("", KEYED | {"FOREMAN_JEV_TIMEOUT_SECONDS": "1", "FOREMAN_DECISION_TIMEOUT_SECONDS": "2"}, "disagree"),
         ("", KEYED | {"FOREMAN_MAX_RETRIES": "0"}, "FOREMAN_MAX_RETRIES=0 is not honoured"),
-        ("[extensions.acme]\n" + table("acme.scan", "settings.depth = 2"), KEYED, '"acme.scan" is not honoured'),
         (STOCK.replace("always = false", ""), KEYED, "routing_instructions has no effect"),
         (table("core.completion", 'failure_action = "stop"'), KEYED, "failure_action has no effect"),
         (table("core.completion", 'checks.neat.instructions = "Neat?"'), KEYED, "neat is asked but decides nothing"),

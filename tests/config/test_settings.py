@@ -60,7 +60,6 @@ def test_a_file_as_editors_save_it_reads_the_same(tmp_path, text):
         (OWN_RULE.replace("^", "(") + 'match = ["x"]', "pattern: not a regular expression"),
         ('\n\nmode = "observe', "not valid TOML"),
         (CLEAN.encode("utf-16"), "line 1 is not UTF-8"),
-        ("[extensions.lint]", "extensions.lint: Python extensions are not loaded"),
         pytest.param("#" * (2**20 + 1), "over the limit of 1 MiB", id="huge"),
     ],
 )

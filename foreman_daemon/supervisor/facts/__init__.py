@@ -7,7 +7,17 @@ from typing import Any
 from foreman_daemon.core.case import Case, Fact, Unknown
 from foreman_daemon.core.errors import ForemanError
 from foreman_daemon.core.state import sealed
-from foreman_daemon.supervisor.facts import changes, children, commands, commits, named_files, snapshot, stakes, written
+from foreman_daemon.supervisor.facts import (
+    changes,
+    children,
+    commands,
+    commits,
+    extensions,
+    named_files,
+    snapshot,
+    stakes,
+    written,
+)
 from foreman_daemon.supervisor.facts.provider import Provider, Sources
 
 # In this order: what the commands write is not among the job's changes.
@@ -20,6 +30,7 @@ PROVIDERS: tuple[Provider[Any], ...] = (
     commits.PROVIDER,
     named_files.PROVIDER,
     commands.PROVIDER,
+    extensions.PROVIDER,
 )
 
 log = logging.getLogger(__name__)

@@ -6,6 +6,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from foreman_daemon.core.case import Case, Fact, Unknown
 from foreman_daemon.store.database import Database
+from foreman_daemon.supervisor.extending.extensions import Extensions
 from foreman_daemon.workspace.checkpoints import Checkpoints
 
 T = TypeVar("T")
@@ -14,6 +15,7 @@ T = TypeVar("T")
 class Sources(NamedTuple):
     database: Database
     checkpoints: Checkpoints
+    extensions: Extensions
     commands: Collection[str] = ()  # The evidence commands that a decision model will be shown.
 
 
