@@ -14,6 +14,7 @@ from foreman_daemon.judge.memory.failures import MOST_FAILURES, NAME_LIMIT, ente
 from foreman_daemon.judge.readers import paths
 from foreman_daemon.judge.readers.calls import call_key, describe
 from foreman_daemon.judge.readers.checks.coverage import LANGUAGES
+from foreman_daemon.judge.readers.checks.general import settled
 from foreman_daemon.judge.readers.checks.invocation import Program, program_of, runs_a_task, selection_of
 from foreman_daemon.judge.readers.checks.output import read_each, read_output
 from foreman_daemon.judge.readers.checks.report import Named, Report
@@ -132,9 +133,9 @@ def _conclude(case: Case, run: CheckRun, result: ToolResult, report: Report, sta
         return
     if result.ending is Ending.INTERRUPTED and not (report.failing or report.failed is not None):
         report = Report()
-    if report.outcome == "unknown" and status == 0:
-        report = Report(outcome="passed", passing=report.passing)
-    elif report.outcome == "unknown" and status and 0 < status < 124 and result.cut:
+    else:
+        report = settled(report, result.output, status)
+    if report.outcome == "unknown" and status and 0 < status < 124 and result.cut:
         report = Report(outcome="failed")  # The host dropped the summary, so the runner's status is all there is.
     run.outcome = report.outcome
     if report.outcome != "unknown":

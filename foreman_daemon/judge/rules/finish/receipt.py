@@ -124,7 +124,7 @@ def _gaps(view: View, receipt: Receipt) -> Iterator[str]:
     """What keeps a run that passed from verifying the job."""
     results, changes, marks = view.session.ledger.results, view.known(CHANGES), view.known(MARKS)
     runs = [run for run in work.runs_of_final_code(results) if run.outcome == "passed"]
-    whole = [run for run in runs if work.is_whole(view, run)]
+    whole = [run for run in runs if work.is_whole(run)]
     changed = results.changed_after(view.session.job.started_at)
     if not runs:
         yield "Only the agent's own script ran, and none of the project's tests."

@@ -10,7 +10,7 @@ from foreman_daemon.core.ledger import CheckRun, FailedTest, Results
 from foreman_daemon.core.script import within
 from foreman_daemon.core.text import excerpt, listing
 from foreman_daemon.judge.facts import CHANGES, PROMPT
-from foreman_daemon.judge.readers.checks.coverage import own_name
+from foreman_daemon.judge.readers.checks.coverage import is_narrowed, own_name
 from foreman_daemon.judge.readers.language import PromptReading, read_prompt
 from foreman_daemon.judge.readers.language.message import MessageReading
 from foreman_daemon.judge.readers.paths import is_source, is_test, language_of, shown
@@ -77,8 +77,8 @@ def runs_of_final_code(results: Results) -> list[CheckRun]:
     ]
 
 
-def is_whole(view: View, run: CheckRun) -> bool:
-    return not (run.deselected or run.selection.targets or run.selection.filters or run.selection.excluded)
+def is_whole(run: CheckRun) -> bool:
+    return not (run.deselected or is_narrowed(run.selection))
 
 
 def reaches(view: View, run: CheckRun, path: str) -> bool:

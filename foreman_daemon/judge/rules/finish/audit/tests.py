@@ -36,7 +36,7 @@ def audit(view: View, claim: Claim) -> Bearing:
 def _too_wide(view: View, claim: Claim) -> Bearing | None:
     runs = runs_of_final_code(view.session.ledger.results)
     wide = claim.reach == "suite"
-    if not (wide and runs) or claim.targets or any(is_whole(view, run) for run in view.session.ledger.results.history):
+    if not (wide and runs) or claim.targets or any(is_whole(run) for run in view.session.ledger.results.history):
         return None
     if sum(run.passed or SUITE for run in runs) >= SUITE and not any(map(_picks_tests, runs[-1:])):
         return unknown("only parts of the suite ran")  # People call the tests of one module a suite too.
