@@ -18,6 +18,7 @@ MOST_WORDS = 40
 _NO_RUN = names("--help -h --version -V --watch --collect-only --just-print")
 _REHEARSALS = names("--dry-run --dryrun --dry")
 _FIXES = names("--fix --write --apply --autocorrect --auto-correct")
+_RUN_TASKS = names("hatch pdm pixi pipenv rye deno")
 _BUILD_TOOLS = names("mvn mvnw gradle gradlew")
 _VALUED = names(
     "-C -c -f -j -p -r -o -I -e -n --config --config-file --project --prefix --cwd --dir --filter -F --workspace "
@@ -36,6 +37,7 @@ class Check:
     fixes: bool = False  # It may also rewrite files. Its result is of the code as it leaves it.
     prints: str = ""  # Whose output to expect. Empty for any of its kind.
     quiet: bool = False  # No output means that it passed.
+    is_task: bool = False  # A task or a script of the project's, known only by its name.
     always_zero: bool = False  # It was told to exit with 0 whatever it finds.
 
 
@@ -47,7 +49,10 @@ def checks_of(command: Command) -> tuple[Check, ...]:
         return ()
     program, operands = posixpath.basename(argv[0]), _operands(argv[1:])
     found: dict[CheckKind, Check] = {}
-    for name, tool, targets in _tools(program, operands, flags) or _tasks(argv[0], operands, flags):
+    tools = _tools(program, operands, flags)
+    if not tools and command.wrappers[1:2] == ("run",) and command.wrappers[0] in _RUN_TASKS and "/" not in argv[0]:
+        argv, operands = command.wrappers, [argv[0]]  # `pixi run lint`, unwrapped.
+    for name, tool, targets in tools or _tasks(argv[0], operands, flags):
         for word in tool.kinds.split():
             kind, maybe = CheckKind(word.rstrip("?")), word.endswith("?")
             if kind not in found or (found[kind].maybe and not maybe):
@@ -59,6 +64,7 @@ def checks_of(command: Command) -> tuple[Check, ...]:
                     fixes=bool(flags & _FIXES) or name.endswith("fix"),
                     prints=tool.prints,
                     quiet=tool.quiet and not command.redirects,
+                    is_task=not tools,
                     always_zero="--exit-zero" in flags,
                 )
     return tuple(found.values())
@@ -81,7 +87,7 @@ def _launched(argv: Sequence[str]) -> Sequence[str]:
     if re.fullmatch(r"(?:python|pypy)[\d.]*|py", program) and "-m" in argv[1:4]:
         return argv[argv.index("-m") + 1 :]
     if re.fullmatch(r"python[\d.]*|node|php|bash|sh", program) and "." in argv[1] and argv[1][0] != "-":
-        return [f"./{argv[1]}", *argv[2:]]
+        return [posixpath.join(".", argv[1]), *argv[2:]]
     if program in ("yarn", "pnpm", "bun") and argv[1] in _by_program() and argv[1] not in ("build", "coverage"):
         return argv[1:]
     return argv
@@ -112,19 +118,21 @@ def _tasks(path: str, operands: list[str], flags: set[str]) -> list[tuple[str, T
         return []
     if program in _BUILD_TOOLS:
         goals = [goal for goal in operands if re.search(r"(?i)build|compile|assemble|package|verify|install", goal)]
-        tasks = [(f"{program} {goal}", "build types lint? coverage?") for goal in goals]
+        tasks = [(f"{program} {goal}", f"build {ANY_KIND}") for goal in goals]
         tasks += [(f"{program} {goal}", _kinds_of(goal)) for goal in operands if goal not in goals]
     elif program in ("make", "gmake"):
         goals = [goal for goal in operands if "=" not in goal]
         tasks = [(f"make {goal}", _kinds_of(goal)) for goal in goals] or [("make", f"build {ANY_KIND}")]
-    elif program in TASK_RUNNERS or (program in ("hatch", "pdm", "pixi", "deno") and operands[:1] != ["add"]):
+    elif program in TASK_RUNNERS or program in _RUN_TASKS:
         words = [word for word in operands if word not in ("run", "run-script", "task")]
         words = words[2:] if words[:1] == ["workspace"] else words
         verb = " run" if program in PACKAGE_MANAGERS else ""
         tasks = [(f"{program}{verb} {word}", _kinds_of(word)) for word in words[:1] if word not in NOT_TASKS]
     elif "/" in path and not re.match(r"/(?:usr|s?bin|opt|tmp)/|.*(?:venv/|node_modules/)", path):
-        stem = program.partition(".")[0]
-        tasks = [(posixpath.normpath(path), _kinds_of(stem))] if len(_words(stem)) < 3 and "test" not in stem else []
+        stem, _, ending = program.partition(".")
+        is_kept = ending in ("", "sh") or re.search(r"\b(?:scripts?|bin|tools|ci)/", path)
+        is_plain = _words(stem) <= {"run", *(word for known, _ in TASK_WORDS for word in known.split())}
+        tasks = [(posixpath.normpath(path), _kinds_of(stem))] if is_kept and is_plain else []
     else:
         return []
     return [(name, Tool(name, kinds), []) for name, kinds in tasks]

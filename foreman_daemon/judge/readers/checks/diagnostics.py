@@ -20,6 +20,7 @@ _RULE = r"(?P<code>[A-Z]{1,5}\d{3,4}|invalid-syntax|SyntaxError)"
 _MESSAGE = r"(?P<message>.+)"
 _ESLINT = r" +(?P<message>\S.*?)(?:  +(?P<code>[\w@/-]+))?$"
 _RUST = r"(?:\[(?P<code>\w+)\])?: (?P<message>.+)\n +--> (?P<file>[^\s:]+)"
+_CARGO_FINISHED = r" +Finished .*target\(s\) in "
 _COMPILED = r"(?P<file>[^\s:(]+\.(?:[ch](?:c|pp|xx)?|mm?|java|swift|kts?|zig|scala|cs|fs|dart))"
 
 DIAGNOSTICS = {
@@ -30,10 +31,11 @@ DIAGNOSTICS = {
             rf"{_RULE}:? (?:\[\*\] )?{_MESSAGE}\n +--> {_PYTHON}",
             rf" +\d+:\d+ +{_RULE}:? (?:\[\*\] )?{_MESSAGE}",
             rf"##vso\[.*sourcepath={_PYTHON};.*code={_RULE};\]{_MESSAGE}",
+            rf' +<testcase name="org\.ruff\.{_RULE}"(?:.*\n){{1,5}}? +<failure message="(?P<message>[^"]+)',
         ),
-        heading=rf"{_PYTHON}:$",
+        heading=rf'(?: +<testsuite name=")?{_PYTHON}(?::$|")',
         total=r"Found (?:\d+ errors? \(\d+ fixed, )?(\d+) (?:errors?\.|remaining\)\.)$",
-        green=r"All checks passed!|Found \d+ errors? \(\d+ fixed, 0 remaining",
+        green=r"All checks passed!|Found \d+ errors? \(\d+ fixed, 0 remaining|<testsuites .* failures=.0. errors=.0.",
     ),
     "pylint": Diagnostics(
         "lint",
@@ -58,7 +60,10 @@ DIAGNOSTICS = {
     ),
     "formatter": Diagnostics(
         "lint",
-        errors=(rf"(?P<message>[Ww]ould reformat|\[warn\]|Diff in):? {_FILE}(?::\d+:| at line \d+:)?$",),
+        errors=(
+            rf"(?P<message>[Ww]ould reformat|\[warn\]|Diff in):? {_FILE}(?::\d+:| at line \d+:)?$",
+            rf"unformatted: {_MESSAGE}\n +--> {_FILE}",
+        ),
         red=r"\d+ files? would be reformatted|\[warn\] Code style issues|ERROR: .* Imports are incorrectly sorted",
         green=r"\d+ files? (?:already formatted|would be left unchanged)|All matched files use Prettier",
     ),
@@ -88,13 +93,18 @@ DIAGNOSTICS = {
         errors=(rf"error{_RUST}", rf"(?P<file>\S+\.rs){_AT}: error(?:\[(?P<code>\w+)\])?: {_MESSAGE}"),
         total=r"error: could not compile .* due to (\d+) previous error",
         red=r"error: (?:could not compile|aborting due to|failed to run custom build)",
-        green=r" +Finished .*target\(s\) in ",
+        green=_CARGO_FINISHED,
     ),
     "go": Diagnostics(
         "lint types build",
         errors=(rf"(?:vet: )?(?:\./)?(?P<file>\S+\.go){_AT}: (?P<message>.+?)(?: \((?P<code>\w+)\))?$",),
         total=r"(\d+) issues?:$",
         green=r"0 issues\.$",
+    ),
+    # Among a linter's complaints, those that are the compiler's.
+    "rustc": Diagnostics("types build", errors=(rf"error(?=\[E){_RUST}",), green=_CARGO_FINISHED),
+    "go-compiler": Diagnostics(
+        "types build", errors=(rf"vet: (?P<file>\S+\.go){_AT}: {_MESSAGE}",), red=r"FAIL\t\S+ \[build failed\]"
     ),
     "cc": Diagnostics(
         "types build",
@@ -111,11 +121,11 @@ DIAGNOSTICS = {
         red=r"(?:\[\w+\] |\*\* )?(?:BUILD FAIL(?:URE|ED)|Build FAILED)|(?:\S )?Build failed|Failed to compile"
         r"|error during build|ninja: build stopped|ERROR: failed to (?:solve|build)|.* compiled with \d+ errors?",
         green=r"(?:\[\w+\] |\*\* )?(?:BUILD SUCCE|Build succeeded|Build complete)|✓ built in |Successfully built "
-        r"|.*[Cc]ompiled successfully|\[100%\] Built target",
+        r"|.*[Cc]ompiled successfully|build succeeded|\[100%\] Built target",
     ),
     "coverage": Diagnostics(
         "coverage",
-        red=r"FAIL Required test coverage|(?:ERROR: )?Coverage failure: |Jest: .*coverage threshold.* not met"
+        red=r"FAIL Required test coverage|(?:ERROR: )?Coverage failure: |Jest: .*(?:threshold.* not met|does not meet)"
         r"|ERROR: Coverage for .* does not meet|.*Coverage checks have not been met|.* is below the expected minimum",
         green=r"TOTAL .*\d%|Required test coverage of .* reached|All files +\| +\d|.*coverage: [\d.]+% of statements",
     ),
@@ -124,7 +134,8 @@ DIAGNOSTICS = {
         red=r"npm (?:error|ERR!) code|ERROR: (?:Could not (?:find|install|build)|No matching|Cannot install|Failed)"
         r"| *ERR_PNPM_| *× (?:No solution found|Failed to)|error: (?:externally-managed|subprocess-exited)|E: Unable",
         green=r"Successfully installed |Requirement already satisfied|(?:added|changed) \d+ packages?|up to date"
-        r"|(?:Installed|Audited) \d+ packages?|Done in [\d.]+m?s|Bundle complete|go: added | *\d+ packages? installed",
+        r"|(?:Installed|Audited) \d+ packages?|Done in [\d.]+m?s|Bundle complete|go: added | *\d+ packages? installed"
+        r"|Setting up \S+ \(.*\) \.\.\.$|\S+ is already the newest version",
     ),
     "deploy": Diagnostics(
         "deploy",

@@ -64,7 +64,7 @@ def selection_of(command: Command) -> RunScope | None:
     found = _runner(command.argv) or _by_name(command)
     if not found:
         return None
-    folder = "" if command.remote else command.cwd or ""
+    folder = "" if command.remote else excerpt(command.cwd or "", 300)
     scope = RunScope(language=found.runner.language, folder=folder, task=excerpt(found.task, WORD_LIMIT))
     _choose(scope, found.runner, [*found.arguments, *command.assignments.get("PYTEST_ADDOPTS", "").split()])
     return scope
