@@ -25,6 +25,7 @@ TEXT = "\n".join(
 )
 COMMANDS = """pytest 'tests/test_price.py::test_total[@]' -k @ --deselect tests/test_@.py
 npm run test:@
+cd @ && pytest
 go test -run TestPay/@ ./...
 cargo test @
 python -m unittest tests.@
