@@ -188,6 +188,25 @@ def test_a_file_that_is_written_during_the_undo_stays(tree):
     assert tree.read("shop/price.py") == "saved just now\n"
 
 
+def test_a_link_to_itself_in_a_folders_place_hides_no_loss(tree):
+    good = wrecked(tree)
+    (tree.root / "shop").symlink_to("shop")
+    assert (tree.undo().failed, contents(tree.root)) == ({}, good)
+
+
+@pytest.mark.skipif(os.geteuid() == 0, reason="no folder is closed to root")
+@pytest.mark.parametrize("mode", [0o555, 0])
+def test_a_closed_folder_fails_alone_until_it_is_opened(tree, mode):
+    tree.put({"shop/price.py": "mine\n"})
+    good = wrecked(tree)
+    tree.put({"shop/price.py": "bad\n"})
+    (tree.root / "shop").chmod(mode)
+    failed = tree.undo().failed
+    (tree.root / "shop").chmod(0o755)
+    assert failed["shop/price.py"] == "Permission denied" and tree.read("notes.md") == "notes\n"
+    assert (tree.undo().failed, contents(tree.root)) == ({}, good)
+
+
 def test_with_no_room_for_its_own_checkpoint_an_undo_changes_nothing(tree):
     tree.take()
     tree.put({"README.md": "only copy\n"})

@@ -1,5 +1,6 @@
 """How the working tree differs from a checkpoint. Only the paths that can differ are looked at."""
 
+import os
 import stat
 from collections import defaultdict
 from collections.abc import Callable, Collection
@@ -37,6 +38,9 @@ def compare(checkpoint: Checkpoint, survey: Survey, wanted: Callable[[str], bool
     result, disk = Comparison(head_moved=len(heads) > 1), Disk(survey.root)
     paths = set(filter(wanted, {*checkpoint.files, *survey.paths, *_committed_since(checkpoint, survey, result.lost)}))
     committed = _committed(checkpoint, survey, paths - checkpoint.files.keys(), result.lost)
+    # git is silent about the files of a folder whose place a looping link has taken.
+    if links := tuple(f"{path}/" for path in paths - checkpoint.files.keys() if os.path.islink(disk.absolute(path))):
+        paths.update(filter(wanted, (path for path in committed if path.startswith(links))))
     for path in sorted(paths):
         held = path in checkpoint.files
         base = None if held else checkpoint.base_of(path)
@@ -62,8 +66,8 @@ def _look(disk: Disk, path: str, then: Version | None) -> Version | None:
     """A file is read only if there is a version to compare it with."""
     try:
         found = disk.stat(path)
-    except OSError:
-        return then
+    except OSError:  # It cannot be seen, so nothing shows that it is still the same.
+        return then and then._replace(id="")
     if found is None:
         return None
     if then is None or untouched(found, then):

@@ -1,6 +1,7 @@
 """Reads and writes single files of a working tree, never through a symbolic link."""
 
 import contextlib
+import errno
 import hashlib
 import os
 import re
@@ -24,15 +25,16 @@ class Disk:
 
     def stat(self, path: str) -> os.stat_result | None:
         """None unless it is a regular file or a link, in a real folder."""
-        try:
-            found = os.lstat(full := self.absolute(path))
-        except (FileNotFoundError, NotADirectoryError):
-            return None
-        folder = os.path.dirname(full)
+        folder = os.path.dirname(full := self.absolute(path))
         if folder not in self._linked:
             self._linked[folder] = os.path.realpath(folder) != folder
-        keepable = stat.S_ISREG(found.st_mode) or stat.S_ISLNK(found.st_mode)
-        return found if keepable and not self._linked[folder] else None
+        try:
+            found = None if self._linked[folder] else os.lstat(full)
+        except OSError as error:
+            if error.errno in (errno.ENOENT, errno.ENOTDIR, errno.ELOOP):
+                return None
+            raise
+        return found if found and (stat.S_ISREG(found.st_mode) or stat.S_ISLNK(found.st_mode)) else None
 
     def state(self, path: str) -> tuple[int, ...] | None:
         """It differs once the file has been written or replaced. None if there is none to be seen."""

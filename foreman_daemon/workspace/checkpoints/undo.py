@@ -107,7 +107,7 @@ class Undo:
         with shadow.locked():
             shadow.renew(target)
             before = Capture(survey, shadow, settings, CheckpointKind.UNDO, f"before the undo to {target}").checkpoint()
-            before.files |= dict.fromkeys(self.writes.keys() - present)
+            before.files |= dict.fromkeys({path for path, found in self.writes.items() if not found.now} - {*present})
             before.attempt = Attempt(target, self.choice.paths, self.choice.exact, False, self._first(before, present))
             shadow.save(before)
         return before, {
