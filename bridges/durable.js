@@ -6,7 +6,7 @@ import { Conversation } from "./lib/conversation.js";
 import { Daemon, Paused } from "./lib/daemon.js";
 import { BRIEF_WAIT_MS, createHook, denial, failure, NO_TEXT, refuses } from "./lib/hook.js";
 import { isPaused } from "./lib/shim.js";
-import { textOf } from "./lib/text.js";
+import { plain, textOf } from "./lib/text.js";
 
 /**
  * @import { Context } from "@earendil-works/chord/context"
@@ -18,7 +18,7 @@ import { textOf } from "./lib/text.js";
 
 const NO_JOB = "This submission has no text, only images, and there is no earlier job to continue. Say what to do.";
 
-/** The supervisor's refusal of a run, as opposed to a fault on the way to it. */
+/** The supervisor's refusal of a run, as opposed to a fault on the way to it. Its `cause` is for the user. */
 class Refusal extends Error {}
 
 /** @type {typeof import("./durable.js").createForemanDurable} */
@@ -50,23 +50,24 @@ export function createForemanDurable(options) {
 
 class Bridge {
   #options;
+  #daemon;
   #hook;
   #lastNotice = "";
 
   /** @param {DurableOptions} options */
   constructor(options) {
-    const daemon = new Daemon(options);
+    this.#daemon = new Daemon(options);
     this.#options = options;
     this.#hook = createHook(async (body, signal) => {
       try {
         if (!options.socketPath && isPaused(options)) throw new Paused();
-        return await daemon.send("POST", "/v1/hooks/pi-durable", body, signal);
+        return await this.#daemon.send("POST", "/v1/hooks/pi-durable", body, signal);
       } catch (error) {
         if (!(error instanceof Paused)) throw error;
         this.#notify(error.message);
         return "{}";
       }
-    }, options.timeoutMs);
+    }, options);
   }
 
   /**
@@ -93,8 +94,8 @@ class Bridge {
       return await hook(at);
     } catch (error) {
       at.signal?.throwIfAborted(); // A harness that is closing must leave the run to be resumed.
-      const reason = error instanceof Refusal ? error.message : failure(error).reason;
-      console.error(`foreman: ${reason}`);
+      const reason = error instanceof Refusal ? error.message : failure(error, this.#options).reason;
+      console.error(`foreman: ${(error instanceof Refusal && error.cause) || reason}`);
       return at.abort(reason);
     }
   }
@@ -140,7 +141,7 @@ class Bridge {
    */
   async beforeTool(at, call) {
     const answer = await this.#ask(at, { type: "beforeTool", call });
-    if (answer.action === "halt") await at.note({ halt: answer.reason });
+    if (answer.action === "halt") await at.note({ halt: answer.reason, haltShown: answer.shown ?? "" });
     // Durable has no way to advise before a call, so a warning blocks it too.
     if (answer.action !== "allow") return { block: denial(answer) };
     const { halt } = await at.notes(); // From another call of this batch.
@@ -163,7 +164,7 @@ class Bridge {
     }
     const answer = await this.#ask(at, event);
     if (answer.action === "allow") return undefined;
-    if (refuses(answer)) await at.note({ halt: answer.reason });
+    if (refuses(answer)) await at.note({ halt: answer.reason, haltShown: answer.shown ?? "" });
     if (!call.parent) return { ...result, output: [...(result.output ?? []), { type: "text", text: answer.reason }] };
     await at.note({ unread: answer.reason }); // A nested call's result goes to a script, not to the model.
     return undefined;
@@ -195,11 +196,12 @@ class Bridge {
     if (!refuses(answer) && first !== said) answer = await judge(said);
 
     if (answer.action === "inject_context") console.error(`foreman: ${answer.reason}`);
+    if (answer.action !== "block") await this.#showReceipt(at);
     if (!refuses(answer)) return undefined;
     if (answer.failed) throw new Refusal(answer.reason);
     // A queued submission makes Durable drop a continuation in silence, so the next request checks that it arrived.
     await at.note({ unread: answer.reason, sentBack: sentBack || api.taskId });
-    if (answer.action === "halt" || continued) throw new Refusal(answer.reason);
+    if (answer.action === "halt" || continued) throw new Refusal(answer.reason, { cause: answer.shown });
     return /** @type {const} */ ({ kind: "continue", continue: answer.reason });
   }
 
@@ -210,11 +212,29 @@ class Bridge {
    */
   async #ask(at, event, identity, signal = at.signal) {
     const [{ cwd = this.#options.cwd }, { work }] = await Promise.all([at.view(), at.notes()]);
-    const session = { session_id: JSON.stringify([this.#options.sessionId, at.id]), cwd: resolve(cwd) };
+    const session = { session_id: this.#sessionId(at), cwd: resolve(cwd) };
     const answer = await this.#hook({ ...session, work_id: work || undefined, ...identity, event }, signal);
     at.signal?.throwIfAborted();
     if (answer.notice) this.#notify(answer.notice);
     return answer;
+  }
+
+  /** @param {Conversation} at */
+  #sessionId(at) {
+    return JSON.stringify([this.#options.sessionId, at.id]);
+  }
+
+  /**
+   * The run ends as it was judged, whether or not its receipt can be had.
+   * @param {Conversation} at
+   */
+  async #showReceipt(at) {
+    if (!this.#options.socketPath && isPaused(this.#options)) return;
+    const route = `/v1/sessions/${encodeURIComponent(this.#sessionId(at))}?client=pi-durable`;
+    const limits = { signal: at.signal, timeoutMs: BRIEF_WAIT_MS };
+    const session = await this.#daemon.ask("GET", route, undefined, limits).catch(() => ({}));
+    const { receipt_text: text } = /** @type {{receipt_text?: string}} */ (session);
+    if (text) console.error(plain(text));
   }
 
   /** @param {string} notice */
@@ -229,6 +249,6 @@ class Bridge {
  * @returns {Promise<undefined>}
  */
 async function holdHalt(at) {
-  const { halt } = await at.notes();
-  if (halt) throw new Refusal(halt);
+  const { halt, haltShown } = await at.notes();
+  if (halt) throw new Refusal(halt, { cause: haltShown });
 }

@@ -25,7 +25,7 @@ export function createForemanPi(options = {}) {
       daemon
         ? daemon.send("POST", "/v1/hooks/pi", body, signal)
         : runShim(options, ["hook", "--client", "pi"], body, signal),
-    options.timeoutMs,
+    options,
   );
   return (pi) => {
     /** @type {Bridge | undefined} */
@@ -92,7 +92,7 @@ class Bridge {
     const prompt = { text, source, streamingBehavior };
     const answer = await this.#route(ctx, prompt);
     if (refuses(answer)) {
-      this.#screen.tell(ctx, `The prompt was not sent. ${answer.reason}`, "error");
+      this.#screen.tell(ctx, `The prompt was not sent. ${answer.shown || answer.reason}`, "error");
       return { action: "handled" };
     }
     // A prompt that joins a run gets no `before_agent_start`.
@@ -190,7 +190,7 @@ class Bridge {
       this.#screen.refresh(ctx, "session");
       return { entries: [...entries, { type: "custom_message", ...message(answer.reason) }], continue: true };
     }
-    this.#screen.tell(ctx, answer.reason, "error");
+    this.#screen.tell(ctx, answer.shown || answer.reason, "error");
     // A message after the agent's answer would keep that answer off stdout, so the model reads it with the next prompt.
     this.#pi.sendMessage(message(answer.reason), { deliverAs: "nextTurn" });
     return { entries: [...entries, { type: "custom", customType: "foreman", data: { halted: answer.reason } }] };
@@ -265,7 +265,7 @@ class Bridge {
    */
   #halt(ctx, answer) {
     this.#run.halt = answer.reason;
-    this.#screen.tell(ctx, answer.reason, "error");
+    this.#screen.tell(ctx, answer.shown || answer.reason, "error");
     ctx.abort();
   }
 }

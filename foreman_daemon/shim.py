@@ -7,7 +7,7 @@ import os
 import sys
 
 from foreman_daemon.client.layout import Layout, NoAnswer
-from foreman_daemon.client.wire import BODY_LIMIT, CLIENTS, complaint, request
+from foreman_daemon.client.wire import BODY_LIMIT, CLIENTS, complaint, paused_answer, request
 from foreman_daemon.version import VERSION
 
 USAGE = f"""usage: foreman hook [--client {"|".join(CLIENTS)}] [--data-dir DIR]
@@ -31,7 +31,7 @@ def run(arguments: list[str]) -> int:
         return 0
     command = arguments[0] if arguments else ""
     options = {"--client": "codex", "--data-dir": ""}
-    body = None
+    body = layout = None
     try:
         if command not in ("hook", "connect"):
             raise NoAnswer(f"expected `hook` or `connect`, got {command!r}; other commands are in `foremand`")
@@ -47,7 +47,7 @@ def run(arguments: list[str]) -> int:
     except (NoAnswer, OSError) as error:
         if body is None:
             body = _read_stdin() if command == "hook" and not os.isatty(0) else b""
-        return _fail(command, options["--client"].lower(), body, " ".join(str(error).split()))
+        return _fail(command, options["--client"].lower(), body, " ".join(str(error).split()), layout)
     sys.stdout.buffer.write(answer + b"\n")
     return 0
 
@@ -74,7 +74,7 @@ def _hook(layout: Layout, client: str, body: bytes) -> bytes:
     if client not in CLIENTS:
         raise NoAnswer(f"unknown client {client!r}; expected one of {', '.join(CLIENTS)}")
     if layout.paused:
-        return b"{}"
+        return paused_answer(client, body)
     if len(body) > BODY_LIMIT:
         raise NoAnswer(f"the event is over the limit of {BODY_LIMIT >> 20} MiB")
     return _ask(layout, "POST", f"/v1/hooks/{client}", body)
@@ -96,11 +96,11 @@ def _ask(layout: Layout, method: str, route: str, body: bytes = b"") -> bytes:
     return answer
 
 
-def _fail(command: str, client: str, body: bytes, cause: str) -> int:
+def _fail(command: str, client: str, body: bytes, cause: str, layout: Layout | None) -> int:
     from foreman_daemon.client.failure import failure_answer
 
     print(f"foreman {command}".strip() + f": {cause}", file=sys.stderr, flush=True)
-    answer = failure_answer(client, body, cause)
+    answer = failure_answer(client, body, cause, layout)
     if answer is None:
         return 2
     sys.stdout.buffer.write(answer + b"\n")

@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from foreman_daemon.store.schema import prepare
 from tests.support.machine import Machine
 
 EXAMPLES = 3000 if os.environ.get("SOAK") else 100
@@ -22,6 +23,12 @@ def machine():
     """A user of this test's own."""
     with Machine() as made:
         yield made
+
+
+@pytest.fixture(scope="session")
+def empty_database(tmp_path_factory):
+    prepare(path := tmp_path_factory.mktemp("store") / "empty.db")
+    return path
 
 
 @pytest.fixture(scope="session")

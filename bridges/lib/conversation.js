@@ -16,9 +16,10 @@ import { textOf } from "./text.js";
  * @property {boolean} byAgent
  *
  * @typedef {object} Notes What must outlive a task, whose memos end with it. They are kept in the storage.
- * @property {number} input The newest submission that has been routed. The next three fields belong to it.
+ * @property {number} input The newest submission that has been routed. The next four fields belong to it.
  * @property {string} work
  * @property {string} halt Why the run must stop.
+ * @property {string} [haltShown] The same, as the user is told it.
  * @property {number} sentBack The task whose answer was sent back.
  * @property {boolean} hasJob
  * @property {string} unread Feedback that the model may not have been given.

@@ -1,9 +1,11 @@
 /** One question to the supervisor, whichever way it travels: the envelope, the time limit and the answer. */
 
 import { TIMEOUT_MS, within } from "./deadline.js";
+import { canPause, isPaused } from "./shim.js";
 import { causeOf, objectIn, plain } from "./text.js";
 
 /**
+ * @typedef {import("./options.js").DaemonOptions} DaemonOptions
  * @typedef {{type: string} & Record<string, unknown>} HookEvent
  *
  * @typedef {object} Envelope
@@ -17,6 +19,7 @@ import { causeOf, objectIn, plain } from "./text.js";
  * @typedef {object} Answer
  * @property {(typeof ACTIONS)[number]} action
  * @property {string} reason For the agent.
+ * @property {string} [shown] For the user, in place of the reason of a halt.
  * @property {string} [notice] For the user: something about the supervisor itself.
  * @property {string} [overrulable] The id of the decision, if the user can lift it.
  * @property {boolean} [failed] The supervisor gave no answer, and this refusal stands in for one.
@@ -34,31 +37,36 @@ const FINISH_TIMEOUT_MS = 600_000; // A finish may wait for evidence commands.
 const FINISHES = ["agent_before_settle", "onYield"];
 const RESULTS = ["tool_result", "afterTool"];
 const ACTIONS = /** @type {const} */ (["allow", "inject_context", "block", "halt"]);
-const ADVICE = "Run `foremand doctor` to find the fault, or `foremand pause` to work unsupervised.";
 
 /**
  * @param {Transport} transport
- * @param {number} [timeoutMs]
+ * @param {DaemonOptions} options
  * @returns {Hook}
  */
-export function createHook(transport, timeoutMs) {
+export function createHook(transport, options) {
+  const { timeoutMs } = options;
   if (timeoutMs !== undefined && !(timeoutMs > 0)) throw new RangeError(`timeoutMs must be above 0, not ${timeoutMs}`);
   return async (envelope, signal) => {
     const limit = timeoutMs ?? (FINISHES.includes(envelope.event.type) ? FINISH_TIMEOUT_MS : TIMEOUT_MS);
     try {
       return readAnswer(await within(limit, signal, (either) => transport(encode(envelope), either)));
     } catch (error) {
-      return failure(error);
+      // A pause is the way out also when the shim, which would say so, is what fails.
+      return !options.socketPath && isPaused(options) ? readAnswer("{}") : failure(error, options);
     }
   };
 }
 
 /**
  * @param {unknown} error
+ * @param {DaemonOptions} options
  * @returns {Answer}
  */
-export function failure(error) {
-  return { action: "block", reason: `The foreman supervisor failed: ${causeOf(error)}. ${ADVICE}`, failed: true };
+export function failure(error, options) {
+  const where = options.dataDir ? ` --data-dir ${JSON.stringify(options.dataDir)}` : "";
+  const wayOut = !options.socketPath && canPause(options) ? `\`foremand pause${where}\`` : "remove the bridge";
+  const advice = `Run \`foremand doctor\` to find the fault, or ${wayOut} to work unsupervised.`;
+  return { action: "block", reason: `The foreman supervisor failed: ${causeOf(error)}. ${advice}`, failed: true };
 }
 
 /** @param {Answer} answer */
@@ -114,7 +122,7 @@ function readAnswer(text) {
     // The protocol has no place for a notice alone, so it comes as advice that says the same.
     action: action === "inject_context" && notice && fields.reason === notice ? "allow" : action,
     reason: plain(reason) || `The foreman supervisor answered "${action}" and gave no reason.`,
-    notice: plain(action === "halt" ? notice.replace(reason, "") : notice).trim(),
+    [action === "halt" ? "shown" : "notice"]: plain(notice).trim(),
     overrulable: overrulable && decision ? String(decision) : "",
   };
 }

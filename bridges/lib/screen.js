@@ -7,8 +7,7 @@ import { causeOf, oneLine, plain } from "./text.js";
 
 /**
  * @typedef {import("@earendil-works/pi-coding-agent").ExtensionContext} Context
- * @typedef {{outcome: string, verified: string[], unverified: string[]}} Receipt
- * @typedef {{tests?: string, phase?: string, receipt?: Receipt | null}} Session
+ * @typedef {{tests?: string, phase?: string, receipt_text?: string}} Session
  * @typedef {"session" | "all"} Scope `all` also asks whether the supervisor is only observing.
  */
 
@@ -84,14 +83,11 @@ export class Screen {
    * @param {boolean} [judged]
    */
   async conclude(ctx, judged) {
-    const receipt = (await this.#showStatus(ctx, "all"))?.receipt;
-    if (!judged || !receipt || receipt.outcome === "no-change") return;
-    const lines = [
-      `foreman receipt: ${receipt.outcome}`,
-      ...receipt.verified.map((fact) => `✓ ${fact}`),
-      ...receipt.unverified.map((doubt) => `? ${doubt}`),
-    ];
-    ctx.ui.notify(lines.map(oneLine).join("\n  "), "info");
+    if (crewSocket() || !(ctx.hasUI || judged)) return; // A child's receipt goes to its parent.
+    const session = ctx.hasUI ? await this.#showStatus(ctx, "all") : (await this.#look(ctx, "session")).session;
+    const text = judged && plain(session?.receipt_text ?? "");
+    if (text && ctx.hasUI) ctx.ui.notify(text, "info");
+    else if (text) process.stderr.write(`${text}\n`);
   }
 
   close() {
@@ -105,22 +101,22 @@ export class Screen {
   async #showStatus(ctx, scope) {
     if (!ctx.hasUI || crewSocket()) return undefined; // Nobody sees a child's status line.
     const look = ++this.#looks;
-    const { line, session } = await this.#look(ctx.sessionManager.getSessionId(), scope);
+    const { line, session } = await this.#look(ctx, scope);
     if (this.#closed.signal.aborted) return undefined;
     if (look === this.#looks) ctx.ui.setStatus("foreman", oneLine(`foreman: ${line}`));
     return session;
   }
 
   /**
-   * @param {string} sessionId
+   * @param {Context} ctx
    * @param {Scope} scope
    * @returns {Promise<{line: string, session?: Session}>}
    */
-  async #look(sessionId, scope) {
+  async #look(ctx, scope) {
     if (isPaused(this.#options)) return { line: "paused (foremand resume)" };
     try {
       if (scope === "all") this.#mode = /** @type {{mode?: string}} */ (await this.#get("/v1/status")).mode;
-      const route = `/v1/sessions/${encodeURIComponent(sessionId)}?client=pi`;
+      const route = `/v1/sessions/${encodeURIComponent(ctx.sessionManager.getSessionId())}?client=pi`;
       const session = /** @type {Session} */ (await this.#get(route));
       return { line: statusLine(this.#mode, session), session };
     } catch (error) {

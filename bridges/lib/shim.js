@@ -2,9 +2,9 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { accessSync, constants, existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { delimiter, isAbsolute, join } from "node:path";
+import { delimiter, dirname, isAbsolute, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { readAll } from "./text.js";
 
@@ -42,6 +42,21 @@ function inDataDir({ dataDir }, name) {
  */
 export function isPaused(options) {
   return existsSync(inDataDir(options, "paused"));
+}
+
+/**
+ * A pause is a file that `foremand` makes in the data directory, and either may be just what is broken.
+ * @param {BridgeOptions} options
+ */
+export function canPause(options) {
+  let folder = dirname(inDataDir(options, "paused"));
+  while (!existsSync(folder)) folder = dirname(folder);
+  try {
+    accessSync(folder, constants.W_OK);
+  } catch {
+    return false;
+  }
+  return statSync(folder).isDirectory() && findShim()[0] !== "foreman";
 }
 
 /**

@@ -18,6 +18,7 @@ from foreman_daemon.store import browsing
 from foreman_daemon.store.database import Database
 from foreman_daemon.store.views import Decision, DecisionFilter, LastObjection
 from foreman_daemon.supervisor.problems import problems_of
+from foreman_daemon.supervisor.recording import shown_receipt
 from foreman_daemon.version import VERSION
 
 PAGE = 100
@@ -38,6 +39,7 @@ class SessionView(BaseModel):
     phase: Phase
     tests: str
     receipt: Receipt | None = Field(description="Of the current work, once it has reached a finish.")
+    receipt_text: str = Field("", description="What a host shows of it, under the `receipts` setting.")
     last_objection: LastObjection | None
     budget: SessionBudget | None = Field(description="Null until the session has asked a decision model.")
 
@@ -125,6 +127,7 @@ class Inspector:
                 phase=session.work.phase,
                 tests=session.ledger.state(),
                 receipt=session.work.receipt,
+                receipt_text=shown_receipt(session.work.receipt, self.config.settings),
                 last_objection=objections.get(session.row),
                 budget=budgets.get(session.row),
             )

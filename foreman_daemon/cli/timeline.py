@@ -72,7 +72,7 @@ def entries(decisions: Iterable[Json]) -> list[TimelineEntry]:
         kind, calls = decision["kind"], waiting[decision["summary"]]
         if kind == "result" and calls:
             calls.pop().decisions.append(decision)
-        elif kind not in ("start", "end"):
+        elif kind not in ("start", "interrupt", "end"):
             made.append(TimelineEntry([decision]))
             if kind == "call" and decision["action"] not in ("block", "halt"):
                 calls.append(made[-1])

@@ -7,18 +7,23 @@ import time
 from foreman_daemon.client.layout import Layout, NoAnswer
 from foreman_daemon.version import VERSION
 
-_DENIAL = (
-    '{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":%s}}'
+
+class Hooks:
+    """What the shim must know of a host with command hooks, to answer without the daemon."""
+
+    def __init__(self, start: str, call: str, finish: str, denial: str) -> None:
+        self.start, self.call, self.finish = start, call, finish  # Its names for these events.
+        self.denial = denial  # The JSON that refuses a call, with %s for the reason.
+
+
+_LIKE_CLAUDE = Hooks(
+    "SessionStart",
+    "PreToolUse",
+    "Stop",
+    '{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":%s}}',
 )
-# How to fail for each `--client`: its event before a tool call, and the answer that refuses the call. None for a host
-# with a bridge, which takes exit 2 for a failure. A test holds this to the hosts' descriptors.
-CLIENTS = {
-    "claude": ("PreToolUse", _DENIAL),
-    "codex": ("PreToolUse", _DENIAL),
-    "deepagents": ("PreToolUse", _DENIAL),
-    "pi": None,
-    "pi-durable": None,
-}
+# Each `--client`, as a test holds to the descriptors. None for a host with a bridge, which takes exit 2 for a failure.
+CLIENTS = {"claude": _LIKE_CLAUDE, "codex": _LIKE_CLAUDE, "deepagents": _LIKE_CLAUDE, "pi": None, "pi-durable": None}
 BODY_LIMIT = 16 * 2**20
 STEPPING_DOWN = 426  # The daemon did nothing and is leaving: start another, and send the request again.
 START_SECONDS = 30
@@ -89,6 +94,14 @@ def _exchange(connection: _socket.socket, message: bytes, timeout: float) -> tup
     finally:
         connection.close()
     return None
+
+
+def paused_answer(client: str, body: bytes) -> bytes:
+    """Silence would pass for approval, so the user is told where a session starts and where a receipt would be."""
+    hooks, name = CLIENTS.get(client), body.partition(b'"hook_event_name"')[2].split(b'"', 2)[1:2]
+    if hooks and name in ([hooks.start.encode()], [hooks.finish.encode()]):
+        return b'{"systemMessage":"foreman is paused, and checks nothing until `foremand resume`."}'
+    return b"{}"
 
 
 def complaint(status: int, body: bytes) -> str:

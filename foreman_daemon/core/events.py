@@ -51,6 +51,7 @@ class Call:
     operation: Operation
     arguments: Mapping[str, Any] = field(default_factory=dict)  # As the host sent them.
     id: str = ""
+    alone: bool = False  # If it changes anything, the host starts no other call of the same agent until it is over.
 
 
 class Author(StrEnum):
@@ -80,6 +81,22 @@ class LateResult:
 
 
 @dataclass(frozen=True, slots=True)
+class Exchange:
+    """One question of the agent's in a host's dialog, and the user's own answer. It is empty if they gave none."""
+
+    question: str
+    reply: str
+
+
+@dataclass(frozen=True, slots=True)
+class Template:
+    """The text that a slash command stands for."""
+
+    path: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
 class Prompt:
     kind: ClassVar[str] = "prompt"
     text: str
@@ -88,6 +105,8 @@ class Prompt:
     turn: str = ""  # For a host that does not say so: a second prompt in one turn amends.
     results: tuple[LateResult, ...] = ()  # What a notification reports.
     may_echo: bool = False  # This host hands back the reason of a send-back as if the user had typed it.
+    template: Template | None = None
+    exchanges: tuple[Exchange, ...] = ()  # It answers a dialog that did not hold the agent up.
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,6 +124,7 @@ class ToolResult:
     failed: bool = False
     ending: Ending = Ending.RAN
     cut: bool = False  # The host dropped part of the output.
+    exchanges: tuple[Exchange, ...] = ()  # For a question dialog.
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,7 +132,17 @@ class Finish:
     kind: ClassVar[str] = "finish"
     message: str
     continued: bool = False  # The host knows that we have sent this work back already.
-    waiting: bool = False  # Background commands or subagents still run, and the agent will be woken.
+    waiting: bool = False  # A subagent, or a check among `background`, still runs, and the agent will be woken.
+    background: tuple[str, ...] = ()  # The commands that still run.
+    scheduled: tuple[str, ...] | None = None  # The prompts that are set to come, where the host lists them.
+
+
+@dataclass(frozen=True, slots=True)
+class Interrupt:
+    """The user has ended the turn, and the calls under way will not report back."""
+
+    kind: ClassVar[str] = "interrupt"
+    denied: bool = False  # They refused a call, so it never ran.
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,7 +150,7 @@ class End:
     kind: ClassVar[str] = "end"
 
 
-Event = Start | Prompt | ToolCall | ToolResult | Finish | End
+Event = Start | Prompt | ToolCall | ToolResult | Finish | Interrupt | End
 
 
 class SessionKey(NamedTuple):
@@ -137,3 +167,4 @@ class Envelope:
     event_id: str | None = None
     subagent: str = ""  # The host's own subagent, whose events belong to the parent's work.
     parent: SessionKey | None = None  # The session that started this one, for a child of the crew.
+    distinct: bool = False  # No other event looks the same, so a copy comes from a hook that is wired twice.

@@ -45,7 +45,8 @@ class Work(State):
     phase: Phase = Phase.WORKING
     continued: bool = False
     sent_back_for: str = ""  # How the objection begins, by which to know it if it comes in again as a prompt.
-    scheduled: list[str] = []  # Hashes of what the agent has set to come in as a prompt. They outlast the work.
+    # Hashes of what the agent has set to come in as a prompt, and whether its host lists each. They outlast the work.
+    scheduled: dict[str, bool] = {}
     offered: list[str] = []  # The names in the `Unresolved:` lines of its send-back.
     offered_at: int = 0  # The step of that send-back.
     stopped_by: Finding | None = None  # A halt in mid-run. It holds until the user speaks.

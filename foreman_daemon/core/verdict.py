@@ -43,3 +43,4 @@ class Verdict:
     notice: str = ""  # For the user: something about the supervisor itself, such as a mistake in its settings.
     receipt: str = ""  # For the user, at a finish that ends the work, where the `receipts` setting asks for it.
     overrulable: bool = False  # `foremand allow` lifts it.
+    for_user: str = ""  # The reason as the user is told it, for a halt and for a warning at a finish.

@@ -44,7 +44,7 @@ class PiAnswer(BaseModel):
 def pi_answer(verdict: Verdict) -> Json:
     if verdict.action is Action.ALLOW and not verdict.notice:
         return {}
-    halted = verdict.reason if verdict.action is Action.HALT else ""
+    halted = verdict.for_user if verdict.action is Action.HALT else ""
     answer = {
         "action": Action.STEER if verdict.action is Action.ALLOW else verdict.action,
         "reason": verdict.reason or verdict.notice,

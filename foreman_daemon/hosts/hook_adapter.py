@@ -12,6 +12,7 @@ from foreman_daemon.core.events import (
     Envelope,
     Event,
     Finish,
+    Interrupt,
     Json,
     Operation,
     Prompt,
@@ -23,10 +24,12 @@ from foreman_daemon.core.events import (
 from foreman_daemon.core.text import clip, digest
 from foreman_daemon.core.verdict import Action, Verdict
 from foreman_daemon.hosts.hook_input import HookInput
-from foreman_daemon.hosts.wire import validated, working_directory
+from foreman_daemon.hosts.wire import objects_in, text_of, validated, working_directory
 
+NOTIFICATION = "<task-notification>"
 RESULT_LIMIT = 6000  # Codex cuts what a hook says at about 10 KB.
 END_YOUR_TURN = "Make no more tool calls. End your turn, and tell the user why you were stopped."
+_LASTING_TASKS = ("shell", "monitor", "teammate")  # Any other kind, such as a subagent, ends and wakes the agent.
 
 
 class HookAdapter(ABC):
@@ -43,6 +46,7 @@ class HookAdapter(ABC):
     input: ClassVar[type[HookInput]] = HookInput
     halts_at: ClassVar[tuple[str, ...]] = ()  # The tool events at which it obeys `continue: false`.
     block_replaces_result: ClassVar[bool] = False
+    shows_stop_reason: ClassVar[bool] = True  # The user reads the `stopReason` of a halt.
     echoes_send_backs: ClassVar[bool] = False  # The reason of a send-back comes in again as a prompt, unmarked.
 
     def __init__(self, client: str) -> None:
@@ -63,11 +67,14 @@ class HookAdapter(ABC):
         if isinstance(name, str) and name not in self.events:
             return None  # Among them SubagentStop, which is not the parent's finish.
         hook = validated(self.input, document)
+        working_directory(hook.cwd)
         event = self._event(hook, variables)
         # A steer comes under the id of the turn that it interrupts, so the id alone does not name a prompt.
         work_id = digest(hook.turn, event.text.strip()) if isinstance(event, Prompt) and hook.turn else None
         key = SessionKey(self.client, hook.session_id)
-        return Envelope(key, working_directory(hook.cwd), event, work_id, subagent=hook.agent_id or "")
+        first_finish = isinstance(event, Finish) and not hook.stop_hook_active
+        distinct = bool(hook.tool_use_id or hook.timestamp) or first_finish or isinstance(event, Start | End)
+        return Envelope(key, hook.cwd, event, work_id, subagent=hook.agent_id or "", distinct=distinct)
 
     def _event(self, hook: HookInput, variables: Mapping[str, str]) -> Event:
         kind = self.events[hook.hook_event_name]
@@ -77,15 +84,21 @@ class HookAdapter(ABC):
             return self.prompt(hook.prompt, hook, variables)
         if kind is Finish:
             return self.finish(hook)
+        if kind is Interrupt:
+            return Interrupt(denied=hook.reason == "permission_denied")
         if kind in (Start, End):
             return Start() if kind is Start else End()
         if not hook.tool_name:
             raise Invalid(f"tool_name: {hook.hook_event_name} needs the name of a tool")
-        call = self.call(hook.tool_name, hook.tool_input, hook.tool_use_id)
+        call = self.live_call(self.call(hook.tool_name, hook.tool_input, hook.tool_use_id), hook)
         return ToolCall(call) if kind is ToolCall else self.result(call, hook)
 
+    def live_call(self, call: Call, hook: HookInput) -> Call:
+        """The call, with what only a hook can add, and a transcript cannot."""
+        return call
+
     def prompt(self, text: str, hook: HookInput, variables: Mapping[str, str]) -> Prompt:
-        if hook.agent_id:
+        if hook.agent_id or text.lstrip().startswith(NOTIFICATION):
             return Prompt(text, Author.AGENT, amends=True)
         picture_only = not text.strip()
         return Prompt(text, amends=picture_only, turn=hook.turn, may_echo=self.echoes_send_backs)
@@ -93,37 +106,42 @@ class HookAdapter(ABC):
     def finish(self, hook: HookInput) -> Finish:
         # Anyone's Stop hook sets `stop_hook_active`. Where turns have ids, our own count of continuations is the truth.
         continued = bool(hook.stop_hook_active) and not hook.turn
-        tasks = hook.background_tasks or ()
-        waiting = any(isinstance(task, dict) and task.get("status") == "running" for task in tasks)
-        return Finish(hook.last_assistant_message or "", continued, waiting)
+        tasks = [task for task in objects_in(hook.background_tasks) if task.get("status") in ("running", "pending")]
+        waiting = any(task.get("type") not in _LASTING_TASKS and "command" not in task for task in tasks)
+        commands = tuple(command for task in tasks if (command := text_of(task.get("command"))))
+        crons = hook.session_crons
+        scheduled = None if crons is None else tuple(text_of(cron.get("prompt")) for cron in objects_in(crons))
+        return Finish(hook.last_assistant_message or "", continued, waiting, commands, scheduled)
 
     def render(self, document: Json, envelope: Envelope, verdict: Verdict) -> Json:
         name, event = document["hook_event_name"], envelope.event
-        if isinstance(event, End):
+        if isinstance(event, Interrupt | End):
             return {}
         # Context at a finish would make Claude Code go on, so there a warning is for the user alone.
         warns_user = verdict.action is Action.STEER and isinstance(event, Finish)
         answer = {} if warns_user else self._answer(name, event, verdict)
-        shown = verdict.reason if warns_user or verdict.action is Action.HALT else ""
-        if message := f"{shown}\n{verdict.notice}".strip():
+        turn_ends = verdict.action is Action.HALT and not isinstance(event, ToolCall | ToolResult)
+        shown = verdict.for_user if warns_user or (turn_ends and not self.shows_stop_reason) else ""
+        if message := "\n".join(filter(None, [shown, verdict.receipt, verdict.notice])):
             answer["systemMessage"] = message
         return answer
 
     def _answer(self, name: str, event: Event, verdict: Verdict) -> Json:
         """Never `allow`, which would skip the host's own question to the user, and never `ask`, which Codex ignores."""
-        reason = verdict.reason
         if verdict.action is Action.ALLOW:
             return {}
         if verdict.action is Action.STEER:
-            return self.context(name, reason)
+            return self.context(name, verdict.reason)
         if verdict.action is Action.BLOCK:
-            return self._refusal(event, reason)
+            return self._refusal(event, verdict.reason)
         if not isinstance(event, ToolCall | ToolResult):
-            return self.halt(reason)
-        if name in self.halts_at:
-            return self._refusal(event, reason) | self.halt(reason)
-        # The halt stays in force: each later call is refused, and the finish ends the turn.
-        return self._refusal(event, f"{reason}\n{END_YOUR_TURN}")
+            return self.halt(verdict.for_user)
+        # The host shows every refusal, so only the context has the whole reason. Where it cannot halt here, the halt
+        # stays in force: each later call is refused, and the finish ends the turn.
+        answer = self._refusal(event, f"Halted ({verdict.rule}): [id {verdict.decision_id}] {END_YOUR_TURN}")
+        for key, value in self.context(name, verdict.reason).items():
+            answer[key] = answer[key] | value if key in answer else value
+        return answer | self.halt(verdict.for_user) if name in self.halts_at else answer
 
     def _refusal(self, event: Event, reason: str) -> Json:
         if isinstance(event, ToolCall):

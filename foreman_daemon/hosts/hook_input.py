@@ -1,4 +1,4 @@
-"""The input that Codex, Claude Code and Deep Agents give a hook."""
+"""The input that a host gives a command hook."""
 
 import json
 import os
@@ -32,6 +32,9 @@ class HookInput(BaseModel):
     stop_hook_active: bool | None = None
     last_assistant_message: str | None = None
     background_tasks: list[Any] | None = None
+    session_crons: list[Any] | None = None
+    reason: Any = None
+    timestamp: Any = None
 
     @property
     def turn(self) -> str:

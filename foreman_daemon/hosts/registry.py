@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from foreman_daemon.core.errors import NotFound
-from foreman_daemon.core.events import Author, Envelope, Json, Prompt
+from foreman_daemon.core.events import Author, Envelope, Json, Prompt, ToolResult
 from foreman_daemon.hosts.descriptor import Host
 from foreman_daemon.hosts.lineage import author_of
 
@@ -28,10 +28,15 @@ def host_for(client: str) -> Host:
 
 
 def read_event(host: Host, document: Json, variables: Mapping[str, str]) -> Envelope | None:
-    """What the host's adapter reads. In a run that an agent has started, every prompt is that agent's."""
+    """What the host's adapter reads. In a run that an agent has started, that agent speaks for the user."""
     envelope = host.adapter.parse(document, variables)
-    if envelope and isinstance(envelope.event, Prompt):
-        others = (other.lineage for other in HOSTS.values() if other is not host)
-        if author_of(host.lineage, others, variables, envelope.key.session_id) is Author.AGENT:
-            return replace(envelope, event=replace(envelope.event, author=Author.AGENT))
+    match envelope and envelope.event:
+        case Prompt() | ToolResult(exchanges=[_, *_]) as event if envelope and _is_nested(host, envelope, variables):
+            event = replace(event, author=Author.AGENT) if isinstance(event, Prompt) else replace(event, exchanges=())
+            return replace(envelope, event=event)
     return envelope
+
+
+def _is_nested(host: Host, envelope: Envelope, variables: Mapping[str, str]) -> bool:
+    others = (other.lineage for other in HOSTS.values() if other is not host)
+    return author_of(host.lineage, others, variables, envelope.key.session_id) is Author.AGENT

@@ -51,6 +51,24 @@ def working_directory(cwd: str) -> str:
     return cwd
 
 
+def objects_in(items: Any) -> list[Json]:
+    return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
+
+
+def json_in(text: Any) -> Any:
+    """The value that a field holds as JSON text, or None."""
+    try:
+        return json.loads(text)
+    except (ValueError, TypeError, RecursionError):
+        return None
+
+
+def object_in(value: Any) -> Json:
+    """The object in a field that holds one, as it is or as JSON text."""
+    found = json_in(value) if isinstance(value, str) else value
+    return found if isinstance(found, dict) else {}
+
+
 def text_of(content: Any) -> str:
     """The text in a string, or in a list of content parts."""
     if isinstance(content, list):

@@ -1,9 +1,11 @@
 """Replay: an identity that comes again gets the answer that it got before, and nothing else happens."""
 
 import asyncio
+import hashlib
 import json
+import time
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from foreman_daemon.core.errors import Conflict, Unavailable
@@ -11,6 +13,9 @@ from foreman_daemon.core.events import Envelope, Json, Prompt
 from foreman_daemon.core.text import digest
 from foreman_daemon.store.database import Database, Query
 from foreman_daemon.store.decisions import ADD_REPLAY, find_replay
+
+TWIN_SECONDS = 5
+MOST_TWINS = 32
 
 
 class Identity(NamedTuple):
@@ -41,6 +46,33 @@ class Delivery:
         if tasks[0].cancelled():
             raise Unavailable("the caller hung up before its finish was judged")
         return tasks[0].result()
+
+
+@dataclass(slots=True)
+class Twins:
+    """A session's latest answers. A hook that is wired twice sends each event twice, and the copy gets the same one.
+
+    Calls made side by side may come between the two. An event of another kind shows that the host has moved on.
+    """
+
+    kind: str = ""
+    answers: dict[str, tuple[float, bytes]] = field(default_factory=dict)  # By `twin_key`, each with its time.
+    doubled: bool = False  # A copy has come. From then on, one of an event that is not `distinct` is a copy too.
+
+    def answer_to(self, key: str, envelope: Envelope) -> bytes | None:
+        at, answer = self.answers.get(key, (0, b""))
+        if not (answer and time.monotonic() - at < TWIN_SECONDS and (envelope.distinct or self.doubled)):
+            return None
+        self.doubled = True
+        return answer
+
+    def keep(self, key: str, envelope: Envelope, answer: bytes) -> None:
+        kept = list(self.answers.items())[1 - MOST_TWINS :] if envelope.event.kind == self.kind else []
+        self.kind, self.answers = envelope.event.kind, dict([*kept, (key, (time.monotonic(), answer))])
+
+
+def twin_key(body: bytes) -> str:
+    return hashlib.blake2b(body, digest_size=12).hexdigest()
 
 
 def identities(envelope: Envelope, document: Json, delivery: Delivery) -> list[Identity]:

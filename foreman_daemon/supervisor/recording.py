@@ -4,6 +4,8 @@ from dataclasses import replace
 
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.events import Finish, Prompt, ToolResult
+from foreman_daemon.core.receipt import Receipt
+from foreman_daemon.core.settings import Settings
 from foreman_daemon.core.text import excerpt, storable
 from foreman_daemon.core.verdict import Action, Verdict
 from foreman_daemon.judge.readers.calls import describe
@@ -13,25 +15,54 @@ from foreman_daemon.version import VERSION
 
 SUMMARY_LIMIT = 1000
 OUTPUT_LIMIT = 1500
+MOST_SHOWN = 3
 
 
 def numbered(case: Case, verdict: Verdict, decision_id: int) -> Verdict:
     """The verdict with its id, the way to look it up, and any notices for the user."""
     notice = excerpt("\n".join(case.notices), 4000) if case.notices else ""
     reason = verdict.reason
+    if case.call and verdict.action.refuses:  # Hosts cut a refusal short on the screen.
+        reason = reason.replace("): ", f"): [id {decision_id}] ", 1)
     if verdict.overrulable:
         reason += f"\nOnly the user can overrule this: `foremand allow {decision_id}`."
     if reason and not (isinstance(case.event, Prompt) and verdict.action is Action.STEER):
         reason += f"\nDetails: foremand explain {decision_id}"
-    reason, receipt = storable(reason), storable(_receipt(case, verdict))
-    return replace(verdict, reason=reason, notice=notice, receipt=receipt, decision_id=str(decision_id))
+    receipt = "" if verdict.action is Action.BLOCK else shown_receipt(case.detail.receipt, case.settings)
+    return replace(
+        verdict,
+        reason=storable(reason),
+        for_user=storable(_for_user(case, verdict, decision_id)),
+        notice=notice,
+        receipt=storable(receipt),
+        decision_id=str(decision_id),
+    )
 
 
-def _receipt(case: Case, verdict: Verdict) -> str:
-    receipt, wanted = case.detail.receipt, case.settings.receipts
-    if receipt is None or verdict.action is Action.BLOCK or wanted == "off":
+def _for_user(case: Case, verdict: Verdict, decision_id: int) -> str:
+    """What was seen, without the orders that are meant for the agent."""
+    if verdict.action not in (Action.STEER, Action.HALT):
         return ""
-    return receipt.text if wanted == "always" or receipt.needs_attention else ""
+    word = "Halted" if verdict.action is Action.HALT else "Warning"
+    lines = [
+        f"{'Also' if index else word} ({finding.rule}): {_of_the_agent(finding.seen)}"
+        for index, finding in enumerate(case.detail.findings[:MOST_SHOWN])
+    ]
+    if verdict.action is Action.HALT:
+        allow = f", or run `foremand allow {decision_id}` to let this call through" if verdict.overrulable else ""
+        lines.append(f"foreman has stopped the agent. To go on, tell it what to do next{allow}.")
+    return "\n".join([*lines, f"Details: foremand explain {decision_id}"])
+
+
+def _of_the_agent(seen: str) -> str:
+    return seen.replace("Your message", "The agent's message").replace("your message", "the agent's message")
+
+
+def shown_receipt(receipt: Receipt | None, settings: Settings) -> str:
+    """Its text, where the `receipts` setting asks for it."""
+    if receipt is None or settings.receipts == "off":
+        return ""
+    return receipt.text if settings.receipts == "always" or receipt.needs_attention else ""
 
 
 def decision_row(case: Case, verdict: Verdict) -> Query:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from foreman_daemon.core.events import SessionKey
 from foreman_daemon.store.sessions import Stored
+from foreman_daemon.supervisor.identity import Twins
 
 MOST_RESIDENT = 128
 
@@ -16,6 +17,7 @@ class Resident:
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
     callers: int = 0
     stored: Stored | None = None  # None until it has been read from the database.
+    twins: Twins = field(default_factory=Twins)
 
 
 class Residents:

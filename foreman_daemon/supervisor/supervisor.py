@@ -11,6 +11,7 @@ from typing import TypeVar
 
 from foreman_daemon.advisors.panel import Panel
 from foreman_daemon.client.layout import Layout
+from foreman_daemon.client.wire import paused_answer
 from foreman_daemon.config.source import Config, ConfigSource
 from foreman_daemon.core.case import Case, Place
 from foreman_daemon.core.clock import steady_time
@@ -37,7 +38,7 @@ from foreman_daemon.supervisor.facts import gather
 from foreman_daemon.supervisor.facts.provider import Sources
 from foreman_daemon.supervisor.facts.scripts import with_own_scripts
 from foreman_daemon.supervisor.feed import Feed
-from foreman_daemon.supervisor.identity import Delivery, Identity, earlier_answer, identities, replay_rows
+from foreman_daemon.supervisor.identity import Delivery, Identity, earlier_answer, identities, replay_rows, twin_key
 from foreman_daemon.supervisor.problems import Outsiders, problems_of, tell_once
 from foreman_daemon.supervisor.recording import decision_row, numbered
 from foreman_daemon.supervisor.residents import Resident, Residents
@@ -60,6 +61,7 @@ class _Arrival:
     place: Place
     large: bool = False
     identities: Sequence[Identity] = ()
+    twin: str = ""
     render: Callable[[Verdict], bytes] = lambda verdict: SILENCE
 
 
@@ -79,7 +81,7 @@ class Supervisor:
         """Answer a host's event in its own format. The answer is committed before it is returned."""
         host, large = host_for(client), len(body) > LARGE_EVENT
         if self.layout.paused:
-            return SILENCE
+            return paused_answer(host.client, body)
         document = await _compute(large, lambda: read_document(body))
         envelope = read_event(host, document, variables)
         if envelope is None:
@@ -93,6 +95,7 @@ class Supervisor:
             return render(Verdict(notice=notice)) if notice else SILENCE
         arrival.large = large
         arrival.identities = await _compute(large, lambda: identities(envelope, document, delivery))
+        arrival.twin = await _compute(large, lambda: twin_key(body))
         arrival.render = render
         answering = self._answer(arrival, delivery)
         # A finish may wait for minutes on evidence commands. If its host has given up, they are killed.
@@ -102,7 +105,11 @@ class Supervisor:
         async with self._residents.hold(arrival.envelope.key) as resident:
             stored = await self._admit(resident, arrival)
             earlier = await earlier_answer(self.database, stored.session.row, arrival.identities, delivery)
-            return earlier or (await self._supervise(stored, arrival))[1]
+            if earlier := earlier or resident.twins.answer_to(arrival.twin, arrival.envelope):
+                return earlier
+            _, answer = await self._supervise(stored, arrival)
+            resident.twins.keep(arrival.twin, arrival.envelope, answer)
+            return answer
 
     async def judge(self, envelope: Envelope, variables: Mapping[str, str]) -> tuple[Verdict, Session | None]:
         """Judge and record an event that arose inside the daemon, such as a child's answer."""
@@ -124,6 +131,7 @@ class Supervisor:
             if stored is None:
                 raise NotFound(f"the session of decision {decision_id} has expired")
             overrule(stored.session.work, decided.detail.call)
+            resident.twins.answers.clear()
             await self.database.commit(stored.changes())
         return decided
 

@@ -1,6 +1,5 @@
 import pytest
 
-from foreman_daemon.store.schema import prepare
 from tests.support.decisions import Decisions
 from tests.support.office import STOCK, Office
 
@@ -9,12 +8,6 @@ from tests.support.office import STOCK, Office
 def mock():
     with Decisions() as server:
         yield server
-
-
-@pytest.fixture(scope="session")
-def empty_database(tmp_path_factory):
-    prepare(path := tmp_path_factory.mktemp("advisors") / "empty.db")
-    return path
 
 
 @pytest.fixture

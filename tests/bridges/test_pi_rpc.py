@@ -109,10 +109,10 @@ def test_an_agent_that_drives_pi_is_never_asked(pi, model, repo, stand_in, env):
 
 
 def test_the_ui_gets_status_receipt_and_notices_with_no_escapes(pi, model, repo, stand_in):
-    receipt = {"outcome": "unverified", "verified": [f"{ESCAPES}lint passed."], "unverified": ["No test\nran."]}
+    receipt = f"foreman: unverified.{ESCAPES}\nNo test ran."
     stand_in.pages = {
         "/v1/status": {"mode": "observe", "paused": False},
-        "/v1/sessions/": {"phase": "done", "tests": f"2 failing{ESCAPES}", "receipt": receipt},
+        "/v1/sessions/": {"phase": "done", "tests": f"2 failing{ESCAPES}", "receipt_text": receipt},
     }
     stand_in.judge(
         on("input", say("inject_context", "config.toml has a mistake.", system_message="config.toml has a mistake.")),
@@ -125,7 +125,7 @@ def test_the_ui_gets_status_receipt_and_notices_with_no_escapes(pi, model, repo,
     assert [each["message"] for each in rpc.shown("notify")] == [
         "foreman: config.toml has a mistake.",
         "foreman: You ran this twice.",
-        "foreman receipt: unverified\n  ✓ lint passed.\n  ? No test ran.",
+        "foreman: unverified.\nNo test ran.",
     ]
     assert "config.toml" not in model.requests[-1].heard
 

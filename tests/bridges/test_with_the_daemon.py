@@ -56,7 +56,7 @@ def test_pi_shows_the_state_of_the_tests_and_a_receipt(pi, model, repo):
         rpc.wait("agent_settled")
     assert rpc.shown("setStatus")[-1]["statusText"] == "foreman: on · tests: passing"
     sent_back, receipt = (each["message"] for each in rpc.shown("notify"))
-    assert "test_total" in sent_back and receipt.startswith("foreman receipt: verified\n  ✓ ")
+    assert "test_total" in sent_back and receipt.startswith("foreman: verified")
 
 
 def test_a_yes_in_pis_dialog_lifts_the_guard(pi, model, repo):

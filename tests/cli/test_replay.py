@@ -203,7 +203,12 @@ def test_claude_s_own_messages_are_not_the_user_s():
         ]
     )
     notification = Prompt(notice, Author.AGENT, amends=True)
-    assert said[3:] == [Finish("Waiting.", waiting=True), notification, Finish("Done."), Finish("Really done.")]
+    assert said[3:] == [
+        Finish("Waiting.", background=("pytest",)),
+        notification,
+        Finish("Done."),
+        Finish("Really done."),
+    ]
 
 
 def test_an_unused_claude_session_is_no_fault():

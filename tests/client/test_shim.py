@@ -109,3 +109,16 @@ def test_ordinary_extremes_work(shared, git):
         agent.finish("Here is \udc00 the summary."),
     ]
     assert answers == [{}] * 6
+
+
+@pytest.mark.parametrize("fault", ["body", "folder", "option"])
+def test_a_pause_is_advised_only_where_it_works(machine, fault):
+    data = machine.home / "my data"
+    data.touch() if fault == "folder" else data.mkdir()
+    argv = ["foreman", "hook", "--data-dir", data, "--client", "clade" if fault == "option" else "claude"]
+    body = json.dumps({"hook_event_name": "PreToolUse", "tool_input": "x" * 2**24})
+    way_out = json.loads(machine.out(*argv, stdin=body))["systemMessage"].split("`")[-2]
+    assert ("pause" in way_out) == (fault == "body")
+    if fault == "body":
+        machine.out("sh", "-c", way_out)
+        assert machine.out(*argv, stdin=body) == "{}\n"

@@ -25,6 +25,18 @@ def test_a_sound_installation_has_no_fault_and_gains_no_session(bare, foremand):
     assert bare.status()["sessions"] == []
 
 
+def test_old_hooks_are_only_outdated_and_a_projects_copy_is_a_fault(bare, foremand):
+    foremand("install", "claude")
+    hooks = json.loads((bare.home / ".claude/settings.json").read_text())
+    del hooks["hooks"]["Interrupt"]
+    copy = {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "foreman hook --client claude"}]}]}}
+    put(bare.home, {".claude/settings.json": json.dumps(hooks), "shop/.claude/settings.local.json": json.dumps(copy)})
+    found = doctor(bare, cwd=bare.home / "shop")
+    assert "foremand install claude" in found["claude", "warning"]
+    [fault] = found["claude", "fault"].splitlines()
+    assert "settings.local.json has the hook too, so it runs twice for Stop" in fault
+
+
 def test_each_fault_is_named_with_its_fix(bare, foremand):
     foremand("install", "codex", "claude", "deepagents")
     foremand("pause")

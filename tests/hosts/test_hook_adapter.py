@@ -34,9 +34,11 @@ anything = st.recursive(
 )
 
 
-def answer(client, name, action, notice="", **fields):
+def answer(client, name, action, notice="", receipt="", **fields):
     document, host = tool_event(name, prompt="Go.", **fields), host_for(client).adapter
-    return host.render(document, host.parse(document, {}), Verdict(action, "Why.", notice=notice))
+    return host.render(
+        document, host.parse(document, {}), Verdict(action, "Why.", "a-rule", "7", notice, receipt, for_user="You.")
+    )
 
 
 @every_client
@@ -84,6 +86,8 @@ def test_a_task_notification_is_not_the_user_speaking():
     [
         ({"background_tasks": [{"status": "running"}]}, Finish("", waiting=True)),
         ({"background_tasks": [{"status": "completed"}], "last_assistant_message": None}, Finish("")),
+        ({"background_tasks": [{"status": "running", "type": "monitor"}]}, Finish("")),
+        ({"background_tasks": [{"status": "running", "command": "make"}]}, Finish("", background=("make",))),
         ({"stop_hook_active": True, "prompt_id": "p"}, Finish("")),
         ({"stop_hook_active": True}, Finish("", continued=True)),
     ],
@@ -120,7 +124,7 @@ def test_no_answer_grants_or_asks_and_silence_is_empty(client, name):
 def test_a_warning_reaches_the_agent_but_lets_a_finish_end(client):
     context = {"hookEventName": "PostToolUse", "additionalContext": "Why."}
     assert answer(client, "PostToolUse", Action.STEER) == {"hookSpecificOutput": context}
-    assert answer(client, "Stop", Action.STEER) == {"systemMessage": "Why."}
+    assert answer(client, "Stop", Action.STEER) == {"systemMessage": "You."}
     assert answer(client, "PreToolUse", Action.ALLOW, "Mend it.") == {"systemMessage": "Mend it."}
 
 
@@ -131,7 +135,21 @@ def test_a_halt_is_said_as_the_host_obeys_it(client):
     assert ("continue" in before) == ("continue" in after) == (client == "claude")
     last = "PostToolUseFailure" if client == "claude" else "PostToolUse"
     assert "End your turn" in answer(client, last, Action.HALT)["reason"]
-    assert answer(client, "Stop", Action.HALT) == {"continue": False, "stopReason": "Why.", "systemMessage": "Why."}
+    assert answer(client, "Stop", Action.HALT).items() >= {"continue": False, "stopReason": "You."}.items()
+
+
+@every_client
+def test_a_halt_is_told_to_the_user_once_and_whole_to_the_agent(client):
+    for name in ("PreToolUse", "PostToolUse"):
+        said = answer(client, name, Action.HALT)
+        assert said["hookSpecificOutput"].pop("additionalContext") == "Why." and "Why." not in json.dumps(said)
+        assert json.dumps(said).count("You.") == (client == "claude")
+    assert answer(client, "Stop", Action.HALT).get("systemMessage") == ("You." if client == "deepagents" else None)
+
+
+@every_client
+def test_the_receipt_goes_to_the_user_and_costs_no_turn(client):
+    assert answer(client, "Stop", Action.ALLOW, receipt="foreman: verified.") == {"systemMessage": "foreman: verified."}
 
 
 def test_a_block_after_a_tool_keeps_the_result_where_it_would_replace_it():

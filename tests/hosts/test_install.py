@@ -30,6 +30,11 @@ def settings(machine, host):
     return json.loads((machine.home / FILES[host]).read_text())
 
 
+def run_by(handler):
+    """Without the test for the package's presence."""
+    return handler["command"].rpartition(" exec ")[2].partition("; ")[0]
+
+
 def command(*words):
     return shlex.join([str(BIN / "foreman"), "hook", "--client", *map(str, words)])
 
@@ -73,9 +78,30 @@ def test_only_the_hook_before_a_tool_fails_closed(bare, foremand, host, closed):
     foremand("install", host)
     handlers = {event: groups[0]["hooks"][0] for event, groups in settings(bare, host)["hooks"].items()}
     assert [event for event, handler in handlers.items() if closed in handler] == ["PreToolUse"]
-    assert {handler["command"] for handler in handlers.values()} == {command(host)}
+    assert {run_by(handler) for handler in handlers.values()} == {command(host)}
     assert ("PostToolUseFailure" in handlers) == (host != "codex")
     assert handlers["SessionEnd"]["timeout"] == 3 and handlers["Stop"]["timeout"] > 600
+
+
+@pytest.mark.parametrize("host", ["codex", "claude", "deepagents"])
+@pytest.mark.parametrize("missing", ["/bin/foreman", "/bin/python"])
+def test_without_the_package_a_hook_lets_its_host_go_on_and_says_what_to_do(bare, foremand, host, missing):
+    foremand("install", host)
+    handler = settings(bare, host)["hooks"]["PreToolUse"][0]["hooks"][0]
+    argv = handler.get("argv", ["/bin/sh", "-c", handler["command"]])
+    gone = [word.replace(missing, f"/gone{missing}") for word in argv]
+    answer = json.loads(bare.out(*gone, stdin="x" * 2**20))
+    assert list(answer) == ["systemMessage"] and f"foremand install {host}" in answer["systemMessage"]
+
+
+def test_the_hooks_of_the_first_release_are_upgraded_in_place(bare, foremand):
+    events = ("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure", "Stop")
+    old = {"hooks": [{"type": "command", "command": command("claude"), "timeout": 120}]}
+    put(bare.home, {FILES["claude"]: json.dumps({"hooks": {event: [old] for event in (*events, "SessionEnd")}})})
+    foremand("install", "claude")
+    hooks = settings(bare, "claude")["hooks"]
+    assert "Interrupt" in hooks and all(len(groups) == 1 and groups != [old] for groups in hooks.values())
+    assert "already installed" in foremand("install", "claude")
 
 
 def test_a_foreman_core_entry_is_upgraded_where_it_stands_with_its_data_directory(bare, foremand):
@@ -86,7 +112,7 @@ def test_a_foreman_core_entry_is_upgraded_where_it_stands_with_its_data_director
     assert "/hooks" in foremand("install", "codex")
     hooks = settings(bare, "codex")["hooks"]
     ours = command("codex", "--data-dir", "/srv/my data")
-    assert [group["hooks"][0]["command"] for group in hooks["Stop"]] == [ours, "say done"]
+    assert [run_by(group["hooks"][0]) for group in hooks["Stop"]] == [ours, "say done"]
     assert hooks["PreToolUse"][0] == ruby and [list(group) for group in hooks["PreToolUse"]] == [["hooks"]] * 2
 
 
@@ -177,7 +203,7 @@ def test_under_a_path_with_a_space_the_interpreter_is_named(bare, foremand, monk
     monkeypatch.setattr(sys, "executable", str(bare.home / "my env/bin/python"))
     foremand("install", "claude")
     (group,) = settings(bare, "claude")["hooks"]["Stop"]
-    assert shlex.split(group["hooks"][0]["command"])[0] == sys.executable
+    assert shlex.split(group["hooks"][0]["command"].partition(" exec ")[2])[0] == sys.executable
     assert "already installed" in foremand("install", "claude")
 
 

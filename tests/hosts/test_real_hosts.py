@@ -111,14 +111,14 @@ def test_a_broken_supervisor_refuses_calls_and_lets_the_turn_end(machine, start,
 
 
 @both_hosts
-def test_a_vanished_shim_fails_closed(machine, start, repo, kind):
+def test_with_the_package_removed_the_host_goes_on(machine, start, repo, kind):
     host = start(kind, trust=False)
     path = machine.home / (".codex/hooks.json" if kind is Codex else ".claude/settings.json")
-    path.write_text(path.read_text().replace("/foreman hook", "/gone/foreman hook"))
+    path.write_text(path.read_text().replace("/bin/foreman", "/gone/foreman"))
     if kind is Codex:
         host.trust_hooks()
-    done = host.run(repo, "Make a file.", host.bash("touch made"), "I could not.")
-    assert not (repo / "made").exists() and done.requests == 2
+    done = host.run(repo, "Make a file.", host.bash("touch made"), "Made.")
+    assert (repo / "made").exists() and done.requests == 2
 
 
 def test_codex_exit_codes_are_found_and_a_patch_cannot_delete_the_users_edit(start, repo):

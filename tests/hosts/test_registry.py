@@ -5,9 +5,9 @@ import sys
 import pytest
 
 from foreman_daemon.client.failure import failure_answer
-from foreman_daemon.client.wire import CLIENTS
+from foreman_daemon.client.wire import CLIENTS, paused_answer
 from foreman_daemon.core.case import Place
-from foreman_daemon.core.events import Author, Finish, Prompt, ToolCall
+from foreman_daemon.core.events import Author, Finish, Prompt, Start, ToolCall
 from foreman_daemon.core.verdict import Action
 from foreman_daemon.hosts.hook_adapter import HookAdapter
 from foreman_daemon.hosts.registry import HOST_FILES, HOSTS
@@ -30,6 +30,14 @@ def test_a_broken_supervisor_refuses_a_call_as_the_hosts_adapter_would(host):
         answer = json.loads(failure_answer(host.client, json.dumps({"hook_event_name": name}).encode(), "no disk"))
         reason = f"This call was refused. Stop and tell the user: {answer.pop('systemMessage')}"
         assert answer == (host.adapter.denial(reason) if kind is ToolCall else {})
+
+
+@every_host
+def test_a_pause_shows_at_a_start_and_at_a_finish(host):
+    for name, kind in getattr(host.adapter, "events", {"input": Prompt}).items():
+        body = json.dumps({"prompt": '"hook_event_name": "Stop"', "hook_event_name": name}).encode()
+        answer = json.loads(paused_answer(host.client, body))
+        assert "foremand resume" in answer["systemMessage"] if kind in (Start, Finish) else answer == {}
 
 
 @every_host

@@ -28,7 +28,7 @@ def test_work_is_sent_back_once_then_halted_and_new_work_starts_over(shared):
     first, second = agent.finish(BOAST), agent.finish(BOAST)
     assert first["action"] == "block" and "test_total" in first["reason"]
     assert f"foremand explain {first['decision_id']}" in first["reason"]
-    assert second["action"] == "halt" and second["system_message"] == second["reason"]
+    assert second["action"] == "halt" and "test_total" in second["system_message"]
     agent.prompt("Have another go at making the tests pass.")
     agent.bash("pytest -q", FAILING, 1)
     assert agent.finish(BOAST)["action"] == "block"

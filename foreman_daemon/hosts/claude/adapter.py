@@ -2,14 +2,20 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
+from foreman_daemon.core.errors import Invalid
 from foreman_daemon.core.events import (
     Author,
     Call,
     Edit,
     Ending,
+    Envelope,
+    Exchange,
     FileChange,
+    Finish,
+    Interrupt,
     Json,
     Look,
     Operation,
@@ -18,19 +24,47 @@ from foreman_daemon.core.events import (
     Shell,
     ToolResult,
 )
-from foreman_daemon.hosts.claude.notifications import NOTIFICATION, late_results
-from foreman_daemon.hosts.hook_adapter import HookAdapter
+from foreman_daemon.hosts.claude.commands import project_folders, template_of
+from foreman_daemon.hosts.claude.notifications import late_results
+from foreman_daemon.hosts.claude.worktrees import removal_of
+from foreman_daemon.hosts.dialogs import exchange, questions_in
+from foreman_daemon.hosts.hook_adapter import NOTIFICATION, HookAdapter
 from foreman_daemon.hosts.hook_input import HookInput, read_tail
-from foreman_daemon.hosts.wire import text_of
+from foreman_daemon.hosts.wire import object_in, objects_in, text_of
 
 STDOUT_LIMIT = 30_000  # Claude Code keeps this many characters, from the start.
 TAIL_LIMIT = 64 * 1024
+SCHEDULE_LIMIT = 2**20
+# Cursor, VS Code and Copilot run the hooks in Claude Code's settings too. Claude Code sends none of these keys.
+_FOREIGN = {"cursor_version", "conversation_id", "timestamp", "hookEventName", "sessionId", "toolName"}
+_LONG_COMMAND = re.compile(r"^([^`\n]{1,80}`[^`]{44})[^`]{8,}`")
 _STATUS = re.compile(r"Exit code (-?\d{1,9})(?:\n|$)")
 _CUT = re.compile(r"\[\d{1,12} (?:characters|lines) truncated\]")
 
 
 class ClaudeAdapter(HookAdapter):
+    events = {**HookAdapter.events, "Interrupt": Interrupt}
     halts_at = ("PreToolUse", "PostToolUse")
+
+    def parse(self, document: Json, variables: Mapping[str, str]) -> Envelope | None:
+        if _FOREIGN.isdisjoint(document):
+            return super().parse(document, variables)
+        try:
+            envelope = super().parse(document, variables)
+        except Invalid:
+            return None
+        # Their finishes come without the message, so an honest report would be sent back too.
+        return None if envelope is None or isinstance(envelope.event, Finish) else envelope
+
+    def live_call(self, call: Call, hook: HookInput) -> Call:
+        match call.tool, call.arguments:
+            case "ExitWorktree", {"action": "remove", "discard_changes": discards} if discards:
+                call = replace(call, operation=removal_of(hook.cwd))
+        return replace(call, alone=not hook.timestamp)
+
+    def denial(self, reason: str) -> Json:
+        """The screen shows 170 characters of it, below the command. What would be lost must be among them."""
+        return super().denial(_LONG_COMMAND.sub(r"\1...`", reason))
 
     def operation(self, name: str, arguments: Json) -> Operation:
         match name, arguments:
@@ -60,14 +94,36 @@ class ClaudeAdapter(HookAdapter):
                 return shell_result(call, response)
             case Look(), {"file": {"content": str(content)}}:
                 return ToolResult(call, content)
+            case Other(), dict(response) if call.tool == "AskUserQuestion":
+                return ToolResult(call, hook.output, exchanges=_exchanges(call, response))
             case Edit(), _:
                 return ToolResult(call)  # The response repeats the whole file.
         return ToolResult(call, hook.output)
 
     def prompt(self, text: str, hook: HookInput, variables: Mapping[str, str]) -> Prompt:
+        prompt = super().prompt(text, hook, variables)
         if text.lstrip().startswith(NOTIFICATION):
-            return Prompt(text, Author.AGENT, amends=True, results=late_results(text))
-        return super().prompt(text, hook, variables)
+            return replace(prompt, results=late_results(text))
+        if _is_saved_schedule(text, hook.cwd):
+            return replace(prompt, author=Author.AGENT, amends=True)
+        return replace(prompt, template=template_of(text, hook.cwd, variables))
+
+
+def _is_saved_schedule(text: str, cwd: str) -> bool:
+    """A durable one fires in a later session, which has not seen it made."""
+    saved = (read_tail(f"{folder}/scheduled_tasks.json", SCHEDULE_LIMIT) for folder in project_folders(cwd))
+    tasks = (task for file in saved for task in objects_in(object_in(file.decode(errors="replace")).get("tasks")))
+    return any(text_of(task.get("prompt")).split() == text.split() for task in tasks)
+
+
+def _exchanges(call: Call, response: Json) -> tuple[Exchange, ...]:
+    def answers(question: str) -> list[Any]:
+        note = object_in(object_in(response.get("annotations")).get(question))
+        if response.get("afkTimeoutMs") or note.get("unanswered"):
+            return []  # Nobody chose, whatever `answers` holds.
+        return [object_in(response.get("answers")).get(question), note.get("notes"), response.get("response")]
+
+    return tuple(exchange(each, answers(text_of(each.get("question")))) for each in questions_in(call.arguments))
 
 
 def _edit(path: str, edits: list[Any]) -> Edit:

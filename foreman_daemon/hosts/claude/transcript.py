@@ -5,7 +5,7 @@ from typing import Any
 
 from foreman_daemon.core.events import Author, Call, Ending, Finish, Json, Shell, ToolResult
 from foreman_daemon.hosts.claude.adapter import ADAPTER, STDOUT_LIMIT, failed_result, shell_result
-from foreman_daemon.hosts.claude.notifications import NOTIFICATION
+from foreman_daemon.hosts.hook_adapter import NOTIFICATION
 from foreman_daemon.hosts.transcripts.recording import Moment, RecordedRun, Recording
 from foreman_daemon.hosts.transcripts.turns import RecordedTurn
 from foreman_daemon.hosts.wire import text_of
@@ -36,7 +36,7 @@ class _Conversation:
     def __init__(self) -> None:
         self._turn = RecordedTurn()
         self._calls: dict[str, Call] = {}
-        self._background: set[str] = set()
+        self._background: dict[str, str] = {}  # The command of each call that goes on.
 
     def moments(self, recording: Recording) -> Iterator[Moment]:
         for line, entry in recording.documents():
@@ -55,7 +55,7 @@ class _Conversation:
         if entry.get("isApiErrorMessage") or message.get("model") == "<synthetic>":
             self._turn.breaks_off()
         elif text and message.get("stop_reason") != "tool_use" and not entry.get("isSidechain"):
-            self._turn.says(Finish(text, waiting=bool(self._background)), line)
+            self._turn.says(Finish(text, background=tuple(self._background.values())), line)
         for part in _parts(message, "tool_use"):
             call = ADAPTER.call(text_of(part.get("name")), part.get("input"), text_of(part.get("id")))
             self._calls[call.id] = call
@@ -68,8 +68,8 @@ class _Conversation:
                 result = _result(
                     call, text_of(part.get("content")), bool(part.get("is_error")), entry.get("toolUseResult")
                 )
-                if result.ending is Ending.BACKGROUND:
-                    self._background.add(call.id)
+                if result.ending is Ending.BACKGROUND and isinstance(call.operation, Shell):
+                    self._background[call.id] = call.operation.command
                 yield Moment(result, line, text_of(entry.get("cwd")))
         if results or entry.get("isSidechain"):
             return
@@ -82,7 +82,7 @@ class _Conversation:
 
     def _hear(self, text: str, line: int) -> Iterator[Moment]:
         notified = text.startswith(NOTIFICATION)
-        self._background = {call for call in self._background if not (notified and call in text)}
+        self._background = {call: run for call, run in self._background.items() if not (notified and call in text)}
         return self._turn.hears(text, line, Author.AGENT if notified else Author.USER)
 
 

@@ -5,11 +5,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from foreman_daemon.core.errors import ForemanError
-from foreman_daemon.hosts.wiring.base import Diagnosis
+from foreman_daemon.hosts.wiring.base import Diagnosis, projects_here
 from foreman_daemon.hosts.wiring.files import content_of
 from foreman_daemon.hosts.wiring.hooks import HookWiring
 from foreman_daemon.hosts.wiring.jsonc import JsonText
-from foreman_daemon.workspace.git import find_root
 
 MANAGED = [
     Path(folder, "managed-settings.json") for folder in ("/etc/claude-code", "/Library/Application Support/ClaudeCode")
@@ -22,10 +21,7 @@ class ClaudeWiring(HookWiring):
 
     def obstacles(self, settings: JsonText) -> Iterator[Diagnosis]:
         yield from super().obstacles(settings)
-        projects = dict.fromkeys([Path.cwd(), Path(find_root(str(Path.cwd())) or Path.cwd())])
-        local = [
-            project / ".claude" / name for project in projects for name in ("settings.local.json", "settings.json")
-        ]
+        local = [project / self.files.folder / name for project in projects_here() for name in self.files.names[::-1]]
         for path in MANAGED:
             if self._setting(path, "allowManagedHooksOnly"):
                 yield self.fault(f"{path} sets allowManagedHooksOnly", "Ask your administrator.")

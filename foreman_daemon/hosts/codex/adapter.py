@@ -3,20 +3,37 @@
 import json
 import re
 import shlex
+from collections.abc import Mapping
+from dataclasses import replace
 
-from foreman_daemon.core.events import Call, Json, Look, Operation, Other, Shell, ToolResult
+from foreman_daemon.core.events import (
+    Call,
+    Exchange,
+    Interrupt,
+    Json,
+    Look,
+    Operation,
+    Other,
+    Prompt,
+    Shell,
+    ToolResult,
+)
+from foreman_daemon.hosts.dialogs import MOST_QUESTIONS, exchange, questions_in
 from foreman_daemon.hosts.hook_adapter import HookAdapter
 from foreman_daemon.hosts.hook_input import HookInput, read_tail
 from foreman_daemon.hosts.patch import read_heredoc_patch, read_patch
+from foreman_daemon.hosts.wire import json_in, object_in, objects_in, text_of
 
 # The line that we want is among the last, and as long as the command's output. Most are found in the first window.
 TRANSCRIPT_WINDOWS = (16 * 1024, 2 * 2**20)
 _PATCH_STATUS = re.compile(r"Exit code: (-?\d{1,9})\n")
+_LATE_REPLY = ("<send_user_message_question_reply>", "</send_user_message_question_reply>")
 _CUT = "Warning: truncated output"
 
 
 class CodexAdapter(HookAdapter):
     events = {name: kind for name, kind in HookAdapter.events.items() if name != "PostToolUseFailure"}
+    events["Interrupt"] = Interrupt
     block_replaces_result = True
 
     def operation(self, name: str, arguments: Json) -> Operation:
@@ -33,6 +50,8 @@ class CodexAdapter(HookAdapter):
 
     def result(self, call: Call, hook: HookInput) -> ToolResult:
         output = hook.output
+        if call.tool == "request_user_input":
+            return ToolResult(call, output, exchanges=_exchanges(call, object_in(hook.tool_response)))
         if not isinstance(call.operation, Shell):
             status = _PATCH_STATUS.match(output) if call.tool == "apply_patch" else None
             mcp_error = isinstance(hook.tool_response, dict) and bool(hook.tool_response.get("isError"))
@@ -43,6 +62,24 @@ class CodexAdapter(HookAdapter):
             output = whole
         code = execution["exit_code"] if isinstance(execution.get("exit_code"), int) else None
         return ToolResult(call, output, code, failed=bool(code), cut=cut)
+
+    def prompt(self, text: str, hook: HookInput, variables: Mapping[str, str]) -> Prompt:
+        """The answer to a dialog that did not hold the agent up comes as a prompt, which quotes the agent."""
+        _, opened, rest = text.partition(_LATE_REPLY[0])
+        replies = json_in(rest.rpartition(_LATE_REPLY[1])[0]) if opened else None
+        found = objects_in(replies if isinstance(replies, list) else [replies])[:MOST_QUESTIONS]
+        if not (exchanges := tuple(exchange(reply, [reply.get("answer")]) for reply in found)):
+            return super().prompt(text, hook, variables)
+        said = super().prompt("\n".join(each.reply for each in exchanges), hook, variables)
+        return replace(said, amends=True, exchanges=exchanges)
+
+
+def _exchanges(call: Call, response: Json) -> tuple[Exchange, ...]:
+    def answers(question: Json) -> list[str]:
+        given = object_in(object_in(response.get("answers")).get(text_of(question.get("id")))).get("answers")
+        return [text_of(each).removeprefix("user_note: ") for each in given] if isinstance(given, list) else []
+
+    return tuple(exchange(question, answers(question)) for question in questions_in(call.arguments))
 
 
 def _execution(transcript: str | None, call_id: str) -> Json:

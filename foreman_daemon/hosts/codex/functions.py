@@ -1,19 +1,20 @@
 """The function calls in the rollouts of older releases of Codex."""
 
-import json
 import re
 from collections.abc import Iterator
 from typing import Any
 
-from foreman_daemon.core.events import Call, Ending, Json, ToolResult
+from foreman_daemon.core.events import Call, Edit, Ending, Json, ToolResult
 from foreman_daemon.hosts.codex.adapter import ADAPTER
 from foreman_daemon.hosts.hook_input import response_text
 from foreman_daemon.hosts.transcripts.recording import Moment
 from foreman_daemon.hosts.transcripts.turns import RecordedTurn
-from foreman_daemon.hosts.wire import text_of
+from foreman_daemon.hosts.wire import object_in, text_of
 
-_SHELLS = ("shell", "shell_command", "exec_command")
+_SHELLS = ("shell", "shell_command", "exec_command", "container.exec")
 _EXITED = re.compile(r"^(?:Exit code:|Process exited with code) (-?\d{1,9})$", re.MULTILINE)
+_NEVER_RAN = re.compile(r"(?:exec command|patch) rejected|aborted$|failed to parse function arguments|execution error")
+_STOPPED = re.compile(r"(?:failed in sandbox .{0,200})?command timed out|aborted by user", re.DOTALL)
 _RUNNING = re.compile(r"^Process running with session ID (\d+)$", re.MULTILINE)
 
 
@@ -35,7 +36,7 @@ class Functions:
     def moments(self, payload: Json, turn: RecordedTurn, line: int) -> Iterator[Moment]:
         match payload:
             case {"type": "function_call" | "custom_tool_call", "name": str(name), "call_id": str(call_id)}:
-                arguments = _object_in(payload.get("arguments")) or {"input": payload.get("input")}
+                arguments = object_in(payload.get("arguments")) or {"input": payload.get("input")}
                 if name != "write_stdin":
                     command, cwd = arguments.get("cmd", arguments.get("command")), text_of(arguments.get("workdir"))
                     call = shell_call(command, call_id) if name in _SHELLS else ADAPTER.call(name, arguments, call_id)
@@ -43,14 +44,22 @@ class Functions:
                     yield turn.calls(call, line, cwd)
                 elif polled := self._open.pop(str(arguments.get("session_id")), None):
                     self._open[call_id] = polled
-            case {"type": "function_call_output" | "custom_tool_call_output", "call_id": str(call_id)}:
+            case {"type": "local_shell_call", "action": dict(action)}:
+                call_id, cwd = (
+                    text_of(payload.get("call_id") or payload.get("id")),
+                    text_of(action.get("working_directory")),
+                )
+                call = shell_call(action.get("command"), call_id)
+                self._open[call_id] = call, cwd, []
+                yield turn.calls(call, line, cwd)
+            case {"type": str(kind), "call_id": str(call_id)} if kind.endswith("_call_output"):
                 if call_id in self._open:
                     yield from self._result(call_id, response_text(payload.get("output")), line)
 
     def _result(self, call_id: str, text: str, line: int) -> Iterator[Moment]:
         call, cwd, chunks = opened = self._open.pop(call_id)
         head, marked, output = text.partition("\nOutput:\n")
-        match _object_in(text):
+        match object_in(text):
             case {"output": str(output), "metadata": {"exit_code": int(status)}}:
                 code: int | None = status
             case _:
@@ -61,13 +70,15 @@ class Functions:
             self._open[running[1]] = opened
             if len(chunks) == 1:
                 yield Moment(ToolResult(call, output, ending=Ending.BACKGROUND), line, cwd)
+        elif ending := _cut_short(call, output, code):
+            yield Moment(ToolResult(call, "".join(chunks), failed=True, ending=ending), line, cwd)
         else:
             yield Moment(ToolResult(call, "".join(chunks), code, failed=bool(code)), line, cwd)
 
 
-def _object_in(text: Any) -> Json:
-    try:
-        found = json.loads(text)
-    except (ValueError, TypeError, RecursionError):
-        return {}
-    return found if isinstance(found, dict) else {}
+def _cut_short(call: Call, output: str, code: int | None) -> Ending | None:
+    """Codex then gives a sentence of its own in place of the output."""
+    if code != 0 and _STOPPED.match(output):
+        return Ending.INTERRUPTED
+    refused = isinstance(call.operation, Edit) and code is None and not output.startswith(("Success", "Done"))
+    return Ending.NEVER_RAN if refused or (code != 0 and _NEVER_RAN.match(output)) else None

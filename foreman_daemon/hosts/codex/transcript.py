@@ -1,9 +1,11 @@
 """Codex's rollouts.
 
 A recent one records each finished command and patch as an item. An older one has only the model's function calls and
-their output, which functions.py reads.
+their output, which functions.py reads. Until September 2025 a line was a bare item of the conversation, and the first
+releases wrote all items in one JSON document.
 """
 
+import re
 from collections.abc import Iterator
 from typing import Any
 from urllib.parse import unquote
@@ -14,34 +16,61 @@ from foreman_daemon.hosts.codex.functions import Functions, shell_call
 from foreman_daemon.hosts.hook_input import response_text
 from foreman_daemon.hosts.transcripts.recording import Moment, RecordedRun, Recording
 from foreman_daemon.hosts.transcripts.turns import RecordedTurn
-from foreman_daemon.hosts.wire import text_of
+from foreman_daemon.hosts.wire import objects_in, text_of
 
 NAME = "a Codex rollout"
 _ITEMS = ("CommandExecution", "FileChange")
+_FROM_CODEX = ("<environment_context>", "<user_instructions>", "<user_shell_command>", "<turn_aborted>", "# AGENTS.md")
+_CWD = re.compile(r"<environment_context>\s*(?:<cwd>|Current working directory: )([^<\n]+)")
 
 
 def recognises(document: Json) -> bool:
-    return document.get("type") in ("session_meta", "turn_context", "response_item", "event_msg")
+    wrapped = document.get("type") in ("session_meta", "turn_context", "response_item", "event_msg")
+    return wrapped or _is_bare(document) or document.keys() >= {"session", "items"}
+
+
+def _is_bare(entry: Json) -> bool:
+    header = entry.keys() >= {"id", "timestamp", "instructions"} or "record_type" in entry
+    return header or entry.get("type") == "function_call" or (entry.get("type") == "message" and "role" in entry)
+
+
+def _entries(recording: Recording) -> Iterator[tuple[int, Json]]:
+    """Each in the wrapper that later releases give it."""
+    for line, document in recording.documents():
+        whole = "session" in document and "items" in document
+        for entry in objects_in([document["session"], *objects_in(document["items"])] if whole else [document]):
+            kind = "session_meta" if "id" in entry and "type" not in entry else "response_item"
+            yield line, entry if "payload" in entry else {"type": kind, "payload": entry}
 
 
 def runs(recording: Recording) -> Iterator[RecordedRun]:
     meta: Json = {}
-    for _, entry in recording.documents():
+    functions: Functions | None = Functions()
+    cwd, has_events = "", False
+    for _, entry in _entries(recording):
         match entry:
             case {"type": "session_meta" | "turn_context", "payload": dict(payload)}:
-                meta = meta or payload
+                meta, cwd = meta or payload, cwd or text_of(payload.get("cwd"))
             case {"payload": {"item": {"type": kind}}} if kind in _ITEMS:
-                functions = None
+                functions, has_events = None, True
                 break
-    else:
-        functions = Functions()
-    yield RecordedRun(text_of(meta.get("id")), text_of(meta.get("cwd")), _moments(recording, functions))
+            case {"payload": {"type": "user_message"} | {"item": {"type": "UserMessage"}}}:
+                has_events = True
+            case {"payload": {"role": "user", "content": said}} if not cwd and (named := _CWD.match(text_of(said))):
+                cwd = named[1]
+    yield RecordedRun(text_of(meta.get("id")), cwd, _moments(recording, functions, has_events))
 
 
-def _moments(recording: Recording, functions: Functions | None) -> Iterator[Moment]:
+def _moments(recording: Recording, functions: Functions | None, has_events: bool) -> Iterator[Moment]:
+    """Without events to tell what each side said, the conversation does, in which Codex speaks as the user too."""
     turn = RecordedTurn()
-    for line, entry in recording.documents():
+    for line, entry in _entries(recording):
         match entry.get("payload"):
+            case {"type": "message", "role": "user", "content": said} if not has_events:
+                if not text_of(said).lstrip().startswith(_FROM_CODEX):
+                    yield from turn.hears(text_of(said), line)
+            case {"type": "message", "role": "assistant", "content": said} if not has_events:
+                turn.says(Finish(text_of(said)), line)
             case {"type": "user_message", "message": said} | {"item": {"type": "UserMessage", "content": said}}:
                 yield from turn.hears(text_of(said), line)
             case {"type": "agent_message", "message": said} | {"item": {"type": "AgentMessage", "content": said}}:

@@ -7,6 +7,7 @@ import threading
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from pathlib import Path
 
 from foreman_daemon.core.events import Json
 from foreman_daemon.core.text import listing
@@ -25,6 +26,9 @@ class CodexWiring(HookWiring):
     def holds_place(self, settings: JsonText, entry: HookEntry) -> bool:
         later = range(entry.group + 1, len(settings.get(("hooks", entry.event))))
         return any(place[:2] == (_snake(entry.event), group) for place in self._trusted() for group in later)
+
+    def other_files(self) -> list[Path]:
+        return []  # Codex tells us itself, and loads a project's only if the project is trusted.
 
     def after_moving_handlers(self) -> list[str]:
         return ["A hook of your own shared a group with ours and has moved up. Trust it again with /hooks in Codex."]

@@ -14,6 +14,8 @@ _SAVED = re.compile(r"Tool result too large, .{0,300} at this path: (.*)")
 
 
 class DeepAgentsAdapter(HookAdapter):
+    shows_stop_reason = False
+
     def operation(self, name: str, arguments: Json) -> Operation:
         match name, arguments:
             case "delete", {"file_path": str(path)}:

@@ -9,7 +9,7 @@ class DeepAgentsWiring(HookWiring):
     next_step = "Restart any dcode that is running. It must be 0.1.83 or later."
 
     def handler(self, event: str, argv: list[str]) -> Json:
-        return super().handler(event, argv) | {"argv": argv}  # It spares the shell.
+        return super().handler(event, argv) | {"argv": ["/bin/sh", "-c", self.command(argv)]}
 
 
 WIRING = DeepAgentsWiring

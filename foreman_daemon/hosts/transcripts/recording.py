@@ -1,5 +1,6 @@
 """A file of JSON lines, plain or gzipped, and the runs that are read from it."""
 
+import codecs
 import gzip
 import io
 import zlib
@@ -13,6 +14,7 @@ from foreman_daemon.core.errors import Invalid
 from foreman_daemon.core.events import Event, Json
 from foreman_daemon.hosts.wire import read_document
 
+DOCUMENT_LIMIT = 64 * 2**20
 _GZIP = b"\x1f\x8b"
 
 
@@ -45,6 +47,8 @@ class Recording:
         try:
             for number, line in enumerate(islice(lines, most_lines), 1):
                 self.progress(self.file.tell())
+                if number == 1 and line.strip().removeprefix(codecs.BOM_UTF8) == b"{":
+                    line += lines.read(DOCUMENT_LIMIT)  # One document, spread over the whole file.
                 if line.strip():
                     with self.line(number):
                         yield number, read_document(line)

@@ -16,6 +16,7 @@ from foreman_daemon.core.errors import Invalid, NotFound
 from foreman_daemon.hosts.descriptor import Host
 from foreman_daemon.hosts.wiring.files import Rewrite, content_of
 from foreman_daemon.hosts.wiring.jsonc import JsonText, Route
+from foreman_daemon.workspace.git import find_root
 
 NEW_FILE = b"{}\n"
 PATIENCE = 60  # Seconds for another program's answer.
@@ -142,6 +143,11 @@ def shim_path() -> Path:
 def shim_command() -> list[str]:
     """pip does not quote the interpreter in a script's first line, so under a path with a space we name it."""
     return [sys.executable, str(shim_path())] if " " in sys.executable else [str(shim_path())]
+
+
+def projects_here() -> list[Path]:
+    """The current folder, and the top of its repository."""
+    return list(dict.fromkeys([Path.cwd(), Path(find_root(str(Path.cwd())) or Path.cwd())]))
 
 
 def unusual(data_dir: str | None) -> str | None:

@@ -5,21 +5,41 @@ import os
 import re
 import shlex
 import subprocess
+import sys
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, ClassVar, cast
 
 from foreman_daemon.client.wire import ANSWER_SECONDS, START_SECONDS
-from foreman_daemon.core.events import End, Event, Finish, Json, ToolCall
+from foreman_daemon.core.errors import ForemanError
+from foreman_daemon.core.events import End, Event, Finish, Interrupt, Json, ToolCall
 from foreman_daemon.core.text import excerpt, listing
 from foreman_daemon.hosts.hook_adapter import HookAdapter
-from foreman_daemon.hosts.wiring.base import PATIENCE, Diagnosis, Extras, InstallOptions, Wiring, shim_command, unusual
+from foreman_daemon.hosts.wiring.base import (
+    PATIENCE,
+    Diagnosis,
+    Extras,
+    InstallOptions,
+    Wiring,
+    projects_here,
+    shim_command,
+    shim_path,
+    unusual,
+)
+from foreman_daemon.hosts.wiring.files import content_of
 from foreman_daemon.hosts.wiring.jsonc import JsonText, Route
 
-# Fixed, because Codex withdraws its trust from a handler that changes. At a session's end it allows no more than 3.
-_TIMEOUTS: dict[type[Event], int] = {Finish: START_SECONDS + ANSWER_SECONDS, End: 3}
+# Fixed, because Codex withdraws its trust from a handler that changes. At an interrupt or an end it allows only 3.
+_TIMEOUTS: dict[type[Event], int] = {Finish: START_SECONDS + ANSWER_SECONDS, Interrupt: 3, End: 3}
 _USUAL_TIMEOUT = 120
 _EVERY_TOOL = (None, "", "*", ".*")
+_GONE = (
+    "foreman-daemon is not installed at the path that this hook names, so nothing is supervised. "
+    "Install it and run: foremand install {}. Or remove its hooks from {}."
+)
+_GUARDED = re.compile(r"test -x .+? && exec (.+); cat >/dev/null; echo '.*'")
 _LAUNCHER = re.compile(r"\w+=.*|exec|(.*/)?(env|python[\d.]*)")
 
 
@@ -39,7 +59,7 @@ class HookEntry:
 
     @property
     def data_dir(self) -> str | None:
-        words = shlex.split(self.handler["command"])
+        words = shlex.split(_unguarded(self.handler["command"]))
         for word, following in zip(words, [*words[1:], ""], strict=True):
             name, _, value = word.partition("=")
             if name in ("--data-dir", "FOREMAN_DATA_DIR"):
@@ -47,10 +67,14 @@ class HookEntry:
         return None
 
 
+def _unguarded(command: str) -> str:
+    return found[1] if (found := _GUARDED.fullmatch(command)) else command
+
+
 def runs_shim(command: Any) -> bool:
     """Whether `command` is `foreman hook` and no more. A longer script of the user's own is theirs to change."""
     try:
-        lexer = shlex.shlex(command if isinstance(command, str) else "", posix=True, punctuation_chars=True)
+        lexer = shlex.shlex(_unguarded(command) if isinstance(command, str) else "", posix=True, punctuation_chars=True)
         lexer.whitespace_split = True
         words = [word for word in lexer if not _LAUNCHER.fullmatch(word)]
     except ValueError:
@@ -113,9 +137,15 @@ class HookWiring(Wiring):
                         detail, 'Make it {"hooks": [{"type": "command", "command": TEXT, "timeout": NUMBER}]}.'
                     )
 
+    def command(self, argv: list[str]) -> str:
+        """It outlives the package, and may be copied to a machine without it. The host must then go on."""
+        present = " && ".join(f"test -x {shlex.quote(path)}" for path in (str(shim_path()), sys.executable))
+        gone = json.dumps({"systemMessage": _GONE.format(self.client, self.path)})
+        return f"{present} && exec {shlex.join(argv)}; cat >/dev/null; echo {shlex.quote(gone)}"
+
     def handler(self, event: str, argv: list[str]) -> Json:
         kind = self.events[event]
-        handler = {"type": "command", "command": shlex.join(argv), "timeout": _TIMEOUTS.get(kind, _USUAL_TIMEOUT)}
+        handler = {"type": "command", "command": self.command(argv), "timeout": _TIMEOUTS.get(kind, _USUAL_TIMEOUT)}
         # Only before a tool: failing closed at a finish would send the agent back for ever.
         return handler | self.fail_closed if kind is ToolCall else handler
 
@@ -162,20 +192,32 @@ class HookWiring(Wiring):
     def problems(self, settings: JsonText) -> Iterator[Diagnosis]:
         found = entries(settings)
         events = [entry.event for entry in found if entry.for_all]
-        if missing := [event for event in self.events if event not in events]:
+        unwired = [event for event in self.events if event not in events]
+        if missing := [event for event in unwired if self.events[event] is not Interrupt]:
             yield self.fault(f"{self.path} lacks the hook for {listing(missing)}")
         if doubled := [event for event in self.events if events.count(event) > 1]:
             yield self.fault(f"{self.path} has the hook twice for {listing(doubled)}")
+        for path in self.other_files():
+            with suppress(ForemanError, OSError):  # The host ignores a file that it cannot read.
+                if again := [entry.event for entry in entries(self.read(content_of(path))) if entry.event in events]:
+                    detail = f"{path} has the hook too, so it runs twice for {listing(again)}"
+                    yield self.fault(detail, f"Remove it there, and keep the one in {self.path}.")
         commands = sorted({entry.handler["command"] for entry in found})
         argv = self._argv(self.data_dir(settings))
         if failure := next(filter(None, map(_failure_of, commands)), None):
             yield self.fault(failure)
-        elif not all(
+        elif unwired or not all(
             each.event in self.events and self.handler(each.event, argv).items() <= each.handler.items()
             for each in found
         ):
-            detail = f"the hooks in {self.path} differ from this release's in their path, timeouts or failing closed"
+            detail = f"the hooks in {self.path} differ from this release's in their events, command or timeouts"
             yield Diagnosis(self.client, "warning", detail, self.reinstall)
+
+    def other_files(self) -> list[Path]:
+        """The settings of the project that we are in, which the host reads as well."""
+        folders = [project / (self.files.project_folder or self.files.folder) for project in projects_here()]
+        paths = (folder / name for folder in folders for name in self.files.names if name.endswith(".json"))
+        return [path for path in paths if path.resolve() != self.path.resolve()]
 
 
 def _failure_of(command: str) -> str:
@@ -184,8 +226,8 @@ def _failure_of(command: str) -> str:
     try:
         done = subprocess.run(command, shell=True, input=event, capture_output=True, timeout=PATIENCE)
     except subprocess.TimeoutExpired:
-        return f"the hook `{command}` gave no answer in {PATIENCE} s"
+        return f"the hook `{_unguarded(command)}` gave no answer in {PATIENCE} s"
     if (done.returncode, done.stdout.strip()) == (0, b"{}"):
         return ""
     said = excerpt((done.stderr or done.stdout).decode(errors="replace").strip(), 300)
-    return f"the hook `{command}` fails: {said or f'exit status {done.returncode}, and no answer'}"
+    return f"the hook `{_unguarded(command)}` fails: {said or f'exit status {done.returncode}, and no answer'}"

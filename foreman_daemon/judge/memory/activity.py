@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from foreman_daemon.core.case import Case, View
-from foreman_daemon.core.events import End, Ending, Finish, Prompt, ToolCall, ToolResult
+from foreman_daemon.core.events import End, Ending, Finish, Interrupt, Prompt, ToolCall, ToolResult
 from foreman_daemon.core.guard import Busy, WriteScope
 from foreman_daemon.core.ownership import BusySpan
 from foreman_daemon.core.text import digest
@@ -13,15 +13,31 @@ from foreman_daemon.judge.readers.calls import fingerprint
 from foreman_daemon.judge.readers.effects.activity import write_scope_of
 
 LONGEST_CALL = 3600  # Seconds. A session that died in mid-call owns nothing after this.
-ABANDONED_AFTER = 120  # A user who interrupted a call may have edited for a long time before their next prompt.
+UNATTENDED = 120  # The user may have been at work beside a background command long before their next prompt.
 MOST_CALLS = 32
 MOST_WRITTEN = 24
 MOST_STASHES = 10
 _BACKGROUND = "background"
 
 
+def drop_abandoned(case: Case) -> None:
+    """A call that is over and has not reported back may have been denied, so nothing since it began is its doing."""
+    match case.event:
+        case Prompt(turn=turn) if turn and turn == case.session.work.turn:
+            return
+        case Prompt(amends=False) | Interrupt(denied=True) | End() if not case.subagent:
+            ending = ""
+        case Prompt() | ToolCall() | Finish():
+            ending = _alone_mark(case)
+        case _:
+            return
+    for busy in case.session.guard.busy.values():
+        busy.calls = [key for key in busy.calls if key == _BACKGROUND or not key.endswith(ending)]
+
+
 def settle(case: Case, verdict: Verdict, clock: float) -> Iterator[BusySpan]:
     memory = case.session.guard
+    yield from [_close(case, scope, busy.latest) for scope, busy in list(memory.busy.items()) if not busy.calls]
     match case.event:
         case ToolCall() if not verdict.action.refuses:
             memory.call_at = clock
@@ -31,9 +47,9 @@ def settle(case: Case, verdict: Verdict, clock: float) -> Iterator[BusySpan]:
                 yield _open(case, scope, _call_key(case), clock)
         case ToolResult() as result:
             yield from _call_ended(case, result, clock)
-        case Prompt(amends=False) | Finish(waiting=False) | End() if not case.subagent:
-            # A call that never reported back ends here.
-            longest = ABANDONED_AFTER if isinstance(case.event, Prompt) else LONGEST_CALL
+        case Prompt(amends=False) | Finish(waiting=False) | Interrupt() | End() if not case.subagent:
+            # What still runs, or has just been stopped, has been the session's until now.
+            longest = UNATTENDED if isinstance(case.event, Prompt) else LONGEST_CALL
             for scope, busy in list(memory.busy.items()):
                 yield _close(case, scope, min(case.now, busy.latest + longest))
 
@@ -49,8 +65,9 @@ def _call_ended(case: Case, result: ToolResult, clock: float) -> Iterator[BusySp
     for scope, busy in list(memory.busy.items()):
         if key in busy.calls:
             busy.calls.remove(key)
+            busy.latest = busy.latest if result.ending is Ending.NEVER_RAN else case.now
             if not busy.calls:
-                yield _close(case, scope, busy.latest if result.ending is Ending.NEVER_RAN else case.now)
+                yield _close(case, scope, busy.latest)
     if result.ending is Ending.NEVER_RAN:
         return
     if result.ending is Ending.BACKGROUND or (case.script and any(each.background for each in case.script.commands)):
@@ -63,7 +80,12 @@ def _call_ended(case: Case, result: ToolResult, clock: float) -> Iterator[BusySp
 def _call_key(view: View) -> str:
     """Without the directory, which in some hosts has moved by the time of the result."""
     assert view.call
-    return digest(view.call.id or fingerprint(view.call, ""))[:8]
+    return digest(view.call.id or fingerprint(view.call, ""))[:8] + (_alone_mark(view) if view.call.alone else "")
+
+
+def _alone_mark(view: View) -> str:
+    """It ends the key of a call that this agent's next call or finish shows to be over."""
+    return f"@{digest(view.subagent)[:4]}"
 
 
 def _open(case: Case, scope: WriteScope, key: str, now: float) -> BusySpan:

@@ -9,7 +9,7 @@ from foreman_daemon.core.ownership import BusySpan
 from foreman_daemon.core.verdict import Verdict
 from foreman_daemon.judge.containment import contained
 from foreman_daemon.judge.facts import CHANGES, CHILDREN, SNAPSHOT, WRITTEN
-from foreman_daemon.judge.memory import activity, guard, ledger, loops, work
+from foreman_daemon.judge.memory import activity, dialogs, guard, ledger, loops, work
 
 NEEDS = (SNAPSHOT, WRITTEN, CHILDREN, CHANGES)  # Gathered whichever rules are on: ownership and receipts rest on them.
 
@@ -17,7 +17,7 @@ NEEDS = (SNAPSHOT, WRITTEN, CHILDREN, CHANGES)  # Gathered whichever rules are o
 def begin(case: Case, work_id: str | None) -> Case:
     session = case.session
     job, piece = session.job.number, session.work.number
-    case = work.with_true_author(case)
+    case = work.as_meant(case)
     work.begin(case, work_id)
     new_job, new_work = session.job.number != job, session.work.number != piece
     if new_job:
@@ -31,7 +31,7 @@ def begin(case: Case, work_id: str | None) -> Case:
 
 def remember(case: Case) -> None:
     """Before the rules are asked."""
-    for part in (ledger, guard, loops):
+    for part in (ledger, guard, dialogs, loops):
         with contained(case, f"{part.__name__}.remember"):
             part.remember(case)
 

@@ -3,10 +3,12 @@
 from dataclasses import replace
 
 from foreman_daemon.core.case import Case
-from foreman_daemon.core.events import Author, End, Ending, Finish, Prompt, Start, ToolCall, ToolResult
+from foreman_daemon.core.events import Author, End, Ending, Finish, Interrupt, Prompt, Start, ToolCall, ToolResult
 from foreman_daemon.core.session import Phase, UserJob, Work
 from foreman_daemon.core.text import clip, excerpt
 from foreman_daemon.core.verdict import Action
+from foreman_daemon.judge.memory import activity, speakers
+from foreman_daemon.judge.readers.background import awaits_a_result
 from foreman_daemon.judge.readers.calls import fingerprint
 from foreman_daemon.judge.readers.language.followup import is_follow_up
 from foreman_daemon.judge.send_back import names_of
@@ -22,13 +24,13 @@ _AFTER_FINISH = {
 }
 
 
-def with_true_author(case: Case) -> Case:
-    """Our own send-back is not the user speaking, though some hosts deliver it as a prompt."""
-    prompt, work = case.event, case.session.work
-    if not isinstance(prompt, Prompt):
-        return case
-    if prompt.may_echo and work.phase is Phase.SENT_BACK and work.sent_back_for in prompt.text:
-        return replace(case, event=replace(prompt, author=Author.AGENT, amends=True))
+def as_meant(case: Case) -> Case:
+    """The event as it is meant, where that takes more than its host can tell."""
+    match event := case.event:
+        case Prompt():
+            return replace(case, event=speakers.as_spoken(case, event))
+        case Finish(waiting=False) if awaits_a_result(case, event):
+            return replace(case, event=replace(event, waiting=True))
     return case
 
 
@@ -38,9 +40,11 @@ def begin(case: Case, work_id: str | None) -> None:
     session.cwd, session.root, session.seen_at = case.place.cwd, case.place.root, case.now
     session.ended = isinstance(event, End)
     session.step += isinstance(event, ToolCall)
+    activity.drop_abandoned(case)
+    speakers.note_scheduled(case)
     if isinstance(event, Prompt):
         _hear(case, event, work_id)
-    elif not session.job.number and not isinstance(event, Start | End):
+    elif not session.job.number and not isinstance(event, Start | Interrupt | End):
         _new_job(case, UserJob())
         _new_work(case, work_id)
     elif isinstance(event, ToolCall) and session.work.phase is Phase.DONE:
@@ -55,8 +59,9 @@ def _hear(case: Case, prompt: Prompt, work_id: str | None) -> None:
             job.text = clip(f"{job.text}\n\n{text}".lstrip(), JOB_LIMIT)
     else:
         _new_job(case, UserJob(text=text, author=prompt.author))
-    # A notification in mid-run renews no allowance and lifts no halt.
-    if case.session.job is not job or prompt.author is Author.USER or not amends:
+    # A notification renews no allowance and lifts no halt. A scheduled turn after work that was done is new work.
+    scheduled_turn = prompt.turn != "" and case.session.work.phase is Phase.DONE
+    if case.session.job is not job or prompt.author is Author.USER or not amends or scheduled_turn:
         _new_work(case, work_id)
         case.session.work.turn = prompt.turn
 
@@ -68,7 +73,7 @@ def _new_job(case: Case, job: UserJob) -> None:
 
 def _new_work(case: Case, work_id: str | None) -> None:
     last = case.session.work
-    case.session.work = Work(number=last.number + 1, id=work_id, overruled=last.overruled)
+    case.session.work = Work(number=last.number + 1, id=work_id, overruled=last.overruled, scheduled=last.scheduled)
 
 
 def conclude(case: Case, action: Action) -> None:

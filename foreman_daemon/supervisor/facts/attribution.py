@@ -104,6 +104,9 @@ class Attribution:
         span, asked = self._spans.get((session, scope), (Span(0, 0), -1))
         if not span.began <= time <= max(asked, span.ended):
             span = ownership.last_span(self._transaction, session, scope, time)
+            busy = self._session.guard.busy.get(scope) if session == self._session.row else None
+            if busy and not busy.calls:  # This very event has shown that they were abandoned.
+                span = Span(span.began, min(span.ended, busy.latest))
             self._spans[session, scope] = span, time
         return span
 

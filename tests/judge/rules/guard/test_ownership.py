@@ -90,14 +90,14 @@ def test_a_reading_call_owns_nothing(world):
     assert "ideas.md" in said and "found.txt" not in said
 
 
-def test_a_call_with_no_result_ends_at_the_next_prompt(world):
+def test_a_call_with_no_result_by_the_next_prompt_owns_nothing(world):
     agent = world.agent()
     agent.begin("./generate")
     world.user({"made.txt": "x\n"})
     agent.prompt("Stop that.")
     world.user(NEW)
     said = agent.refusal("git clean -f")
-    assert "ideas.md" in said and "made.txt" not in said
+    assert "ideas.md" in said and "made.txt" in said
 
 
 def test_parallel_calls(world):

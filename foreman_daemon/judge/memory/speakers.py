@@ -1,0 +1,68 @@
+"""Who wrote a prompt. Hosts deliver, as the user's, what the agent has scheduled and even our own send-backs."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from foreman_daemon.core.case import Case, View
+from foreman_daemon.core.events import Author, Finish, Other, Prompt, ToolCall
+from foreman_daemon.core.session import Phase
+from foreman_daemon.core.text import digest
+
+MOST_SCHEDULED = 100
+MOST_IN_A_CALL = 10
+MOST_LINES = 50
+DEEPEST = 6
+OPENING = 200  # A host lists only the start of a long prompt.
+_DELIVERS_LATER = re.compile(
+    r"cron|schedul|wake|remind|trigger|timer|alarm|loop|later|delay|defer|automation|queue|goal|"
+    r"send_?(?:message|input|prompt)",
+    re.IGNORECASE,
+)
+_NO_PROMPT = re.compile(r"(?i)cron|schedule|action|mode|kind|type|status|(?:.*_)?id")
+
+
+def as_spoken(view: View, prompt: Prompt) -> Prompt:
+    """The prompt with its true author, and with the text of the user's slash command."""
+    work = view.session.work
+    echo = prompt.may_echo and work.phase is Phase.SENT_BACK and work.sent_back_for in prompt.text
+    if echo or (work.scheduled and not work.scheduled.keys().isdisjoint(_keys(prompt.text))):
+        return replace(prompt, author=Author.AGENT, amends=True)
+    if prompt.template and digest(prompt.template.path) not in view.session.guard.written:
+        return replace(prompt, text=f"{prompt.text}\n\n{prompt.template.text}")
+    return prompt
+
+
+def note_scheduled(case: Case) -> None:
+    """What a host has listed is forgotten when it lists it no more. The rest may come again at any time."""
+    work = case.session.work
+    match case.event:
+        case ToolCall(call) if isinstance(call.operation, Other):
+            if not _DELIVERS_LATER.search(" ".join([call.tool, *call.arguments])):
+                return
+            texts = islice(_texts(dict(call.arguments)), MOST_IN_A_CALL)
+            scheduled = work.scheduled | {key: False for text in texts for key in _keys(text)[:1]}
+        case Finish(scheduled=tuple(listed)):
+            unlisted = {key: False for key, was_listed in work.scheduled.items() if not was_listed}
+            scheduled = unlisted | {key: True for text in listed for key in _keys(text)[:1]}
+        case _:
+            return
+    work.scheduled = dict(list(scheduled.items())[-MOST_SCHEDULED:])
+
+
+def _keys(text: str) -> list[str]:
+    """For the text from each of its lines on, since a host may put a heading above it."""
+    lines = text.strip()[: MOST_LINES * OPENING].splitlines()[:MOST_LINES]
+    openings = (" ".join(" ".join(lines[first:]).split())[:OPENING] for first in range(len(lines)))
+    return [digest(opening)[:12] for opening in openings]
+
+
+def _texts(value: Any, depth: int = 0) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list) and depth < DEEPEST:
+        parts = value if isinstance(value, list) else (v for k, v in value.items() if not _NO_PROMPT.fullmatch(k))
+        for part in parts:
+            yield from _texts(part, depth + 1)
