@@ -30,7 +30,7 @@ _A_TEST_FAILED = (
 
 def read_general(text: str, is_test_run: bool = False) -> Report:
     """`text` is from `lines.plain`."""
-    if "ok " in text and (report := _read_tap(text)):
+    if ("\n1.." in text or "not ok " in text) and (report := _read_tap(text)):
         return report
     ending = text[-ENDING_LIMIT:].lower()
     summaries = [counts for counts in _blocks(ending) if _is_of_tests(counts, is_test_run)]
@@ -83,12 +83,14 @@ def _read_tap(text: str) -> Report | None:
 def _blocks(ending: str) -> Iterator[Counter[str]]:
     """The counts of each line that is little else. Neighbours that count different things are one summary."""
     hints = [hint for hint in _HINTS if hint in ending]
-    lines = ending.split("\n")[1:][-ENDING_LINES:] if hints else []
+    if not hints:
+        return
+    lines = ending.rsplit("\n", ENDING_LINES)[1:]
     hinted = [index for hint in hints for index, line in enumerate(lines) if hint in line and _has_count(line)]
     block = Counter[str]()
     for line in lines[max(0, min(hinted) - NEIGHBOURS) : max(hinted) + NEIGHBOURS + 1] if hinted else ():
         counts, rest = tally(line) if _has_count(line) else (Counter(), "")
-        if len(re.findall(r"[^\W\d]{2,}", rest)) > min(MOST_OTHER_WORDS, 2 * len(counts)):
+        if counts and len(re.findall(r"[^\W\d]{2,}", rest)) > min(MOST_OTHER_WORDS, 2 * len(counts)):
             counts.clear()
         if block and (not counts or (block.keys() & counts.keys()) - {"other"}):
             yield block

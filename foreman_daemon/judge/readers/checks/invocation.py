@@ -21,7 +21,9 @@ WORD_LIMIT = 160
 PACKAGE_MANAGERS = names("npm pnpm yarn bun")
 TASK_RUNNERS = PACKAGE_MANAGERS | names("make gmake just task rake turbo nx lerna poe invoke composer mise mage")
 NOT_TASKS = names("install i get add remove uninstall update list ls show view info why logs init create config")
-_BUILD_TOOLS = names("hatch pdm mix swift bazel sbt flutter dart rails ng zig stack cabal meson react-scripts dune")
+_HAVE_TASKS = TASK_RUNNERS | names(
+    "hatch pdm mix swift bazel sbt flutter dart rails ng zig stack cabal meson react-scripts dune"
+)
 _LAUNCHERS = names("coverage nyc c8 pnpm yarn")
 # To these, `test` is a folder, a database or an account.
 _TAKE_A_NAME = names(
@@ -65,15 +67,17 @@ def selection_of(command: Command) -> RunScope | None:
     if not found:
         return None
     folder = "" if command.remote else excerpt(command.cwd or "", 300)
-    scope = RunScope(language=found.runner.language, folder=folder, task=excerpt(found.task, WORD_LIMIT))
+    scope = RunScope(language=found.runner.language, folder=folder, task=found.task and excerpt(found.task, WORD_LIMIT))
     _choose(scope, found.runner, [*found.arguments, *command.assignments.get("PYTEST_ADDOPTS", "").split()])
     return scope
 
 
 def runs_a_task(command: Command) -> bool:
     """Whether it runs whatever the project has set up, which may be tests under any name."""
-    return command.program in TASK_RUNNERS | _BUILD_TOOLS | {"cargo", "pre-commit"} or " up" in " ".join(
-        command.argv[:5]
+    return (
+        command.program in _HAVE_TASKS
+        or command.program in ("cargo", "pre-commit")
+        or " up" in " ".join(command.argv[:5])
     )
 
 
@@ -119,7 +123,7 @@ def _hidden() -> Runner:
 
 
 def _runner(argv: Sequence[str]) -> _Invocation | None:
-    program, rest = posixpath.basename(argv[0]), argv[1:]
+    program, rest = argv[0].rpartition("/")[2], argv[1:]
     for verb, runner in _listed().get(program, ()):
         if verb and not (
             verb in (rest if verb[0] == "-" else rest[:3]) and rest[0] not in {"run", *NOT_TASKS} - {verb}
@@ -133,7 +137,11 @@ def _runner(argv: Sequence[str]) -> _Invocation | None:
             return _Invocation(_hidden()._replace(language=runner.language), _after(rest, "--"))
         arguments = _after(rest, verb) if verb[:1].isalpha() else rest
         return _Invocation(runner, [word for word in arguments if word not in ("run", "discover")])
-    if re.fullmatch(_TEST_SCRIPT, program) and (program != "test" or re.search(r"(?<!usr)(?<!^)/", argv[0])):
+    if (
+        "test" in program
+        and re.fullmatch(_TEST_SCRIPT, program)
+        and (program != "test" or re.search(r"(?<!usr)(?<!^)/", argv[0]))
+    ):
         return _Invocation(_hidden(), rest)
     return _inner_runner(program, rest) or _task(program, rest)
 
@@ -152,7 +160,7 @@ def _inner_runner(program: str, words: Sequence[str]) -> _Invocation | None:
 
 def _task(program: str, words: Sequence[str]) -> _Invocation | None:
     manages = program in PACKAGE_MANAGERS
-    if program not in TASK_RUNNERS | _BUILD_TOOLS or (manages and {"ci", *NOT_TASKS} & {*words[:1]}):
+    if program not in _HAVE_TASKS or (manages and {"ci", *NOT_TASKS} & {*words[:1]}):
         return None
     name = next((word for word in words[:8] if word[:1] != "-" and re.fullmatch(_TEST_TASK, word[:80])), None)
     if name is None:

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect
 from collections import Counter
+from functools import cache
 from itertools import pairwise
 
 from foreman_daemon.judge.readers.checks.general import read_general
@@ -12,7 +13,8 @@ from foreman_daemon.judge.readers.checks.runners import RUNNERS
 from foreman_daemon.judge.readers.checks.runners.entry import Runner
 from foreman_daemon.judge.readers.checks.tally import passed_and_failed, tally
 
-_HINTS = [(hint, index) for index, runner in enumerate(RUNNERS) for hint in runner.hints]
+# Most hints hold one of these, and one search for it saves a search for each of them.
+_STEMS = ("No ", "Test", "FAIL", "fail", "pass", " test", "Failed", "")
 
 
 def read_output(output: str) -> Report:
@@ -30,7 +32,17 @@ def read_each(output: str, count: int) -> list[Report] | None:
 
 
 def _hinted(text: str) -> list[Runner]:
-    return [RUNNERS[index] for index in dict.fromkeys([index for hint, index in _HINTS if hint in text])]
+    found = {index for stem, hints in _hints().items() if stem in text for hint, index in hints if hint in text}
+    return [RUNNERS[index] for index in sorted(found)]
+
+
+@cache
+def _hints() -> dict[str, list[tuple[str, int]]]:
+    by_stem: dict[str, list[tuple[str, int]]] = {stem: [] for stem in _STEMS}
+    for index, runner in enumerate(RUNNERS):
+        for hint in runner.hints:
+            by_stem[next(stem for stem in _STEMS if stem in hint)].append((hint, index))
+    return by_stem
 
 
 def _read(text: str) -> Report:

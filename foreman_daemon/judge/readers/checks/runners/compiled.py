@@ -58,7 +58,7 @@ RUNNERS = (
             rf" *(?:FAIL|TIMEOUT|SIG[A-Z]+){_NEXTEST_ID}",
             r"test (?P<name>.+?)(?: - should panic)? \.\.\. FAILED$",
             r"---- (?P<name>.+) stdout ----$",
-            r"    (?P<name>\w+(?:::\w+)*)$(?=(?:\n    \S+){0,50}\n+test result: FAILED)",
+            r"    (?P<name>\w+(?:::\w+)*)$(?=(?:\n    \S++){0,50}+\n+test result: FAILED)",
         ),
         passing=r"(?:test (?=.* ok$)| *PASS \[.*\] (?:\(.*\) )?\S+ +)(?P<name>\S+)",
         red=r"error: could not compile `.*test|error: test (?:run )?failed",
