@@ -2,12 +2,15 @@
 
 import difflib
 import json
+import re
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from foreman_daemon.core.errors import Invalid
 from foreman_daemon.core.events import Json
+from foreman_daemon.core.patterns import Matcher, UnusablePattern
 from foreman_daemon.core.text import excerpt
 from foreman_daemon.crew.files import read_text
 
@@ -16,6 +19,7 @@ if TYPE_CHECKING:
 
 SIZE_LIMIT = 2**20
 MOST_FAULTS = 5
+MATCHING_SECONDS = 2
 DEFAULT: Json = {
     "type": "object",
     "properties": {
@@ -102,17 +106,48 @@ def _located(error: "ValidationError", message: str) -> str:
     return excerpt(f"{'.'.join(map(str, error.absolute_path)) or 'at the top'}: {message}", 300)
 
 
+def _with_keys_matched(schema: Json, answer: Any, matcher: Matcher) -> Json:
+    """A copy in which each pattern for keys is the list of the answer's keys that it matches.
+
+    jsonschema runs those patterns with no timeout, for three keywords.
+    """
+    from referencing.jsonschema import DRAFT202012
+
+    keys: set[str] = set()
+    json.loads(json.dumps(answer), object_hook=keys.update)
+    copy: Json = json.loads(json.dumps(schema))
+    pending: list[Any] = [copy]
+    while pending:
+        if isinstance(part := pending.pop(), dict):
+            pending += DRAFT202012.subresources_of(part)
+            part.pop("$schema", None)  # It would bring the stock validator back.
+            patterns = part.get("patternProperties", {})
+            for index, pattern in enumerate(list(patterns)):
+                matching = [rf"\A{re.escape(key)}\Z" for key in keys if matcher.search(pattern, key)]
+                patterns["|".join([*matching, f"(?!){index}"])] = patterns.pop(pattern)
+    return copy
+
+
 def faults_of_answer(schema: Json, answer: Any) -> list[str]:
-    from jsonschema import Draft202012Validator
+    from jsonschema import Draft202012Validator, ValidationError, validators
     from referencing import Registry
     from referencing.exceptions import Unresolvable
+
+    matcher = Matcher(MATCHING_SECONDS)
+
+    def pattern(_: object, wanted: str, value: object, __: object) -> Iterator[ValidationError]:
+        if isinstance(value, str) and not matcher.search(wanted, value):
+            yield ValidationError(f"{value!r} does not match {wanted!r}")
 
     try:
         if len(json.dumps(answer)) > SIZE_LIMIT:
             return [f"the answer is over {SIZE_LIMIT >> 20} MiB; write the bulk to a file and name that"]
         # With an empty registry, no reference is ever fetched.
-        errors = Draft202012Validator(schema, registry=Registry()).iter_errors(answer)
+        validator = validators.extend(Draft202012Validator, {"pattern": pattern})  # type: ignore[no-untyped-call]
+        errors = validator(_with_keys_matched(schema, answer, matcher), registry=Registry()).iter_errors(answer)
         return [_located(error, error.message) for error in islice(errors, MOST_FAULTS)]
+    except UnusablePattern as error:
+        return [f"the answer could not be checked: {error}"]
     except RecursionError:
         return ["the answer, or a reference in its schema, is nested too deeply"]
     except Unresolvable as error:  # Below an `$id`, a reference is not read from the top.

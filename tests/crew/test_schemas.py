@@ -79,3 +79,14 @@ VALUES = st.recursive(LEAVES, lambda inner: st.lists(inner, max_size=2) | st.dic
 def test_any_schema_is_refused_or_can_check_any_answer(schema, answer):
     with suppress(Invalid):
         assert faults_of_answer(load(schema), answer) or isinstance(answer, dict)
+
+
+def test_no_pattern_of_a_schema_runs_unbounded(monkeypatch):
+    monkeypatch.setattr("foreman_daemon.crew.schemas.MATCHING_SECONDS", 0.05)
+    slow, text = r"^(a|aa)+(a|b)\1$", "a" * 70 + "!"
+    by_value = {"properties": {"x": {"$schema": "https://json-schema.org/draft/2020-12/schema", "pattern": slow}}}
+    by_key = {"patternProperties": {slow: {"type": "integer"}}, "additionalProperties": False}
+    for schema, answer in ((by_value, {"x": text}), (by_key, {text: 1})):
+        assert "took too long" in faults_of_answer(schema, answer)[0]
+    assert faults_of_answer(by_value, {"x": "aaa"}) == faults_of_answer(by_key, {"aaa": 1}) == []
+    assert len(faults_of_answer(by_key, {"aaa": "one", "b": 1})) == 2 and faults_of_answer(by_value, {"x": "b"})
