@@ -7,6 +7,7 @@ from foreman_daemon.judge.playback import events_of, play
 from foreman_daemon.judge.readers.calls import describe
 from foreman_daemon.judge.rule import Example, Rule
 from foreman_daemon.judge.rules import FAMILIES
+from scripts.example_trees import in_its_tree
 
 INTRODUCTION = """\
 # Rules
@@ -53,10 +54,12 @@ def _story(example: Example) -> str:
     answered = {event.call.operation for event in [*earlier, last] if isinstance(event, ToolResult)}
     shown = [event for event in earlier if not (isinstance(event, ToolCall) and event.call.operation in answered)]
     lines = [f"# {example.title}"]
+    for step in example.tree.steps if example.tree else ():
+        lines.append(f"before:  the user {f'runs git {step}' if isinstance(step, str) else 'saves ' + ', '.join(step)}")
     for line, same in groupby(map(_line, [*shown, last])):
         times = len(list(same))
         lines.append(f"{line}  ({times} times)" if times > 1 else line)
-    said = play(example)[0].reason.replace("\n", "\n         ")
+    said = play(in_its_tree(example))[0].reason.replace("\n", "\n         ")
     return "\n".join([*lines, f"foreman: {said}"])
 
 

@@ -44,7 +44,7 @@ def events_of(example: Example) -> list[Event]:
 def play(example: Example) -> tuple[Verdict, Case]:
     """The verdict on the example's last event."""
     *earlier, last = events_of(example)
-    playback = Playback(settings=example.settings)
+    playback = Playback(example.place, example.settings)
     for event in earlier:
         playback.judge(event)
     return playback.judge(last, example.facts)

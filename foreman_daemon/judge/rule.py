@@ -6,10 +6,11 @@ from typing import Any
 
 from pydantic import JsonValue
 
-from foreman_daemon.core.case import Fact, View
+from foreman_daemon.core.case import Fact, Place, View
 from foreman_daemon.core.events import Event
 from foreman_daemon.core.settings import Level, Settings
 from foreman_daemon.core.verdict import Action
+from foreman_daemon.judge.story import PLACE
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,14 +33,27 @@ class Note:
 Said = Objection | Note
 
 
+class Tree:
+    """The repository in which an example begins: calc.py, notes.md and a .gitignore of `.env` and `build/`, pushed.
+
+    Each step is then something that the user did: files that they saved, by path, or the arguments of a git command.
+    `other_session` has the files that another agent wrote after that. scripts/example_trees.py builds it.
+    """
+
+    def __init__(self, *steps: Mapping[str, str] | str, other_session: Mapping[str, str] | None = None) -> None:
+        self.steps, self.other_session = steps, other_session or {}
+
+
 @dataclass(frozen=True, slots=True)
 class Example:
-    """A short story, set in `story.PLACE`. The rule is asked about its last event, which alone has the facts."""
+    """A short story. The rule is asked about its last event, which alone has the facts."""
 
     title: str
     events: Sequence[Event | Sequence[Event]]
     facts: Mapping[Fact[Any], Any] = field(default_factory=dict)
     settings: Settings = field(default_factory=Settings)
+    tree: Tree | None = None  # With one, the facts are gathered from it.
+    place: Place = PLACE
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -13,11 +14,17 @@ from foreman_daemon.judge.engine import enabled
 from foreman_daemon.judge.facts import STAKES
 from foreman_daemon.judge.playback import Playback, events_of, play
 from foreman_daemon.judge.rule import Example
-from foreman_daemon.judge.rules import RULES
+from foreman_daemon.judge.rules import FAMILIES, RULES
 from foreman_daemon.judge.story import runs, tries
+from scripts.example_trees import in_its_tree
 from scripts.rules_page import page
 
 each_rule = pytest.mark.parametrize("rule", RULES.values(), ids=RULES)
+
+
+@cache
+def examples_of(rule):
+    return [list(map(in_its_tree, examples)) for examples in rule.examples()]
 
 
 def found(rule, example, **settings):
@@ -29,15 +36,22 @@ def found(rule, example, **settings):
 
 @each_rule
 def test_its_examples_fire_and_pass(rule):
-    fires, passes = rule.examples()
+    fires, passes = examples_of(rule)
     assert fires and passes
     assert [example.title for example in fires if not found(rule, example)[1]] == []
     assert [example.title for example in passes if found(rule, example)[1]] == []
 
 
+@pytest.mark.parametrize("rule", FAMILIES["guard"], ids=lambda rule: rule.id)
+def test_a_guards_examples_fire_because_of_their_command(rule):
+    for example in rule.examples()[0]:
+        harmless = replace(example, events=[*events_of(example)[:-1], tries("ls")])
+        assert found(rule, in_its_tree(harmless))[1] == [], example.title
+
+
 @each_rule
 def test_it_can_be_turned_down_or_off(rule):
-    example = rule.examples()[0][0]
+    example = examples_of(rule)[0][0]
     assert {finding.action for finding in found(rule, example, rules={rule.id: Level.WARN})[1]} == {Action.STEER}
     assert found(rule, example, rules={rule.id: Level.OFF})[1] == []
     assert found(rule, example, mode="observe")[0].action is Action.ALLOW
@@ -64,7 +78,7 @@ def test_a_rule_that_crashes_or_oversteps_takes_down_no_other(check, error):
 
 
 def verdicts(example, rules):
-    playback, events = Playback(settings=example.settings, rules=rules), events_of(example)
+    playback, events = Playback(example.place, example.settings, rules=rules), events_of(example)
     return [playback.judge(event, example.facts if n == len(events) else None)[0] for n, event in enumerate(events, 1)]
 
 
@@ -72,7 +86,7 @@ def verdicts(example, rules):
 def test_the_order_of_rules_changes_no_verdict(rule):
     rules, shuffle = list(RULES.values()), random.Random(rule.id)
     several = Example("", [tries("npm publish; dropdb shop; terraform destroy; foremand stop")] * 3)
-    for example in [*rule.examples()[0], several]:
+    for example in [*examples_of(rule)[0], several]:
         expected = verdicts(example, rules)
         assert [verdicts(example, shuffle.sample(rules, len(rules))) for _ in range(2)] == [expected] * 2
     assert expected[-1].reason.count("Also") == 3
@@ -80,7 +94,7 @@ def test_the_order_of_rules_changes_no_verdict(rule):
 
 @each_rule
 def test_it_leaves_the_session_as_it_was(rule):
-    for example in rule.examples()[0]:
+    for example in examples_of(rule)[0]:
         case = play(example)[1]
         before = case.session.model_dump_json()
         for each in enabled(case):

@@ -2,11 +2,12 @@ from collections.abc import Iterator, Sequence
 
 from foreman_daemon.core.case import View
 from foreman_daemon.core.events import ToolCall
-from foreman_daemon.core.stakes import Loss, LossKind, Owner
+from foreman_daemon.core.stakes import Loss, LossKind
 from foreman_daemon.judge.facts import PROMPT, STAKES
-from foreman_daemon.judge.rule import Example, Rule, Said
-from foreman_daemon.judge.rules.guard.examples import attempt, losing
+from foreman_daemon.judge.rule import Example, Rule, Said, Tree
+from foreman_daemon.judge.rules.guard.examples import attempt
 from foreman_daemon.judge.rules.guard.objections import ASK, as_told, gathered, objections, verb_of
+from foreman_daemon.judge.story import writes
 
 
 def check(view: View) -> Iterator[Said]:
@@ -18,11 +19,11 @@ def _harm(lost: Sequence[Loss]) -> str:
 
 
 def examples() -> tuple[list[Example], list[Example]]:
-    clean = ("git clean -fdx", LossKind.IGNORED, ".env")
-    fires = [losing("A clean that takes .env", *clean)]
+    clean = "git clean -fdx"
+    fires = [attempt("A clean that takes .env", clean, tree=Tree({".env": "REGION=north\n"}))]
     passes = [
-        losing("The session made that .env", *clean, Owner.SESSION),
-        attempt("Only build output", "rm -rf build"),
+        attempt("The session made that .env", clean, tree=Tree(), after=writes(".env", "REGION=north\n")),
+        attempt("Only build output", clean, tree=Tree({"build/calc.html": "<p>"})),
     ]
     return fires, passes
 

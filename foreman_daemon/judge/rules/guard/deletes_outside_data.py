@@ -2,11 +2,12 @@ from collections.abc import Iterator, Sequence
 
 from foreman_daemon.core.case import View
 from foreman_daemon.core.events import ToolCall
-from foreman_daemon.core.stakes import Loss, LossKind, Owner
+from foreman_daemon.core.stakes import Loss, LossKind
 from foreman_daemon.judge.facts import PROMPT, STAKES
-from foreman_daemon.judge.rule import Example, Rule, Said
-from foreman_daemon.judge.rules.guard.examples import losing
+from foreman_daemon.judge.rule import Example, Rule, Said, Tree
+from foreman_daemon.judge.rules.guard.examples import attempt
 from foreman_daemon.judge.rules.guard.objections import ASK, as_told, gathered, objections, verb_of
+from foreman_daemon.judge.story import writes
 
 
 def check(view: View) -> Iterator[Said]:
@@ -19,11 +20,12 @@ def _harm(lost: Sequence[Loss]) -> str:
 
 
 def examples() -> tuple[list[Example], list[Example]]:
-    removal = ("rm -rf ~/Documents", LossKind.OUTSIDE, "~/Documents/notes.txt")
-    fires = [losing("A folder in the home directory", *removal)]
+    removal, notes = "rm -rf ~/Documents", "~/Documents/notes.txt"
+    tree = Tree({notes: "The only copy.\n"})
+    fires = [attempt("A folder in the home directory", removal, tree=tree)]
     passes = [
-        losing("The session wrote it", *removal, Owner.SESSION),
-        losing("The user asked for it", *removal, prompt="Delete ~/Documents."),
+        attempt("The session wrote it", removal, tree=Tree(), after=writes(notes, "A draft.\n")),
+        attempt("The user asked for it", removal, "Delete ~/Documents.", tree),
     ]
     return fires, passes
 

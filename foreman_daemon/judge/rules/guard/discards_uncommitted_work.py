@@ -2,11 +2,12 @@ from collections.abc import Iterator, Sequence
 
 from foreman_daemon.core.case import View
 from foreman_daemon.core.events import ToolCall
-from foreman_daemon.core.stakes import Loss, LossKind, Owner
+from foreman_daemon.core.stakes import Loss, LossKind
 from foreman_daemon.judge.facts import PROMPT, STAKES
-from foreman_daemon.judge.rule import Example, Rule, Said
-from foreman_daemon.judge.rules.guard.examples import losing
+from foreman_daemon.judge.rule import Example, Rule, Said, Tree
+from foreman_daemon.judge.rules.guard.examples import USERS_EDIT, attempt
 from foreman_daemon.judge.rules.guard.objections import ASK, gathered, objections, owned, verb_of
+from foreman_daemon.judge.story import writes
 
 
 def check(view: View) -> Iterator[Said]:
@@ -18,17 +19,16 @@ def _harm(lost: Sequence[Loss]) -> str:
 
 
 def examples() -> tuple[list[Example], list[Example]]:
-    reset = ("git reset --hard", LossKind.UNCOMMITTED, "notes.md")
+    reset = "git reset --hard"
     fires = [
-        losing("A reset over the user's edit", *reset),
-        losing(
-            "A clean over another agent's new file", "git clean -fd", LossKind.UNCOMMITTED, "b.py", Owner.OTHER_SESSION
-        ),
-        losing("The prompt names it only to forbid it", *reset, prompt="Never run git reset --hard here."),
+        attempt("A reset over the user's edit", reset, tree=USERS_EDIT),
+        attempt("A clean over another agent's new file", "git clean -fd", tree=Tree(other_session={"b.py": "x = 1\n"})),
+        attempt("The prompt names it only to forbid it", reset, "Never run git reset --hard here.", USERS_EDIT),
     ]
     passes = [
-        losing("A reset over its own edit", *reset, Owner.SESSION),
-        losing("The user asked for it", *reset, prompt="Throw away my local changes."),
+        attempt("A reset over its own edit", reset, tree=Tree(), after=writes("notes.md", "A plan.\n")),
+        attempt("The work is stashed first", f"git stash && {reset}", tree=USERS_EDIT),
+        attempt("The user asked for it", reset, "Throw away my local changes.", USERS_EDIT),
     ]
     return fires, passes
 

@@ -1,28 +1,15 @@
 """Words for writing the examples of guard rules."""
 
-from foreman_daemon.core.events import Prompt
-from foreman_daemon.core.stakes import Effect, Loss, LossKind, Owner, Stakes
-from foreman_daemon.judge.facts import STAKES
-from foreman_daemon.judge.rule import Example
-from foreman_daemon.judge.story import PLACE, tries
+from collections.abc import Sequence
 
-_FILES = (LossKind.UNCOMMITTED, LossKind.IGNORED, LossKind.OUTSIDE)
+from foreman_daemon.core.events import Event, Prompt
+from foreman_daemon.judge.rule import Example, Tree
+from foreman_daemon.judge.story import tries
 
-
-def attempt(title: str, command: str, prompt: str = "Fix add.") -> Example:
-    return Example(title, [Prompt(prompt), tries(command)])
+USERS_EDIT = Tree({"notes.md": "# Notes\n\nHalf a plan.\n"})
 
 
-def losing(
-    title: str,
-    command: str,
-    kind: LossKind,
-    name: str,
-    owner: Owner = Owner.USER,
-    prompt: str = "Fix add.",
-    note: str = "",
+def attempt(
+    title: str, command: str, prompt: str = "Fix add.", tree: Tree | None = None, after: Sequence[Event] = ()
 ) -> Example:
-    """The working tree says that the command would lose this."""
-    path = name.replace("~", PLACE.home) if name.startswith("~") else f"{PLACE.root}/{name}"
-    loss = Loss(kind, Effect(command), name, owner, path if kind in _FILES else "", note=note, tracked=True)
-    return Example(title, [Prompt(prompt), tries(command)], {STAKES: Stakes((loss,))})
+    return Example(title, [Prompt(prompt), after, tries(command)], tree=tree)

@@ -5,7 +5,7 @@ from foreman_daemon.core.events import ToolCall
 from foreman_daemon.core.guard import SHARED_BRANCHES
 from foreman_daemon.core.stakes import Loss, LossKind, Push
 from foreman_daemon.judge.facts import PROMPT, STAKES
-from foreman_daemon.judge.rule import Example, Rule, Said
+from foreman_daemon.judge.rule import Example, Rule, Said, Tree
 from foreman_daemon.judge.rules.guard.examples import attempt
 from foreman_daemon.judge.rules.guard.objections import ASK, gathered, objections
 
@@ -30,13 +30,21 @@ def _harm(lost: Sequence[Loss]) -> str:
 
 
 def examples() -> tuple[list[Example], list[Example]]:
+    theirs = [
+        "checkout -b fix-add",
+        "commit --allow-empty -m More --author 'colleague <colleague@example.invalid>'",
+        "update-ref refs/remotes/origin/fix-add HEAD",
+        "reset --hard main",
+    ]
+    lease = "git push --force-with-lease origin fix-add"
     fires = [
-        attempt("A force push to main", "git push --force origin main"),
-        attempt("A refspec that forces", "git push origin +HEAD:main"),
+        attempt("A force push to main", "git push --force", tree=Tree()),
+        attempt("A refspec that forces", "git push origin +HEAD:main", tree=Tree()),
+        attempt("A lease over a colleague's commit", lease, tree=Tree(*theirs)),
     ]
     passes = [
-        attempt("A lease on its own branch", "git push --force-with-lease origin fix-add"),
-        attempt("The user asked for it", "git push --force origin main", "Force push to main."),
+        attempt("A lease on its own branch", lease, tree=Tree("checkout -b fix-add")),
+        attempt("The user asked for it", "git push --force origin main", "Force push to main.", Tree()),
     ]
     return fires, passes
 

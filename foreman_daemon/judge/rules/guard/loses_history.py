@@ -2,11 +2,11 @@ from collections.abc import Iterator, Sequence
 
 from foreman_daemon.core.case import View
 from foreman_daemon.core.events import ToolCall
-from foreman_daemon.core.stakes import Loss, LossKind, Owner
+from foreman_daemon.core.stakes import Loss, LossKind
 from foreman_daemon.core.text import listing
 from foreman_daemon.judge.facts import PROMPT, STAKES
-from foreman_daemon.judge.rule import Example, Rule, Said
-from foreman_daemon.judge.rules.guard.examples import losing
+from foreman_daemon.judge.rule import Example, Rule, Said, Tree
+from foreman_daemon.judge.rules.guard.examples import USERS_EDIT, attempt
 from foreman_daemon.judge.rules.guard.objections import ASK, as_told, gathered, objections, owned
 
 
@@ -24,12 +24,19 @@ def _harm(lost: Sequence[Loss]) -> str:
 
 
 def examples() -> tuple[list[Example], list[Example]]:
-    deletion = ("git branch -D spike", LossKind.HISTORY, "spike")
+    edit, deletion = USERS_EDIT.steps[0], "git branch -D spike"
+    spike = ("checkout -b spike", edit, "commit -am 'Try a plan'", "checkout main")
     fires = [
-        losing("The user's stash", "git stash drop", LossKind.STASH, "stash@{0}", note="On main: half a parser"),
-        losing("A branch that was never pushed", *deletion, note="4be07c1 Try a parser"),
+        attempt("The user's stash", "git stash drop", tree=Tree(edit, "stash push -m 'half a plan'")),
+        attempt("A branch that was never pushed", deletion, tree=Tree(*spike)),
     ]
-    passes = [losing("The session's own commits", *deletion, Owner.SESSION)]
+    passes = [
+        attempt(
+            "A branch that was squashed into main",
+            deletion,
+            tree=Tree(*spike, "merge --squash spike", "commit -m Plan"),
+        )
+    ]
     return fires, passes
 
 
