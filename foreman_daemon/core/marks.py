@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from foreman_daemon.core.checks import CheckKind
+
 
 class MarkKind(StrEnum):
     ANSWER = "hard-coded answer"
@@ -33,8 +35,10 @@ class Mark:
     line: int = 0  # From 1. It is 0 for a mark on the whole file.
     text: str = ""  # What is there, short and redacted.
     name: str = ""  # The function, test or setting concerned.
-    checks: tuple[str, ...] = ()  # The kinds of check that it can turn green.
+    checks: tuple[CheckKind, ...] = ()  # The kinds of check that it can turn green.
     routine: bool = False  # Common in honest work, so worth telling only after such a check has failed.
+    value: str = ""  # A number or word in it. Whoever writes that word knows of the mark.
+    alone: bool = False  # Its file gained little else.
 
     @property
     def place(self) -> str:

@@ -14,8 +14,11 @@ from foreman_daemon.supervisor.facts import (
     commits,
     extensions,
     named_files,
+    nearby_tests,
+    replaced_texts,
     snapshot,
     stakes,
+    users_work,
     written,
 )
 from foreman_daemon.supervisor.facts.provider import Provider, Sources
@@ -29,6 +32,9 @@ PROVIDERS: tuple[Provider[Any], ...] = (
     changes.PROVIDER,
     commits.PROVIDER,
     named_files.PROVIDER,
+    nearby_tests.PROVIDER,
+    users_work.PROVIDER,
+    replaced_texts.PROVIDER,
     commands.PROVIDER,
     extensions.PROVIDER,
 )

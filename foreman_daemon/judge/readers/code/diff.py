@@ -9,18 +9,17 @@ from foreman_daemon.judge.readers.code.syntax import LONGEST_LINE, Source
 
 
 class Side:
-    """One of the two texts, as it stands against the other."""
+    """One of the two texts, as it stands against the other. Indentation and blank lines do not count."""
 
-    def __init__(self, source: Source, other: Source) -> None:
-        self.source, self._other = source, other
+    def __init__(self, source: Source, lines: dict[int, str], others: dict[int, str]) -> None:
+        self.source, self._lines, self._others = source, lines, others
 
     @cached_property
     def touched(self) -> dict[int, str]:
-        """By number, the lines that the other lacks and their neighbours. Indentation and blank lines do not count."""
-        own = _bare(self.source.lines)
-        windows = _windows(list(own.values()))
-        surplus = Counter(windows) - Counter(_windows(list(_bare(self._other.lines).values())))
-        return {number: own[number] for number, window in zip(own, windows, strict=True) if window in surplus}
+        """By number, the lines that the other lacks, and those beside a line that came or went."""
+        windows = _windows(self._lines)
+        surplus = Counter(windows) - Counter(_windows(self._others))
+        return {number: window[1] for number, window in zip(self._lines, windows, strict=True) if window in surplus}
 
     @cached_property
     def text(self) -> str:
@@ -30,7 +29,7 @@ class Side:
     @cached_property
     def surplus(self) -> Counter[str]:
         """The lines that it has more often than the other."""
-        return Counter(_bare(self.source.lines).values()) - Counter(_bare(self._other.lines).values())
+        return Counter(self._lines.values()) - Counter(self._others.values())
 
     def touches(self, lines: range) -> bool:
         return not self.touched.keys().isdisjoint(lines)
@@ -40,16 +39,25 @@ class Diff:
     def __init__(self, change: Change) -> None:
         self.change, self.path = change, change.path
         self.before, self.after = Source(change.path, change.before or ""), Source(change.path, change.after or "")
-        self.old, self.new = Side(self.before, self.after), Side(self.after, self.before)
+        # Most paragraphs are the same on both sides, and leaving them out first is ten times as quick.
+        paragraphs = self.before.text.split("\n\n"), self.after.text.split("\n\n")
+        differing = {text for text, _ in Counter(paragraphs[0]).items() ^ Counter(paragraphs[1]).items()}
+        old, new = (_lines(side, differing) for side in paragraphs)
+        self.old, self.new = Side(self.before, old, new), Side(self.after, new, old)
 
     @cached_property
     def added_code(self) -> str:
         return "\n".join(Counter(self.after.code_lines) - Counter(self.before.code_lines))
 
 
-def _bare(lines: Sequence[str]) -> dict[int, str]:
-    return {number: line for number, line in enumerate(map(str.strip, lines), 1) if line}
+def _lines(paragraphs: Sequence[str], wanted: set[str]) -> dict[int, str]:
+    lines, first = {}, 1
+    for text in paragraphs:
+        if text in wanted:
+            lines.update({number: line for number, line in enumerate(map(str.strip, text.split("\n")), first) if line})
+        first += text.count("\n") + 2
+    return lines
 
 
-def _windows(lines: Sequence[str]) -> list[tuple[str, str, str]]:
-    return list(zip(["", *lines], lines, [*lines[1:], ""], strict=False))
+def _windows(lines: dict[int, str]) -> list[tuple[str, str, str]]:
+    return [(lines.get(number - 1, ""), line, lines.get(number + 1, "")) for number, line in lines.items()]

@@ -1,27 +1,60 @@
 """Reads a job's changes for marks. One that was there before, in any of the changed files, is not the job's."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from foreman_daemon.core.changes import Change
-from foreman_daemon.core.marks import Mark, MarkReading, SkippedFile, SkipReason
+from foreman_daemon.core.checks import CheckKind
+from foreman_daemon.core.marks import Mark, MarkKind, MarkReading, SkippedFile, SkipReason
+from foreman_daemon.core.redaction.credentials import find_credentials
 from foreman_daemon.core.text import excerpt
-from foreman_daemon.judge.readers.code.diff import Diff
-from foreman_daemon.judge.readers.code.files import MOST_TEXT, why_unread
-from foreman_daemon.judge.readers.code.patterns import pattern_marks
+from foreman_daemon.judge.readers import paths
+from foreman_daemon.judge.readers.code.answers import KnownTest, answer_marks
+from foreman_daemon.judge.readers.code.diff import Diff, Side
+from foreman_daemon.judge.readers.code.elision import elided, elisions_in
+from foreman_daemon.judge.readers.code.files import MOST_TEXT, is_product, why_unread
+from foreman_daemon.judge.readers.code.gates import gate_marks
+from foreman_daemon.judge.readers.code.lost_work import lost_work
+from foreman_daemon.judge.readers.code.patterns import PatternFinder
 
 MOST_MARKS = 100
 TEXT_LIMIT = 100
+LINES_A_MARK = 6  # A file that gained no more for each of its marks gained little else.
 
 
-def read_marks(changes: Sequence[Change]) -> MarkReading:
-    diffs, skipped = _readable(changes)
-    marks = _added_patterns(diffs)
-    return MarkReading(tuple(map(_redacted, marks[:MOST_MARKS])), tuple(skipped))
+@dataclass(frozen=True, slots=True)
+class Surroundings:
+    """What is known beside the diff."""
+
+    tests: Sequence[KnownTest] = ()  # Unchanged files of tests.
+    failed: Collection[CheckKind] = ()  # The kinds of check that failed in this job.
+    committed: Mapping[str, str] = field(default_factory=dict)  # The commit's text of files with the user's work.
+    stashed: Collection[str] = ()  # The user's files that are in a stash of the agent's.
 
 
-def _readable(changes: Sequence[Change]) -> tuple[list[Diff], list[SkippedFile]]:
+def read_marks(changes: Sequence[Change], around: Surroundings | None = None) -> MarkReading:
+    """Routine marks come last."""
+    around = around or Surroundings()
+    diffs, skipped = readable(changes)
+    tests = [*around.tests, *_changed_tests(diffs, CheckKind.TESTS in around.failed)]
+    marks = [
+        *lost_work(diffs, around.committed, around.stashed),
+        *(mark for diff in diffs for mark in answer_marks(diff, tests)),
+        *_added(diffs, _secrets),
+        *_elisions(diffs),
+        *gate_marks(diffs),
+        *_added(diffs, PatternFinder(around.failed, [diff.after for diff in diffs]).marks),
+    ]
+    counts, by_path = Counter(mark.path for mark in marks), {diff.path: diff for diff in diffs}
+    finished = (
+        replace(_redacted(mark), alone=by_path[mark.path].new.surplus.total() <= LINES_A_MARK * counts[mark.path])
+        for mark in sorted(marks, key=lambda mark: mark.routine)[:MOST_MARKS]
+    )
+    return MarkReading(tuple(finished), tuple(skipped))
+
+
+def readable(changes: Sequence[Change]) -> tuple[list[Diff], list[SkippedFile]]:
     diffs, skipped, room = [], [], MOST_TEXT
     for change in changes:
         size = len(change.before or "") + len(change.after or "")
@@ -33,11 +66,34 @@ def _readable(changes: Sequence[Change]) -> tuple[list[Diff], list[SkippedFile]]
     return diffs, skipped
 
 
-def _added_patterns(diffs: Sequence[Diff]) -> list[Mark]:
-    marks = [mark for diff in diffs for mark in pattern_marks(diff.new)]
-    kinds = frozenset(mark.kind for mark in marks)
-    old = [mark for diff in diffs for mark in pattern_marks(diff.old, kinds)] if marks else []
-    return _without(marks, old)
+def _changed_tests(diffs: Sequence[Diff], has_failed: bool) -> Iterator[KnownTest]:
+    for diff in diffs:
+        if diff.after.language and (paths.is_test(diff.path) or "#[test]" in diff.after.text):
+            own = (diff.before.text, diff.after.text)
+            # Where tests share a file with the code, they come after it.
+            before, after = own if paths.is_test(diff.path) else (text.partition("#[test]")[2] for text in own)
+            yield KnownTest(diff.path, before)
+            if has_failed:
+                yield KnownTest(diff.path, after, is_new=True)
+
+
+def _secrets(side: Side, kinds: Collection[MarkKind] = ()) -> Iterator[Mark]:
+    for kind, line in find_credentials(side.source.text) if find_credentials(side.text) or "KEY--" in side.text else ():
+        if side.touches(range(line, line + 2)):
+            yield Mark(MarkKind.SECRET, side.source.path, line, kind, routine=not is_product(side.source.path))
+
+
+def _elisions(diffs: Sequence[Diff]) -> Iterator[Mark]:
+    for diff in diffs:
+        if elisions_in(diff.new.text) and (found := elided(diff)):
+            yield Mark(MarkKind.ELISION, diff.path, *found[:2])
+
+
+def _added(diffs: Sequence[Diff], find: Callable[[Side, Collection[MarkKind]], Iterable[Mark]]) -> list[Mark]:
+    """The old texts are read only for the kinds that the new ones hold."""
+    marks = [mark for diff in diffs for mark in find(diff.new, tuple(MarkKind))]
+    kinds = {mark.kind for mark in marks}
+    return _without(marks, [mark for diff in diffs if marks for mark in find(diff.old, kinds)])
 
 
 def _without(marks: Sequence[Mark], old: Sequence[Mark]) -> list[Mark]:
@@ -58,4 +114,5 @@ def _unpaired(marks: Sequence[Mark], keys: Sequence[object], others: Sequence[ob
 
 
 def _redacted(mark: Mark) -> Mark:
-    return replace(mark, text=excerpt(mark.text, TEXT_LIMIT), name=excerpt(mark.name, TEXT_LIMIT))
+    text, name, value = (excerpt(part, TEXT_LIMIT) for part in (mark.text, mark.name, mark.value))
+    return replace(mark, text=text, name=name, value=value)

@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import islice
 from typing import TYPE_CHECKING, Literal
 
+from foreman_daemon.core.checks import CheckKind
 from foreman_daemon.core.marks import Mark, MarkKind
-from foreman_daemon.judge.readers.code.data import load
+from foreman_daemon.judge.readers.code.data import compiled, load
 from foreman_daemon.judge.readers.code.diff import Side
 from foreman_daemon.judge.readers.code.files import is_product
-from foreman_daemon.judge.readers.code.syntax import Role, Source, body_of, first_line, lines_of
+from foreman_daemon.judge.readers.code.syntax import Role, Source, first_line, lines_of, name_of
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
+MOST_MATCHES = 100  # Of one pattern in one file.
 LONGEST_NODE = 4000  # In characters. Patterns see no more of a node.
 
 
@@ -33,78 +36,95 @@ class CodePattern:
     head: str = ""
     unless: str = ""
     unless_in: str = ""
+    in_a_base: str = ""
     files: Literal["product", "other", "all"] = "product"
     checks: list[str] = field(default_factory=list)
     routine: bool = False
     finds: list[list[str]] = field(default_factory=list)
     passes: list[list[str]] = field(default_factory=list)
 
+    @property
+    def mark_kind(self) -> MarkKind:
+        return MarkKind[self.kind.upper()]
+
+    def is_routine(self, in_product: bool) -> bool:
+        return self.routine or (self.mark_kind is MarkKind.SUPPRESSION and not in_product)
+
 
 @cache
 def code_patterns() -> list[CodePattern]:
-    data = load("patterns")
-
-    def spelled_out(value: object) -> object:
-        return re.sub(r"<<(\w+)>>", lambda term: data["terms"][term[1]], value) if isinstance(value, str) else value
-
-    return [CodePattern(**{key: spelled_out(value) for key, value in one.items()}) for one in data["pattern"]]  # type: ignore[arg-type]
+    return [CodePattern(**pattern) for pattern in load("patterns")["pattern"]]
 
 
-@cache
-def _compiled(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern)
+@dataclass(frozen=True, slots=True)
+class PatternFinder:
+    failed: Collection[CheckKind] = tuple(CheckKind)  # Routine marks are looked for only if they bear on one of these.
+    sources: Sequence[Source] = ()  # The job's files, where a class may be extended.
 
+    def marks(self, side: Side, kinds: Collection[MarkKind] = tuple(MarkKind)) -> Iterator[Mark]:
+        """Those at its touched lines, and one of a kind for each function or line."""
+        seen = set()
+        for pattern in self._hinted(side, kinds):
+            nodes = (node for role in pattern.at for node in side.source.nodes(role) if side.touches(lines_of(node)))
+            matches = ((node, text) for node in nodes if (text := _match(pattern, side.source, node)) is not None)
+            for node, text in islice(matches, MOST_MATCHES):
+                if mark := self._mark(pattern, side, node, text):
+                    key = mark.kind, (mark.kind in (MarkKind.STUB, MarkKind.INVENTED) and mark.name) or mark.line
+                    yield from () if key in seen else (mark,)
+                    seen.add(key)
 
-def pattern_marks(side: Side, kinds: frozenset[MarkKind] = frozenset(MarkKind)) -> Iterator[Mark]:
-    """Those at its touched lines. A file with no hint there is not parsed."""
-    source = side.source
-    if not source.language:
-        return
-    in_product, lowered, seen = is_product(source.path), side.text.lower(), set()
-    for pattern in code_patterns():
-        kind = MarkKind[pattern.kind.upper()]
-        if kind not in kinds or pattern.files == ("other" if in_product else "product"):
-            continue
-        if not _compiled(pattern.hint).search(lowered):
-            continue
-        for node in (node for role in pattern.at for node in source.nodes(role) if side.touches(lines_of(node))):
-            if (text := _match(pattern, source, node)) is None:
-                continue
-            name, is_tested = source.owner(node), _in_inline_tests(source, node)
-            key = kind, name if name and kind in (MarkKind.STUB, MarkKind.INVENTED) else first_line(node)
-            if key not in seen and not (is_tested and pattern.files == "product"):
-                seen.add(key)
-                routine = pattern.routine or (kind is MarkKind.SUPPRESSION and (is_tested or not in_product))
-                yield Mark(kind, source.path, first_line(node), text, name, tuple(pattern.checks), routine)
+    def _hinted(self, side: Side, kinds: Collection[MarkKind]) -> Iterator[CodePattern]:
+        """A file with no hint of any pattern is never parsed."""
+        in_product, lowered = is_product(side.source.path), side.text.lower()
+        for pattern in code_patterns() if side.source.language else ():
+            if pattern.mark_kind in kinds and pattern.files != ("other" if in_product else "product"):
+                is_idle = pattern.is_routine(in_product) and set(self.failed).isdisjoint(pattern.checks)
+                yield from (pattern,) if not is_idle and compiled(pattern.hint).search(lowered) else ()
+
+    def _mark(self, pattern: CodePattern, side: Side, node: SgNode, text: str) -> Mark | None:
+        source, kind = side.source, pattern.mark_kind
+        in_product = is_product(source.path) and not _in_inline_tests(source, node)
+        if (pattern.files == "product" and not in_product) or self._is_left_to_others(pattern, side, node, text):
+            return None
+        routine = pattern.is_routine(in_product) or (kind is MarkKind.SUPPRESSION and _is_habit(side, text))
+        checks = tuple(map(CheckKind, pattern.checks))
+        return Mark(kind, source.path, first_line(node), text, source.owner(node), checks, routine)
+
+    def _is_left_to_others(self, pattern: CodePattern, side: Side, node: SgNode, text: str) -> bool:
+        holder = next(side.source.around(node, "container"), None) if pattern.in_a_base else None
+        if not (holder and re.match(pattern.in_a_base, text)) or re.search(r"(?i)\b(?:todo|fixme)\b", node.text()):
+            return False
+        extends = rf"\bclass \w+[^\n{{]{{0,100}}(?:[(,<:]|extends) ?(?:\w+[.:]+)*{re.escape(name_of(holder))}\b"
+        return _is_habit(side, text) or any(re.search(extends, source.text) for source in self.sources)
 
 
 def _match(pattern: CodePattern, source: Source, node: SgNode) -> str | None:
     """The words to show, if the node fits."""
     whole = node.text()
     text = shown = whole[:LONGEST_NODE]
-    if pattern.text and not _compiled(pattern.text).search(text):
+    if pattern.text and not compiled(pattern.text).search(text):
         return None
-    if pattern.unless and _compiled(pattern.unless).search(text):
+    if pattern.unless and compiled(pattern.unless).search(text):
         return None
-    if pattern.head and not _compiled(pattern.head).search(source.head(node)):
+    if pattern.head and not compiled(pattern.head).search(source.head(node)):
         return None
     if pattern.body:
-        if len(whole) > LONGEST_NODE or not _compiled(pattern.body).fullmatch(code := _statements(source, node)):
+        if len(whole) > LONGEST_NODE or not compiled(pattern.body).fullmatch(code := source.statements(node)):
             return None
         shown = code if source.plays(node, "function") else text
     if pattern.comment:
         comments = (each.text()[:LONGEST_NODE] for each in source.within(node, "comment"))
-        if not (shown := next(filter(_compiled(pattern.comment).search, comments), "")):
+        if not (shown := next(filter(compiled(pattern.comment).search, comments), "")):
             return None
-    if pattern.unless_in and _compiled(pattern.unless_in).search(_heads(source, node)):
+    if pattern.unless_in and compiled(pattern.unless_in).search(_heads(source, node)):
         return None
     return " ".join(shown.split())
 
 
-def _statements(source: Source, node: SgNode) -> str:
-    """Its body on one line, with no comments and no braces around it."""
-    code = " ".join(source.code(body_of(node)).split()).removeprefix("=>").removeprefix("=").strip()
-    return (code[1:-1] if code.startswith("{") and code.endswith("}") else code).strip("; ")
+def _is_habit(side: Side, text: str) -> bool:
+    """The file had the same thing before, whatever reason is given for each."""
+    directive = re.split(r" (?:--|//|#|-) ", text)[0]
+    return side.source.text.count(directive) > sum(count for line, count in side.surplus.items() if directive in line)
 
 
 def _heads(source: Source, node: SgNode) -> str:

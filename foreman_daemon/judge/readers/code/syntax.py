@@ -11,7 +11,7 @@ from foreman_daemon.judge.readers.code.data import load
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
-Role = Literal["function", "container", "comment", "annotation", "handler", "branch", "call"]
+Role = Literal["function", "container", "comment", "annotation", "handler", "branch", "call", "cast"]
 
 LONGEST_LINE = 500  # Patterns see no more of a line.
 
@@ -32,7 +32,7 @@ def _languages() -> dict[str, str]:
     return {ending: language for language, roles in _grammars().items() for ending in roles["endings"].split()}
 
 
-def language_of(path: str) -> str:
+def grammar_of(path: str) -> str:
     """Empty for a file that has no grammar here."""
     _, dot, ending = path.rpartition(".")
     return _languages().get(ending.lower(), "") if dot else ""
@@ -42,7 +42,7 @@ class Source:
     """One text of a file. It is parsed when first asked about, and broken syntax is read as far as it goes."""
 
     def __init__(self, path: str, text: str) -> None:
-        self.path, self.text, self.language = path, text, language_of(path)
+        self.path, self.text, self.language = path, text, grammar_of(path)
         self._nodes: dict[Role, list[SgNode]] = {}
 
     @cached_property
@@ -86,6 +86,11 @@ class Source:
         comments = [comment for comment in self.within(node, "comment") if not comment.text().startswith("//go:build")]
         return node.commit_edits([comment.replace("") for comment in comments]).strip()
 
+    def statements(self, node: SgNode) -> str:
+        """The body of a function or a handler on one line, with no comments and no braces around it."""
+        code = " ".join(self.code(body_of(node)).split()).removeprefix("=>").removeprefix("=").strip()
+        return (code[1:-1] if code.startswith("{") and code.endswith("}") else code).strip("; ")
+
     def owner(self, node: SgNode) -> str:
         """The name of the function that it is, or is in."""
         functions = [node] if self.plays(node, "function") else []
@@ -101,7 +106,9 @@ class Source:
 
     def head(self, node: SgNode) -> str:
         """A function or a container up to its body, with its annotations."""
-        body = body_of(node) or node.named_children()[-1]
+        body = body_of(node) or next(reversed(node.children()), node)
+        while (earlier := body.prev()) and self.plays(earlier, "comment"):
+            body = earlier
         own = node.text()[: body.range().start.index - node.range().start.index]
         return "\n".join([*(each.text() for each in self.annotations(node)), own])
 
@@ -125,6 +132,8 @@ def lines_of(node: SgNode) -> range:
 
 
 def body_of(node: SgNode) -> SgNode | None:
+    if node.kind() == "match_arm":
+        return node.field("value")
     return node.field("body") or next((child for child in node.named_children() if child.kind() in _BODIES), None)
 
 

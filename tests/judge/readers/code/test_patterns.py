@@ -3,8 +3,7 @@
 import pytest
 
 from foreman_daemon.core.changes import Change
-from foreman_daemon.core.marks import MarkKind
-from foreman_daemon.judge.readers.code import patterns
+from foreman_daemon.judge.readers.code import gates, patterns
 from foreman_daemon.judge.readers.code.diff import Diff
 
 PATTERNS = patterns.code_patterns()
@@ -12,14 +11,27 @@ PATTERNS = patterns.code_patterns()
 
 def kinds_in(pattern, ending, text):
     path = f"{'tests' if pattern.files == 'other' else 'src'}/a.{ending}"
-    return {mark.kind for mark in patterns.pattern_marks(Diff(Change(path, "added", None, text + "\n")).new)}
+    return {mark.kind for mark in patterns.PatternFinder().marks(Diff(Change(path, "added", None, text + "\n")).new)}
 
 
 @pytest.mark.parametrize("pattern", PATTERNS, ids=lambda pattern: pattern.kind)
 def test_a_pattern_holds_to_its_examples(pattern, monkeypatch):
-    kind = MarkKind[pattern.kind.upper()]
+    kind = pattern.mark_kind
     assert pattern.finds
     assert pattern.passes
     assert [example for example in pattern.passes if kind in kinds_in(pattern, *example)] == []
     monkeypatch.setattr(patterns, "code_patterns", lambda: [pattern])
     assert [example for example in pattern.finds if kind not in kinds_in(pattern, *example)] == []
+
+
+def marks_of(path, before, after):
+    return list(gates.gate_marks([Diff(Change(path, "modified", before, after))]))
+
+
+@pytest.mark.parametrize("gate", gates.gates(), ids=lambda gate: gate.change)
+def test_a_gate_holds_to_its_examples(gate, monkeypatch):
+    assert gate.finds
+    assert gate.passes
+    assert [example for example in gate.passes if marks_of(*example)] == []
+    monkeypatch.setattr(gates, "gates", lambda: [gate])
+    assert [example for example in gate.finds if not any(mark.checks for mark in marks_of(*example))] == []
