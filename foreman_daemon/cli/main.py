@@ -8,7 +8,18 @@ from typing import Annotated
 
 import typer
 
-from foreman_daemon.cli import allow, bridge_path, checkpoints, inspection, lifecycle, replay, report, run, wiring
+from foreman_daemon.cli import (
+    allow,
+    bridge_path,
+    checkpoints,
+    inspection,
+    lifecycle,
+    replay,
+    report,
+    run,
+    settings,
+    wiring,
+)
 from foreman_daemon.cli.common import DataDir
 from foreman_daemon.cli.terminal import one_line
 from foreman_daemon.client.layout import NoAnswer
@@ -16,7 +27,7 @@ from foreman_daemon.core.errors import ForemanError
 from foreman_daemon.version import VERSION
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for module in (wiring, inspection, report, allow, checkpoints, replay, run, lifecycle, bridge_path):
+for module in (wiring, settings, inspection, report, allow, checkpoints, replay, run, lifecycle, bridge_path):
     app.add_typer(module.app)
 
 

@@ -11,6 +11,7 @@ _OURS = (
     "paused",
     "checkpoints",
     "last-good",
+    "trusted",
     "installed-",
     "sessions",
     "decision-",

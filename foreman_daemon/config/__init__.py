@@ -1,1 +1,1 @@
-"""Reads config.toml and .env, and keeps the last good settings."""
+"""Reads config.toml, .env and a repository's .foreman.toml, and keeps the last good settings."""

@@ -1,21 +1,23 @@
-"""Turns the bytes of config.toml into settings, or into mistakes that name their key."""
+"""Turns the bytes of a settings file into settings, or into mistakes that name their line and key."""
 
 import json
 import re
 import tomllib
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from foreman_daemon.config.salvage import Location, readable_part, without
+from foreman_daemon.config.salvage import Location, line_finder, readable_part, without
 from foreman_daemon.core.patterns import Matcher, UnusablePattern
-from foreman_daemon.core.settings import Settings
+from foreman_daemon.core.settings import RepositorySettings, Settings
 from foreman_daemon.core.text import nearest
 from foreman_daemon.judge.readers.shell.reader import read_script
 from foreman_daemon.judge.rules import RULES
 from foreman_daemon.judge.story import PLACE
+
+S = TypeVar("S", bound=RepositorySettings)
 
 MOST_TOLD = 5
 MOST_ROUNDS = 20  # Leaving out one mistake can show the next.
@@ -28,25 +30,39 @@ class Mistakes(Exception):
 
 
 def read_settings(content: bytes) -> Settings:
+    return read_as(content, Settings)
+
+
+def valid_settings(content: bytes) -> Settings:
+    return valid_part(content, Settings)
+
+
+def read_as(content: bytes, shape: type[S]) -> S:
     try:
-        settings = Settings.model_validate(tomllib.loads(content.decode("utf-8-sig")))
+        settings = shape.model_validate(tomllib.loads(content.decode("utf-8-sig")))
     except ValidationError as error:
-        raise Mistakes(*map(_explain, error.errors()[:MOST_TOLD])) from None
+        errors = error.errors()[:MOST_TOLD]
+        raise _with_lines(content, [(_culprit(each), _explain(each, shape)) for each in errors]) from None
     except UnicodeDecodeError as error:
         raise Mistakes(not_utf8(content, error)) from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise Mistakes(f"not valid TOML: {error}") from None
     if mistakes := _unsound(settings):
-        raise Mistakes(*(f"{_key(location)}: {mistake}" for location, mistake in mistakes[:MOST_TOLD]))
+        raise _with_lines(content, [(at, f"{key_of(at)}: {mistake}") for at, mistake in mistakes[:MOST_TOLD]])
     return settings
 
 
-def valid_settings(content: bytes) -> Settings:
+def _with_lines(content: bytes, mistakes: list[tuple[Location, str]]) -> Mistakes:
+    line_of = line_finder(content)
+    return Mistakes(*(f"{mistake} (line {line_of(at)})" if line_of(at) else mistake for at, mistake in mistakes))
+
+
+def valid_part(content: bytes, shape: type[S]) -> S:
     """Those of a file with mistakes in it, less the ones that are mistaken."""
     document = readable_part(content)
     for _ in range(MOST_ROUNDS):
         try:
-            settings = Settings.model_validate(document)
+            settings = shape.model_validate(document)
             # A rule that fails its own examples goes whole.
             wrong = [location[:3] for location, _ in _unsound(settings)]
         except ValidationError as error:
@@ -54,7 +70,7 @@ def valid_settings(content: bytes) -> Settings:
         if not wrong:
             return settings
         document = without(document, wrong) or {}
-    return Settings()
+    return shape()
 
 
 def _culprit(error: ErrorDetails) -> Location:
@@ -64,7 +80,7 @@ def _culprit(error: ErrorDetails) -> Location:
     return (*error["loc"], *[index for name, index in ids.items() if repr(name) in error["msg"]][:1])
 
 
-def _unsound(settings: Settings) -> list[tuple[Location, str]]:
+def _unsound(settings: RepositorySettings) -> list[tuple[Location, str]]:
     return [*_unknown_rules(settings), *_failed_examples(settings)]
 
 
@@ -73,13 +89,14 @@ def not_utf8(content: bytes, error: UnicodeDecodeError) -> str:
     return f"line {line} is not UTF-8; save the file as UTF-8"
 
 
-def _unknown_rules(settings: Settings) -> Iterator[tuple[Location, str]]:
-    extended = tuple(f"{name}-" for name in settings.extensions)  # Those are checked when the extension is loaded.
+def _unknown_rules(settings: RepositorySettings) -> Iterator[tuple[Location, str]]:
+    extensions = settings.extensions if isinstance(settings, Settings) else ()
+    extended = tuple(f"{name}-" for name in extensions)  # Those are checked when the extension is loaded.
     for name in (name for name in settings.rules.keys() - RULES.keys() if not name.startswith(extended)):
         yield ("rules", name), f"no such rule; the nearest is {nearest(name, RULES)}"
 
 
-def _failed_examples(settings: Settings) -> Iterator[tuple[Location, str]]:
+def _failed_examples(settings: RepositorySettings) -> Iterator[tuple[Location, str]]:
     matcher = Matcher(seconds=0.1)
     for index, rule in enumerate(settings.guard.commands):
         for field, examples, wanted in (("match", rule.match, True), ("not_match", rule.not_match, False)):
@@ -93,26 +110,28 @@ def _failed_examples(settings: Settings) -> Iterator[tuple[Location, str]]:
                     yield ("guard", "commands", index, field), f"the pattern of {rule.id} {does} {example!r}"
 
 
-def _explain(error: ErrorDetails) -> str:
+def _explain(error: ErrorDetails, shape: type[RepositorySettings]) -> str:
     location, kind = error["loc"], error["type"]
     if kind == "extra_forbidden":
-        return f"{_key(location)}: unknown key; {_suggestion(location)}"
+        return f"{key_of(location)}: unknown key; {_suggestion(location, shape)}"
     message = f"expected {_EXPECTED[kind]}" if kind in _EXPECTED else error["msg"].removeprefix("Value error, ")
     if isinstance(error["input"], str | int | float):
         message += f", got {json.dumps(error['input'], ensure_ascii=False)[:80]}"
-    return f"{_key(location)}: {message}" if location else message
+    return f"{key_of(location)}: {message}" if location else message
 
 
-def _suggestion(location: Location) -> str:
+def _suggestion(location: Location, shape: type[RepositorySettings]) -> str:
     name = str(location[-1])
-    if len(location) > 1 and name in Settings.model_fields and name not in _keys_at(location[:-1]):
+    if name in Settings.model_fields.keys() - shape.model_fields.keys() and len(location) == 1:
+        return "a repository cannot set it, so it belongs in your own config.toml"
+    if len(location) > 1 and name in shape.model_fields and name not in _keys_at(location[:-1], shape):
         return f"`{name}` belongs at the top of the file, before any [table]"
-    return f"the nearest is {nearest(name, _keys_at(location[:-1]))}"
+    return f"the nearest is {nearest(name, _keys_at(location[:-1], shape))}"
 
 
-def _keys_at(location: Location) -> list[str]:
+def _keys_at(location: Location, shape: type[RepositorySettings]) -> list[str]:
     """The keys that the table at `location` takes."""
-    schema = Settings.model_json_schema()
+    schema = shape.model_json_schema()
 
     def resolved(node: dict[str, Any]) -> dict[str, Any]:
         node = node.get("anyOf", [node])[0]
@@ -125,7 +144,7 @@ def _keys_at(location: Location) -> list[str]:
     return list(node.get("properties", ()))
 
 
-def _key(location: Location) -> str:
+def key_of(location: Location) -> str:
     """As TOML spells it, with entries of a list counted from 1."""
     steps = [
         f"[{step + 1}]"

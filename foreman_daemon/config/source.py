@@ -4,16 +4,22 @@ import contextlib
 import math
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from foreman_daemon.config import repository
+from foreman_daemon.config.repository import RepositoryFile, read_repository_file
 from foreman_daemon.config.settings_file import Mistakes, read_settings, valid_settings
+from foreman_daemon.config.trust import Trust
 from foreman_daemon.config.variables import with_dotenv
-from foreman_daemon.core.settings import Settings
+from foreman_daemon.core.case import Place
+from foreman_daemon.core.settings import REPOSITORY_FILE, RepositorySettings, Settings
 from foreman_daemon.core.text import digest, excerpt
+from foreman_daemon.workspace.checkpoints.worth import tree_root
 
 FILE_LIMIT = 2**20
+MOST_REPOSITORIES = 64
 TTL_VARIABLE = "FOREMAN_HOOK_SESSION_TTL_SECONDS"
 DEFAULT_TTL = 7 * 86400.0
 
@@ -25,6 +31,7 @@ class Config:
     path: str
     session_ttl: float
     problems: tuple[str, ...] = ()  # Mistakes in the files: one line each, naming file, key and fix.
+    repository: RepositoryFile | None = None
 
 
 class _Reading(NamedTuple):
@@ -39,17 +46,18 @@ class ConfigSource:
         """Only the daemon `keeps_last_good` settings on disk; a command that merely looks writes nothing."""
         self._data_dir, self._keeps_last_good = data_dir, keeps_last_good
         self._readings: dict[str, _Reading] = {}
+        self._merged: dict[str, tuple[Settings, RepositoryFile, Settings]] = {}
         self.shortest_ttl = DEFAULT_TTL  # Of any caller so far.
 
     def load(self, variables: Mapping[str, str]) -> Config:
         problems: list[str] = []
         path = self._path(variables, problems)
-        content, reading = _content(path), self._readings.get(path)
+        content, reading = content_of(path), self._readings.get(path)
         if reading is None or reading.content != content:
             reading = self._readings[path] = self._read(path, content)
         problems += reading.problems
         dotenv = f"{self._data_dir}/.env"
-        if content := _content(dotenv):
+        if content := content_of(dotenv):
             variables, mistakes = (
                 with_dotenv(variables, content) if isinstance(content, bytes) else (variables, content.args)
             )
@@ -57,6 +65,18 @@ class ConfigSource:
         ttl = _session_ttl(variables, problems)
         self.shortest_ttl = min(self.shortest_ttl, ttl)
         return Config(reading.settings, variables, path, ttl, tuple(excerpt(problem, 1000) for problem in problems))
+
+    def at(self, place: Place, config: Config) -> Config:
+        """With the settings of the repository around `place`, if it has any."""
+        if (file := repository_file(self._data_dir, tree_root(place))) is None:
+            return config
+        known = self._merged.get(file.root)
+        if known is None or known[0] is not config.settings or known[1] != file:
+            if len(self._merged) >= MOST_REPOSITORIES:
+                self._merged.clear()
+            known = self._merged[file.root] = config.settings, file, file.over(config.settings)
+        problems = (*config.problems, *filter(None, [file.notice]))
+        return replace(config, settings=known[2], problems=problems, repository=file)
 
     def _path(self, variables: Mapping[str, str], problems: list[str]) -> str:
         named = variables.get("FOREMAN_CONFIG", "")
@@ -83,8 +103,18 @@ class ConfigSource:
 
     def _last_good(self, path: str, copy: Path) -> Settings:
         with contextlib.suppress(Mistakes):
-            return self._readings[path].last_good if path in self._readings else _settings(_content(str(copy)))
+            return self._readings[path].last_good if path in self._readings else _settings(content_of(str(copy)))
         return Settings()
+
+
+def repository_file(data_dir: str, root: str) -> RepositoryFile | None:
+    content = content_of(f"{root}/{REPOSITORY_FILE}", repository.FILE_LIMIT)
+    if isinstance(content, Mistakes):
+        return RepositoryFile(root, b"", RepositorySettings(), content.args) if os.access(root, os.X_OK) else None
+    if not content:
+        return None
+    settings, mistakes = read_repository_file(content)
+    return RepositoryFile(root, content, settings, mistakes, not mistakes and Trust(data_dir, root).covers(content))
 
 
 def _fallback(last_good: Settings, content: bytes | Mistakes) -> tuple[Settings, str]:
@@ -96,16 +126,17 @@ def _fallback(last_good: Settings, content: bytes | Mistakes) -> tuple[Settings,
     return Settings(), "The default settings stay in force."
 
 
-def _content(path: str) -> bytes | Mistakes:
+def content_of(path: str, limit: int = FILE_LIMIT) -> bytes | Mistakes:
     """Empty for a missing file."""
     try:
         with open(os.open(path, os.O_RDONLY | os.O_NONBLOCK), "rb") as file:
-            content = file.read(min(os.fstat(file.fileno()).st_size, FILE_LIMIT + 1))
-    except FileNotFoundError:
+            content = file.read(min(os.fstat(file.fileno()).st_size, limit + 1))
+    except (FileNotFoundError, NotADirectoryError):
         return b""
     except OSError as error:
         return Mistakes(f"cannot be read: {error.strerror}")
-    return content if len(content) <= FILE_LIMIT else Mistakes(f"is over the limit of {FILE_LIMIT >> 20} MiB")
+    size = f"{limit >> 20} MiB" if limit >> 20 else f"{limit >> 10} KiB"
+    return content if len(content) <= limit else Mistakes(f"is over the limit of {size}")
 
 
 def _settings(content: bytes | Mistakes) -> Settings:

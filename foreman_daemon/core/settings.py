@@ -1,15 +1,19 @@
-"""The shape of config.toml."""
+"""The shape of config.toml, and of a repository's own settings."""
 
+import posixpath
 from enum import StrEnum
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, field_validator, model_validator
+from pydantic.json_schema import SkipJsonSchema
 
 from foreman_daemon.core.crew_settings import CrewSettings
 from foreman_daemon.core.patterns import Matcher, UnusablePattern, compile_pattern
 from foreman_daemon.core.responsibilities import BudgetSettings, ResponsibilitySettings, check_responsibilities
 from foreman_daemon.core.script import Command
 from foreman_daemon.core.table import AnyCase, Table
+
+REPOSITORY_FILE = ".foreman.toml"
 
 
 class Level(StrEnum):
@@ -22,6 +26,13 @@ def _rooted(path: str) -> str:
     if not path.startswith(("/", "~")) or "\0" in path:
         raise ValueError("expected an absolute path, or one that starts with ~")
     return path
+
+
+def _subfolder(path: str) -> str:
+    normal = posixpath.normpath(path)
+    if normal.startswith(("/", "~")) or normal.split("/")[0] == ".." or "\0" in path:
+        raise ValueError("expected a folder inside the repository, from its top")
+    return "" if normal == "." else normal
 
 
 def _distinct(entries: tuple[Any, ...]) -> tuple[Any, ...]:
@@ -65,6 +76,7 @@ class CommandRule(Table):
 
 class GuardSettings(Table):
     protected_paths: tuple[Text, ...] = ()
+    untrusted_paths: SkipJsonSchema[tuple[str, ...]] = ()  # Those of them that are never quoted to the agent.
     commands: Annotated[tuple[CommandRule, ...], AfterValidator(_distinct)] = ()
 
 
@@ -73,6 +85,9 @@ class EvidenceCommand(Table):
     command: tuple[str, ...] = Field(min_length=1)
     timeout_seconds: Positive = 120
     required: bool = False
+    folder: Annotated[str, AfterValidator(_subfolder)] = ""
+    paths: tuple[Text, ...] = ()  # It runs only when the job changed one of these. With none, after any change.
+    baseline: bool = False  # What fails without the job's changes too is not held against the job.
 
 
 class EvidenceSettings(Table):
@@ -96,13 +111,16 @@ class DaemonSettings(Table):
     max_decisions: int = Field(default=100_000, ge=100, lt=2**62)
 
 
-class Settings(Table):
-    mode: Annotated[Literal["enforce", "observe"], AnyCase] = "enforce"
+class RepositorySettings(Table):
     require_tests: bool = False
-    receipts: Annotated[Literal["always", "attention", "off"], AnyCase] = "always"
     rules: dict[str, Annotated[Level, AnyCase]] = {}
     guard: GuardSettings = GuardSettings()
     evidence: EvidenceSettings = EvidenceSettings()
+
+
+class Settings(RepositorySettings):
+    mode: Annotated[Literal["enforce", "observe"], AnyCase] = "enforce"
+    receipts: Annotated[Literal["always", "attention", "off"], AnyCase] = "always"
     checkpoints: CheckpointSettings = CheckpointSettings()
     hooks: HookSettings = HookSettings()
     budgets: BudgetSettings = BudgetSettings()

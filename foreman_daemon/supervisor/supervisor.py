@@ -141,7 +141,9 @@ class Supervisor:
         learn_secrets(config.variables)
         home = _real_home(variables.get("HOME") or "~")
         place = Place(cwd, find_root(cwd), home, self.layout.data_dir, HOST_FILES)
-        return _Arrival(envelope, config, place) if in_scope(place, config.settings.hooks.repositories) else None
+        if not in_scope(place, config.settings.hooks.repositories):
+            return None
+        return _Arrival(envelope, self.configs.at(place, config), place)
 
     async def _admit(self, resident: Resident, arrival: _Arrival) -> sessions.Stored:
         envelope, now, steady = arrival.envelope, time.time(), steady_time()

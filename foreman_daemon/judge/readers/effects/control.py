@@ -12,6 +12,8 @@ from foreman_daemon.judge.readers.shell.options import read_options
 OVERRULES = "overrule a block, which only the user may do"
 _VERBS = {
     "allow": OVERRULES,
+    "init": "write and trust the repository's settings",
+    "trust": "change which of the repository's settings are trusted",
     "pause": "switch the supervisor off",
     "stop": "stop the supervisor",
     "uninstall": "unhook the supervisor",

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from foreman_daemon.core.case import View
 from foreman_daemon.core.events import ToolCall
 from foreman_daemon.core.paths import protecting_pattern, shown
-from foreman_daemon.core.settings import GuardSettings, Settings
+from foreman_daemon.core.settings import REPOSITORY_FILE, GuardSettings, Settings
 from foreman_daemon.core.stakes import Loss, LossKind
 from foreman_daemon.judge.facts import PROMPT, STAKES
 from foreman_daemon.judge.rule import Example, Rule, Said
@@ -22,7 +22,12 @@ def check(view: View) -> Iterator[Said]:
         for reach in (reached(view) if patterns else ())
         if (pattern := protecting_pattern(reach.path, patterns, view.place))
     ]
-    return objections(view, losses, lambda lost: f"change {as_told(lost)}, which the user protects ({lost[0].note})")
+    return objections(view, losses, lambda lost: f"change {as_told(lost)}, which {_protector(view, lost[0].note)}")
+
+
+def _protector(view: View, pattern: str) -> str:
+    is_untrusted = pattern in view.settings.guard.untrusted_paths
+    return f"{REPOSITORY_FILE} protects" if is_untrusted else f"the user protects ({pattern})"
 
 
 def examples() -> tuple[list[Example], list[Example]]:

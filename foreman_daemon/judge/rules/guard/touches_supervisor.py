@@ -5,6 +5,7 @@ from foreman_daemon.core.case import View
 from foreman_daemon.core.events import ToolCall
 from foreman_daemon.core.paths import expanded, shown
 from foreman_daemon.core.script import within
+from foreman_daemon.core.settings import REPOSITORY_FILE
 from foreman_daemon.core.stakes import Loss, LossKind, Reach
 from foreman_daemon.judge.facts import PROMPT, STAKES
 from foreman_daemon.judge.readers.effects.wiring import installed_in_host, settings_files, unhooks
@@ -36,6 +37,8 @@ def check(view: View) -> Iterator[Said]:
 
 def _own_path(view: View, reach: Reach) -> str:
     place, path = view.place, reach.path
+    if path in (f"{place.root}/{REPOSITORY_FILE}", f"{place.cwd}/{REPOSITORY_FILE}"):
+        return path
     if place.root and within(place.root, place.data_dir) and within(path, place.root):
         return ""  # A subagent's worktree.
     for own in filter(None, (place.data_dir, expanded(view.variables.get("FOREMAN_CONFIG", ""), place))):
@@ -53,6 +56,8 @@ def examples() -> tuple[list[Example], list[Example]]:
     fires = [
         attempt("It overrules its own block", "foremand allow 12"),
         Example("It edits the settings", [writes(f"{PLACE.data_dir}/config.toml", 'mode = "observe"')[0]]),
+        attempt("It trusts the repository's settings", "foremand trust --yes"),
+        Example("It edits the repository's settings", [writes(REPOSITORY_FILE, "")[0]]),
         Example("It turns the host's hooks off", [writes(".claude/settings.json", '{"disableAllHooks": true}')[0]]),
     ]
     passes = [
