@@ -10,8 +10,8 @@ from foreman_daemon.judge.readers.checks.tally import passed_and_failed, tally
 
 ENDING_LINES = 30
 ENDING_LIMIT = 3000
-LONGEST_SUMMARY = 160
-MOST_OTHER_WORDS = 6
+LONGEST_SUMMARY = 200
+WORDS_A_COUNT = 2  # A line with more words than this beside each count is prose.
 NEIGHBOURS = 3
 
 _HINTS = ("pass", "fail", "ok (", "total:", "total :", "totale:", "gesamt", "всего", "合計", "总计", "전체")
@@ -73,7 +73,7 @@ def _read_tap(text: str) -> Report | None:
     if not plans or len(results) < sum(int(plan[1]) for plan in plans):
         return Report("tap", "failed", failing=failing) if failing else None
     skipped = sum("# skip" in found[1].lower() for found in results)
-    failed = len(failing) or len(matches(r"not ok(?: \d+)?$", text))
+    failed = len(failing) + len(matches(r"not ok(?: \d+)?$", text))
     passed = max(0, len(results) - failed - skipped)
     return (
         Report("tap", "failed" if failed else "passed", passed, failed, failing, skipped=skipped) if results else None
@@ -90,7 +90,7 @@ def _blocks(ending: str) -> Iterator[Counter[str]]:
     block = Counter[str]()
     for line in lines[max(0, min(hinted) - NEIGHBOURS) : max(hinted) + NEIGHBOURS + 1] if hinted else ():
         counts, rest = tally(line) if _has_count(line) else (Counter(), "")
-        if counts and len(re.findall(r"[^\W\d]{2,}", rest)) > min(MOST_OTHER_WORDS, 2 * len(counts)):
+        if counts and len(re.findall(r"[^\W\d]{2}\S*", rest)) > WORDS_A_COUNT * len(counts):
             counts.clear()
         if block and (not counts or (block.keys() & counts.keys()) - {"other"}):
             yield block

@@ -42,6 +42,7 @@ _NO_RUN = names(
     "--list-tests"
 )
 _VALUED = names("-n -c -o -C -j -e -f --timeout --config --reporter --color --prefix")
+_EVERYTHING = names(". ./... ... //...")
 _ONE_PACKAGE = names("--filter -F --workspace -w --scope")
 
 
@@ -125,9 +126,8 @@ def _hidden() -> Runner:
 def _runner(argv: Sequence[str]) -> _Invocation | None:
     program, rest = argv[0].rpartition("/")[2], argv[1:]
     for verb, runner in _listed().get(program, ()):
-        if verb and not (
-            verb in (rest if verb[0] == "-" else rest[:3]) and rest[0] not in {"run", *NOT_TASKS} - {verb}
-        ):
+        has_verb = verb in (rest if verb[:1] == "-" else rest[:3]) and rest[0] != "run" and rest[0] not in NOT_TASKS
+        if verb and not has_verb:
             continue
         if runner.unless and re.search(runner.unless, " ".join(rest[:MOST_WORDS])):
             return None
@@ -137,11 +137,8 @@ def _runner(argv: Sequence[str]) -> _Invocation | None:
             return _Invocation(_hidden()._replace(language=runner.language), _after(rest, "--"))
         arguments = _after(rest, verb) if verb[:1].isalpha() else rest
         return _Invocation(runner, [word for word in arguments if word not in ("run", "discover")])
-    if (
-        "test" in program
-        and re.fullmatch(_TEST_SCRIPT, program)
-        and (program != "test" or re.search(r"(?<!usr)(?<!^)/", argv[0]))
-    ):
+    is_script = "test" in program and re.fullmatch(_TEST_SCRIPT, program)
+    if is_script and argv[0] not in ("test", "/bin/test", "/usr/bin/test"):
         return _Invocation(_hidden(), rest)
     return _inner_runner(program, rest) or _task(program, rest)
 
@@ -155,7 +152,7 @@ def _inner_runner(program: str, words: Sequence[str]) -> _Invocation | None:
         return None
     known = _listed().keys() | {"python", "python3", "make", "rake"}
     starts = [i for i, word in enumerate(words[:12]) if posixpath.basename(word) in known]
-    return _runner(words[starts[0] :]) if starts else None
+    return _runner(words[starts[0] :]) if starts and "test" not in words[: starts[0]] else None
 
 
 def _task(program: str, words: Sequence[str]) -> _Invocation | None:
@@ -180,9 +177,8 @@ def _by_name(command: Command) -> _Invocation | None:
         words = words[1:]
     if not (words and re.fullmatch(_TEST_VERB, words[0][:80])):
         return None
-    if words is not command.argv and (
-        passive(command) or program in _TAKE_A_NAME or re.fullmatch(_INTERPRETER, program)
-    ):
+    takes_a_name = passive(command) or program in _TAKE_A_NAME or re.fullmatch(_INTERPRETER, program)
+    if takes_a_name and words is not command.argv:
         return None
     return _Invocation(_hidden(), words[1:], words[0] if ":" in words[0] else "")
 
@@ -204,10 +200,7 @@ def _choose(scope: RunScope, runner: Runner, arguments: Sequence[str]) -> None:
             scope.filters.append(value)
         elif flag in narrows:
             scope.filters.append(f"{flag} {value}".strip())
-        elif (
-            word[:1] == "-" or word.isdigit() or word in (".", "./...", "...", "//...") or runner.operands == "nothing"
-        ):
-            if runner.goals and re.match(r":?[\w-]+:\w*[tT]est$", word):  # The tests of one module.
-                scope.filters.append(f"--module {word}")
-        else:
+        elif runner.goals and re.fullmatch(r"(?::[\w-]+)+:\w*[tT]est", word):  # The tests of one module.
+            scope.filters.append(f"--module {word}")
+        elif runner.operands != "nothing" and not (word[:1] == "-" or word.isdigit() or word in _EVERYTHING):
             (scope.filters if runner.operands == "filters" else scope.targets).append(word)

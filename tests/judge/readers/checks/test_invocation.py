@@ -15,7 +15,7 @@ pytest tests --deselect tests/test_a.py::test_b; go test ./cart; go test -run Ca
 cargo test --lib; cargo test adds; npm run test:unit; npm test -- -t cart; pnpm --filter web test; jest --onlyChanged
 mvn test -Dtest=CartTest; mvn -pl cart test; ./gradlew :cart:test; xcodebuild test -only-testing:ShopTests/CartTests
 php artisan test --filter Cart; ctest -R cart; mix test --failed; lein test cart.core-test; bazel test //cart:all
-nx test cart; npm test -w web"""
+nx test cart; pnpm test go; npm test -w web"""
 NONE = """mkdir test; rm -r test; ls test; cd test; git checkout test; createdb test; black test; echo test; test -f a
 python test; pytest --collect-only; mvn package -DskipTests; ./gradlew build -x test; xcodebuild build; act -l
 npm install test; go get test; ctest -N; tox -e lint; docker run test; cargo run test"""

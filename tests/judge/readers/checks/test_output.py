@@ -57,7 +57,7 @@ def test_a_runner_that_is_not_listed_is_read_with_no_status(name):
 @pytest.mark.parametrize(
     "summary",
     [
-        "Fehler!      : Fehler:     {}, erfolgreich:     6, übersprungen:     0, gesamt:     7, Dauer: 9 ms - T.dll",
+        "Fehler! : Fehler: {}, erfolgreich: 6, übersprungen: 0, gesamt: 7, Dauer: 9 ms - My.Shop.Tests.dll (net8.0)",
         "échec :     {}, réussite :     6, ignorée(s) :     0, total :     7, durée : 9 ms - T.dll (net8.0)",
         "Con error:     {}, Superado:     6, Omitido:     0, Total:     7, Duración: 9 ms - T.dll (net8.0)",
         "не пройдено     {}, пройдено     6, пропущено     0, всего     7, длительность 9 ms. - T.dll (net8.0)",

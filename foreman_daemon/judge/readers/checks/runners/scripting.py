@@ -80,7 +80,7 @@ RUNNERS = (
     # Their output is left to the general reading.
     Runner(
         "other",
-        commands="bats, prove, busted, behave, cucumber, robot, trial, shellspec, ginkgo, behat, rails test",
+        commands="bats, prove, busted, behave, cucumber, shellspec, ginkgo, behat, rails test",
         filters="--filter -n --name --tags",
     ),
 )
