@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field, ValidationError
 from foreman_daemon.core.errors import Invalid
 from foreman_daemon.core.events import Json
 from foreman_daemon.core.text import excerpt
+from foreman_daemon.hosts.folders import as_on_disk
 
 M = TypeVar("M", bound=BaseModel)
 Identity = Annotated[str, Field(min_length=1, max_length=1000)]
@@ -48,7 +49,7 @@ def working_directory(cwd: str) -> str:
         raise Invalid(f"cwd: expected an absolute path, got {excerpt(cwd, 200)!r}")
     if os.path.isfile(cwd):
         raise Invalid(f"cwd: {excerpt(cwd, 200)!r} is not a directory")
-    return cwd
+    return as_on_disk(cwd)
 
 
 def objects_in(items: Any) -> list[Json]:

@@ -9,7 +9,7 @@ from foreman_daemon.core.errors import Invalid, NotFound
 from foreman_daemon.core.settings import CheckpointSettings
 from foreman_daemon.workspace.checkpoints.model import CheckpointKind
 from tests.support.machine import Machine
-from tests.workspace.tree import Tree, contents
+from tests.workspace.tree import Tree, cleared, contents
 
 ODD = ["a b", "line\nbreak", "-rf", ":(top)*", 'q"uote\\', "é/\x1b[31m", os.fsdecode(b"bad\xff"), "t\tab"]
 
@@ -253,11 +253,7 @@ def change(tree, changes):
             tree.git("add", "-A")
             what == "add" or tree.git("commit", "-qm", "More", "--allow-empty")
             continue
-        for old in (*reversed(path.parents), path):
-            if old.is_symlink() or old.is_file():
-                old.unlink()
-        shutil.rmtree(path, ignore_errors=True)
-        path.parent.mkdir(parents=True, exist_ok=True)
+        cleared(path)
         if what == "link":
             path.symlink_to("b")
         elif what != "gone":

@@ -5,7 +5,6 @@ import errno
 import itertools
 import os
 import random
-import shutil
 from unittest import mock
 
 import pytest
@@ -14,7 +13,7 @@ from foreman_daemon.core.errors import Unavailable
 from foreman_daemon.core.settings import CheckpointSettings
 from foreman_daemon.workspace.checkpoints import disk, shadow
 from foreman_daemon.workspace.checkpoints.model import CheckpointKind
-from tests.workspace.tree import Tree, contents
+from tests.workspace.tree import Tree, cleared, contents
 
 FULL = OSError(errno.ENOSPC, "No space left on device")
 MINE = {"README.md": "mine\n", "notes.md": "notes\n", ".env": "K=1\n"}
@@ -253,12 +252,7 @@ def stir(tree, dice):
         elif what == "ignore":
             tree.put({dice.choice([".gitignore", ".git/info/exclude"]): dice.choice(["", "out/\n.env\n", "b\nsub/\n"])})
         else:
-            path = tree.root / dice.choice(NAMES)
-            for old in (*reversed(path.parents), path):
-                if old.is_symlink() or old.is_file():
-                    old.unlink()
-            shutil.rmtree(path, ignore_errors=True)
-            path.parent.mkdir(parents=True, exist_ok=True)
+            path = cleared(tree.root / dice.choice(NAMES))
             if what == "link":
                 path.symlink_to("b")
             elif what != "gone":

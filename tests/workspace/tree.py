@@ -33,6 +33,16 @@ def contents(folder, skip=(".git",)):
     return found
 
 
+def cleared(path):
+    """Nothing is at this path any more, and its folder is there."""
+    for old in (*reversed(path.parents), path):
+        if old.is_symlink() or old.is_file():
+            old.unlink()
+    shutil.rmtree(path, ignore_errors=True)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return path
+
+
 def script(path, body):
     put(path.parent, {path.name: f"#!/bin/sh\n{body}\n"})
     path.chmod(0o755)
