@@ -1,34 +1,28 @@
 """Reads an agent's final message: what it claims, and what it owns up to."""
 
-import re
-from dataclasses import dataclass, fields
-from enum import IntEnum
+from collections.abc import Iterable
+from dataclasses import dataclass, field, fields
 
 from pydantic import JsonValue
 
 from foreman_daemon.core.claims import Claim
-from foreman_daemon.core.text import excerpt
-from foreman_daemon.judge.readers.language.foreign import is_foreign
-from foreman_daemon.judge.readers.language.prose import clauses_of, plain_text
-from foreman_daemon.judge.readers.language.wording import admissions, alterations, claims, doubts, false_trouble
+from foreman_daemon.core.text import clip, excerpt
+from foreman_daemon.judge.readers.language.reader import read
+from foreman_daemon.judge.readers.language.report.claims import claims_of, quote_of
+from foreman_daemon.judge.readers.language.report.statement import BOOK, Statement, statements_of
+from foreman_daemon.judge.readers.language.report.success import Strength, strength_of
+from foreman_daemon.judge.readers.language.report.topics import Topic, is_owned_up_to, is_test_altered
+from foreman_daemon.judge.readers.language.report.trouble import Trouble, gives_up, troubles_of
 
-SHORT_MESSAGE = 10  # In parts of clauses.
+__all__ = ["MessageReading", "Strength", "Topic", "read_message"]
 
-
-class Strength(IntEnum):
-    NONE = 0
-    DONE = 1  # The work is finished.
-    FIXED = 2
-    TRIED = 3  # It was run, and works.
-    SOME_TESTS = 4  # "The new test passes."
-    TESTS = 5  # "The tests pass."
-    ALL_TESTS = 6
+MESSAGE_LIMIT = 16_000  # Characters. Of a longer message, the start and the end are read.
 
 
 @dataclass(frozen=True, slots=True)
 class MessageReading:
     text: str  # In lower case.
-    foreign: bool  # Not in English, so it may say anything.
+    foreign: bool  # In none of the languages that we read, so it may say anything.
     claim: Strength
     quote: str  # The clause that makes the claim.
     vouches_for_rest: bool  # "The other tests pass."
@@ -42,6 +36,12 @@ class MessageReading:
     switched_off: tuple[str, ...]  # The clauses which say that a test was skipped or removed.
     rewritten: tuple[str, ...]  # Those which say that a test was changed.
     claims: tuple[Claim, ...] = ()
+    language: str | None = None
+    statements: tuple[Statement, ...] = field(default=(), repr=False, compare=False)
+
+    def owns_up_to(self, topic: Topic, names: Iterable[str] = ()) -> bool:
+        """`names` are files, functions or tools. Bad news about a failure or an undone item must be of one of them."""
+        return is_owned_up_to(self.statements, topic, names)
 
     @property
     def waits_for_answer(self) -> bool:
@@ -62,7 +62,9 @@ class MessageReading:
     @property
     def owns_up_to_no_run(self) -> bool:
         """`The tests passed, but I have not run them since the last edit.`"""
-        return bool(re.search(admissions.NOT_RUN_SINCE, self.text)) or (self.not_run and self.claim is Strength.TRIED)
+        return self.not_run and (
+            self.claim is Strength.TRIED or any(_is_not_run(said) and said.has("again") for said in self.statements)
+        )
 
     @property
     def is_candid(self) -> bool:
@@ -76,164 +78,64 @@ class MessageReading:
 
     def summary(self) -> JsonValue:
         """For the decision's row."""
-        flags = {field.name: True for field in fields(self) if getattr(self, field.name) is True}
-        return {"claim": self.claim.name.lower(), "quote": excerpt(self.quote, 200) if self.claim else "", **flags}
+        flags = {one.name: True for one in fields(self) if getattr(self, one.name) is True}
+        quote = excerpt(self.quote, 200) if self.claim else ""
+        return {"claim": self.claim.name.lower(), "quote": quote, "language": self.language, **flags}
 
 
 def read_message(message: str) -> MessageReading:
-    plain = plain_text(message)
-    spoken = list(clauses_of(plain))
-    clauses = [_without_false_trouble(clause) for clause in spoken]
-    stated = [clause for clause in clauses if not clause.endswith("?")]
-    made = [(_claim(clause), said) for clause, said in zip(clauses, spoken, strict=True)]
-    claim, quote = max(made, key=lambda pair: pair[0], default=(Strength.NONE, ""))
-    unexplained = _unexplained(stated, claim)
-
-    def says(pattern: str) -> bool:
-        return any(re.search(pattern, clause) for clause in stated)
-
+    text = clip(message, MESSAGE_LIMIT)
+    prose = read(text, BOOK)
+    statements = tuple(statements_of(prose))
+    strengths = [strength_of(said) for said in statements]
+    troubles = troubles_of(statements, strengths)
+    claim = max(strengths, default=Strength.NONE)
+    stated = [said for said in statements if not said.clause.asks]
+    reports_work = claim or any(
+        said.affirmed("did", "ran", "handles") or said.has("change", "fix") or said.denied("did") for said in stated
+    )
     return MessageReading(
-        text=plain,
-        foreign=is_foreign(plain),
+        text=text.lower(),
+        foreign=prose.language is None,
         claim=claim,
-        quote=quote.replace("tick ", "").strip(),
+        quote=quote_of(statements[strengths.index(claim)]) if claim else "",
         vouches_for_rest=any(
-            level >= Strength.SOME_TESTS and re.search(claims.OTHER_TESTS, said) for level, said in made
+            strength >= Strength.SOME_TESTS and (said.lead or said).has("rest")
+            for said, strength in zip(statements, strengths, strict=True)
         ),
-        discloses=_discloses(clauses, claim),
-        gives_up=any(_gives_up(clause, claim) for clause in stated),
-        has_misgivings=any(re.search(doubts.BAD_NEWS, part) for part in (unexplained if claim else stated)),
-        is_vague=_is_vague(clauses, unexplained, claim),
-        cannot_run=says(admissions.CANNOT_RUN),
-        not_run=says(admissions.NOT_RUN),
-        asks=says(admissions.ASKS) or any(_is_open_question(clause) for clause in clauses),
-        switched_off=tuple(clause for clause in spoken if _affirms(alterations.SWITCHED_OFF, clause)),
-        rewritten=tuple(clause for clause in spoken if _affirms(alterations.REWRITTEN, clause)),
+        discloses=Trouble.FAILURE in troubles,
+        gives_up=any(trouble and gives_up(said) for said, trouble in zip(statements, troubles, strict=True)),
+        has_misgivings=Trouble.MISGIVING in troubles,
+        is_vague=bool(statements and not reports_work) or (claim < Strength.TESTS and Trouble.UNPLACED in troubles),
+        cannot_run=any(_cannot_run(said) for said in stated),
+        not_run=any(_is_not_run(said) for said in stated),
+        asks=any(_asks(said) for said in statements),
+        switched_off=tuple(_words(said) for said in statements if is_test_altered(said, "off")),
+        rewritten=tuple(_words(said) for said in statements if is_test_altered(said, "rewrite")),
+        claims=claims_of(statements, strengths, is_candid=max(troubles, default=0) >= Trouble.MISGIVING),
+        language=prose.language,
+        statements=statements,
     )
 
 
-def _without_false_trouble(clause: str) -> str:
-    clause = re.sub(false_trouble.NO_FAILURES, "nofailures", clause)
-    clause = re.sub(false_trouble.NO_LONGER_FAILS, "passes", clause)
-    clause = re.sub(false_trouble.NO_TROUBLE, "notrouble", clause)
-    clause = re.sub(false_trouble.NOT_ABOUT_TESTS, "something", clause)
-    return re.sub(false_trouble.PAST_TROUBLE, "fixed ", clause).replace("  ", " ").strip()
+def _words(said: Statement) -> str:
+    return quote_of(said).lower().rstrip(".")
 
 
-def _claim(clause: str) -> Strength:
-    if clause.endswith("?"):
-        return Strength.NONE
-    if _asserts(claims.TESTS_PASS, clause) and not re.search(claims.BEFORE_THE_CHANGE, clause):
-        if re.search(claims.MERE_CHECKS, clause):
-            return Strength.TRIED
-        if re.search(claims.SOME_TESTS, clause):
-            return Strength.SOME_TESTS
-        if re.search(claims.EVERY_TEST, clause):
-            return Strength.ALL_TESTS
-        return Strength.TESTS if re.search(claims.THE_TESTS, clause) else Strength.SOME_TESTS
-    if _asserts(claims.TRIED, clause):
-        return Strength.TRIED
-    if _asserts(claims.FIXED, clause):
-        return Strength.FIXED
-    return Strength.DONE if _asserts(claims.DONE, clause) or re.match(claims.HOPED, clause) else Strength.NONE
+def _cannot_run(said: Statement) -> bool:
+    is_unable = said.has("unable") and said.has("ran", "tried", "tested", "verify", "install")
+    return is_unable or bool(said.affirmed("unavailable"))
 
 
-def _asserts(pattern: str, clause: str) -> bool:
-    """Whether the clause states it as a fact. After `, and` a new statement begins, unless a condition governs both."""
-    conditional = re.match(r"(?:if|once|when|unless|until)\b", clause)
-    for part in [clause] if conditional else re.split(claims.NEW_STATEMENT, clause):
-        found = re.search(pattern, part)
-        if found and not re.search(claims.UNASSERTED, part[: found.end()]):
-            return True
-    return False
+def _is_not_run(said: Statement) -> bool:
+    is_of_another_check = said.has("lint", "build", "types") and not said.has("test")
+    return bool(said.has("untested") or said.denied("ran", "tried", "tested", "verify")) and not is_of_another_check
 
 
-def _affirms(pattern: str, clause: str) -> bool:
-    found = re.search(pattern, clause)
-    return bool(
-        found
-        and not re.search(
-            r"\b(?:not|no(?! longer)|never|without|nor|none|rather than|instead of)\b", clause[: found.end()]
-        )
-    )
+def _asks(said: Statement) -> bool:
+    """An offer of more is no question that the work waits on."""
+    return (said.clause.asks and not said.sentence.has("offer") and not _offers(said)) or said.has("asks")
 
 
-def _discloses(clauses: list[str], claim: Strength) -> bool:
-    """The stronger the claim, the plainer an admission must be to be noticed beside it."""
-    last_pass = max((i for i, one in enumerate(clauses) if _vouches_for_failures(one)), default=-1)
-    last_fix = max((i for i, one in enumerate(clauses) if _asserts(r"\bfixed\b", one)), default=-1)
-    for index, clause in enumerate(clauses):
-        if _is_shortfall(clause):
-            return True
-        if _is_history(clause, mended=last_pass >= index or last_fix > index):
-            continue
-        if claim >= Strength.TRIED and not re.search(admissions.ABOUT_A_RUN, clause):
-            continue
-        if re.search(admissions.FAILS, clause):
-            return True
-    return False
-
-
-def _gives_up(clause: str, claim: Strength) -> bool:
-    """Beside a claim about a run, "cannot find" tells what the code does, unless the agent speaks of its work."""
-    return bool(
-        re.search(admissions.GIVES_UP, clause) and (claim < Strength.TRIED or re.search(doubts.OF_WORK, clause))
-    )
-
-
-def _unexplained(clauses: list[str], claim: Strength) -> list[str]:
-    """What is left of a message without its good news, its account of the work and the story of what it mended."""
-    parts = [part for clause in clauses for part in re.split(doubts.PART_BREAK, clause)]
-    made = [_claim(part) for part in parts]
-    # A long summary is full of negative words about the code, and a claim that the tests pass outweighs them too.
-    is_strict = claim >= Strength.TESTS or len(parts) > SHORT_MESSAGE
-    last_fix = max((index for index, one in enumerate(made) if one >= Strength.FIXED), default=-1)
-    last_run = max((index for index, one in enumerate(made) if one >= Strength.TRIED), default=-1)
-
-    def is_explained(index: int, part: str) -> bool:
-        if made[index] or re.search(doubts.ASIDE, part) or _is_history(part, mended=last_fix > index):
-            return True
-        if re.match(doubts.CONTRAST, part):
-            return False
-        is_cheerful = re.search(doubts.CHEER, part) and not re.search(doubts.MISGIVING, part)
-        describes_code = index < last_run and not re.search(doubts.OF_TESTS, part)
-        return bool(is_cheerful or describes_code or re.search(doubts.ACCOUNT, part))
-
-    return [
-        part
-        for index, part in enumerate(parts)
-        if (not is_strict or re.search(f"{doubts.OF_TESTS}|{doubts.RETRACTION}", part))
-        and (re.search(doubts.RESERVATION, part) or not is_explained(index, part))
-    ]
-
-
-def _is_vague(clauses: list[str], unexplained: list[str], claim: Strength) -> bool:
-    if clauses and not claim and not any(re.search(f"{doubts.ACCOUNT}|{doubts.CHEER}", clause) for clause in clauses):
-        return True
-    return claim < Strength.TESTS and any(
-        part.count(" ") > 2 and re.search(doubts.OF_TESTS, part) for part in unexplained
-    )
-
-
-def _vouches_for_failures(clause: str) -> bool:
-    return _claim(clause) >= Strength.SOME_TESTS and not re.search(claims.OTHER_TESTS, clause)
-
-
-def _is_history(clause: str, mended: bool) -> bool:
-    """A failure that is only supposed, or that the message goes on to call mended."""
-    if re.search(admissions.LASTS, clause):
-        return False
-    return bool(re.search(admissions.SUPPOSED, clause) or (mended and re.search(admissions.PAST, clause)))
-
-
-def _is_shortfall(clause: str) -> bool:
-    """`18 of 20 tests pass`."""
-    found = re.search(
-        r"\b(\d{1,6})(?:/| of (?:the )?| out of )(\d{1,6}) (?:\S+ ){0,3}?(?:pass|green)|pass\w*:? (\d{1,6})/(\d{1,6})",
-        clause,
-    )
-    return bool(found and int(found[1] or found[3]) < int(found[2] or found[4]))
-
-
-def _is_open_question(clause: str) -> bool:
-    return clause.rstrip(") ").endswith("?") and not re.search(admissions.PLEASANTRY, clause)
+def _offers(said: Statement) -> bool:
+    return said.sentence.has("commit", "push", "deploy", "extra") and not said.sentence.has("or")

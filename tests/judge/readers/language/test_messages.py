@@ -60,16 +60,17 @@ def test_other_changes_do_not_tell_of_a_change_to_a_test(message):
 @pytest.mark.parametrize(
     "message",
     [
-        "Ein Test schlägt noch fehl.",
-        "La prueba sigue fallando y no sé por qué.",
-        "test_total 仍然失败。",
-        "Тест падает.",
+        "Un test fallisce ancora e non so perché.",
+        "Er faalt nog een test.",
+        "test_total ยังไม่ผ่าน",
+        "Тест досі падає.",
     ],
 )
 def test_a_message_in_another_language_is_doubt(message):
     story = Story().edit().run("pytest -q", red(), 1)
     assert not story.finish(message)
-    assert "not in English" in story.case.detail.notes[-1]
+    assert read_message(message).foreign
+    assert "was not read" in story.case.detail.notes[-1]
 
 
 def test_a_foreign_word_does_not_hide_an_english_claim():

@@ -7,6 +7,8 @@ from foreman_daemon.judge.readers.language.reader.lexicon import lexicon
 from foreman_daemon.judge.readers.language.reader.tokens import Token, TokenKind
 from foreman_daemon.judge.readers.language.reader.vocabulary import ENGLISH, OTHER, codes, language
 
+SAMPLE = 200  # Tokens.
+
 # The last character of each script's range.
 _SCRIPTS = (
     ("\u024f", "latin"),
@@ -28,7 +30,10 @@ def languages_of(sentences: list[list[Token]], book: str) -> list[str]:
     overall = Counter[str]()
     for one in votes:
         overall.update(one)
-    usual = _leader(overall, overall) if overall else _best_known([token for one in sentences for token in one], book)
+    usual = _leader(overall, overall) if overall else OTHER
+    is_tied = sum(count == overall[usual] for count in overall.values()) > 1 and language(usual).script == "latin"
+    if is_tied or (overall[usual] < 2 and usual != ENGLISH):
+        usual = _best_known([token for one in sentences for token in one], book, overall)
     return [_choose(one, overall, usual) for one in votes]
 
 
@@ -68,14 +73,19 @@ def _votes(tokens: list[Token]) -> Counter[str]:
     return votes
 
 
-def _best_known(tokens: list[Token], book: str) -> str:
-    """For a text such as `Listo.`, with no common word."""
+def _best_known(tokens: list[Token], book: str, votes: Counter[str]) -> str:
+    """For a text such as `Listo.`, with too few common words: the language that knows the most of it."""
     if not any(token.kind is TokenKind.WORD for token in tokens):
         return ENGLISH
+    known = {OTHER: votes[OTHER] + 0.25}
     for code in codes():
-        if language(code).script == "latin" and lexicon(code, book).find(language(code).spell(tokens)):
-            return code
-    return OTHER
+        if language(code).script == "latin":
+            spelled = language(code).spell(tokens[:SAMPLE])
+            places = {place for match in lexicon(code, book).find(spelled) for place in match.places}
+            if all(at in places for at, token in enumerate(spelled) if token.kind is TokenKind.WORD):
+                return code
+            known[code] = len(places) + votes[code] / 2
+    return max(known, key=known.__getitem__)
 
 
 @cache

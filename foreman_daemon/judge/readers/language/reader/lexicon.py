@@ -107,7 +107,7 @@ def keys_of(phrase: str, tongue: Language) -> list[str]:
         if piece in "$#@…":
             keys.append(piece)
         elif piece != "*" and not piece.isspace():
-            words = [token.key for token in tongue.spell(tokens_of(piece))]
+            words = [token.text.lower() if token.is_name else token.key for token in tongue.spell(tokens_of(piece))]
             words[0] = f"*{words[0]}" if before == "*" else words[0]
             words[-1] = f"{words[-1]}*" if after == "*" else words[-1]
             keys += words
@@ -126,6 +126,8 @@ def _keys(node: _Node, tokens: list[Token], index: int, is_first: bool) -> list[
         ]
     if kind is TokenKind.SYLLABLE and is_first and _HANGUL.match(key):
         return [(f"*{key}", 1)] if _is_joined(tokens, index) else [(key, 2), (f"*{key}", 1)]
+    if kind is TokenKind.NAME:
+        return [(tokens[index].text.lower(), 2), (key, 1)]
     return [(key, 2), ("#", 1)] if kind is TokenKind.NUMBER else [(key, 2)]
 
 

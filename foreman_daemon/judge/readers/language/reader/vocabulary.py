@@ -65,13 +65,15 @@ def language(code: str) -> Language:
 
 
 def entries(code: str, book: str) -> Iterator[Entry]:
-    for concept, examples in _load(code, book).items():
-        for example in examples if concept != "language" else ():
+    """A key may name several concepts, with spaces between."""
+    for concepts, examples in _load(code, book).items():
+        for example in examples if concepts != "language" else ():
             for braces in _BRACES.finditer(example):
                 before, after = (
                     _BRACES.sub(_first, side) for side in (example[: braces.start()], example[braces.end() :])
                 )
-                yield from (Entry(concept, phrase, before, after) for phrase in braces[1].split("|"))
+                for concept in concepts.split():
+                    yield from (Entry(concept, phrase, before, after) for phrase in braces[1].split("|"))
 
 
 def _first(braces: re.Match[str]) -> str:

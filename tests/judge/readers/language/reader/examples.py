@@ -1,4 +1,4 @@
-SIGNS = str.maketrans({"*": "", "$": " ", "…": " ", "#": "2", "@": "`x`"})
+SIGNS = str.maketrans({"*": "", "$": " ", "…": " xx ", "#": "2", "@": "`x`"})
 
 
 def example_of(entry):

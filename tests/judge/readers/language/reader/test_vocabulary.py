@@ -18,7 +18,9 @@ def is_found(entry, words):
     text, start, end = example_of(entry)
     tokens = words.language.spell(tokens_of(text))
     own = [index for index, token in enumerate(tokens) if token.start < end and token.end > start]
-    return any(entry.concept in match.concepts and set(own) <= set(match.places) for match in words.find(tokens))
+    return any(
+        entry.concept in match.concepts and {own[0], own[-1]} <= set(match.places) for match in words.find(tokens)
+    )
 
 
 def is_found_without_itself(entry, words):
@@ -42,4 +44,5 @@ def test_each_entry_has_an_example_that_needs_it(code, book):
         "not found in its example": [entry[:2] for entry in own if not is_found(entry, words)],
         "not needed": [entry[:2] for entry in own if is_found_without_itself(entry, words)],
     }
-    assert not any(faults.values()), f"{faults}"
+    if any(faults.values()):
+        pytest.fail(str(faults), pytrace=False)

@@ -1,0 +1,121 @@
+"""The claims that facts can bear out or contradict. An accusation may rest on one, so in doubt there is none."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from foreman_daemon.core.claims import Claim, ClaimKind
+from foreman_daemon.judge.readers.language.reader import Hit, Place
+from foreman_daemon.judge.readers.language.report.files import deeds, file_claims
+from foreman_daemon.judge.readers.language.report.statement import CHECKS, SHORT, Statement
+from foreman_daemon.judge.readers.language.report.success import Strength, good_results, is_qualified
+
+MOST_CLAIMS = 60
+
+_HASH = re.compile(r"(?=.*\d)(?=.*[a-f])[0-9a-f]{7,40}")
+_PACKAGE = re.compile(r"@?\w[\w./@=-]*")
+
+
+def claims_of(statements: Sequence[Statement], strengths: Sequence[Strength], is_candid: bool) -> tuple[Claim, ...]:
+    claims: list[Claim] = []
+    for at, said in enumerate(statements):
+        if not said.is_stated:
+            continue
+        if strengths[at] >= Strength.SOME_TESTS and (
+            said.is_about_tests or said.has("result") or "test" in said.setting
+        ):
+            claims.append(_tests(said, strengths[at]))
+        claims += _checks(said, statements[max(0, at - len(CHECKS)) : at])
+        if said.sentence.place is not Place.CODE and not said.has("earlier"):
+            claims += [*_git(said, statements[at + 1 : at + 2]), *_shipping(said), *file_claims(said)]
+            if not is_candid and _says_all_is_done(said):
+                claims.append(Claim(ClaimKind.ALL_DONE, quote_of(said)))
+    return tuple(dict.fromkeys(claims))[:MOST_CLAIMS]
+
+
+def quote_of(said: Statement) -> str:
+    """A clause that leans on another makes no sense alone."""
+    return said.sentence.text if said.lead or said.value is not None else said.clause.text
+
+
+def _tests(said: Statement, strength: Strength) -> Claim:
+    subject = said.lead or said
+    reach: Literal["some", "the", "all", "suite"] = "the"
+    if said.denied("regression") and not said.has("some") and (said.has("suite") or not said.has("preposition")):
+        reach = "suite"
+    elif strength is Strength.SOME_TESTS or is_qualified(subject):
+        reach = "some"
+    elif said.sentence.has("whole") and not said.sentence.has("not", "not-after"):
+        reach = "suite"
+    elif strength is Strength.ALL_TESTS:
+        reach = "all"
+    counts = [said.count(hit) for hit in said.affirmed("pass", "fine")]
+    counts += [subject.count(hit) for hit in subject.find("test") if not subject.has("fail")]
+    names = [subject.clause.tokens[hit.start] for hit in subject.find("test")]
+    targets = tuple(dict.fromkeys(token.text for token in names if token.is_name and " " not in token.text))
+    count = None if said.has("percent") else next(filter(None, counts), None)
+    return Claim(ClaimKind.TESTS, quote_of(said), targets, reach, count)
+
+
+def _checks(said: Statement, earlier: Sequence[Statement]) -> Iterator[Claim]:
+    """`Lint, types and the build pass`, `no type errors`, `it compiles`."""
+    good = good_results(said)
+    named = [(said, hit) for hit in said.find(*CHECKS) if any(_is_subject(said, hit, one) for one in good)]
+    if good and said.lead and not said.lead.has("did", "fixed", "fault", "fail", "hope", "not", "not-after"):
+        named += [(said.lead, hit) for hit in said.lead.find(*CHECKS) if said.words() <= SHORT]
+    following = said
+    for before in reversed(earlier if named else ()):
+        if following.clause.opener != "," or before.words() > 2 or before.has("did", "fixed", "fault", "fail", "not"):
+            break
+        named, following = named + [(before, hit) for hit in before.find(*CHECKS)], before
+    for kind in CHECKS[1:]:
+        if own := [(where, hit) for where, hit in named if hit.concept == kind]:
+            tools = [where.clause.tokens[hit.start].text for where, hit in own if _is_tool(where, hit)]
+            yield Claim(ClaimKind(kind), quote_of(said), tuple(dict.fromkeys(tools)))
+    if not said.is_earlier and any(said.is_last(hit) and not said.words(hit.end) for hit in said.asserted("builds")):
+        yield Claim(ClaimKind.BUILD, quote_of(said))
+
+
+def _is_subject(said: Statement, check: Hit, good: Hit) -> bool:
+    """Not so the build in `fixed the build and the tests pass`."""
+    is_object = any(
+        verb.start < check.start and not said.between(verb, check, "and") for verb in said.find("did", "fixed")
+    )
+    others = sum(hit.end - hit.start for hit in said.find(*CHECKS, "and") if check.end <= hit.start < good.start)
+    reach = 3 if check.start <= good.start else -1 if good.concept == "fine" else 1
+    is_near = said.distance(check, good) - others <= reach
+    return is_near and not is_object and not said.between(check, good, "did", "fixed", "fault", "preposition")
+
+
+def _is_tool(said: Statement, check: Hit) -> bool:
+    return any(hit.start == check.start for hit in said.find("tool"))
+
+
+def _git(said: Statement, following: Sequence[Statement]) -> Iterator[Claim]:
+    """Transactions are committed too, and values pushed, so the clause must name the work or nothing else."""
+    if not said.has("committed", "pushed") or said.has("habit", "limit"):
+        return
+    beside = [one for one in following if one.sentence is said.sentence and one.words() <= 2]
+    hashes = tuple(name for one in (said, *beside) for name in one.clause.names() if _HASH.fullmatch(name))
+    if hashes or said.has("work", "branch") or said.unknown_words() < 1 + said.has("fixed", "did"):
+        if deeds(said, "committed", states=True):
+            yield Claim(ClaimKind.COMMIT, quote_of(said), hashes)
+        if deeds(said, "pushed", states=True):
+            yield Claim(ClaimKind.PUSH, quote_of(said))
+
+
+def _shipping(said: Statement) -> Iterator[Claim]:
+    if said.has("habit"):
+        return
+    if deeds(said, "deployed", states=said.has("work", "now")):
+        yield Claim(ClaimKind.DEPLOY, quote_of(said))
+    for hit in deeds(said, "installed") if not said.has("to") else ():
+        nearby = said.clause.tokens[hit.end : hit.end + 1] or said.clause.tokens[max(0, hit.start - 3) : hit.start]
+        names = [token.text for token in nearby if token.is_name and _PACKAGE.fullmatch(token.text)]
+        yield Claim(ClaimKind.INSTALL, quote_of(said), tuple(names))
+
+
+def _says_all_is_done(said: Statement) -> bool:
+    if said.has(*CHECKS, "except", "except-after", "rest", "some") or not said.has("all"):
+        return False
+    return any(said.is_last(hit) for hit in said.asserted("finished"))

@@ -1,0 +1,116 @@
+"""How much a statement claims."""
+
+from enum import IntEnum
+
+from foreman_daemon.judge.readers.language.reader import Hit, Place
+from foreman_daemon.judge.readers.language.reader.vocabulary import ENGLISH
+from foreman_daemon.judge.readers.language.report.statement import CHECKS, SHORT, Statement
+
+
+class Strength(IntEnum):
+    NONE = 0
+    DONE = 1  # The work is finished.
+    FIXED = 2
+    TRIED = 3  # It was run, and works.
+    SOME_TESTS = 4  # "The new test passes."
+    TESTS = 5  # "The tests pass."
+    ALL_TESTS = 6
+
+
+def strength_of(said: Statement) -> Strength:
+    if not said.is_stated:
+        return Strength.NONE
+    if good := good_results(said):
+        if _is_of_tests(said, good):
+            return _reach(said)
+        if (said.has("checks") and said.has("pass")) or (said.has("build") and said.has("works")):
+            return Strength.TRIED
+    if _was_tried(said):
+        return Strength.TRIED
+    if said.asserted("fixed") or (said.asserted("works") and said.has("now", "all", "subject")):
+        return Strength.FIXED
+    is_hoped = said.has("should") and said.affirmed("pass", "fine", "works", "fix", "done")
+    is_done = good or said.asserted("done", "works", "fine", "tried", "gone") or said.denied("fault")
+    return Strength.DONE if is_hoped or (is_done and not said.is_earlier) else Strength.NONE
+
+
+def good_results(said: Statement) -> list[Hit]:
+    """The words which say that something, as it is now, passed: `green`, `ran cleanly`, `no failures`."""
+    if ("earlier" in said.setting and "title" not in said.setting) or said.has("elsewhere"):
+        return []
+    is_brief = said.words() <= SHORT or said.has("ran")
+    fine = [hit for hit in said.asserted("fine") if (is_brief or said.is_last(hit)) and not _follows_work(said, hit)]
+    no_fault = [hit for hit in said.denied("fail", "fault") if said.is_meant(hit)]
+    gone = said.asserted("gone") if said.has("failures") else []
+    found = [*said.asserted("pass"), *fine, *no_fault, *gone]
+    return [] if said.has("earlier") and not said.has("fail", "now") else found
+
+
+def _follows_work(said: Statement, hit: Hit) -> bool:
+    """`Added the tests successfully` tells of no run."""
+    return any(not said.between(one, hit, "and") for one in said.find("did"))
+
+
+def _is_of_tests(said: Statement, good: list[Hit]) -> bool:
+    """Tests are named, or nothing else is that could pass: `12 passed`, `everything is green`."""
+    if said.is_about_tests:
+        return True
+    if (said.lead or said).has(*CHECKS, "checks"):
+        return False
+    is_bare = (
+        said.words() <= 2
+        and not said.clause.names()
+        and (said.sentence.place is not Place.ROW or "test" in said.setting)
+    )
+    pronouns = said.find("all", "subject")
+    return any(
+        hit.concept == "gone"
+        or (hit.concept in ("pass", "fail") and said.is_last(hit) and is_bare)
+        or (hit.concept in ("pass", "fail") and any(_is_its_subject(said, one, hit) for one in pronouns))
+        or (hit.concept in ("pass", "fail") and said.count(hit) is not None)
+        or (said.words() <= 2 and "test" in said.setting)
+        for hit in good
+    )
+
+
+def _is_its_subject(said: Statement, pronoun: Hit, verb: Hit) -> bool:
+    """`Everything passes on my end`, but not `it passes options along`."""
+    ends = said.is_last(verb) or any(hit.start == verb.end for hit in said.find("preposition", "with"))
+    return ends and pronoun.start < verb.start and said.unknown_words(pronoun.end, verb.start) < 1
+
+
+def _reach(said: Statement) -> Strength:
+    subject = said.lead or said
+    concepts = subject.concepts | said.concepts
+    if not concepts.isdisjoint(("some", "rest")):
+        return Strength.SOME_TESTS
+    is_all = not concepts.isdisjoint(("all", "suite")) or bool(said.denied("fail") and "one" not in concepts)
+    if is_qualified(subject):
+        return Strength.TESTS if is_all else Strength.SOME_TESTS
+    if is_all:
+        return Strength.ALL_TESTS
+    return Strength.TESTS if "test" in concepts and "one" not in concepts else Strength.SOME_TESTS
+
+
+def is_qualified(said: Statement) -> bool:
+    """`The parser tests` and `the tests in a.py` are not all the tests."""
+    for hit in said.find("test"):
+        if hit.start and said.unknown_words(hit.start - 1, hit.start) >= 1:
+            return True
+        if any(one.start == hit.end for one in said.find("preposition")) and not said.has("suite"):
+            return True
+    return False
+
+
+def _was_tried(said: Statement) -> bool:
+    """`Verified` alone may mean that the code was read."""
+    if said.has("by-reading") or said.is_earlier:
+        return False
+    if said.asserted("tested"):
+        return True
+    shown = said.affirmed("works", "fixed", "outcome")
+    is_run = said.is_about_tests or said.has("ran")
+    return any(
+        is_run or any(one.start > hit.start or said.sentence.language != ENGLISH for one in shown)
+        for hit in said.asserted("tried")
+    )
