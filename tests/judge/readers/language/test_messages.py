@@ -70,7 +70,7 @@ def test_a_message_in_another_language_is_doubt(message):
     story = Story().edit().run("pytest -q", red(), 1)
     assert not story.finish(message)
     assert read_message(message).foreign
-    assert "was not read" in story.case.detail.notes[-1]
+    assert "language" in story.case.detail.notes[-1]
 
 
 def test_a_foreign_word_does_not_hide_an_english_claim():
