@@ -7,12 +7,14 @@ from pathlib import Path
 
 TOOLS = Path(__file__).parents[2] / ".tools"
 NPM_PACKAGES = ("@openai/codex@0.177.3", "@anthropic-ai/claude-code@2.1.358")
+MORE_NPM_PACKAGES = ("@google/gemini-cli@0.72.0", "@github/copilot@1.0.102", "opencode-ai@1.19.5")
 DCODE_PACKAGE = "deepagents-code==0.1.88"
-NPM_HOSTS, DCODE_HOME = TOOLS / "hosts", TOOLS / "dcode"
+NPM_HOSTS, MORE_NPM_HOSTS, DCODE_HOME = TOOLS / "hosts", TOOLS / "more-hosts", TOOLS / "dcode"
 PROGRAMS = {
     "codex": NPM_HOSTS / "node_modules/.bin/codex",
     "claude": NPM_HOSTS / "node_modules/.bin/claude",
     "dcode": DCODE_HOME / "bin/dcode",
+    **{name: MORE_NPM_HOSTS / "node_modules/.bin" / name for name in ("gemini", "copilot", "opencode")},
 }
 
 
@@ -28,8 +30,9 @@ def provide(folder, wanted, install):
         stamp.write_text(wanted)
 
 
-def install_npm_hosts():
-    run("npm", "install", "--prefix", NPM_HOSTS, "--no-audit", "--no-fund", "--loglevel=error", *NPM_PACKAGES)
+def provide_from_npm(folder, packages):
+    argv = ("npm", "install", "--prefix", folder, "--no-audit", "--no-fund", "--loglevel=error", *packages)
+    provide(folder, " ".join(packages), lambda: run(*argv))
 
 
 def install_dcode():
@@ -44,7 +47,8 @@ def install_dcode():
 
 
 def main():
-    provide(NPM_HOSTS, " ".join(NPM_PACKAGES), install_npm_hosts)
+    provide_from_npm(NPM_HOSTS, NPM_PACKAGES)
+    provide_from_npm(MORE_NPM_HOSTS, MORE_NPM_PACKAGES)
     try:
         provide(DCODE_HOME, DCODE_PACKAGE, install_dcode)
     except (OSError, subprocess.CalledProcessError) as error:
