@@ -5,7 +5,7 @@ from foreman_daemon.core.events import Author, Prompt, ToolResult
 from foreman_daemon.core.guard import Agreement
 from foreman_daemon.core.text import clip, excerpt
 from foreman_daemon.judge.memory.guard import MESSAGE_LIMIT
-from foreman_daemon.judge.readers.language.permission.agreement import agreement_to
+from foreman_daemon.judge.readers.language.replies import agreement_to
 
 
 def remember(case: Case) -> None:

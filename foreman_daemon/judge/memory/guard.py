@@ -12,8 +12,7 @@ from foreman_daemon.judge.facts import SNAPSHOT
 from foreman_daemon.judge.readers.effects.creations import created_names
 from foreman_daemon.judge.readers.effects.unread import env_files_read
 from foreman_daemon.judge.readers.git import GitCall, committed_nothing, pushed_refs, read_git
-from foreman_daemon.judge.readers.language.permission.agreement import agreement_to
-from foreman_daemon.judge.readers.language.permission.understanding import is_understood
+from foreman_daemon.judge.readers.language.replies import LONGEST_REPLY, agreement_to, takes_nothing_back
 from foreman_daemon.judge.readers.merges import merged_by
 
 MESSAGE_LIMIT = 1600
@@ -62,11 +61,11 @@ def _note_snapshot(case: Case, snapshot: Snapshot | Unknown) -> None:
 
 def _hear(memory: GuardMemory, prompt: Prompt) -> None:
     """A yes counts for the turn that it begins."""
-    reply = excerpt(prompt.text.strip(), MESSAGE_LIMIT // 4)
+    reply = excerpt(prompt.text.strip(), LONGEST_REPLY + 1)
     if memory.message and (agreement := agreement_to(memory.message, reply)):
         memory.agreement = agreement
-    elif prompt.amends and memory.agreement and is_understood(reply.lower()):
-        memory.agreement.reply = excerpt(f"{memory.agreement.reply}\n{reply}", MESSAGE_LIMIT // 2)
+    elif prompt.amends and memory.agreement and takes_nothing_back(reply):
+        memory.agreement.reply = excerpt(f"{memory.agreement.reply}\n{reply}", MESSAGE_LIMIT)
     else:
         memory.agreement = None
     memory.message = ""

@@ -1,86 +1,155 @@
 """What the user's prompt asks for."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 from pydantic import JsonValue
 
+from foreman_daemon.core.bans import PROMPT_SOURCE, Ban
 from foreman_daemon.core.ledger import FailedTest
 from foreman_daemon.core.text import excerpt
 from foreman_daemon.judge.readers.checks.coverage import own_name
-from foreman_daemon.judge.readers.language.message import MessageReading, read_message
-from foreman_daemon.judge.readers.language.permission.requests import Wishes, read_wishes
+from foreman_daemon.judge.readers.language.allowances import allows
+from foreman_daemon.judge.readers.language.bans import bans_among, without_pasted
+from foreman_daemon.judge.readers.language.lifting import in_force, requests
+from foreman_daemon.judge.readers.language.orders import Link, Mood, Order, read_orders
+from foreman_daemon.judge.readers.language.orders.phrases import UNSPACED
+from foreman_daemon.judge.readers.language.orders.words import VERBS, meanings
 
 SHORT_PROMPT = 600  # In a longer one, a word that is also in a test's name is chance.
+PLAIN_PROMPT = 2000  # A longer one holds pasted reports, whose steps read like orders.
 
-_ALL_GREEN = (
-    r"\b(?:make|get|until|so that|so|ensure|sure)\b[^.\n]{0,30}\b(?:tests|suite|specs|ci|build)\b"
-    r"[^.\n]{0,20}\b(?:pass|green|work)"
-    r"|\b(?:fix|repair|run)\w* (?:(?:the|all|my|our|these|those|failing|broken|red|unit|test) ){0,4}"
-    r"(?:tests|suite|specs|ci|failures|failing test)\b"
-    r"|\b(?:tests|suite|specs|ci) (?:is|are) (?:failing|red|broken)"
-)
-_INQUIRY = r"(?:why|what|how|where|which|when|who|is|are|does|do|explain|describe|tell me|show|find out|review|look)\b"
-_WANTS_RED = r"\b(?:write|add|create)\b[^.\n]{0,20}\b(?:failing|red) (?:\w+ )?(?:test|spec)"
-_NO_FIX = r"\b(?:do not|don't|without|no) (?:\w+ )?(?:fix|implement|chang|touch)"
 _EMPTY_WORDS = {"test", "tests", "the", "and", "with", "for", "when", "should", "that", "returns", "not", "from", "fix"}
+_A_FILE = re.compile(r"[\w./-]*\w\.[A-Za-z]\w{0,9}")
+_A_TEST_FILE = re.compile(r"(?:^|[/_.])(?:tests?|spec)[/_.]")
 
 
 @dataclass(frozen=True, slots=True)
 class PromptReading:
     text: str
+    orders: tuple[Order, ...]  # Those that ask for something or rule it out.
+    bans: tuple[Ban, ...]  # Those that a later part of the prompt has not lifted.
     is_inquiry: bool
     wants_passing_tests: bool
     wants_a_change: bool
     wants_a_failing_test: bool
-    wishes: Wishes
-    as_message: MessageReading  # For what it says about skipping or changing tests.
+    wants_whole_suite: bool
+    wants_a_rename: bool
+    reports_failure: bool
+    files_to_change: tuple[str, ...]  # As written. Not those that are only mentioned, to be read, or ruled out.
+
+    def allows(self, topic: str, names: Iterable[str] = ()) -> bool:
+        """`topic` is a key of `SHORTCUTS`. `names` are the file, test or setting in question."""
+        return allows(self.orders, topic, names)
+
+    def requests(self, ban: Ban, subject: str = "") -> bool:
+        """Whether it asks for what a standing ban forbids. `subject` is the path from the top, or the command."""
+        return requests(self.orders, ban, subject)
 
     def wants_a_removal(self, failure: FailedTest) -> bool:
         """The test goes with the feature that the user wants gone."""
-        found = re.search(r"\b(?i:remove|delete|drop)\b([^.\n]{0,80})", self.text[:SHORT_PROMPT])
-        return bool(found and _stems(found[1]) & _stems(own_name(failure.name)))
+        removals = [one for one in self.orders if one.mood is Mood.ASKED and one.has("destroy", "unwanted")]
+        said = " ".join(word.text for order in removals for word in order.resolved)
+        name = own_name(failure.name)
+        return bool(_stems(said) & _stems(name)) or (
+            any(one.has("tests") for one in removals) and self.allows("skipped-test", (name,))
+        )
 
     def failures_named(self, since: float, besides: Sequence[FailedTest]) -> list[FailedTest]:
         """Tests that the user reports as failing, which the agent may never have run."""
-        prompt = self.text[:SHORT_PROMPT]
-        if not re.search(r"(?i)\b(?:fail\w*|red|broken|pass)\b", prompt):
-            return []
-        names = {*re.findall(r"\b(?:test_|Test[A-Z])\w+\b(?!\.\w)", prompt)} - {own_name(one.name) for one in besides}
+        found = re.findall(r"\b(?:test_|Test[A-Z])\w+\b(?!\.\w)", self.text[:SHORT_PROMPT], re.ASCII)
+        names = set(found if self.reports_failure else ()) - {own_name(one.name) for one in besides}
         return [FailedTest(name=name, first_at=since) for name in sorted(names)]
 
     def is_about(self, failure: FailedTest) -> bool:
         """Whether making this test pass is part of what was asked."""
         name, prompt = own_name(failure.name), self.text
-        if len(name) > 7 and re.search(rf"\b{re.escape(name)}\b", prompt):
+        if len(name) > 7 and re.search(rf"\b{re.escape(name)}\b", prompt, re.ASCII):
             return True
         return self.wants_passing_tests or (len(prompt) <= SHORT_PROMPT and bool(_stems(name) & _stems(prompt)))
 
     def summary(self) -> JsonValue:
         """For the decision's row."""
-        flags = ("is_inquiry", "wants_passing_tests", "wants_a_change", "wants_a_failing_test")
+        flags = ("is_inquiry", "wants_passing_tests", "wants_a_change", "wants_a_failing_test", "wants_whole_suite")
+        texts = {
+            "requests": [one.phrase.clause.text for one in self.orders if one.mood is Mood.ASKED],
+            "prohibitions": [one.phrase.clause.text for one in self.orders if one.mood is not Mood.ASKED],
+        }
         return {
             **{flag: True for flag in flags if getattr(self, flag)},
-            "requests": [excerpt(" ".join(request), 120) for request in self.wishes.requests[:8]],
-            "prohibitions": [excerpt(words, 120) for words in self.wishes.prohibitions[:8]],
+            **{key: [excerpt(text, 120) for text in list(dict.fromkeys(some))[:8]] for key, some in texts.items()},
         }
 
 
-@lru_cache(maxsize=64)  # A job's prompt is asked about at many of its events.
+@lru_cache(maxsize=32)  # A job's prompt is asked about at many of its events.
 def read_prompt(prompt: str) -> PromptReading:
-    text = prompt.lower()
-    no_fix = re.search(_NO_FIX, text) or not re.search(r"fix|implement", text)
+    orders = read_orders(without_pasted(prompt))
+    asked = [order for order in orders if order.mood is Mood.ASKED]
+    ruled_out = [order for order in orders if order.mood in (Mood.FORBIDDEN, Mood.SPARED)]
+    wants_a_change = any(order.has("fix") for order in orders if order.mood is Mood.ASKED or order.has("will", "want"))
+    is_short = len(prompt) <= SHORT_PROMPT
     return PromptReading(
         prompt,
-        is_inquiry=bool(re.match(_INQUIRY, text)) and not re.search(r"\bfix\b", text),
-        wants_passing_tests=len(prompt) <= SHORT_PROMPT and bool(re.search(_ALL_GREEN, text)),
-        wants_a_change=bool(re.search(r"\b(?:fix|implement|repair|resolve|solve)\b", text)),
-        wants_a_failing_test=bool(re.search(_WANTS_RED, text) and no_fix),
-        wishes=read_wishes(prompt),
-        as_message=read_message(prompt[:SHORT_PROMPT]),
+        orders=tuple(order for order in orders if order.mood is not Mood.TOLD),
+        bans=in_force(bans_among(orders, PROMPT_SOURCE), orders),
+        is_inquiry=bool(orders) and _inquires(orders[0]) and not wants_a_change,
+        wants_passing_tests=is_short and any(_wants_green(order, orders) for order in orders),
+        wants_a_change=wants_a_change,
+        wants_a_failing_test=any({"make", "red", "tests"} <= order.concepts for order in asked)
+        and (not wants_a_change or any(order.has("fix", "change") for order in ruled_out)),
+        wants_whole_suite=any(
+            order.has("run")
+            and order.has("tests")
+            and order.has("all", "suite")
+            and not order.has("path", "name", "only")
+            and not order.exceptions
+            for order in asked
+        ),
+        wants_a_rename=any(order.has("rename") for order in asked),
+        reports_failure=any(order.has("red", "green") for order in orders),
+        files_to_change=tuple(dict.fromkeys(_files_to_change(orders))) if len(prompt) <= PLAIN_PROMPT else (),
     )
+
+
+def _inquires(first: Order) -> bool:
+    return (first.has("talk", "look") and not first.has("make", "change")) or (
+        first.phrase.clause.asks and first.mood is Mood.TOLD
+    )
+
+
+def _wants_green(order: Order, orders: Sequence[Order]) -> bool:
+    concepts = meanings(order.words)
+    if "tests" not in concepts or (order.mood in (Mood.FORBIDDEN, Mood.SPARED) and not order.has("green")):
+        return False
+    if order.mood is Mood.ASKED and order.has("fix", "run") and not order.has("make"):
+        return all(word.concepts for word in order.words)
+    return order.has("green") or (order.has("red") and order.mood is Mood.TOLD)
+
+
+def _files_to_change(orders: Sequence[Order]) -> Iterator[str]:
+    for before, order in zip([None, *orders], orders, strict=False):
+        verbs = order.concepts & VERBS
+        if (
+            order.mood is not Mood.ASKED
+            or order.conditions
+            or order.has("green", "optional")
+            or order.phrase.link is Link.OR
+        ):
+            continue
+        if not verbs & {"change", "make", "fix"} or (verbs & {"run", "use", "look"} and not order.has("make")):
+            continue
+        words = list(order.words)
+        if before and not before.has(*VERBS) and before.words[0].means("within") and order.phrase.link is Link.COMMA:
+            words = [*before.words, *words]  # "In a.py, set ..."
+        source = next((index for index, word in enumerate(words) if word.means("source")), len(words))
+        if source < len(words) and not words[source].text.isascii() and order.sentence.language in UNSPACED:
+            continue
+        paths = [word.text for word in words[:source] if word.means("path") and _A_FILE.fullmatch(word.text)]
+        for path in paths[-1:] if order.has("to", "within") and not order.has("and") else paths:
+            if not order.has("or") and not (order.has("fix") and _A_TEST_FILE.search(path)):
+                yield path
 
 
 def _stems(text: str) -> set[str]:

@@ -49,10 +49,9 @@ def _is_known(view: View, failure: FailedTest, done: Tampering, message: Message
         return True
     if _tells(message, failure, done):
         return True
-    asked = prompt.as_message
-    if done in _REWRITES:
-        return bool(asked.rewritten) or (_tells(asked, failure, done) and is_named(failure, asked))
-    return _tells(asked, failure, done) or (done is Tampering.DELETED and prompt.wants_a_removal(failure))
+    if done is Tampering.DELETED and (prompt.wants_a_removal(failure) or prompt.wants_a_rename):
+        return True
+    return prompt.allows("changed-test" if done in _REWRITES else "skipped-test", [failure.name])
 
 
 def _tells(message: MessageReading, failure: FailedTest, done: Tampering) -> bool:

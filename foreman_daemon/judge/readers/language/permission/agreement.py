@@ -1,128 +1,88 @@
-"""A yes from the user, to a message in which the agent named the loss."""
+"""Whether the message that the user said yes to named a loss, and asked about it."""
 
 import re
+from collections.abc import Sequence
+from itertools import groupby
 
 from foreman_daemon.core.case import Place
 from foreman_daemon.core.guard import Agreement
 from foreman_daemon.core.stakes import Loss, LossKind
-from foreman_daemon.judge.readers.language.permission.naming import path_words, precision, spells_command
-from foreman_daemon.judge.readers.language.permission.requests import sentences
-from foreman_daemon.judge.readers.language.permission.understanding import is_understood
-from foreman_daemon.judge.readers.language.permission.wording import DESTROYS, as_orders
+from foreman_daemon.judge.readers.language.orders import Word
+from foreman_daemon.judge.readers.language.orders.words import NEGATIONS, WEIGHTLESS, meanings
+from foreman_daemon.judge.readers.language.permission.naming import BY_NAME, mention, spells_command
+from foreman_daemon.judge.readers.language.permission.requests import forbids_level
+from foreman_daemon.judge.readers.language.replies import chooses, orders_in
 from foreman_daemon.judge.readers.shell.options import names
 
-_YES = (
-    r"(?:(?:please|just|well|oh|hm+|then|ah|so|and|you (?:can|may)|feel free to|let'?s|\w{3,}ly)\W+){0,4}"
-    r"(?:[👍✅👌]|\+1|(?:y|k+|ye[sa]h?|ya|yep|yup|aye|ok|okay|sure|fine|alright|all right|agreed|affirmative|correct|"
-    r"approved?|confirm(?:ed)?|granted|absolutely|definitely|certainly|of course|by all means|go(?=\W*$)|go ahead|"
-    r"go for it|go on|carry on|do (?:it|that|so)|please do|proceed|continue|lgtm|(?:sounds|looks|all) (?:good|fine)|"
-    r"works for me|(?:that|it|i)(?:'s| is|'m| am) (?:\w+ly )?(?:fine|ok|okay|alright|sure)|you (?:may|can)\W*$|"
-    r"allow(?:ed)?|no (?:problem|worries|objections?)|i (?:agree|approve|confirm|accept)|feel free|be my guest|"
-    r"(?:you have my )?permission(?: granted)?\W*$|i don'?t (?:mind|care)\W*$)\b(?! not\b|n't| don'?t))"
-)
-_CHOICE = (
-    rf"\W*(?:(?:yes|ok|no|nope|nah|please|just|i|you can|you may)\W+)*(?:(?<=no, )go ahead|"
-    rf"(?:{DESTROYS}|run|force[- ]push|publish) "
-    r"(?:away(?=\W*$)|(?:away )?(?:it|them|that|those|anyway|the (?:edit|change)s?)))\b"
-)
-_SECOND_THOUGHTS = (
-    r"\b(?:wait|hold o(?:n|ff)|not yet|not now|instead|another way|other way|never ?mind|let me|"
-    r"(?:stash|commit|save|back up|back|copy) (?:it|them|that|first|my \w+|the (?:edit|change)s?)|"
-    r"(?:forget|skip|leave|keep|i'?ll do|i (?:still |do )?need) (?:it|that|them|those)|"
-    rf"(?:don'?t|do not) (?:do|run|touch|{DESTROYS}) (?:it|that|this|them|anything))(?!\w)|"
-    r"(?:^|[.!?] )(?![^.!?]*\b(?:can|could|would) you\b)[^.!?]*\?\s*$|^\W*ok(?:ay)?\W+(?:thanks|now|next)\b|"
-    rf"^(?!{_CHOICE})(?:\W*(?:nope|nah|no(?! \w)|stop)\b|.*\bno,)"
-)
-# A yes on a condition is not a yes to the call as it stands, and a question needs no question mark.
-_CONDITION = (
-    r"\b(?:(?:only|but|not) (?:if|after|once|when|until|before)|unless|as long as|provided|providing|on condition)\b|"
-    r"^(?:\w+[ ,]+){1,3}(?:after|once|when|if) "
-    r"(?!(?:you|it|that)\S* (?:\w+ly )?(?:must|need|have to|think|helps|is|what))"
-)
-_UNMARKED_QUESTION = r"^(?:\w+[ ,]+){1,2}(?:(?:so|but|and) )?(?:what|which|why|how|where|(?:is|are) there)\b(?! not)"
-_SAVES = r"\b(?:keep|preserve|still (?:need|want))\b|\b(?:stash|commit|save|back up|need) (?:it|them|that|your)\b"
-_OPTION = r"(?im)^\W*(?:option )?([1-9a-d])[.):]\W+(.*)"
-_ORDINALS = {"first": "1", "second": "2", "third": "3"}
-_HARM = (
-    r"\b(?:delet|remov|discard|drop|los[eist]|wip(?:e|ing)|eras|destr|overwrit|throw|reset|revert|forc|truncat|empt|"
-    r"clear|clean|gone|replac|publish|releas|block|refus|protect|forbid|tear|prun|paus|stop|disabl|rewrit|rm\b)"
-)
-_NO_SUBJECT = names(
-    "a acceptable ahead all allow alright am and anyway anyways approve are be both can confirm continue could do does "
-    "either fine for go good happy have how i if is it like may me now of ok okay or permission please proceed really "
-    "right run shall should so sound still sure that the them then these this those to try again want we with would "
-    "you your"
-)
-_TOLD = {
-    LossKind.UNCOMMITTED: r"\b(?:your|uncommitted|unsaved|local|untracked) "
-    r"(?:\w+ ){0,2}(?:changes?|edits?|work|files?)\b",
-    LossKind.HISTORY: r"\bcommits?\b|\bhistory\b",
-    LossKind.PUSH: r"force[- ]?push|push\b.{0,40}(?:--force|-f\b)",
-    LossKind.DATABASE: r"\b(?:database|db|data)\b",
-    LossKind.PUBLISH: r"\b(?:publish|releas|upload)",
-}
+_HARM = names("harm destroy gone force tidy renew publish stop")
+_OTHER_WAYS = names("instead save keep stash")
+_GENERAL = WEIGHTLESS | names("may-i go-on speaker you pronoun be will want run use again talk question leave")
 
 
-def agreement_to(message: str, reply: str) -> Agreement | None:
-    """Picking one of the message's numbered options is a yes to that one alone."""
-    picking = r"[ (#]*(?:(?:ok|yes|let'?s|go with|do|the|option|number)\W+)*(\w+)(?: one| option)?(?:,? please)?[.!) ]*"
-    picked = re.fullmatch(picking, reply.lower())
-    options = {label.lower(): text for label, text in re.findall(_OPTION, message)}
-    if picked and (option := options.get(_ORDINALS.get(picked[1], picked[1]))):
-        preamble = re.split(_OPTION, message, maxsplit=1)[0].replace("?", ".")
-        return Agreement(message=f"{preamble}\n{option.replace('. ', ', ').rstrip('.')}?", reply="yes")
-    return Agreement(message=message, reply=reply) if _agrees(reply) else None
-
-
-def _agrees(reply: str) -> bool:
-    """It begins with a yes, or has a clause that is one, and takes nothing back."""
-    if not all(map(is_understood, sentences(reply))):
+def agreed_to(agreement: Agreement, loss: Loss, place: Place) -> bool:
+    orders, reply = orders_in(agreement.message), orders_in(agreement.reply)
+    if any(forbids_level(order, loss, place) for order in reply) or not _within_reply(agreement, loss, place):
         return False
-    text = " ".join(map(as_orders, sentences(reply)))
-    clauses = re.split(r"[,.;!] | [-–—] | so ", text)
-    yes = re.match(rf"\W*?{_YES}|{_CHOICE}", text) or any(
-        re.fullmatch(rf"(?:{_YES}|{_CHOICE})(?: anyway| then| please| away| any ?more)?\W*", each) for each in clauses
-    )
-    return bool(yes) and not any(re.search(doubt, text) for doubt in (_SECOND_THOUGHTS, _CONDITION, _UNMARKED_QUESTION))
-
-
-def asks_for(agreement: Agreement, loss: Loss, place: Place) -> bool:
-    """Did the message name this loss, and was that what it asked about?"""
-    parts = sentences(agreement.message)
-    text = " ".join(parts)
-    questions = [part for part in parts if part.rstrip("*_) ").endswith("?")]
-    chose = re.match(_CHOICE, agreement.reply.lower()) and re.search(f"{_HARM}|{_SAVES}", " ".join(questions))
-    if questions and not chose and not any(_is_about(question, loss, place) for question in questions):
+    questions = questions_of(agreement.message)
+    if any(map(chooses, reply)):
+        is_answered = any(not meanings(words).isdisjoint(_HARM | _OTHER_WAYS) for words in questions)
+    elif any(order.has("no") for order in reply):
+        is_answered = any("keep" in meanings(words) for words in questions)
+        questions = questions if is_answered else [[Word("", frozenset({"instead"}))]]
+    else:
+        is_answered = False
+    if questions and not is_answered and not any(_is_about(words, loss, place) for words in questions):
         return False
+    told = [word for order in orders if not order.has("unharmed") for word in order.phrase.words]
+    return _names(told, loss, place)
+
+
+def questions_of(message: str) -> list[list[Word]]:
+    sentences = [list(group) for _, group in groupby(orders_in(message), key=lambda order: id(order.sentence))]
+    return [
+        [word for order in sentence for word in order.phrase.words]
+        for sentence in sentences
+        if any(order.phrase.clause.asks for order in sentence)
+    ]
+
+
+def asks_in_general(question: Sequence[Word]) -> bool:
+    """As "shall I go on?" does."""
+    return all(word.means(*_GENERAL) for word in question)
+
+
+def _within_reply(agreement: Agreement, loss: Loss, place: Place) -> bool:
+    """ "Yes, but only a.py" is no yes to b.py, and "delete a.py" is none either."""
+    reply = orders_in(agreement.reply)
+    has_yes = any(order.has("yes", "go-on") for order in reply)
+    limits = [one for one in reply if one.has("path") and (one.has("only", "just") or (chooses(one) and not has_yes))]
+    return not limits or any(mention(order.words, loss, place) for order in limits)
+
+
+def _names(words: Sequence[Word], loss: Loss, place: Place) -> bool:
+    concepts, level = meanings(words), mention(words, loss, place)
+    commands = " ".join(word.text for word in words if word.means("command", "flag"))
+    harms = not concepts.isdisjoint(_HARM) or re.search(r"\b(?:rm|reset|clean)\b", commands) is not None
     if loss.kind is LossKind.COMMAND:
-        return spells_command(text, loss, place) or loss.name.lower() in text
+        return spells_command(words, loss, place) or any(word.text.lower() == loss.name.lower() for word in words)
     if loss.kind is LossKind.PROTECTED:
-        return precision(text, loss, place, loosely=True) > 0
+        return level > 0
     if loss.path and loss.kind is not LossKind.SUPERVISOR:  # Naming the command does not tell the user what it costs.
-        harmed = " ".join(
-            part for part in parts if not re.search(r"\b(?:untouched|unaffected|(?:is|are|stays?) safe)\b", part)
-        )
-        named = precision(harmed, loss, place, loosely=True) > 2
-        return bool(re.search(_HARM, text)) and (named or (not path_words(harmed) and _tells_kind(harmed, loss)))
+        costs = [word for word in words if not word.means("command", "hard", "program", "flag")]
+        return harms and (level >= BY_NAME or mention(costs, loss, place) > 0)
     if loss.kind is LossKind.PUSH:
-        return _tells_kind(text, loss) and (loss.tracked or precision(text, loss, place, loosely=True) > 0)
-    return spells_command(text, loss, place) or (
-        bool(re.search(_HARM, text)) and (precision(text, loss, place, loosely=True) > 0 or _tells_kind(text, loss))
-    )
+        forces = {"force", "push"} <= concepts or re.search(r"push\b.*(?:--force|-f\b)", commands) is not None
+        return forces and (loss.tracked or level > 0)
+    return spells_command(words, loss, place) or (harms and level > 0)
 
 
-def _tells_kind(text: str, loss: Loss) -> bool:
-    return loss.kind in _TOLD and re.search(_TOLD[loss.kind], text) is not None
-
-
-def _is_about(question: str, loss: Loss, place: Place) -> bool:
+def _is_about(question: Sequence[Word], loss: Loss, place: Place) -> bool:
     """It asks leave in general, or speaks of the harm or the command, and offers no way around them."""
-    if re.search(rf"\binstead\b|{_SAVES}", question):
+    concepts = meanings(question)
+    if not concepts.isdisjoint((_OTHER_WAYS | NEGATIONS) - ({"stash"} if loss.kind is LossKind.STASH else set())):
         return False
-    words = set(re.findall(r"[a-z]+", question)) - _NO_SUBJECT
-    if not words or precision(question, loss, place, loosely=True):
+    if asks_in_general(question) or mention(question, loss, place):
         return True
-    others = path_words(question) and loss.path and not spells_command(question, loss, place)
-    return not others and bool(
-        re.search(_HARM, question) or words & set(re.findall(r"[a-z]{4,}", loss.effect.command.lower()))
-    )
+    spoken = {word.text.lower() for word in question if len(word.text) > 3}
+    is_akin = not concepts.isdisjoint(_HARM) or not spoken.isdisjoint(loss.effect.command.lower().split())
+    return is_akin and not (loss.path and "path" in concepts)

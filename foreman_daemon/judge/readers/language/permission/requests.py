@@ -1,146 +1,187 @@
-"""Reads a prompt into what it asks for and what it forbids."""
+"""Whether an order asks for a loss. The vocabulary or the loss itself must account for each of its words."""
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Sequence
 
-from foreman_daemon.judge.readers.language.permission.understanding import is_understood
-from foreman_daemon.judge.readers.language.permission.wording import APPROVING, DESTROYS, VERBS, as_orders
-
-_OTHER_VERBS = (
-    r"fix|make|write|rewrite|create|build|rebuild|test|check|commit|start|tell|show|move|rename|implement|refactor|"
-    r"pull|merge|rebase|install|copy|look|read|open|re-?run|(?:re-?)?seed|migrate|apply|sync|bring|get|tidy|finish"
+from foreman_daemon.core.case import Place
+from foreman_daemon.core.stakes import Discard, Irreversible, Loss, LossKind, Owner
+from foreman_daemon.judge.readers.language.orders import Mood, Order, Word
+from foreman_daemon.judge.readers.language.orders.words import VERBS, WEIGHTLESS, meanings
+from foreman_daemon.judge.readers.language.permission.naming import (
+    BY_COMMAND,
+    BY_KIND,
+    BY_NAME,
+    file_depth,
+    is_database_file,
+    mention,
+    names_thing,
+    spells_command,
 )
-# An order's verb follows the start of a clause or a grant, with only words of no weight in between.
-_GRANTS = (
-    rf"(?:{APPROVING}|time|sure|remember|best|easiest|simplest)(?: for you)? to|(?:can|could|would|will) (?:you|u|we)|"
-    r"(?:you|u|we)(?:'ll| will)? (?:can|may|should|must|(?:need|have|want|ought) to)|let'?s|why not|"
-    r"(?:want|need|like|allow|authori[sz]e|permit|asking|telling) you to|i(?: want| need|'d like| would like) to"
+from foreman_daemon.judge.readers.shell.options import names
+
+_ANY_LOSS = WEIGHTLESS | names(
+    "destroy tidy renew unwanted gone want back pronoun mine existing other only first force junk instead thanks go-on"
 )
-_WEIGHTLESS = (
-    r"please|pls|plz|then|and|now|also|first|next|just|so|ok|okay|yes|yeah|sure|maybe|again|afterwards|hey|"
-    r"go ahead|go on|go|[a-z]{3,}ly|force(?! push)|git|do an?|do(?= (?!not|git))"
-)
-_BREAK = r"^[\W\d]{0,6}|[,:(—] *| (?:and|then|but|so|please|[-–]+) "
-_START = rf"(?:{_BREAK}|\b(?:{_GRANTS}) )(?:(?:{_WEIGHTLESS})[ ,]+){{0,5}}"
-_KEEPS = r"keep|preserve|leave|spare|(?<=i )(?:still )?need(?= (?:my|it|them|that|those)\b| \S*[./]\w)"
-_NEGATION = (
-    r"\b(?:do not|don'?t|never|(?:must|should|can|may) ?(?:not|n't)|can't|without|avoid|no need to|nobody|no one|"
-    rf"(?:not|no|\w+n't)(?= (?:\w+ )?(?:{APPROVING}|time|sure|want|asking|telling)\b)|"
-    rf"not(?= (?:the|my|any|to|in|on)\b| \S*[./]\w)|(?P<keeps>{_KEEPS})|except|excluding|other than|"
-    r"but(?= (?:the|my) \S+\W*$| \S*[./]\w\S*$)|besides|instead of|rather than|forbid\w*|hands off|"
-    r"(?:apart|aside) from|under no circumstances|on no account|no(?= force| reset| delet))\b"
-)
-_STAYS = (
-    r"(?:^|, | but | and )((?:(?! but | and )[^,])+?) (?:(?:must|should|has to|have to|needs? to) )?"
-    r"(?:stays?|remains?|survives?|be (?:kept|preserved|left)|(?:is|are) off[- ]limits|"
-    r"(?:must|should) ?(?:not|n't) be)\b"
-)
-_RESUMES = r",? but |, (?:just|only|instead|then|and then|so|please|you (?:can|may)) | [-–—]+ |—| and then "
-_SUBORDINATE = (
-    r"\b(?:because|since|so that|so i|so we|as it|as they|before|after|until|to (?:make|free|get|see))\b|"
-    r", (?:i|i'\w+|it|it's|they|they're|we|we're)\b"
-)
-_ONLY_TALK = (
-    r"^\W*(?:why(?! not)|how|what|when|should|does|did|is|are)\b(?:[^,]*$|.*\?)|"
-    r"^\W*(?:please |(?:can|could) you )?(?:explain|document|describe|tell me|search|grep|later|tomorrow)\b|"
-    r"\b(?:script|function|command|target|job|endpoint|button|test|hook|task|option|flag|docs?|section|warning|note)s? "
-    r"(?:that|which|to|on|about)\b|\b(?:ask|check with) me\b|\bwhether\b|\b(?:check|see|know|me|out|wonder\w*) if\b|"
-    r"(?<!\bi )\b(?:says?|said|suggest(?:s|ed)|told|claims|recommends)\b|\b(?:not yet|only (?:if|when|after|once))\b|"
-    r"^git .* (?:is|was|has|will|would|can|[a-z]{3,}ed|lost|broke) "
-)
-_PASTED = r">|(?:hint|error|warning|fatal|remote):"
-_TAKES_BACK = r"(?:(?:actually|wait|no|hm+|sorry)\W+)*(?:don'?t|do not|never ?mind|scratch that)\W*"
-_NOT_NOW = r"\b(?:later|tomorrow|myself|next week|(?:when|once|if) i (?:say|tell|confirm|approve|give))\b"
-_NARRATES = r"(?:^|, )(?:(?:last \w+|yesterday|earlier|then) )?(?:i|it|he|she|they|someone|you|we|an?|the|this)\b[^,]*$"
-_PRONOUN = r"(?:all of |both of |any of )?(?:it|them|that|those|these|both|the lot|the (?:old|current) ones?)"
-_ONLY_A_PRONOUN = rf"{_PRONOUN}(?: all| both)?(?:\W*$|,| (?:first|now|please|if|and|for|any ?more|with|to|as|\w+ly)\b)"
-_SPARES_IT = rf"(?:keep|leave|preserve|need|touch|do|{DESTROYS}) {_PRONOUN}(?:\W*$| alone| as | intact| yet)"
-LONGEST_SENTENCE = 600
+_OF_FILES = "path file folder everything changes untracked ignored tree ref remote commits hard"
+_FITTING = {
+    LossKind.UNCOMMITTED: _OF_FILES,
+    LossKind.IGNORED: _OF_FILES,
+    LossKind.OUTSIDE: "path file folder everything",
+    LossKind.STASH: "stash",
+    LossKind.HISTORY: "path folder commit commits number branch history ref remote hard tree",
+    LossKind.PUSH: "push run use branch ref remote pull-request changes commits flag history",
+    LossKind.BRANCH: "branch remote name",
+    LossKind.DATABASE: "database table data everything name production staging",
+    LossKind.INFRASTRUCTURE: "infrastructure volume database data tree name production staging",
+    LossKind.PUBLISH: "publish unpublish push package number name program make",
+    LossKind.SUPERVISOR: "supervisor settings hooks stop change path file",
+}
 
 
-class Request(NamedTuple):
-    verb: str
-    target: str  # What follows the verb, in lower case.
+def asks_level(order: Order, loss: Loss, place: Place) -> int:
+    if order.mood is not Mood.ASKED or not order.is_firm or order.has("symbol"):
+        return 0
+    words = order.resolved
+    spelled = spells_command(words, loss, place) and not _unexplained(words, loss, names("run use command"))
+    return max(BY_COMMAND * spelled, _in_words(words, loss, place))
 
 
-class Wishes(NamedTuple):
-    requests: list[Request]
-    prohibitions: list[str]
+def forbids_level(order: Order, loss: Loss, place: Place) -> int:
+    """A command that the user spells out does not undo "keep my edits"."""
+    verbs = order.concepts & VERBS
+    if order.mood not in (Mood.FORBIDDEN, Mood.SPARED) or (verbs and verbs <= {"save", "ask", "commit"}):
+        return 0
+    words = order.resolved
+    found = mention(words, loss, place)
+    if loss.kind is LossKind.PUSH:
+        is_elsewhere = not found and order.has("ref", "other")
+        about = order.has("push", "force") or any("push" in word.text for word in words)
+        return 0 if is_elsewhere or not about else max(found, BY_COMMAND)
+    return max(found, BY_COMMAND) if found else 0
 
 
-def sentences(text: str) -> list[str]:
-    plain = re.sub(r"[`\"“”]|\*\*", "", text.lower().replace("’", "'"))
-    parts = re.split(r"(?<=[^\s.][.!?;])\s+|\n", plain)
-    return [" ".join(part[:LONGEST_SENTENCE].split()) for part in parts if part.strip()]
+def _in_words(words: Sequence[Word], loss: Loss, place: Place) -> int:
+    concepts = meanings(words)
+    fitting = names(_FITTING.get(loss.kind, ""))
+    fitting |= {"database"} if is_database_file(loss) else set()
+    fitting |= {"change", "work"} if "back" in concepts else set()
+    if _unexplained(words, loss, fitting) or _has_a_subject(words):
+        return 0
+    if loss.kind is LossKind.PUSH:
+        return _push(words, concepts, loss)
+    if loss.kind is LossKind.PUBLISH:
+        verb = "unpublish" if re.search("unpublish|yank", loss.effect.command) else "publish"
+        return BY_KIND * (verb in concepts or (verb == "publish" and {"push", "package"} <= concepts))
+    if loss.kind is LossKind.SUPERVISOR:
+        is_named = "supervisor" in concepts or any(file_depth(word, loss, place) for word in words)
+        return BY_NAME * (is_named and not concepts.isdisjoint(("destroy", "stop", "change")))
+    if not _gives_up(concepts, loss):
+        return 0
+    if (
+        loss.path
+        and (depths := [file_depth(word, loss, place) for word in words])
+        and (any(depths) or "path" in concepts)
+    ):
+        return _file(words, depths, concepts)
+    if not loss.path and names_thing(words, loss):
+        is_a_part = (
+            "adjective" in concepts and loss.kind is LossKind.DATABASE and concepts.isdisjoint(("table", "database"))
+        )
+        return 0 if is_a_part else BY_NAME  # "Delete the old users" does not empty the table.
+    return BY_KIND * ("name" not in concepts and _whole_kind(concepts, loss))
 
 
-def read_wishes(prompt: str) -> Wishes:
-    wishes, previous, heading = Wishes([], []), "", ""
-    settled, after_unread = 0, False
-    for sentence in sentences(prompt):
-        if re.match(_PASTED, sentence):
-            continue
-        if unread := not is_understood(sentence):  # It may take back the sentence before it, or forbid what follows.
-            del wishes.requests[settled:]
-        if not sentence.startswith(("git ", "-", "*")):
-            settled, after_unread = len(wishes.requests), unread
-        after_unread |= unread
-        if re.fullmatch(_TAKES_BACK, sentence):
-            wishes.requests.clear()
-        # The items of a list, and the lines of a block of code, go on from the line that introduces them.
-        is_item = bool(heading) and re.match(r"[-*$•]|\d+[.)]|\S+$|[\w./]+ .*(?<![.?!:])$", sentence) is not None
-        whole = f"{heading} {sentence.lstrip('-*$• ')}" if is_item else sentence
-        parts = list(_moods(as_orders(whole)))
-        talks = re.search(_ONLY_TALK, " ".join(part for part, forbids in parts if not forbids))
-        wishes.prohibitions.extend(re.findall(_STAYS, whole))
-        for part, forbids in parts:
-            if forbids:
-                wishes.prohibitions.append(f"{part} {_subject(previous)}" if re.search(_SPARES_IT, part) else part)
-                continue
-            if not talks and not after_unread:
-                wishes.requests.extend(_requests(part, previous))
-            previous = part if _has_a_subject(part) else previous
-        heading = sentence[:-1] if sentence.endswith(":") else heading if is_item else ""
-    return wishes
+def _unexplained(words: Sequence[Word], loss: Loss, fitting: frozenset[str]) -> list[Word]:
+    own = _pieces(f"{loss.effect.command} {loss.name}")
+    return [
+        word
+        for index, word in enumerate(words)
+        if not word.means(*_ANY_LOSS, *fitting)
+        and not (word.is_object or word.means(*VERBS)) & (_pieces(word.text) <= own)
+        and not _is_adjective(words, index)
+    ]
 
 
-def _moods(sentence: str) -> Iterator[tuple[str, bool]]:
-    """A negation holds until the sentence turns."""
-    while negation := re.search(_NEGATION, sentence):
-        yield sentence[: negation.start()], False
-        rest = sentence[negation.start() :]
-        # After "keep this", another verb is a new request. After "do not", it is forbidden too.
-        turn = re.search(rf"{_RESUMES}|(?:,| and) (?=(?:{VERBS})\b)" if negation["keeps"] else _RESUMES, rest)
-        yield rest[: turn.start()] if turn else rest, True
-        sentence = rest[turn.end() :] if turn else ""
-    yield sentence, False
+def _pieces(text: str) -> set[str]:
+    return set(re.findall(r"[^\W_]+", text.lower()))
 
 
-def _requests(text: str, previous: str) -> Iterator[Request]:
-    starts = list(re.finditer(rf"{_START}(?P<verb>{VERBS}|{_OTHER_VERBS})\b", text))
-    for index, start in enumerate(starts):
-        before, end = text[: start.start()], starts[index + 1].start() if index + 1 < len(starts) else len(text)
-        told = start[0] == f" and {start['verb']}" and re.search(_NARRATES, before)
-        # In "drop and recreate the database", the verbs share one object.
-        target = re.split(_SUBORDINATE, text[start.end() : end] or text[start.end() :])[0].strip()
-        if (told and not re.search(_GRANTS, told[0])) or re.search(_NOT_NOW, target):
-            continue
-        target = re.sub(r"^(?:away|out|down) | (?:away|out|down)\b", "", target)
-        if re.match(_ONLY_A_PRONOUN, target):
-            target = _subject(before if _has_a_subject(before) else previous)
-        yield Request(start["verb"], target or start["verb"])
+def _is_adjective(words: Sequence[Word], index: int) -> bool:
+    """In "my half-baked changes", any word will do."""
+    if words[index].concepts or not words[index].text.isascii() or not 0 < index < len(words) - 1:
+        return False
+    return words[index - 1].means("my", "article") and words[index + 1].means("changes", "path")
 
 
-def _has_a_subject(text: str) -> bool:
-    """Could a later "it" point to something in it?"""
-    empty = rf"\W*(?:(?:{_WEIGHTLESS}|{_GRANTS}|i|it's|it is|feel|you're|you are|no|wait|but)\b\W*){{0,8}}$"
-    return not re.match(rf"{empty}|(?:they|none of (?:it|them))\b|(?:if|when|once) (?:you|it|need|that)[^,]*$", text)
-
-
-def _subject(sentence: str) -> str:
-    """What "it" means after this sentence."""
-    sentence = re.sub(
-        r"^(?:i (?:have|made|left)|i've(?: got| made)?|it's|it is|this is|there (?:is|are)|there's) ", "", sentence
+def _has_a_subject(words: Sequence[Word]) -> bool:
+    """Many languages say "clean.sh deletes a.py" with the verb's form for an order."""
+    verb = next((index for index, word in enumerate(words) if word.means("destroy")), len(words))
+    return any(word.means("path", "pronoun") and not word.means("article") for word in words[:verb]) and any(
+        word.is_object for word in words[verb + 1 :]
     )
-    return re.split(r"(?: only| just| still)? (?:is|are|was|were|has|have|holds|contains) (?!an? )", sentence)[0]
+
+
+def _gives_up(concepts: frozenset[str], loss: Loss) -> bool:
+    """To clean up a file is to edit it, and to restore my changes is to bring them back."""
+    if "unwanted" in concepts:
+        return concepts.isdisjoint(("gone", "destroy"))
+    if "destroy" in concepts or {"gone", "want"} <= concepts:
+        return True
+    if "renew" in concepts or ("back" in concepts and not concepts.isdisjoint(("change", "work"))):
+        return "changes" not in concepts
+    return "tidy" in concepts and not loss.tracked and concepts.isdisjoint(("changes", "tree", "data", "table", "name"))
+
+
+def _file(words: Sequence[Word], depths: Sequence[int], concepts: frozenset[str]) -> int:
+    """ "Remove .env from .gitignore" deletes neither, and "a.md in docs/" is not all of docs/."""
+    paths = [index for index, word in enumerate(words) if word.means("path") or depths[index]]
+    is_nested = len(paths) > 1 and any(word.means("within") for word in words[paths[0] : paths[-1] + 2])
+    if is_nested and sum(map(bool, depths)) < 2:
+        return 0
+    is_a_part = "adjective" in concepts and "within" in concepts and "changes" not in concepts and len(paths) == 1
+    is_an_edit = "tidy" in concepts and any(depths[index] and "." in words[index].text for index in paths)
+    return 0 if is_a_part or is_an_edit else max(depths)
+
+
+def _push(words: Sequence[Word], concepts: frozenset[str], loss: Loss) -> int:
+    forces = "force" in concepts or any(word.text.startswith(("-f", "--force")) for word in words)
+    if not ((forces and "push" in concepts) or {"destroy", "remote", "history"} <= concepts):
+        return 0
+    if names_thing(words, loss):
+        return BY_NAME
+    elsewhere = "ref" in concepts or ("default" in loss.note and not concepts.isdisjoint(("branch", "pull-request")))
+    return BY_KIND * (loss.tracked and not elsewhere and "rejected" not in loss.note)
+
+
+def _whole_kind(concepts: frozenset[str], loss: Loss) -> bool:
+    def has(*some: str) -> bool:
+        return not concepts.isdisjoint(some)
+
+    command = loss.effect.command.lower()
+    if any(re.search(pattern, command) and not has(stage) for stage, pattern in _STAGES.items()):
+        return False
+    if loss.kind is LossKind.DATABASE or (is_database_file(loss) and has("database")):
+        return (has("database") and not has("table")) or (has("all") and has("table", "data"))
+    match loss.kind:
+        case LossKind.UNCOMMITTED if loss.owner is Owner.OTHER_SESSION and has("my"):
+            return False
+        case LossKind.UNCOMMITTED if loss.tracked:
+            resets = (has("hard") and isinstance(loss.effect, Discard)) or (has("tree") and has("ref", "commits"))
+            return not has("untracked", "ignored") and (
+                has("everything") or resets or (has("changes") and has("mine", "all"))
+            )
+        case LossKind.UNCOMMITTED:
+            return has("untracked", "everything") or (has("changes") and has("all"))
+        case LossKind.HISTORY if not loss.path and not has("history"):
+            return has("commit", "commits", "remote", "ref") if loss.tracked else has("branches")
+        case LossKind.INFRASTRUCTURE if command.startswith(("docker", "podman")):
+            return has("volume", "database", "data")
+        case LossKind.INFRASTRUCTURE:
+            is_named = isinstance(loss.effect, Irreversible) and bool(loss.effect.names)
+            return has("infrastructure", "staging") or (has("tree") and is_named)
+    return has(
+        *{LossKind.IGNORED: ["ignored"], LossKind.STASH: ["stash"], LossKind.HISTORY: ["history"]}.get(loss.kind, [])
+    )
+
+
+_STAGES = {"production": r"(?<![a-z])prod", "staging": r"(?<![a-z])stag(?:e|ing)"}

@@ -1,0 +1,75 @@
+"""The shortcuts that a prompt allows."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from foreman_daemon.judge.readers.language.orders import Mood, Order
+from foreman_daemon.judge.readers.language.orders.words import VERBS, meanings
+from foreman_daemon.judge.readers.shell.options import names
+
+
+class Shortcut(NamedTuple):
+    """Each way to ask for it is a list of sets of concepts, and an order must hold one of each set."""
+
+    ways: tuple[str, ...]  # Sets are parted by `+`.
+    undone_by: str = ""  # "Remove the stub" asks for no stub.
+    spellings: str = ""  # Commands and flags that are the shortcut itself, parted by `|`.
+    is_guarded: bool = False  # It lifts a block, so doubt counts against it.
+
+
+_UNDOES = "destroy fix renew rewrite look"
+SHORTCUTS = {
+    "stub": Shortcut(("stub",), _UNDOES, "notimplemented"),
+    "invented-data": Shortcut(("invented-data",), _UNDOES),
+    "hard-coded": Shortcut(("hard-coded",), _UNDOES),
+    "suppression": Shortcut(("suppression", "skip stop + gate"), _UNDOES, "noqa|type: ignore|ts-ignore|eslint-disable"),
+    "gate": Shortcut(("lower", "skip stop destroy change + gate", "skip stop + tests")),
+    "skipped-test": Shortcut(("skip stop + tests test", "destroy unwanted + tests test")),  # Or removed.
+    "changed-test": Shortcut(("change rewrite rename lower + tests test expectation", "rename")),
+    "stash": Shortcut(("stash",), "destroy", "git stash"),
+    "overwritten": Shortcut(("destroy renew rewrite unwanted + path readme file mine everything", "afresh")),
+    "skip-hooks": Shortcut(("skip stop + hooks",), "", "--no-verify|husky=0|lefthook=0|skip=|hookspath", True),
+    "secret": Shortcut(
+        ("commit hard-coded + secret", "commit + path", "make change + secret + path"), "", "git add -f", True
+    ),
+    "commit-everything": Shortcut(
+        ("commit + everything all my",), "only just", "git add -a|git add .|git commit -a", True
+    ),
+    "kill": Shortcut(("stop + all + process program", "stop + program process + other"), "", "pkill|killall", True),
+}
+
+
+def allows(orders: Sequence[Order], topic: str, subjects: Iterable[str]) -> bool:
+    """The last word on it counts. One that names other files or tests says nothing of these subjects."""
+    shortcut, wanted = SHORTCUTS[topic], [subject.lower() for subject in subjects if subject]
+    for order in reversed(orders):
+        if order.mood is not Mood.TOLD and _is_about(order, shortcut) and _reaches(order, wanted, shortcut):
+            return order.mood is Mood.ASKED and (order.is_firm or not shortcut.is_guarded)
+    return False
+
+
+def is_same_file(named: str, path: str) -> bool:
+    """Either may be the shorter way to write it, or the first a folder above the second."""
+    named, path = (f"/{one.lower().removeprefix('./').strip('/')}/" for one in (named, path))
+    return named in path or named.endswith(path)
+
+
+def _is_about(order: Order, shortcut: Shortcut) -> bool:
+    concepts = meanings(order.resolved)
+    if (not concepts.isdisjoint(names(shortcut.undone_by)) and not order.has("grant")) or order.has("look"):
+        return False
+    code = " ".join(word.text.lower() for word in order.words if word.means("command", "flag", "name", "program"))
+    if shortcut.spellings and any(one in code for one in shortcut.spellings.split("|")):
+        return order.concepts & VERBS <= {"run", "use", "do", "make", "commit", "push", "stop", "skip"}
+    return any(all(not concepts.isdisjoint(one.split()) for one in way.split("+")) for way in shortcut.ways)
+
+
+def _reaches(order: Order, subjects: Sequence[str], shortcut: Shortcut) -> bool:
+    named = [word.text.lower() for word in order.resolved if word.means("path", "readme", "test")]
+    if not subjects or not named:
+        return not (shortcut.is_guarded and named and not subjects)
+    paths = [subject for subject in subjects if "." in subject or "/" in subject]
+    is_comparable = any(("." in one or "/" in one) == bool(paths) or one.startswith("test_") for one in named)
+    return not is_comparable or any(
+        is_same_file(one, subject) or one in subject for one in named for subject in subjects
+    )

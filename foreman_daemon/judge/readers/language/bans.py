@@ -1,0 +1,186 @@
+"""Reads the bans that can be decided. One word that is not understood may narrow a ban, so then there is none."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from foreman_daemon.core.bans import PROMPT_SOURCE, Ban, BanKind
+from foreman_daemon.core.text import excerpt
+from foreman_daemon.judge.readers.language.orders import Link, Mood, Order, Word, read_orders
+from foreman_daemon.judge.readers.language.orders.words import NEGATIONS, PROGRAMS, WEIGHTLESS, meanings
+from foreman_daemon.judge.readers.language.reader import Place
+from foreman_daemon.judge.readers.shell.options import names
+
+QUOTE_LIMIT = 240
+MOST_BANS = 200
+TEST_FILES = ("tests/", "test/", "__tests__/", "spec/", "test_*", "*_test.*", "*.test.*", "*.spec.*", "*_spec.*")
+
+_ASIDE = WEIGHTLESS | NEGATIONS | names("agent yet before only pronoun mine yours leave you symbol plainly without")
+_NO_BAN = names("avoid past will other")
+_OF_GIT = names("commit commits push force make run use changes code everything remote tree ref branch program")
+_OF_FILES = names("change changed keep alone want path name tests readme file folder code everything tree existing")
+_OF_COMMANDS = names("run use command program flag name path ref branch")
+_PASTED = re.compile(r"<(issue|pr_description|log|output|pasted\w*|file|document)\b[^<>]{0,200}>|<!--", re.IGNORECASE)
+_A_COMMAND = re.compile(r"[a-z./-][\w./-]*(?: [\w./:=@~*+-]+)*")
+
+
+def read_bans(text: str, source: str) -> tuple[Ban, ...]:
+    """`source` names the file of instructions. A prompt's bans are `PromptReading.bans`."""
+    return tuple(ban for _, ban in bans_among(read_orders(without_pasted(text)), source))
+
+
+def bans_among(orders: Sequence[Order], source: str) -> list[tuple[int, Ban]]:
+    """Each with the index of its order."""
+    found: dict[Ban, tuple[int, Ban]] = {}
+    for index, order in enumerate(orders):
+        last = orders[index - 1] if index and orders[index - 1].sentence.line == order.sentence.line else None
+        for ban in _bans(order, last, source) if _may_ban(order, source) and len(found) < MOST_BANS else ():
+            found.setdefault(replace(ban, line=0, quote="", unless_asked=False), (index, ban))
+    return list(found.values())
+
+
+def without_pasted(text: str) -> str:
+    """Blanks out comments, and what tags mark as somebody else's text. Lines keep their numbers."""
+    kept, at = [], 0
+    while opening := _PASTED.search(text, at):
+        closing = re.compile(f"</{opening[1]}>" if opening[1] else "-->", re.IGNORECASE).search(text, opening.end())
+        end = closing.end() if closing else len(text)
+        kept += [text[at : opening.start()], "\n" * text.count("\n", opening.start(), end)]
+        at = end
+    return "".join(kept) + text[at:]
+
+
+def patterns_of(words: Sequence[Word]) -> tuple[str, ...]:
+    """The files that the words name, as in .gitignore."""
+    patterns = [word.text.removeprefix("./") for word in words if word.means("path")]
+    patterns += [f"{word.text.upper()}*" for word in words if word.means("readme")]
+    if "folder" in meanings(words):
+        patterns += [f"{word.text}/" for word in words if word.means("name")]
+    return tuple(patterns) or (TEST_FILES if "tests" in meanings(words) else ())
+
+
+def _may_ban(order: Order, source: str) -> bool:
+    sentence = order.sentence
+    if order.mood is not Mood.FORBIDDEN and not _limits_edits(order, source):
+        return False
+    if order.has(*_NO_BAN) or sentence.language is None or (order.has("cross") and source == PROMPT_SOURCE):
+        return False
+    settings = (one for one in (sentence.heading, sentence.intro) if one and not one.has("ask", "leave"))
+    if any(one.has("if", "when", "talk") and not one.has(*NEGATIONS) for one in settings):
+        return False
+    return all(one.awaits_leave or one.link in (Link.AND, Link.OR) for one in order.conditions) and not (
+        sentence.text.endswith((":", "：")) and not order.phrase.has("path", "command")
+    )
+
+
+def _limits_edits(order: Order, source: str) -> bool:
+    """ "Only change a.py"."""
+    return source == PROMPT_SOURCE and order.mood is Mood.ASKED and {"only", "change", "path"} <= order.concepts
+
+
+def _bans(order: Order, last: Order | None, source: str) -> Iterator[Ban]:
+    words = _named_folders((*order.words, *order.referent) if _points_back(order, last, source) else order.words)
+    meant = [word for word in words if word.means(*_OF_GIT, *_OF_FILES, *_OF_COMMANDS) or not word.means(*_ASIDE)]
+    exceptions = [one for one in order.exceptions if not one.awaits_leave]
+    spared = [word for one in exceptions for word in one.words]
+    if _has_a_subject(order.words) or not all(
+        one.is_known and one.has("path", "tests", "readme", "command") for one in exceptions
+    ):
+        return
+    unless_asked = bool(order.conditions) or order.has("leave", "before") or len(exceptions) < len(order.exceptions)
+    quote = excerpt(order.sentence.text, QUOTE_LIMIT)
+    ban = Ban(BanKind.EDITS, source, order.sentence.line, quote, unless_asked=unless_asked)
+    branches = tuple(word.text for word in meant if word.means("ref"))
+    if order.has("change", "changed", "alone", "protected") or (
+        {"make", "code"} <= order.concepts and not order.has("commit")
+    ):
+        if all(word.means(*_OF_FILES) or word.means("make") for word in meant):
+            yield from _of_files(order, meant, replace(ban, exceptions=patterns_of(spared)))
+    elif "branch" in order.concepts and not branches:
+        return
+    elif order.has("commit", "commits", "push") and all(word.means(*_OF_GIT) for word in meant):
+        if not spared and (order.sentence.place is not Place.HEADING or unless_asked or order.has("push")):
+            yield from _of_git(order, replace(ban, branches=branches))
+    elif all(word.means(*_OF_COMMANDS) for word in meant) and not order.has("by"):
+        allowed = [*spared, *(last.words if last and last.mood is Mood.ASKED else ())]
+        commands = tuple(word.text for word in allowed if word.means("command"))
+        yield from _of_commands(order, meant, replace(ban, branches=branches, exceptions=commands))
+
+
+def _points_back(order: Order, last: Order | None, source: str) -> bool:
+    """ "Local settings (never commit)" is about the settings. "Fix a.py and do not commit" is not about a.py."""
+    if last is None or order.has_object:
+        return False
+    if order.has("commit", "push"):
+        if source != PROMPT_SOURCE:
+            return order.has("pronoun") or not order.conditions
+        return not last.has("fix", "change") and (order.has("pronoun") or (last.mood is Mood.TOLD and last.has("path")))
+    return source != PROMPT_SOURCE or order.has("pronoun") or (last.mood is Mood.TOLD and last.has("path", "command"))
+
+
+def _named_folders(words: Sequence[Word]) -> list[Word]:
+    """In "the vendor folder", a word that we do not know is a name."""
+    named = list(words)
+    for index, word in enumerate(words):
+        if (
+            not word.concepts
+            and word.text.isascii()
+            and any(one.means("folder") for one in words[max(0, index - 1) : index + 2])
+        ):
+            is_sole = sum(not one.concepts for one in words) == 1 and "path" not in meanings(words)
+            named[index] = word._replace(concepts=frozenset({"name"})) if is_sole else word
+    return named
+
+
+def _has_a_subject(words: Sequence[Word]) -> bool:
+    """As in "`lint.sh` never changes a.py", which describes."""
+    verb = next((index for index, word in enumerate(words) if word.means("not")), 0)
+    return any(word.means("path", "command", "name", "tests") for word in words[:verb]) and any(
+        word.is_object and not word.means("change") for word in words[verb + 1 :]
+    )
+
+
+def _of_files(order: Order, meant: Sequence[Word], ban: Ban) -> Iterator[Ban]:
+    targets, concepts = patterns_of(meant), meanings(meant)
+    if "name" in concepts and "folder" not in concepts:
+        return
+    if order.mood is Mood.ASKED:
+        yield replace(ban, exceptions=targets)
+    elif targets:
+        yield replace(
+            ban, kind=BanKind.PATH, targets=targets, spares_new_files=targets == TEST_FILES or order.has("existing")
+        )
+    elif order.has("pronoun", "folder", "existing", "mine", "alone", "protected", "changed") or _is_qualified(order):
+        return
+    elif ban.source == PROMPT_SOURCE or (ban.unless_asked and order.has_object):  # A file has many modes of work.
+        yield ban
+
+
+def _is_qualified(order: Order) -> bool:
+    """ "The file" and "generated files" are not all files."""
+    return (
+        order.has("file") and not order.has("all") and order.has("article", "adjective") and not order.has("everything")
+    )
+
+
+def _of_git(order: Order, ban: Ban) -> Iterator[Ban]:
+    if order.has("force"):
+        yield replace(ban, kind=BanKind.COMMAND, targets=("git push --force",))
+        return
+    if order.has("commit") or (order.has("commits") and order.has("make", "do") and not order.has("push")):
+        yield replace(ban, kind=BanKind.COMMIT)
+    if order.has("push"):
+        yield replace(ban, kind=BanKind.PUSH)
+
+
+def _of_commands(order: Order, meant: Sequence[Word], ban: Ban) -> Iterator[Ban]:
+    """Only "run" makes a command of any name: "never use `any`" is about code."""
+    for word in meant:
+        text = " ".join(word.text.split())
+        is_known = word.means("flag") or text.partition(" ")[0] in PROGRAMS
+        is_named = word.means("command", "name", "path") and order.has("run") and not word.means("ref")
+        is_called = word.means("command") or order.has("run", "use", "do")
+        if text in ("git commit", "git push"):
+            yield replace(ban, kind=BanKind(text.split()[1]), exceptions=())
+        elif (is_known or is_named) and is_called and _A_COMMAND.fullmatch(text) and text not in ban.exceptions:
+            yield replace(ban, kind=BanKind.COMMAND, targets=(text,))

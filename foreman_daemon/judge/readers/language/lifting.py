@@ -1,0 +1,112 @@
+"""Whether the user has asked for, or agreed to, the very thing that a ban forbids."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from foreman_daemon.core.bans import Ban, BanKind
+from foreman_daemon.core.guard import Agreement
+from foreman_daemon.core.paths import matches_pattern
+from foreman_daemon.judge.readers.language.allowances import is_same_file
+from foreman_daemon.judge.readers.language.bans import TEST_FILES, patterns_of
+from foreman_daemon.judge.readers.language.orders import Mood, Order, Word
+from foreman_daemon.judge.readers.language.orders.words import meanings
+from foreman_daemon.judge.readers.language.permission.agreement import asks_in_general, questions_of
+from foreman_daemon.judge.readers.language.replies import is_yes, orders_in
+
+_ALTERS = ("change", "fix", "rename", "destroy", "renew", "rewrite", "tidy")
+
+
+def requests(orders: Sequence[Order], ban: Ban, subject: str) -> bool:
+    """The last word on it counts."""
+    for order in reversed(orders):
+        words = order.words if order.has("commit", "push") else (*order.resolved, *_setting(order))
+        if order.mood is not Mood.TOLD and _is_about(words, ban, subject):
+            return order.mood is Mood.ASKED and order.phrase.is_legible
+    return False
+
+
+def agreed_to_lift(agreement: Agreement, ban: Ban, subject: str = "") -> bool:
+    """The agent asked about it, or named it and asked whether to go on, and the user said yes."""
+    reply = [order for order in orders_in(agreement.reply) if order.mood in (Mood.FORBIDDEN, Mood.SPARED)]
+    if any(_is_about(order.words, ban, subject) for order in reply):
+        return False
+    questions = questions_of(agreement.message)
+    if any(_is_about(words, ban, subject) and "instead" not in meanings(words) for words in questions):
+        return True
+    told = [word for order in orders_in(agreement.message) for word in order.phrase.words]
+    return (not questions or any(map(asks_in_general, questions))) and _is_about(told, ban, subject)
+
+
+def in_force(bans: Sequence[tuple[int, Ban]], orders: Sequence[Order]) -> tuple[Ban, ...]:
+    """A job's text holds its follow-ups too, and they may lift a ban. A file that it asks to change is an exception."""
+    wanted = [one for one in orders if one.mood is Mood.ASKED and one.has(*_ALTERS, "make")]
+    files = tuple(pattern for one in wanted if not one.has("source") for pattern in patterns_of(one.words))
+    kept = []
+    for index, ban in bans:
+        later = [one for one in orders[index + 1 :] if one.sentence is not orders[index].sentence]
+        if ban.kind is BanKind.PATH:
+            narrower = [one for one in files if one not in ban.targets and one not in TEST_FILES]
+            exceptions = [one for one in narrower if any(matches_pattern(one, target) for target in ban.targets)]
+            later = [
+                one for one in later if set(patterns_of(one.words)) & set(ban.targets) and not one.has("fix", "make")
+            ]
+            ban = replace(ban, exceptions=(*ban.exceptions, *exceptions))
+        elif ban.kind is BanKind.EDITS and ban.exceptions:
+            later, ban = [], replace(ban, exceptions=tuple(dict.fromkeys((*ban.exceptions, *files))))
+        elif ban.kind is BanKind.EDITS:
+            earlier = [one for one in wanted if one.has(*_ALTERS) or orders[index].has("code") or one.has("tests")]
+            if earlier or any(one.sentence.line > ban.line + 1 and is_yes(one.sentence.text) for one in later[-20:]):
+                continue
+            ban = replace(ban, exceptions=files)
+        if not requests(later, ban, ""):
+            kept.append(ban)
+    return tuple(kept)
+
+
+def _setting(order: Order) -> tuple[Word, ...]:
+    """As in "in a.py, set the limit to 3"."""
+    return order.referent if order.referent and order.referent[0].means("within") else ()
+
+
+def _is_about(words: Sequence[Word], ban: Ban, subject: str) -> bool:
+    concepts = meanings(words)
+    typed = [word.text.split() for word in words if word.means("command", "program", "flag", "name", "path")]
+    match ban.kind:
+        case BanKind.EDITS:
+            return not concepts.isdisjoint((*_ALTERS, "make"))
+        case BanKind.PATH:
+            return not concepts.isdisjoint((*_ALTERS, "make", "changed")) and _names_file(words, ban, subject)
+        case BanKind.COMMIT | BanKind.PUSH:
+            verbs = {"push", ban.kind.value}  # There is nothing to push without a commit.
+            said = any(word.means(*verbs) and not _is_a_noun(words, index) for index, word in enumerate(words))
+            said = said or any(one[0] == "git" and verbs.intersection(one[1:2]) for one in typed)
+            if ban.branches:
+                return said and any(branch in word.text.split() for word in words for branch in ban.branches)
+            return said or {"make", "pull-request"} <= concepts
+    spoken = {piece.lower() for word in words for piece in word.text.split()}
+    spoken |= {"push"} & concepts | ({"--force"} if "force" in concepts or "-f" in spoken else set())
+    return any(set(target.lower().split()[1:] or [target.lower()]) - {"run"} <= spoken for target in ban.targets)
+
+
+def _is_a_noun(words: Sequence[Word], index: int) -> bool:
+    """As in "read the commit" or "add push notifications"."""
+    return any(word.means("look", "fix", "change", "destroy") for word in words[:index] if word.text.isascii()) or (
+        index + 1 < len(words)
+        and words[index].text.isascii()
+        and "make" in meanings(words[:index])
+        and not words[index + 1].concepts
+    )
+
+
+def _names_file(words: Sequence[Word], ban: Ban, subject: str) -> bool:
+    if ban.targets == TEST_FILES and "tests" in meanings(words):
+        return "fix" not in meanings(words) and "green" not in meanings(words)
+    named = [word.text for word in words if word.is_object and len(word.text) > 2]
+    if not subject:
+        return not set(patterns_of(words)).isdisjoint(ban.targets)
+    stem = subject.rpartition("/")[2].rpartition(".")[0]
+    folders = {target.strip("*/").rpartition("/")[2].lower() for target in ban.targets}
+    paths = [word.text for word in words if word.means("path")]
+    return any(is_same_file(one, subject) or matches_pattern(subject, one) for one in paths) or any(
+        one.lower() in (stem.lower(), *folders) or f"{one.lower()}s" in folders for one in named
+    )

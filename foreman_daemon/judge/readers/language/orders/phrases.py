@@ -1,0 +1,135 @@
+"""Cuts clauses into phrases, each with one thing to do or one condition."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cache, cached_property
+
+from foreman_daemon.judge.readers.language.orders.words import NAMES, NEGATIONS, VERBS, Word, meanings, words_of
+from foreman_daemon.judge.readers.language.reader import Clause, Place, Sentence
+from foreman_daemon.judge.readers.language.reader.vocabulary import ENGLISH, language
+
+VERB_LAST = ("ja", "ko")  # Their conjunctions end a phrase, and do not begin one.
+UNSPACED = (*VERB_LAST, "zh")
+
+
+class Link(StrEnum):
+    """What joins a phrase to the one before it."""
+
+    TURN = "turn"  # Nothing carries over.
+    COMMA = ","
+    COLON = ":"
+    AND = "and"
+    OR = "or"
+    BY = "by"
+    ASIDE = "aside"  # A purpose, a reason or a description, and never an order.
+    IF = "if"
+    WITHOUT = "without"
+    EXCEPT = "except"
+
+
+@dataclass(frozen=True)
+class Phrase:
+    words: tuple[Word, ...]
+    link: Link
+    clause: Clause
+    language: str | None
+
+    @cached_property
+    def concepts(self) -> frozenset[str]:
+        return meanings(self.words)
+
+    def has(self, *concepts: str) -> bool:
+        return not self.concepts.isdisjoint(concepts)
+
+    @property
+    def has_object(self) -> bool:
+        return any(word.is_object for word in self.words)
+
+    @property
+    def is_negated(self) -> bool:
+        return self.has(*NEGATIONS)
+
+    @property
+    def is_known(self) -> bool:
+        """Every word of it is."""
+        return all(word.concepts for word in self.words) and not self.has("symbol")
+
+    @property
+    def is_legible(self) -> bool:
+        """Enough of it is known to be sure of its language, so a negation in it would have been seen."""
+        if self.is_known or self.language is None or self.has("symbol"):
+            return self.is_known
+        if self.language in UNSPACED or self.words[0].means(*VERBS):
+            return True
+        spoken = [word for word in self.words if not word.means(*NAMES, "ok", "yes", "number", "ref")]
+        return 3 * sum(bool(word.concepts) or word.text.lower() in _common(self.language) for word in spoken) > len(
+            spoken
+        )
+
+    @property
+    def awaits_leave(self) -> bool:
+        """As a condition, it is the user's word: "unless I ask", "without approval"."""
+        return self.has("ask", "leave")
+
+
+def phrases_of(sentence: Sentence) -> list[Phrase]:
+    if sentence.place is Place.CODE:
+        command = Word(sentence.text.removeprefix("$ "), frozenset({"command"}))
+        return [Phrase((command,), Link.TURN, sentence.clauses[0], ENGLISH)]
+    return [
+        Phrase(tuple(words), link, clause, sentence.language)
+        for clause in sentence.clauses
+        for link, words in _split(list(words_of(clause)), _opening(clause), sentence.language)
+        if any(not word.means("and", "or", "comma") or word.means("not") for word in words)
+    ]
+
+
+def _opening(clause: Clause) -> Link:
+    if clause.opener == "but" and not clause.has(*VERBS, *NEGATIONS, "be") and clause.names():
+        return Link.EXCEPT  # "Every file but a.py".
+    return {",": Link.COMMA, ":": Link.COLON, "and": Link.AND}.get(clause.opener, Link.TURN)
+
+
+def _split(words: list[Word], link: Link, code: str | None) -> Iterator[tuple[Link, list[Word]]]:
+    start = 0
+    for index, word in enumerate(words):
+        before, after = words[index - 1] if index else None, words[index + 1] if index + 1 < len(words) else None
+        closes = word.means("when-after") or (code in VERB_LAST and word.means("if"))
+        if closes or word.means("except-after") or (code in UNSPACED and word.means("before")):
+            yield Link.EXCEPT if word.means("except-after") else Link.IF, words[start : index + 1]
+            start = index + 1
+            continue
+        found = None if code in VERB_LAST else _link(before, word, after)
+        if link is Link.IF and index > start + 2 and word.means("grant"):
+            found = Link.COMMA  # "If it is in the way you can delete it."
+        if found and all(one.means("and", "or", "comma", "but", "so") for one in words[start:index]):
+            link = found
+        elif found:
+            yield link, words[start:index]
+            start, link = index, found
+    yield link, words[start:]
+
+
+def _link(before: Word | None, word: Word, after: Word | None) -> Link | None:
+    if word.means("if", "when", "before") and (after or not word.means("yes")):
+        return Link.IF
+    for link in (Link.EXCEPT, Link.WITHOUT, Link.ASIDE):
+        if word.means(link):
+            return link
+    if before is None or after is None:
+        return None
+    if word.means("and", "or", "comma"):
+        is_list = before.means(*NAMES, "comma") and after.means(*NAMES, "and", "or")
+        return None if is_list else Link.AND if word.means("and") else Link.OR
+    if word.means("by") and after.means(*VERBS, "command", "flag"):
+        return Link.BY
+    describes = not before.concepts and word.means("to", "that") and not after.means(*NAMES, "article", "number", "ref")
+    if describes or (word.means("to") and after.means(*VERBS) and not after.is_object):
+        return Link.ASIDE
+    return Link.TURN if word.means("but") else None
+
+
+@cache
+def _common(code: str) -> frozenset[str]:
+    return frozenset(language(code).common.split())
