@@ -1,10 +1,11 @@
-"""The scripted model, in the two further dialects that Codex and Claude Code speak."""
+"""The scripted model, in the further dialects that Codex, Claude Code and Gemini CLI speak."""
 
 import json
 import uuid
 from http.server import BaseHTTPRequestHandler
 
 from tests.support.model import Call, Request, ScriptedModel
+from tests.support.serving import Handler
 
 USAGE = {"input_tokens": 1, "output_tokens": 1}
 
@@ -13,7 +14,7 @@ class WholeRequest(Request):
     @property
     def heard(self):
         """The whole conversation as JSON: each host wraps what a hook says in its own way."""
-        return json.dumps(self.body.get("input") or self.body["messages"], ensure_ascii=False)
+        return json.dumps(self.body.get("input") or self.body.get("contents") or self.body["messages"], ensure_ascii=False)
 
 
 class HostModel(ScriptedModel):
@@ -22,6 +23,33 @@ class HostModel(ScriptedModel):
     def __init__(self, script=()):
         super().__init__(script)
         self.RequestHandlerClass = _Handler
+
+
+class ToolModel(ScriptedModel):
+    """A request that offers no tools asks for something aside, such as a title, and uses up none of the script."""
+
+    def reply_to(self, request):
+        return super().reply_to(request) if request.body.get("tools") else "Aside."
+
+
+class GeminiModel(ToolModel):
+    def __init__(self, script=()):
+        super().__init__(script)
+        self.RequestHandlerClass = _GeminiHandler
+
+
+class _GeminiHandler(Handler):
+    def do_POST(self):
+        reply = self.server.reply_to(WholeRequest(json.loads(self.body())))
+        parts = [
+            {"functionCall": {"name": part.name, "args": part.arguments}} if isinstance(part, Call) else {"text": part}
+            for part in (reply if isinstance(reply, list) else [reply])
+        ]
+        answer = json.dumps({"candidates": [{"content": {"role": "model", "parts": parts}, "finishReason": "STOP"}]})
+        if "alt=sse" in self.path:
+            self.reply(200, f"data: {answer}\n\n".encode(), "text/event-stream")
+        else:
+            self.reply(200, answer.encode())
 
 
 class _Handler(BaseHTTPRequestHandler):

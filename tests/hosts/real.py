@@ -3,8 +3,8 @@
 import json
 
 from foreman_daemon.hosts.codex.wiring import ask_codex
-from tests.hosts.models import HostModel
-from tests.hosts.provision import PROGRAMS
+from tests.hosts.models import GeminiModel, HostModel, ToolModel
+from tests.hosts.provision import MORE_NPM_HOSTS, PROGRAMS
 from tests.support.machine import put
 from tests.support.model import ScriptedModel, call
 
@@ -119,3 +119,87 @@ class DeepAgents(RealHost):
     @staticmethod
     def bash(command):
         return call("execute", command=command)
+
+
+class Gemini(RealHost):
+    client, dialect = "gemini", GeminiModel
+    argv = ("gemini", "--yolo", "--model", "gemini-2.5-flash")
+
+    def configure(self):
+        self.machine.env |= {
+            "GOOGLE_GEMINI_BASE_URL": self.model.url.removesuffix("/v1"),
+            "GEMINI_API_KEY": "made-up",
+            "GEMINI_CLI_TRUST_WORKSPACE": "true",
+            "GEMINI_CLI_NO_RELAUNCH": "true",  # It would start a second time, with more memory.
+            "TMPDIR": str(self.machine.root),
+        }
+        settings = {
+            "security": {"auth": {"selectedType": "gemini-api-key"}},
+            "privacy": {"usageStatisticsEnabled": False},
+            "telemetry": {"enabled": False},
+            "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
+            "tools": {"useRipgrep": False},  # It would download one.
+        }
+        put(self.machine.home, {".gemini/settings.json": json.dumps(settings)})
+
+    @staticmethod
+    def bash(command):
+        return call("run_shell_command", command=command)
+
+    @staticmethod
+    def write(path, line):
+        return call("write_file", file_path=str(path), content=f"{line}\n")
+
+
+class Copilot(RealHost):
+    client, dialect = "copilot", ToolModel
+    argv = ("copilot", "--allow-all-tools", "--disable-builtin-mcps")
+
+    def configure(self):
+        self.machine.env |= {
+            "COPILOT_OFFLINE": "true",
+            "COPILOT_AUTO_UPDATE": "false",
+            "COPILOT_PROVIDER_BASE_URL": self.model.url,
+            "COPILOT_MODEL": "model",
+            "COPILOT_ALLOW_ALL": "true",  # It trusts the folder, too.
+            "COPILOT_PKG_CACHE_HOME": str(MORE_NPM_HOSTS / "copilot-cache"),  # Or each new home gets 235 MB.
+            "TMPDIR": str(self.machine.root),
+        }
+
+    @staticmethod
+    def bash(command):
+        return call("bash", command=command, description="Run it", initial_wait=PATIENCE)
+
+    @staticmethod
+    def write(path, line):
+        return call("create", path=str(path), file_text=f"{line}\n")
+
+
+class OpenCode(RealHost):
+    client, dialect = "opencode", ToolModel
+    argv = ("opencode", "run")
+
+    def configure(self):
+        provider = {
+            "npm": "@ai-sdk/openai-compatible",
+            "models": {"model": {}, "gpt-5": {}},
+            "options": {"baseURL": self.model.url, "apiKey": "made-up"},
+        }
+        config = {"model": "mock/model", "permission": "allow", "share": "disabled", "provider": {"mock": provider}}
+        self.machine.env |= {
+            "OPENCODE_CONFIG_CONTENT": json.dumps(config | {"lsp": False, "formatter": False}),
+            "OPENCODE_DISABLE_AUTOUPDATE": "1",
+            "OPENCODE_DISABLE_MODELS_FETCH": "1",
+            "OPENCODE_DISABLE_DEFAULT_PLUGINS": "1",
+            "OPENCODE_DISABLE_LSP_DOWNLOAD": "1",
+            "npm_config_offline": "true",
+            "TMPDIR": str(self.machine.root),
+        }
+
+    @staticmethod
+    def bash(command):
+        return call("bash", command=command, description="Run it")
+
+    @staticmethod
+    def write(path, line):
+        return call("write", filePath=str(path), content=f"{line}\n")
