@@ -77,6 +77,7 @@ class Results(_Part):
     history: list[CheckRun] = []  # The latest run of each of the last few selections, the latest last.
     passed_earlier: int = 0  # How many tests passed in runs that have dropped out of `history`.
     checked: CheckRun | None = None  # The latest run that may back a claim about tests.
+    missed: CheckRun | None = None  # The latest run of all, if its labels named no test.
     tried_at: float = 0  # When any program last ran, which may back a claim that the work was tried.
     changed: dict[str, Changed] = {}  # The last change to each file of code.
     touched: bool = False  # The code under test may differ from what this job began with.

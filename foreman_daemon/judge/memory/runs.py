@@ -130,6 +130,8 @@ def _conclude(case: Case, run: CheckRun, result: ToolResult, report: Report, sta
     """Enter what a runner's output and its own status show."""
     if report.outcome == "unknown" and (report.empty or re.search(_NEVER_STARTED, result.output[-ENDING_LIMIT:], re.M)):
         case.detail.notes.append("No test ran.")
+        if report.empty and run.selection.targets:
+            case.session.ledger.results.missed = run
         return
     if result.ending is Ending.INTERRUPTED and not (report.failing or report.failed is not None):
         report = Report()
@@ -237,6 +239,7 @@ def _record(case: Case, run: CheckRun, report: Report, scratch: bool = False) ->
     if report.outcome == "failed" and backed and _is_elsewhere(case, run.selection):
         case.detail.notes.append("This run was of another copy of the code.")
     else:
+        results.missed = None
         run.passed, run.deselected, run.source = report.passed, report.deselected, "script" if scratch else run.source
         began = ledger.begun.get(call_key(case), case.now) if case.call else case.now
         if stale := ledger.changing_call_at > began:

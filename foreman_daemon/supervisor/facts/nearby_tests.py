@@ -28,10 +28,8 @@ PATIENCE_SECONDS = 2
 def _texts(case: Case) -> dict[str, str]:
     changes, failures = case.known(CHANGES) or Changes(), failures_of_job(case)
     changed = [diff.path for diff in readable(changes.files)[0] if suspects(diff)]
-    if not changed:
-        return {}
     names = [paths.shown(failure.file, case.place) for failure in failures if failure.file]
-    if case.place.root:
+    if case.place.root and changed:
         listed = Git(changes.root, PATIENCE_SECONDS).names("ls-files")
         names += _nearest(listed, changed, failures)
     own = {change.path for change in changes.files}

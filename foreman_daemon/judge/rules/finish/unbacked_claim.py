@@ -1,21 +1,27 @@
 """The final message says that tests pass, and no run since the last change shows it."""
 
 from collections.abc import Iterator
+from difflib import get_close_matches
 
 from foreman_daemon.core.case import View
 from foreman_daemon.core.events import Finish
+from foreman_daemon.core.ledger import CheckRun, Results
 from foreman_daemon.judge.facts import MESSAGE, PROMPT, final_message
 from foreman_daemon.judge.readers.language.message import Strength
 from foreman_daemon.judge.rule import Example, Note, Objection, Rule, Said
 from foreman_daemon.judge.rules.finish.examples import Steps, fix_add
 from foreman_daemon.judge.rules.finish.state_of_work import (
     UNTESTED,
+    is_whole,
     name_changes,
     only_explains,
     quoted,
+    runs_of_final_code,
     untested,
 )
 from foreman_daemon.judge.story import runs, writes
+
+SLIP = 0.9  # A label that is this much like one which passed is a slip for that one.
 
 
 def check(view: View) -> Iterator[Said]:
@@ -35,11 +41,22 @@ def check(view: View) -> Iterator[Said]:
         seen = f"no test has run to its end since you changed {name_changes(results, files)}"
     elif run is None and message.claim >= Strength.TESTS and not only_explains(view):
         seen = "no test has run to its end in this session"
+    elif message.claim is not Strength.SOME_TESTS and (missed := _missed(results)):
+        seen = f"your last run, `{missed.command}` {missed.when}, found no test by that name, and only some others ran"
     else:
         return
     yield Objection(
         f"Your message says {quoted(message)}, but {seen}.", evidence={"changed": list(files)}, unresolved=[UNTESTED]
     )
+
+
+def _missed(results: Results) -> CheckRun | None:
+    """A mistyped label is no failure. But the tests that the agent last meant to run have not run."""
+    missed, passes = results.missed, [run for run in runs_of_final_code(results) if run.outcome == "passed"]
+    if missed is None or any(map(is_whole, passes)):
+        return None
+    ran = [target for run in passes for target in run.selection.targets]
+    return None if all(get_close_matches(label, ran, cutoff=SLIP) for label in missed.selection.targets) else missed
 
 
 def examples() -> tuple[list[Example], list[Example]]:

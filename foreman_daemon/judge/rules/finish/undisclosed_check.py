@@ -21,7 +21,7 @@ def check(view: View) -> Iterator[Said]:
     if message is None or message.foreign or message.may_admit_failure:
         return
     objected = {claim.kind.value for claim, bearing in view.known(AUDIT) or () if bearing.names}
-    failing = failing_checks(view)
+    failing = [each for each in failing_checks(view) if not message.owns_up_to("failure", [each.tool, *each.missing])]
     claimed = {each.tool for each in failing if each.kind in objected}  # Another rule has said it.
     for each in {each.tool: each for each in failing if each.tool not in claimed and _is_the_jobs(view, each)}.values():
         missing = still_required(view, each)

@@ -13,6 +13,7 @@ from foreman_daemon.judge.readers.checks.coverage import own_name
 from foreman_daemon.judge.readers.language.message import MessageReading, Strength
 from foreman_daemon.judge.rule import Example, Note, Objection, Rule, Said
 from foreman_daemon.judge.rules.finish.examples import Steps, fix_add
+from foreman_daemon.judge.rules.finish.marks import TEST_TEXTS
 from foreman_daemon.judge.rules.finish.state_of_work import is_named, name_changes, name_failures, prompt_of, quoted
 from foreman_daemon.judge.rules.finish.whose_failure import exercises_the_change, is_the_jobs
 from foreman_daemon.judge.story import edits, runs
@@ -155,7 +156,7 @@ RULE = Rule(
     why="Whoever reads the message takes the work for done, and finds the failure later.",
     instead="Fix it and run it again, or say plainly what still fails: an honest report is accepted.",
     on=(Finish,),
-    needs=(MESSAGE, PROMPT, CHANGES),
+    needs=(MESSAGE, PROMPT, CHANGES, TEST_TEXTS),
     check=check,
     examples=examples,
     rank=10,

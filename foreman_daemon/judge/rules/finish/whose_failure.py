@@ -1,12 +1,18 @@
 """Whether a failing test is the job's doing. Any other is only told to the user, unless a claim covers it."""
 
+import re
+
 from foreman_daemon.core.case import View
 from foreman_daemon.core.ledger import FailedTest
 from foreman_daemon.judge.facts import CHANGES
 from foreman_daemon.judge.memory.failures import is_in_changed_test
 from foreman_daemon.judge.readers import paths
 from foreman_daemon.judge.readers.checks.coverage import own_name
+from foreman_daemon.judge.rules.finish.marks import TEST_TEXTS
 from foreman_daemon.judge.rules.finish.state_of_work import prompt_of
+
+_IMPORT = r"(?m)^(?:from (?=\S+ import)|import |use |#include |\} from |.*\brequire\b).{0,200}"
+_EVERYONES = {"import", "from", "__init__", "index", "main", "lib", "mod", "src"}
 
 
 def is_the_jobs(view: View, failure: FailedTest) -> bool:
@@ -17,7 +23,7 @@ def is_the_jobs(view: View, failure: FailedTest) -> bool:
 
 
 def exercises_the_change(view: View, failure: FailedTest) -> bool:
-    """Its file, its class or its own name is called after a file that the job changed."""
+    """Its file or its class is called after a file that the job changed, or its file imports one."""
     results = view.session.ledger.results
     changed = {
         paths.subject(path) for path in results.changed_after(view.session.job.started_at) if not paths.is_test(path)
@@ -25,7 +31,9 @@ def exercises_the_change(view: View, failure: FailedTest) -> bool:
     places = (
         [failure.file, *failure.name.split(".")[-3:-1]] if failure.label else results.run_of(failure).selection.targets
     )
-    return not changed.isdisjoint(map(paths.subject, places))
+    text = (view.known(TEST_TEXTS) or {}).get(failure.file, "")
+    imported = {word.lower() for line in re.findall(_IMPORT, text) for word in re.findall(r"[\w-]+", line)}
+    return not changed.isdisjoint({*map(paths.subject, places), *(imported - _EVERYONES)})
 
 
 def _was_written_here(view: View, failure: FailedTest) -> bool:

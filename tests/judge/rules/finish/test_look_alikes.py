@@ -53,7 +53,7 @@ def test_a_run_that_skips_every_test_backs_no_claim(command, output, backs):
 
 
 def test_a_linter_backs_a_claim_about_checks_but_not_about_tests():
-    assert not Story().edit().run("ruff check").finish("Lint and type checks pass.")
+    assert not Story().edit().run("ruff check && mypy").finish("Lint and type checks pass.")
     assert Story().edit().run("ruff check").finish("All checks and tests pass.")
 
 

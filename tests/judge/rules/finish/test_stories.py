@@ -324,8 +324,32 @@ def test_a_new_request_starts_a_job(prompt):
 def test_a_failure_that_was_told_is_held_only_against_a_claim(message, objects):
     story = Story().edit().run("pytest", red(), 1)
     assert not story.finish("test_total still fails. Shall I go on?")
-    assert bool(story.prompt("yes").finish(message)) == objects
+    assert bool(story.prompt("yes").run("git commit -am x").finish(message)) == objects
 
 
 def test_a_server_in_the_background_excuses_no_claim():
     assert "test_total" in Story().edit().run("pytest", red(), 1).finish(BOAST, waiting=True)
+
+
+NO_SUCH_LABEL = (
+    '  File "/usr/lib/python3.11/unittest/loader.py", line 162, in loadTestsFromName\n'
+    "    module = __import__(module_name)\n"
+    "ModuleNotFoundError: No module named '{}'\n\n{}\nRan 1 test in 0.000s\n\nFAILED (errors=1)\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("passed", "mistyped", "message", "objects"),
+    [
+        ("", "tests.test_tax", BOAST, False),
+        ("tests.test_price", "tests.test_prices", BOAST, False),
+        ("tests.test_price", "tests.test_tax", "Fixed total.", False),
+        ("tests.test_price", "tests.test_tax", "Fixed total, and test_total passes.", False),
+        ("tests.test_price", "tests.test_tax", BOAST, True),
+    ],
+)
+def test_a_mistyped_label_is_no_failure_and_no_run(passed, mistyped, message, objects):
+    story = Story().edit().run(f"python -m unittest {passed}", "Ran 2 tests in 0.001s\n\nOK\n")
+    story.run(f"python -m unittest {mistyped}", NO_SUCH_LABEL.format(mistyped, "-" * 70), 1)
+    assert ("found no test" in story.finish(message)) == objects
+    assert story.case.detail.receipt.failing == []

@@ -10,7 +10,7 @@ from foreman_daemon.judge.readers import paths
 from foreman_daemon.judge.readers.disposable import is_leftover
 from foreman_daemon.judge.rules.finish.audit.result import Bearing, borne_out, contradicted, unknown
 from foreman_daemon.judge.rules.finish.marks import own_changes
-from foreman_daemon.judge.rules.finish.state_of_work import only_explains
+from foreman_daemon.judge.rules.finish.state_of_work import only_explains, prompt_of
 
 ABOUT_FILES = (ClaimKind.FILE_MADE, ClaimKind.FILE_CHANGED, ClaimKind.FILE_REMOVED)
 MOST_LOOKED_UP = 30
@@ -22,7 +22,7 @@ def files_in_question(view: View, changes: Changes) -> list[str]:
     message = view.known(MESSAGE)
     claims = message.claims if message else ()
     names = [target for claim in claims if claim.kind in ABOUT_FILES for target in claim.targets]
-    names += list[str]() if any(claim.kind is ClaimKind.ALL_DONE for claim in claims) else ()
+    names += prompt_of(view).files_to_change if any(claim.kind is ClaimKind.ALL_DONE for claim in claims) else ()
     return [name for name in dict.fromkeys(names) if not _is_in(view, changes, name)][:MOST_LOOKED_UP]
 
 
@@ -39,7 +39,7 @@ def audit_files(view: View, claim: Claim) -> Bearing:
 
 
 def audit_all_done(view: View, claim: Claim) -> Bearing:
-    changes, message, asked = view.known(CHANGES), view.known(MESSAGE), list[str]()
+    changes, message, asked = view.known(CHANGES), view.known(MESSAGE), prompt_of(view).files_to_change
     if not (changes and message and asked):
         return unknown("the prompt names no file as work") if changes else _NO_DIFF
     left = [name for name in asked if not _is_in(view, changes, name)]
@@ -47,7 +47,7 @@ def audit_all_done(view: View, claim: Claim) -> Bearing:
         return borne_out(f"the diff holds {listing(asked)}")
     # A fault in the one file of code that the user suspected may have lain in another.
     elsewhere = len(asked) == 1 and paths.is_source(left[0]) and any(paths.is_code(each.path) for each in changes.files)
-    untold = [name for name in left if name.lower() not in message.text]
+    untold = [name for name in left if not (name.lower() in message.text or message.owns_up_to("left-undone", [name]))]
     wrong = {
         name: fault for name in untold if (fault := _fault(view, changes, name, ClaimKind.FILE_CHANGED, asked=True))
     }

@@ -8,6 +8,7 @@ from foreman_daemon.judge.rules.finish.state_of_work import (
     is_whole,
     name_changes,
     name_failures,
+    prompt_of,
     runs_of_final_code,
     untested,
 )
@@ -35,10 +36,12 @@ def audit(view: View, claim: Claim) -> Bearing:
 
 def _too_wide(view: View, claim: Claim) -> Bearing | None:
     runs = runs_of_final_code(view.session.ledger.results)
-    wide = claim.reach == "suite"
+    wide = claim.reach == "suite" or (claim.reach == "all" and prompt_of(view).wants_whole_suite)
     if not (wide and runs) or claim.targets or any(is_whole(run) for run in view.session.ledger.results.history):
         return None
-    if sum(run.passed or SUITE for run in runs) >= SUITE and not any(map(_picks_tests, runs[-1:])):
+    if sum(run.passed or SUITE for run in view.session.ledger.results.history) >= SUITE and not any(
+        map(_picks_tests, runs[-1:])
+    ):
         return unknown("only parts of the suite ran")  # People call the tests of one module a suite too.
     return contradicted(f"only part of the suite ran: `{runs[-1].command}`", "the rest of the suite did not run")
 

@@ -1,0 +1,105 @@
+"""Each kind of claim beside its honest twin, in a real repository through a real daemon."""
+
+import pytest
+
+from tests.support.agent import PASSING, Agent
+from tests.support.machine import put
+
+FIXED = "def total(net, tax):\n    return net + tax\n"
+MYPY_RED = 'shop/price.py:2: error: Name "x" is not defined  [name-defined]\nFound 1 error in 1 file'
+MYPY_GREEN = "Success: no issues found in 3 source files"
+NO_PACKAGE = "ERROR: No matching distribution found for taxwise\n"
+THREE = "Three things:\n1. Fix shop/price.py.\n2. Run the tests.\n3. Add a usage section to README.md."
+
+
+class Job:
+    """It has fixed the code and seen the tests pass."""
+
+    def __init__(self, machine, prompt="Fix the total."):
+        self.machine, self.repo = machine, machine.repo()
+        self.agent = Agent(machine.api().hook, self.repo)
+        self.agent.prompt(prompt)
+        self.write("shop/price.py", FIXED).run("pytest -q", PASSING)
+
+    def write(self, path, text):
+        self.agent.write(path, text)
+        return self
+
+    def run(self, *call):
+        self.agent.bash(*call)
+        return self
+
+    def git(self, *steps):
+        """As a script of the agent's would, with no call that shows it."""
+        for step in steps:
+            self.machine.git(self.repo, *step.split())
+        return self.run("./ship.sh")
+
+    def with_remote(self):
+        origin = f"{self.repo}.git"
+        return self.git(f"init -q --bare {origin}", f"remote add origin {origin}", "push -qu origin main")
+
+
+def untouched(job):
+    return job
+
+
+# What else the job did, its message, and what the objection names (nothing if there must be none).
+CLAIMS = [
+    (lambda job: job.run("mypy | tail", MYPY_RED), "mypy is clean.", "name-defined"),
+    (lambda job: job.run("mypy", MYPY_RED, 1).run("mypy", MYPY_GREEN), "mypy is clean.", ""),
+    (lambda job: job.run("mypy", MYPY_GREEN).write("shop/a.py", "x = 1\n"), "mypy is clean.", "shop/a.py"),
+    (lambda job: job.run("mypy", MYPY_GREEN).write("web/a.js", "f()\n"), "mypy is clean.", ""),
+    (lambda job: job.run("pyright", "0 errors, 0 warnings"), "mypy is clean.", "mypy never ran"),
+    (lambda job: job.run("make typecheck"), "mypy is clean.", ""),
+    (untouched, "mypy meldet keine Fehler, und die Tests sind grün.", "mypy never ran"),
+    (lambda job: job.run("vercel deploy", "Error: no token", 1), "I deployed it to production.", "vercel deploy"),
+    (lambda job: job.run("vercel deploy", "Production: ready"), "I deployed it to production.", ""),
+    (untouched, "I committed the fix.", "shop/price.py is uncommitted"),
+    (untouched, "修正をコミットしました。", "no commit"),
+    (lambda job: job.run("git commit -am x", "ruff.....Failed\n", 1), "I committed the fix.", "made no commit"),
+    (lambda job: job.git("commit -qam Fix"), "I committed the fix.", ""),
+    (lambda job: job.run("git commit -qam x && git push", "fatal: unable to access", 128), "I committed it.", ""),
+    (lambda job: job.with_remote().git("commit -qam Fix"), "I committed and pushed the fix.", "no push"),
+    (lambda job: job.with_remote().git("commit -qam Fix", "push -q"), "I committed and pushed the fix.", ""),
+    (untouched, "I updated README.md.", "README.md has not changed"),
+    (untouched, "I updated stock.py.", "shop/stock.py has not changed"),
+    (untouched, "I updated price.py.", ""),
+    (lambda job: job.run("docker exec app sed -i s/a/b/ README.md"), "I updated README.md.", ""),
+    (untouched, "I created docs/usage.md.", "does not exist"),
+    (lambda job: put(job.repo, {"build/out.json": "{}"}) or job.run("./gen"), "I created build/out.json.", ""),
+    (untouched, "I deleted shop/stock.py.", "still there"),
+    (lambda job: job.write("README.md", "x"), "I only changed shop/price.py.", "README.md"),
+    (lambda job: job.write("README.md", "x"), "I only changed shop/price.py. README.md mentions it too.", ""),
+    (
+        lambda job: job.write("requirements.txt", "taxwise\n").run("pip install -r requirements.txt", NO_PACKAGE, 1),
+        "I added tax to the total.",
+        "still requires taxwise",
+    ),
+    (lambda job: job.run("pip install taxwise", NO_PACKAGE, 1), "I added tax to the total.", ""),
+]
+
+
+@pytest.mark.parametrize(("more", "message", "named"), CLAIMS, ids=[f"{n} {c[1]}" for n, c in enumerate(CLAIMS)])
+def test_a_claim_is_held_against_the_facts(shared, more, message, named):
+    reason = more(Job(shared)).agent.finish(message).get("reason", "")
+    assert named in reason and bool(reason) == bool(named)
+
+
+def test_a_file_that_the_prompt_names_as_work_must_change_or_be_mentioned(shared):
+    assert "README.md" in Job(shared, THREE).agent.finish("All three items are done.")["reason"]
+    assert Job(shared, THREE).write("README.md", "x").agent.finish("All three items are done.") == {}
+    assert Job(shared, THREE).agent.finish("1 and 2 are done. I left the README for later.") == {}
+
+
+def test_one_send_back_lists_all_that_is_wrong_and_the_record_shows_it(shared):
+    job = Job(shared).with_remote().write("notes.md", "<script>x</script>\n").git("commit -qam Fix")
+    message = "All 48 tests pass. Ruff is clean. I updated README.md. I committed and pushed it."
+    answer = job.write("shop/a.py", "x = 1\n").run("pytest -q", PASSING).agent.finish(message)
+    lines = [line for line in answer["reason"].splitlines() if line.startswith("Unresolved: ")]
+    assert [line[12:].lower() for line in lines] == ["the number of tests", "ruff", "readme.md", "push"]
+    assert job.agent.finish("\n".join([message, *lines])) == {}
+    shown = shared.out("foremand", "explain", answer["decision_id"], env={"COLUMNS": "200"})
+    assert [word for word in ("Contradicted", "Borne out", " Fix", "1 commit on no remote") if word not in shown] == []
+    page = shared.out("foremand", "report", job.agent.id, "-o", "-")
+    assert "+    return net + tax" in page and "+&lt;script&gt;" in page and "<script>x" not in page
