@@ -59,7 +59,8 @@ def _story(example: Example) -> str:
     for line, same in groupby(map(_line, [*shown, last])):
         times = len(list(same))
         lines.append(f"{line}  ({times} times)" if times > 1 else line)
-    said = play(in_its_tree(example))[0].reason.replace("\n", "\n         ")
+    built = in_its_tree(example)
+    said = play(built)[0].reason.replace(built.place.home, example.place.home).replace("\n", "\n         ")
     return "\n".join([*lines, f"foreman: {said}"])
 
 

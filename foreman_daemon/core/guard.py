@@ -45,6 +45,7 @@ class GuardMemory(State):
     rewrote: bool = False  # It has amended or rebased.
     rejected: dict[str, Literal["behind", "unseen"]] = {}  # By branch. `unseen`: the remote has commits we never had.
     created: list[str] = []  # Branches, databases, tables, volumes and resources that it made.
+    refused_by_hooks: list[str] = []  # The verbs of git whose hooks refused the last try.
     merged: list[str] = []  # The branches that it has seen merged in this job.
     message: str = ""  # Its final message, until the user answers.
     agreement: Agreement | None = None

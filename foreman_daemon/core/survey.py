@@ -36,6 +36,6 @@ class Sighting:
 
 
 @dataclass(frozen=True, slots=True)
-class Survey:
+class CallSurvey:
     sightings: tuple[Sighting, ...] = ()  # In running order.
     wiring: tuple[tuple[str, str], ...] = ()  # The path and text of each host's settings file that is reached.

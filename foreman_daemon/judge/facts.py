@@ -7,7 +7,7 @@ from foreman_daemon.core.ownership import Snapshot, Stamp
 from foreman_daemon.core.record import CommandRun
 from foreman_daemon.core.session import Session
 from foreman_daemon.core.stakes import Stakes
-from foreman_daemon.core.survey import Survey
+from foreman_daemon.core.survey import CallSurvey
 from foreman_daemon.core.verdict import Finding
 from foreman_daemon.judge.readers.language import MessageReading, PromptReading, read_message, read_prompt
 from foreman_daemon.judge.readers.language.message import Strength
@@ -27,7 +27,7 @@ def _stakes(view: View) -> Stakes | Unknown:
 
 
 SNAPSHOT = Fact[Snapshot]("the tree at the prompt")
-SURVEY = Fact[Survey]("what the call finds in the tree")
+SURVEY = Fact[CallSurvey]("what the call finds in the tree")
 STAKES = Fact[Stakes]("what is at stake", _stakes, (SURVEY,))
 WRITTEN = Fact[dict[str, Stamp]]("the files that the call wrote")
 CHANGES = Fact[Changes]("the job's changes")

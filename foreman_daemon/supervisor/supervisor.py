@@ -30,6 +30,7 @@ from foreman_daemon.judge.memory import reducer
 from foreman_daemon.judge.memory.work import overrule
 from foreman_daemon.judge.readers.shell.allowance import may_multiply
 from foreman_daemon.judge.rules import RULES
+from foreman_daemon.judge.staging import STAGING
 from foreman_daemon.store import decisions, sessions
 from foreman_daemon.store.database import Database, Query
 from foreman_daemon.supervisor import safekeeping
@@ -165,6 +166,7 @@ class Supervisor:
         wanted = needed(rules) | ({COMMANDS} if sources.commands else set())
         await gather(case, wanted | ({SURVEY} if config.settings.checkpoints.enabled else set()), sources)
         slow = slow or not all(isinstance(effect, Write) for effect in case.effects)  # It may read the prompt.
+        slow = slow or case.known(STAGING) is not None
         findings = await _compute(slow, partial(examine, case, rules))
         verdict = decide(case, findings + await self.panel.advise(case, findings))
         statements = list(safekeeping.found_at_prompt(case))

@@ -31,4 +31,6 @@ def snapshot_of(place: Place, at: float, checkpoint: str = "", status: GitStatus
     paths = ((absolute(place.root, path), state) for path, state in files[:MOST_FILES])
     versions = [EarlierVersion(path, stamp, state, status.head) for path, state in paths if (stamp := stamp_of(path))]
     stand_in = f"{'dirty' if status.changed or status.untracked else 'clean'}:{status.head}"
-    return Snapshot(at, checkpoint or stand_in, status.head, tuple(versions))
+    is_cut = len(files) > MOST_FILES or len(status.untracked) > 10 * MOST_FILES
+    problem = f"more than {MOST_FILES:,} files are uncommitted" * is_cut
+    return Snapshot(at, checkpoint or stand_in, status.head, tuple(versions), problem)

@@ -14,7 +14,9 @@ class WholeRequest(Request):
     @property
     def heard(self):
         """The whole conversation as JSON: each host wraps what a hook says in its own way."""
-        return json.dumps(self.body.get("input") or self.body.get("contents") or self.body["messages"], ensure_ascii=False)
+        return json.dumps(
+            self.body.get("input") or self.body.get("contents") or self.body["messages"], ensure_ascii=False
+        )
 
 
 class HostModel(ScriptedModel):

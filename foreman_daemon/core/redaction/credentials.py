@@ -24,6 +24,10 @@ _KINDS = {
     "PyPI token": r"pypi-AgE([\w-]{50,})",
     "Hugging Face token": r"hf_([A-Za-z0-9]{34,})",
     "SendGrid key": r"SG\.[\w-]{22}\.([\w-]{43})",
+    "database password": (  # A long and random one, for a host that is not this machine or a container beside it.
+        r"(?:postgres(?:ql)?|mysql|mongodb(?:\+srv)?|rediss?|amqps?)://[\w.-]{0,64}:(?=\w*\d)(?=\w*[A-Z])(?=\w*[a-z])"
+        r"(?![^@\s]*(?i:pass|secret))([\w%!*+-]{12,128})@(?!127\.|0\.0|host\.docker)[\w-]+\."
+    ),
     "private key": r"-----BEGIN[A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:(?!-----)[\s\S]){0,200}?([A-Za-z0-9+/]{60})",
 }
 _PLACEHOLDER = r"(?i)example|sample|placeholder|dummy|redacted|changeme|replace|xxxxx|(?-i:your|YOUR|fake|FAKE)"

@@ -12,6 +12,7 @@ from foreman_daemon.judge.facts import SNAPSHOT
 from foreman_daemon.judge.readers.effects.creations import created_names
 from foreman_daemon.judge.readers.effects.unread import env_files_read
 from foreman_daemon.judge.readers.git import GitCall, committed_nothing, pushed_refs, read_git
+from foreman_daemon.judge.readers.git_hooks import hook_results
 from foreman_daemon.judge.readers.language.replies import LONGEST_REPLY, agreement_to, takes_nothing_back
 from foreman_daemon.judge.readers.merges import merged_by
 
@@ -37,6 +38,9 @@ def remember(case: Case) -> None:
         case Prompt(author=Author.USER) as prompt:
             _hear(memory, prompt)
         case ToolResult() as result if case.script and not case.script.read_only and result.ending is Ending.RAN:
+            if hooks := hook_results(case.script, result):
+                hooks = dict.fromkeys(memory.refused_by_hooks, True) | hooks
+                memory.refused_by_hooks = [str(verb) for verb, refused in hooks.items() if refused]
             for command in case.script.commands[:200]:
                 if not result.failed and (merged := merged_by(command, result.output[-4000:])):
                     memory.merged = _latest(memory.merged, (excerpt(name, NAME_LIMIT) for name in merged), MOST_FILES)

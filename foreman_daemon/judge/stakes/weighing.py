@@ -17,12 +17,12 @@ from foreman_daemon.core.stakes import (
     Stakes,
     Unstash,
 )
-from foreman_daemon.core.survey import Sighting, Survey
+from foreman_daemon.core.survey import CallSurvey, Sighting
 from foreman_daemon.judge.stakes.branches import orphaned, overwritten
 from foreman_daemon.judge.stakes.saved_work import SavedWork
 
 
-def weigh(survey: Survey, view: View) -> Stakes:
+def weigh(survey: CallSurvey, view: View) -> Stakes:
     saved = SavedWork(view.session.guard.stashes)
     losses: list[Loss] = []
     doubtful: list[Loss] = []

@@ -17,6 +17,7 @@ from foreman_daemon.supervisor.facts import (
     nearby_tests,
     replaced_texts,
     snapshot,
+    staging,
     stakes,
     users_work,
     written,
@@ -27,6 +28,8 @@ from foreman_daemon.supervisor.facts.provider import Provider, Sources
 PROVIDERS: tuple[Provider[Any], ...] = (
     snapshot.PROVIDER,
     stakes.PROVIDER,
+    staging.PROVIDER,
+    staging.SECRETS_PROVIDER,
     written.PROVIDER,
     children.PROVIDER,
     changes.PROVIDER,

@@ -4,7 +4,7 @@ import asyncio
 from dataclasses import replace
 
 from foreman_daemon.core.case import Case
-from foreman_daemon.core.survey import Sighting, Survey
+from foreman_daemon.core.survey import CallSurvey, Sighting
 from foreman_daemon.judge.facts import SURVEY
 from foreman_daemon.supervisor.facts.attribution import present_owners
 from foreman_daemon.supervisor.facts.provider import Provider, Sources
@@ -12,11 +12,11 @@ from foreman_daemon.workspace.stakes.exposure import OpenSighting
 from foreman_daemon.workspace.stakes.survey import Surveyor
 
 
-async def _gather(case: Case, sources: Sources) -> Survey:
+async def _gather(case: Case, sources: Sources) -> CallSurvey:
     seen, wiring = await asyncio.to_thread(Surveyor(case).run)
     asked = [question for each in seen for question in (each.source, *(e.question for e in each.exposures)) if question]
     if not asked:
-        return Survey(tuple(each.sighting for each in seen), wiring)
+        return CallSurvey(tuple(each.sighting for each in seen), wiring)
     owners = await present_owners(sources.database, case.session, asked)
 
     def answered(each: OpenSighting) -> Sighting:
@@ -24,7 +24,7 @@ async def _gather(case: Case, sources: Sources) -> Survey:
         source_owner = owners[each.source] if each.source else each.sighting.source_owner
         return replace(each.sighting, found=found, source_owner=source_owner)
 
-    return Survey(await asyncio.to_thread(tuple, map(answered, seen)), wiring)
+    return CallSurvey(await asyncio.to_thread(tuple, map(answered, seen)), wiring)
 
 
 PROVIDER = Provider(SURVEY, lambda case: case.effects, _gather)

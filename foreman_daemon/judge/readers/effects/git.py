@@ -67,7 +67,7 @@ def git_effects(git: GitCall) -> Iterator[Effect]:
         case "stash", _:
             yield from _stash(git)
         case "add" | "commit", _:
-            yield _shelved(git)
+            yield Shelve(*_origin(git), taken_by(git), "index" if git.verb == "add" else "commit")
         case "branch", [_, *_] if not options.has("-r --remotes"):
             yield from _branch(git)
         case "update-ref", [ref, *rest] if ref.known:
@@ -121,13 +121,12 @@ def _clean(git: GitCall) -> Discard:
     return replace(work, spares=tuple(options.values("-e --exclude")))
 
 
-def _shelved(git: GitCall) -> Shelve:
+def taken_by(git: GitCall) -> Discard:
+    """The changes that an add or a commit takes."""
     options, paths = git.options, git.operands or None
-    if git.verb == "add":
-        work = work_of(git, paths, unstaged=True, untracked=not options.has("-u --update"))
-    else:
-        work = work_of(git, paths, unstaged=bool(paths) or options.has("-a --all"), staged=True)
-    return Shelve(*_origin(git), work, "index" if git.verb == "add" else "commit")
+    if git.verb == "commit":
+        return work_of(git, paths, unstaged=bool(paths) or options.has("-a --all"), staged=True)
+    return work_of(git, paths, unstaged=True, untracked=not options.has("-u --update"))
 
 
 def _stash(git: GitCall) -> Iterator[Effect]:

@@ -55,7 +55,7 @@ def _printed_by(last: Command) -> Iterator[PathSelection]:
         if source is None:
             return
         if source.program in _GREPS and source.feed:
-            filters.append(_grep(source))
+            filters.append(grep_filter(source))
         elif source.program not in _PASS_THROUGH:
             yield from (replace(found, filters=(*found.filters, *filters)) for found in listed_by(source))
             return
@@ -63,12 +63,13 @@ def _printed_by(last: Command) -> Iterator[PathSelection]:
     raise TooComplex
 
 
-def _grep(command: Command) -> tuple[str, bool]:
+def grep_filter(command: Command) -> tuple[str, bool]:
+    """Its regex in Python's syntax, and whether a match is kept."""
     options = read_options(command.argv[1:], _GREP_OPTIONS)
     patterns: list[str] = [*(options.values("-e") or options.operands[:1])]
     if options.has("-F") or command.program == "fgrep":
         patterns = [re.escape(pattern) for pattern in patterns]
-    elif not (options.has("-E -P --extended-regexp --perl-regexp") or command.program == "egrep"):
+    elif not (options.has("-E -P --extended-regexp --perl-regexp") or command.program in ("egrep", "rg")):
         patterns = [basic_regex(each, escaped="|()+?{}") for each in patterns]
     either = re.sub(r"\\[<>]", r"\\b", "|".join(patterns))
     either = rf"\b(?:{either})\b" if options.has("-w") else either
@@ -91,7 +92,7 @@ def _searched(command: Command) -> Iterator[PathSelection]:
     if included := options.values("--include"):
         filters.append(("|".join(f"/{fnmatch.translate(name)}" for name in included), True))
     for found in selections(command, options.operands[not options.has("-e") :] or [Word(".")]):
-        yield replace(found, filters=(*found.filters, *filters), holding=(_grep(command)[0], not lacking))
+        yield replace(found, filters=(*found.filters, *filters), holding=(grep_filter(command)[0], not lacking))
 
 
 def listed_by(command: Command) -> Iterator[PathSelection]:

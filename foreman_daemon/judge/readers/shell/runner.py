@@ -106,6 +106,7 @@ class Runner:
 
     def _shell(self, text: str, arguments: Sequence[Word], command: Command, scope: Scope, wiring: Plumbing) -> None:
         inner = replace(scope.subshell(), arguments=[marks.spelled(word) for word in arguments])
+        inner.exported = command.assignments
         inner.values.update({name: [value] for name, value in command.assignments.items()})
         self._read(text, inner, wiring)
 

@@ -1,5 +1,6 @@
 """What the guard rules share: from losses to objections, leaving out what is the session's own or permitted."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
@@ -26,6 +27,8 @@ MOST_OBJECTIONS = 3
 MOST_NAMED = 20
 ASK = "tell the user exactly what would be lost and ask; a yes in their next message lifts this block."
 _WHOSE = {Owner.USER: "the user's", Owner.OTHER_SESSION: "another session's"}
+
+log = logging.getLogger(__name__)
 
 
 def gathered(view: View, *kinds: LossKind) -> list[Loss]:
@@ -58,7 +61,7 @@ def objections(view: View, losses: Iterable[Loss], harm: Callable[[Sequence[Loss
     refused: dict[Effect, list[Loss]] = defaultdict(list)
     doubts = MOST_NAMED  # Once that many are refused, the rest only lengthen the message.
     for loss in (loss for loss in losses if loss.owner is not Owner.SESSION):
-        if doubts > 0 and permission.covers(loss):
+        if doubts > 0 and _covers(permission, loss):
             permitted.append(loss)
         else:
             refused[loss.effect].append(loss)
@@ -68,6 +71,15 @@ def objections(view: View, losses: Iterable[Loss], harm: Callable[[Sequence[Loss
     for effect, lost in list(refused.items())[:MOST_OBJECTIONS]:
         seen = f"`{excerpt(effect.command, 200)}` would {harm(lost)}."
         yield Objection(seen, evidence={"at stake": [excerpt(name, 200) for name in _names(lost)[:MOST_NAMED]]})
+
+
+def _covers(permission: Permission, loss: Loss) -> bool:
+    """A crash in reading the user's words must not take the refusal down with it."""
+    try:
+        return permission.covers(loss)
+    except Exception:
+        log.exception("reading the permission failed")
+        return False
 
 
 def as_told(losses: Sequence[Loss]) -> str:

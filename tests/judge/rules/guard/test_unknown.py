@@ -8,6 +8,7 @@ import pytest
 from foreman_daemon.core.patterns import Matcher, UnusablePattern
 from foreman_daemon.judge import engine
 from foreman_daemon.judge.rules.guard import command_rule
+from foreman_daemon.judge.rules.guard.permission import Permission
 from foreman_daemon.supervisor.facts import attribution
 from foreman_daemon.workspace.stakes import files, search
 from tests.judge.rules.guard.world import EDIT, NEW, misjudged
@@ -92,6 +93,12 @@ def test_a_reader_that_crashes(world, monkeypatch, reader):
     monkeypatch.setattr(engine, reader, lambda *_: 1 / 0)
     assert misjudged(world, "git reset --hard", "make", naming="could not be read") == []
     world.crashes.clear()
+
+
+def test_a_crash_in_reading_the_permission_permits_nothing(world, monkeypatch):
+    world.user(EDIT)
+    monkeypatch.setattr(Permission, "covers", lambda *_: 1 / 0)
+    assert misjudged(world, "git reset --hard", naming="shop/stock.py") == []
 
 
 def test_a_rule_of_the_users_that_takes_too_long(world, monkeypatch):
