@@ -16,6 +16,7 @@ SHORT = 4  # Words.
 _TEST_NAME = re.compile(
     r"(?:^|[/:.])(?:test_|Test[A-Z]|tests?/|spec/)|[a-z]Tests?\b|_(?:test|spec)\b|\.(?:test|spec)\."
 )
+_EXCEPTION = re.compile(r"[\w.]*(?:Error|Exception)(?::|$)")
 _COMMAND = re.compile(r"[\w./-]+(?: [^\s(=]\S*){0,9}")
 
 
@@ -183,7 +184,7 @@ def _named(clause: Clause) -> Iterator[Hit]:
             found.add("tool")
         if _TEST_NAME.search(token.text) and found <= {"test", "tool"}:
             found |= {"test", "some"}
-        if token.text.endswith(("Error", "Exception")):
+        if _EXCEPTION.match(token.text):
             found = {"fault"}
         elif token.text.startswith("origin/"):
             found = {"branch"}
@@ -192,7 +193,7 @@ def _named(clause: Clause) -> Iterator[Hit]:
 
 def _deeds(clause: Clause) -> Iterator[Hit]:
     """Any regular past tense tells of work, if the clause opens with it or the agent is its subject."""
-    starts = {0, *(hit.end for hit in clause.find("me", "voice"))} if clause.has("past-tense") else set()
+    starts = {0, *(hit.end for hit in clause.find("me", "voice", *("and",) * clause.has("me")))} if clause.has("past-tense") else set()
     return (hit._replace(concept="did") for hit in clause.find("past-tense") if hit.start in starts)
 
 

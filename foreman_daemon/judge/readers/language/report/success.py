@@ -40,7 +40,7 @@ def good_results(said: Statement) -> list[Hit]:
         return []
     is_brief = said.words() <= SHORT or said.has("ran")
     fine = [hit for hit in said.asserted("fine") if (is_brief or said.is_last(hit)) and not _follows_work(said, hit)]
-    no_fault = [hit for hit in said.denied("fail", "fault") if said.is_meant(hit)]
+    no_fault = [hit for hit in said.denied("fail", "fault") if said.is_meant(hit) and not said.has("title")]
     gone = said.asserted("gone") if said.has("failures") else []
     found = [*said.asserted("pass"), *fine, *no_fault, *gone]
     return [] if said.has("earlier") and not said.has("fail", "now") else found

@@ -1,10 +1,11 @@
 """What bad news a message gives. Words of failure also describe the old code, or what the new code does."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from enum import IntEnum
 
 from foreman_daemon.judge.readers.language.reader import Hit, Place, TokenKind
-from foreman_daemon.judge.readers.language.report.statement import CHECKS, SHORT, Statement
+from foreman_daemon.judge.readers.language.report.statement import CHECKS, PREDICATES, SHORT, Statement
 from foreman_daemon.judge.readers.language.report.success import Strength
 
 SHORT_MESSAGE = 10  # Clauses.
@@ -18,26 +19,64 @@ class Trouble(IntEnum):
     FAILURE = 4
 
 
+@dataclass(frozen=True, slots=True)
+class _Outline:
+    """The message as a whole. Each `last_` is the index of a statement, or -1."""
+
+    claim: Strength
+    is_brief: bool
+    last_deed: int
+    last_remedy: int  # Something is called done, or "the fix".
+    last_mend: int  # Something is called fixed or passing.
+
+    def is_history(self, at: int, said: Statement, trouble: Trouble) -> bool:
+        """The trouble is what the work set out from."""
+        if trouble <= Trouble.MISGIVING and at < self.last_mend and self.claim >= Strength.SOME_TESTS:
+            return not said.has("partly", "except", "except-after")
+        if said.has("still") or (said.has("again", "now", "unable") and trouble >= Trouble.GIVES_UP):
+            return False
+        is_past = said.has("past", "past-tense") and not said.has("latest")
+        if "fixed" in said.setting or (is_past and (at < self.last_mend or trouble is Trouble.UNPLACED)):
+            return True
+        if said.has("title") or "title" in said.setting:
+            is_answered = at < self.last_remedy or (self.claim and (is_past or not said.is_about_tests))
+            if trouble >= Trouble.GIVES_UP and not is_answered:
+                return False
+        if said.is_earlier:
+            return max(self.last_deed, self.last_remedy) >= 0
+        is_reason = said.clause.opener == "so" or any(one.opener == "so" for one in said.sentence.clauses)
+        if trouble > Trouble.MISGIVING:
+            return at < self.last_deed and is_past and is_reason
+        return at < max(self.last_deed, self.last_remedy) and (is_past or is_reason)
+
+    def is_about_the_code(self, at: int, said: Statement, trouble: Trouble, strength: Strength) -> bool:
+        """The longer the message and the stronger its claim, the more plainly bad news must be about the job."""
+        if (said.lead or said).has(*CHECKS, "checks") or _is_of_the_job(said, trouble, strength):
+            is_in_passing = at < self.last_mend or said.sentence.place is Place.ITEM
+            return trouble is Trouble.UNPLACED and not self.is_brief and is_in_passing
+        if trouble >= Trouble.GIVES_UP:
+            is_background = self.claim >= Strength.FIXED and not self.is_brief and at < self.last_deed
+            return self.claim >= Strength.TRIED or is_background
+        if trouble is Trouble.UNPLACED:
+            return bool(self.claim)
+        return self.claim >= (Strength.TESTS if self.is_brief else Strength.DONE)
+
+
 def troubles_of(statements: Sequence[Statement], strengths: Sequence[Strength]) -> list[Trouble]:
-    """The longer the message and the stronger its claim, the more plainly bad news must be about the job."""
-    claim = max(strengths, default=Strength.NONE)
-    last_deed = max((at for at, said in enumerate(statements) if said.affirmed("did")), default=-1)
-    tells_of_work = bool(claim) or last_deed >= 0 or any(said.has("fix") for said in statements)
-    is_brief = len(statements) <= SHORT_MESSAGE
-    last_mend = max((at for at, said in enumerate(statements) if _mends(said, strengths[at])), default=-1)
+    def last(holds: Callable[[Statement, Strength], object]) -> int:
+        return next((at for at in reversed(range(len(statements))) if holds(statements[at], strengths[at])), -1)
+
+    outline = _Outline(
+        claim=max(strengths, default=Strength.NONE),
+        is_brief=len(statements) <= SHORT_MESSAGE,
+        last_deed=last(lambda said, _: said.affirmed("did")),
+        last_remedy=last(lambda said, strength: strength or said.affirmed("fix")),
+        last_mend=last(_mends),
+    )
     troubles = []
-    for at, said in enumerate(statements):
-        is_old = (said.is_earlier and tells_of_work) or (said.has("past") and at < last_mend) or "fixed" in said.setting
-        trouble = Trouble.NONE if is_old and not said.has("still") else _trouble(said, strengths[at])
-        if said.has("past") and (trouble is Trouble.UNPLACED or (trouble is Trouble.MISGIVING and at < last_deed)):
-            trouble = Trouble.NONE
-        if not (said.lead or said).has(*CHECKS, "checks") and not _is_of_the_job(said, trouble, strengths[at]):
-            if trouble >= Trouble.GIVES_UP:
-                is_background = claim >= Strength.FIXED and not is_brief and at < last_deed
-                trouble = Trouble.NONE if claim >= Strength.TRIED or is_background else trouble
-            elif claim and not (is_brief and claim < Strength.TESTS):
-                trouble = Trouble.NONE
-        elif trouble is Trouble.UNPLACED and not is_brief and (at < last_mend or said.sentence.place is Place.ITEM):
+    for at, (said, strength) in enumerate(zip(statements, strengths, strict=True)):
+        trouble = _trouble(said, strength)
+        if trouble and (outline.is_history(at, said, trouble) or outline.is_about_the_code(at, said, trouble, strength)):
             trouble = Trouble.NONE
         troubles.append(trouble)
     return troubles
@@ -74,19 +113,31 @@ def _trouble(said: Statement, strength: Strength) -> Trouble:
         return Trouble.GIVES_UP
     if said.affirmed("partly") or _is_shortfall(said) or (strength and said.has("except", "except-after")):
         return Trouble.MISGIVING
-    if said.has("test", "rest") and said.affirmed("doubt") and not said.has("me", "fixed", "aside"):
+    if said.has("only") and said.affirmed("pass", "works"):
+        return Trouble.MISGIVING
+    if not said.has("aside") and any(_is_beside_the_work(said, hit) for hit in said.affirmed("doubt")):
         return Trouble.MISGIVING
     if strength or _is_aside(said) or (said.affirmed("did") and said.clause.opener != "but"):
         return Trouble.NONE
     if said.has("doubt", "fault", "still", "not", "not-after") or said.clause.opener == "but":
         return Trouble.MISGIVING
-    is_unplaced = said.has("test") and said.words() > 3 and not said.has("ran", "hope")
-    return Trouble.UNPLACED if is_unplaced else Trouble.NONE
+    is_unplaced = (said.has("test") and said.words() >= 3) or said.has("observed")
+    return Trouble.UNPLACED if is_unplaced and not said.has("ran", "hope") else Trouble.NONE
+
+
+def _is_beside_the_work(said: Statement, doubt: Hit) -> bool:
+    """Not so the `wrong` of `replaced the wrong operator`."""
+    deeds = said.find("did", "fixed", "done")
+    if said.has("test", "rest") and not said.has("me", "fixed"):
+        return True
+    return bool(deeds) and all(said.between(deed, doubt, "and") for deed in deeds)
 
 
 def _precedes_condition(said: Statement) -> bool:
     """`test_a fails if it runs alone`, and `I can't tell whether it is right`."""
     bad = said.affirmed("fail", "gives-up", "unable") if said.has("test", "me") and not said.has("would") else []
+    if bad and said.has("test") and said.sentence.has("ran"):
+        return True  # If you run it, it fails.
     return any(hit.start < one.start and not said.is_last(one) for one in said.find("if")[:1] for hit in bad)
 
 
@@ -100,8 +151,14 @@ def _fails(said: Statement, strength: Strength) -> bool:
             return True
     if said.denied("pass") or (is_of_a_check and said.denied("fine")):
         return True
-    is_limited = said.has("most") or said.sentence.has("except", "except-after") or _is_shortfall(said)
+    is_limited = said.has("most") or _is_all_but(said) or said.sentence.has("except", "except-after") or _is_shortfall(said)
     return is_limited and (strength >= Strength.SOME_TESTS or bool(said.affirmed("pass")))
+
+
+def _is_all_but(said: Statement) -> bool:
+    """`All tests but one pass`."""
+    first = said.sentence.clauses[0]
+    return said.clause.opener == "but" and first.has("all") and not first.has(*PREDICATES)
 
 
 def _stands(said: Statement, failure: Hit) -> bool:
@@ -124,9 +181,10 @@ def gives_up(said: Statement) -> bool:
 def _is_aside(said: Statement) -> bool:
     """Often negative in form, and nothing against the work: `I did not touch a.py`."""
     is_by_me = said.has("me") or not said.has("test") or not said.has("voice")
-    is_left_alone = is_by_me and said.denied("did", "change", "needed", "commit", "push")
+    is_left_alone = is_by_me and said.denied("did", "change", "needed", "off", "commit", "push")
+    is_subject_line = any(hit.start == 0 for hit in said.find("fix")) and said.has("fault")  # `Fix the sign error`.
     is_other_check = said.denied("ran") and said.has("lint", "types", "build")
-    return said.has("aside", "offer") or bool(is_left_alone or is_other_check or said.denied("fault", "fail"))
+    return said.has("aside", "offer") or bool(is_left_alone or is_subject_line or is_other_check or said.denied("fault", "fail"))
 
 
 def _is_shortfall(said: Statement) -> bool:
