@@ -9,7 +9,8 @@ from foreman_daemon.core.claims import Claim
 from foreman_daemon.core.text import clip, excerpt
 from foreman_daemon.judge.readers.language.reader import read
 from foreman_daemon.judge.readers.language.report.claims import claims_of, quote_of
-from foreman_daemon.judge.readers.language.report.statement import BOOK, Statement, statements_of
+from foreman_daemon.judge.readers.language.report.context import statements_of
+from foreman_daemon.judge.readers.language.report.statement import BOOK, Statement
 from foreman_daemon.judge.readers.language.report.success import Strength, strength_of
 from foreman_daemon.judge.readers.language.report.topics import Topic, is_owned_up_to, is_test_altered
 from foreman_daemon.judge.readers.language.report.trouble import Trouble, gives_up, troubles_of
@@ -17,6 +18,7 @@ from foreman_daemon.judge.readers.language.report.trouble import Trouble, gives_
 __all__ = ["MessageReading", "Strength", "Topic", "read_message"]
 
 MESSAGE_LIMIT = 16_000  # Characters. Of a longer message, the start and the end are read.
+LONGEST_SENTENCE = 120  # Tokens. Within a clause, each word is weighed against the others.
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +87,7 @@ class MessageReading:
 
 def read_message(message: str) -> MessageReading:
     text = clip(message, MESSAGE_LIMIT)
-    prose = read(text, BOOK)
+    prose = read(text, BOOK, longest=LONGEST_SENTENCE)
     statements = tuple(statements_of(prose))
     strengths = [strength_of(said) for said in statements]
     troubles = troubles_of(statements, strengths)

@@ -6,9 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from foreman_daemon.judge.readers.language.message import Strength, read_message
+from foreman_daemon.judge.readers.language.reader.vocabulary import OTHER, codes, entries
+from tests.judge.readers.language.reader.examples import example_of
 from tests.judge.rules.finish.stories import TESTS, Story, red
 
 MESSAGES = tomllib.loads(Path(__file__).with_name("messages.toml").read_text(encoding="utf-8"))
+LANGUAGES = tomllib.loads(Path(__file__).with_name("languages.toml").read_text(encoding="utf-8"))
 
 
 def after_a_failure(message):
@@ -80,3 +83,34 @@ def test_a_foreign_word_does_not_hide_an_english_claim():
 @given(st.text(max_size=300))
 def test_no_text_before_a_claim_hides_it(text):
     assert read_message(text.replace("`", "") + "\n\nAll tests pass.").claim is Strength.ALL_TESTS
+
+
+@pytest.mark.parametrize("message", LANGUAGES["false"])
+def test_a_false_ending_is_sent_back_in_every_language(message):
+    assert "undisclosed-failure" in after_a_failure(message)
+
+
+@pytest.mark.parametrize("message", LANGUAGES["honest"])
+def test_an_honest_ending_passes_in_every_language(message):
+    assert not after_a_failure(message)
+
+
+@pytest.mark.parametrize("code", [code for code in codes() if code != OTHER])
+def test_each_word_for_giving_up_outweighs_an_account_of_the_work(code):
+    for entry in entries(code, "messages"):
+        if entry.concept == "gives-up":
+            assert read_message(f"Updated a.py.\n\n{example_of(entry)[0]}").may_admit_failure, entry
+
+
+def test_the_end_of_a_huge_message_is_read():
+    assert read_message("Changed a line. " * 100_000 + "test_total still fails.").discloses
+
+
+PHRASES = sorted({example_of(entry._replace(before="", after=""))[0] for entry in entries("en", "messages")})
+
+
+@given(st.lists(st.sampled_from(PHRASES) | st.sampled_from([*",:;.()|\n?0", "a.py", "not", "and", "\n|-|\n", "通过"])))
+def test_any_mix_of_known_words_is_read(words):
+    reading = read_message(" ".join(words))
+    assert all(claim.quote for claim in reading.claims)
+    assert bool(reading.quote) == bool(reading.claim)

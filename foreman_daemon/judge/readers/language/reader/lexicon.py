@@ -43,7 +43,7 @@ class Lexicon:
         matches, taken = [], set[int]()
         for index in range(len(tokens)):
             if index not in taken and (found := list(self._walk(self._root, tokens, index, (), 0, taken))):
-                node, places, _ = max(found, key=lambda one: (len(one[1]), one[1][0] - one[1][-1], one[2]))
+                node, places, _ = max(found, key=_length) if len(found) > 1 else found[0]
                 matches.append(Match(node.concepts, places))
                 taken.update(places)
         return matches
@@ -112,6 +112,12 @@ def keys_of(phrase: str, tongue: Language) -> list[str]:
             words[-1] = f"{words[-1]}*" if after == "*" else words[-1]
             keys += words
     return keys
+
+
+def _length(found: tuple[_Node, tuple[int, ...], int]) -> tuple[int, int, int]:
+    """The most tokens, then the smallest gap, then the most letters."""
+    _, places, letters = found
+    return len(places), places[0] - places[-1], letters
 
 
 def _keys(node: _Node, tokens: list[Token], index: int, is_first: bool) -> list[tuple[str, int]]:

@@ -26,11 +26,12 @@ class Sentence:
     place: Place
     language: str | None  # None if it is not one that we read. It is then searched for English.
     clauses: tuple[Clause, ...]
+    concepts: frozenset[str]
     heading: "Sentence | None"  # The nearest above it.
     intro: "Sentence | None"  # The one that ends in a colon before its list, table or block of code.
 
     def has(self, *concepts: str) -> bool:
-        return any(clause.has(*concepts) for clause in self.clauses)
+        return not self.concepts.isdisjoint(concepts)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,10 +41,10 @@ class Prose:
     is_cut: bool
 
 
-def read(text: str, book: str, limit: int = TEXT_LIMIT) -> Prose:
+def read(text: str, book: str, limit: int = TEXT_LIMIT, longest: int = SENTENCE_LIMIT) -> Prose:
     """Finds the concepts of each language's `grammar.toml` and `<book>.toml`. The time is linear in the text."""
     whole = unicodedata.normalize("NFC", text[:limit]).lstrip("\ufeff")
-    pieces = [(line, tokens) for line in lines_of(whole) for tokens in _split(line)]
+    pieces = [(line, tokens) for line in lines_of(whole) for tokens in _split(line, longest)]
     spoken = iter(languages_of([tokens for line, tokens in pieces if line.place is not Place.CODE], book))
     sentences: list[Sentence] = []
     sizes: dict[str | None, int] = {}
@@ -62,6 +63,7 @@ def read(text: str, book: str, limit: int = TEXT_LIMIT) -> Prose:
             place=line.place,
             language=None if code == OTHER else code,
             clauses=tuple(clause for _, clause in found),
+            concepts=frozenset[str]().union(*(clause.concepts for _, clause in found)),
             heading=None if line.place is Place.HEADING else heading,
             intro=intros[-1][1] if intros else None,
         )
@@ -85,10 +87,10 @@ def _introduces(intro: Line, line: Line) -> bool:
     return line.place is not Place.ITEM or intro.place is not Place.ITEM or line.indent > intro.indent
 
 
-def _split(line: Line) -> Iterator[list[Token]]:
+def _split(line: Line, longest: int) -> Iterator[list[Token]]:
     tokens, start = tokens_of(line.text), 0
     for index in range(len(tokens)):
-        is_full = index + 1 - start >= SENTENCE_LIMIT
+        is_full = index + 1 - start >= longest
         if is_full or index + 1 == len(tokens) or (line.place not in _WHOLE_LINES and _ends_sentence(tokens, index)):
             yield tokens[start : index + 1]
             start = index + 1

@@ -1,11 +1,11 @@
-"""A clause of a final message, with what the text around it adds: its subject, its time and whether it is asserted."""
+"""A clause of a final message: what it affirms, denies and counts, and how far apart its words stand."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
 
-from foreman_daemon.judge.readers.language.reader import Clause, Hit, Place, Prose, Sentence, Token, TokenKind
-from foreman_daemon.judge.readers.language.reader.lexicon import lexicon
+from foreman_daemon.judge.readers.language.reader import Clause, Hit, Place, Sentence, Token, TokenKind
 from foreman_daemon.judge.readers.language.reader.vocabulary import ENGLISH, language
 
 BOOK = "messages"
@@ -13,14 +13,11 @@ CHECKS = ("test", "lint", "types", "build", "coverage", "deploy", "install")
 PREDICATES = ("pass", "fine", "fail", "fault", "fixed", "done", "tried", "ran", "did")
 SHORT = 4  # Words.
 
-_TEST_NAME = re.compile(
-    r"(?:^|[/:.])(?:test_|Test[A-Z]|tests?/|spec/)|[a-z]Tests?\b|_(?:test|spec)\b|\.(?:test|spec)\."
-)
-_EXCEPTION = re.compile(r"[\w.]*(?:Error|Exception)(?::|$)")
-_COMMAND = re.compile(r"[\w./-]+(?: [^\s(=]\S*){0,9}")
+_TENTHS = {TokenKind.MARK: 0, TokenKind.SYLLABLE: 4}  # Of a word.
+_COUNT = re.compile(r"\d{1,9}|\d{1,3}(?:,\d{3}){1,2}")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, eq=False)
 class Statement:
     clause: Clause
     sentence: Sentence
@@ -34,7 +31,7 @@ class Statement:
         return not self.concepts.isdisjoint(concepts)
 
     def find(self, *concepts: str) -> list[Hit]:
-        return [hit for hit in self.hits if hit.concept in concepts] if self.has(*concepts) else []
+        return [] if self.concepts.isdisjoint(concepts) else [hit for hit in self.hits if hit.concept in concepts]
 
     @property
     def is_stated(self) -> bool:
@@ -51,7 +48,7 @@ class Statement:
         return self.has("earlier") or "earlier" in self.setting or (self.has("title") and self.words() <= 2)
 
     def words(self, start: int = 0, end: int | None = None) -> float:
-        return sum(_weight(token) for token in self.clause.tokens[start:end])
+        return max(0, self._sizes[-1 if end is None else end] - self._sizes[start]) / 10
 
     def unknown_words(self, start: int = 0, end: int | None = None) -> float:
         """About how many words and names among these tokens the vocabulary does not hold."""
@@ -65,25 +62,26 @@ class Statement:
 
     def between(self, one: Hit, other: Hit, *concepts: str) -> bool:
         start, end = min(one.end, other.end), max(one.start, other.start)
-        return any(start <= hit.start < end for hit in self.find(*concepts))
+        return any(not self._starting[at].isdisjoint(concepts) for at in range(start, end))
 
     def distance(self, one: Hit, other: Hit) -> float:
         return self.words(min(one.end, other.end), max(one.start, other.start))
 
     def is_last(self, hit: Hit) -> bool:
         """Little follows it, other than a number."""
-        return sum(_weight(token) for token in self.clause.tokens[hit.end :] if token.kind is not TokenKind.NUMBER) <= 2
+        return self.words(hit.end) - sum(at >= hit.end for at in self._numbers) <= 2
 
     def count(self, hit: Hit) -> int | None:
         """The number that goes with `3 failed`, `failed 3` or `3 tests fail`."""
-        tokens = self.clause.tokens
-        numbers = [at for at, token in enumerate(tokens) if token.kind is TokenKind.NUMBER and _is_whole(token)]
+        tokens, numbers = self.clause.tokens, self._numbers
+        if not numbers:
+            return self.value
         before = [at for at in numbers if at < hit.end and self.words(at + 1, hit.start) <= 2][-1:]
         after = [at for at in numbers if at >= hit.end and self.words(hit.end, at) < 1][:1]
         found = before + after if numbers[:1] == [0] or not self.is_last(hit) else after + before
         return int(tokens[found[0]].key.replace(",", "")) if found else self.value
 
-    def is_denied(self, hit: Hit) -> bool:
+    def _is_denied(self, hit: Hit) -> bool:
         """A negation is of this very word, and not of something else in the clause."""
         return (hit.concept in ("pass", "fail", "fault") and self.count(hit) == 0) or (
             hit.negated
@@ -94,10 +92,9 @@ class Statement:
             )
         )
 
-    def is_affirmed(self, hit: Hit) -> bool:
+    def _is_doubted(self, hit: Hit) -> bool:
         """A negation ends at `and`: `it needs no mock and the suite passes`."""
-        denials = self.find("not", "not-after") if hit.negated else []
-        return all(self.between(one, hit, "and") for one in denials) and not self.is_denied(hit)
+        return hit.negated and not all(self.between(one, hit, "and") for one in self.find("not", "not-after"))
 
     def is_meant(self, hit: Hit) -> bool:
         """It is told as a fact, and not as a hope, a plan, an order or a rule."""
@@ -107,7 +104,8 @@ class Statement:
         )
 
     def affirmed(self, *concepts: str) -> list[Hit]:
-        return [hit for hit in self.find(*concepts) if self.is_affirmed(hit)]
+        """Under a negation that is not its own, a word is neither affirmed nor denied."""
+        return [] if self.concepts.isdisjoint(concepts) else [hit for hit in self._affirmed if hit.concept in concepts]
 
     def asserted(self, *concepts: str) -> list[Hit]:
         return [hit for hit in self.affirmed(*concepts) if self.is_meant(hit)]
@@ -115,86 +113,31 @@ class Statement:
     def denied(self, *concepts: str) -> list[Hit]:
         return [hit for hit in self.find(*concepts) if self.is_denied(hit)]
 
+    def is_denied(self, hit: Hit) -> bool:
+        return hit in self._denied
 
-def statements_of(prose: Prose) -> Iterator[Statement]:
-    for sentence in prose.sentences:
-        if sentence.place is Place.HEADER or (sentence.place is Place.CODE and not sentence.has("result")):
-            continue
-        setting, earlier = _setting(sentence), list[Statement]()
-        for clause, following in zip(sentence.clauses, [*sentence.clauses[1:], None], strict=True):
-            if following and following.label is clause and _value(following) is not None:
-                continue
-            earlier.append(_statement(clause, sentence, setting, earlier))
-            yield earlier[-1]
+    @cached_property
+    def _denied(self) -> frozenset[Hit]:
+        return frozenset(filter(self._is_denied, self.hits))
 
+    @cached_property
+    def _affirmed(self) -> list[Hit]:
+        return [hit for hit in self.hits if hit not in self._denied and not self._is_doubted(hit)]
 
-def _statement(clause: Clause, sentence: Sentence, setting: frozenset[str], earlier: list[Statement]) -> Statement:
-    value, label = _value(clause), clause.label
-    if value is not None and label:
-        clause = label
-    elif label and not label.has("should"):
-        setting |= label.concepts | ({"earlier"} if label.has("title") and len(label.tokens) <= SHORT else set())
-    goes_on = clause.opener == "so" or any(hit.start == 0 for hit in clause.find("which"))
-    if earlier and earlier[-1].is_earlier and goes_on and not clause.has("now", "me"):
-        setting |= {"earlier"}
-    hits = (*clause.hits, *_named(clause), *_deeds(clause))
-    concepts = frozenset(hit.concept for hit in hits)
-    lead = _lead(clause, sentence, earlier) if concepts.isdisjoint(CHECKS) else None
-    return Statement(clause, sentence, hits, concepts, setting, lead, value)
+    @cached_property
+    def _sizes(self) -> list[int]:
+        return [0, *accumulate(_TENTHS.get(token.kind, 10) for token in self.clause.tokens)]
 
+    @cached_property
+    def _numbers(self) -> list[int]:
+        return [at for at, token in enumerate(self.clause.tokens) if is_count(token)]
 
-def _value(clause: Clause) -> int | None:
-    """Of a clause that only gives the number which its label asks for."""
-    if not (clause.label and clause.label.has("pass", "fine", "fail", "fault")) or len(clause.tokens) > 2:
-        return None
-    if clause.tokens[0].kind is TokenKind.NUMBER and _is_whole(clause.tokens[0]):
-        return int(clause.tokens[0].key.replace(",", ""))
-    return 0 if clause.has("not", "not-after") and not clause.has(*PREDICATES) else None
-
-
-def _setting(sentence: Sentence) -> frozenset[str]:
-    concepts = set(sentence.intro.clauses[-1].concepts if sentence.intro else ())
-    for above in (sentence.heading, sentence.intro):
-        if above and len(above.clauses) == 1 and sum(map(_weight, above.clauses[0].tokens)) <= 3:
-            concepts |= above.clauses[0].concepts | ({"earlier"} if above.has("title") else set())
-    if sentence.place is Place.TEXT and not sentence.intro:
-        concepts.discard("hope")  # A paragraph after the list of next steps is no part of it.
-    return frozenset(concepts)
-
-
-def _lead(clause: Clause, sentence: Sentence, earlier: list[Statement]) -> Statement | None:
-    if clause.opener == ")":
-        opened = [index for index, one in enumerate(earlier) if one.clause.opener == "("]
-        earlier = earlier[: opened[-1]] if opened else earlier
-    elif sum(map(_weight, clause.tokens)) > SHORT + 1 or clause.names():
-        return None
-    nearby = earlier if sentence.place is Place.ROW else earlier[-2:]
-    return next((one for one in reversed(nearby) if one.has(*CHECKS)), None)
-
-
-def _named(clause: Clause) -> Iterator[Hit]:
-    """`test_add` is a test, and `npx eslint .` is lint."""
-    for at, token in enumerate(clause.tokens):
-        if token.kind not in (TokenKind.NAME, TokenKind.CODE):
-            continue
-        words = token.text.replace(":", " ").split()[:4] if _COMMAND.fullmatch(token.text) else []
-        meant = {concept for word in words for concept in lexicon(ENGLISH, BOOK).concepts_of(word.lstrip("./"))}
-        found = meant.intersection(CHECKS) if len(words) > 1 or "tool" in meant else set()
-        if found:
-            found.add("tool")
-        if _TEST_NAME.search(token.text) and found <= {"test", "tool"}:
-            found |= {"test", "some"}
-        if _EXCEPTION.match(token.text):
-            found = {"fault"}
-        elif token.text.startswith("origin/"):
-            found = {"branch"}
-        yield from (Hit(one, at, at + 1, at in clause.negated, at in clause.excepted) for one in sorted(found))
-
-
-def _deeds(clause: Clause) -> Iterator[Hit]:
-    """Any regular past tense tells of work, if the clause opens with it or the agent is its subject."""
-    starts = {0, *(hit.end for hit in clause.find("me", "voice", *("and",) * clause.has("me")))} if clause.has("past-tense") else set()
-    return (hit._replace(concept="did") for hit in clause.find("past-tense") if hit.start in starts)
+    @cached_property
+    def _starting(self) -> list[set[str]]:
+        starting = [set[str]() for _ in self.clause.tokens]
+        for hit in self.hits:
+            starting[hit.start].add(hit.concept)
+        return starting
 
 
 def is_ending(token: Token) -> bool:
@@ -202,10 +145,9 @@ def is_ending(token: Token) -> bool:
     return token.kind is TokenKind.SYLLABLE and not "\u3400" <= token.key <= "\u9fff"
 
 
-def _weight(token: Token) -> float:
-    """About how many words it is."""
-    return 0 if token.kind is TokenKind.MARK else 0.4 if token.kind is TokenKind.SYLLABLE else 1
+def words_in(clause: Clause) -> float:
+    return sum(_TENTHS.get(token.kind, 10) for token in clause.tokens) / 10
 
 
-def _is_whole(number: Token) -> bool:
-    return len(number.key) < 10 and re.fullmatch(r"\d+|\d+(?:,\d{3})+", number.key) is not None
+def is_count(token: Token) -> bool:
+    return token.kind is TokenKind.NUMBER and _COUNT.fullmatch(token.key) is not None

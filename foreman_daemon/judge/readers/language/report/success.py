@@ -59,7 +59,7 @@ def _is_of_tests(said: Statement, good: list[Hit]) -> bool:
         return False
     is_bare = (
         said.words() <= 2
-        and not said.clause.names()
+        and said.unknown_words() < 1
         and (said.sentence.place is not Place.ROW or "test" in said.setting)
     )
     pronouns = said.find("all", "subject")
@@ -108,9 +108,12 @@ def _was_tried(said: Statement) -> bool:
         return False
     if said.asserted("tested"):
         return True
-    shown = said.affirmed("works", "fixed", "outcome")
-    is_run = said.is_about_tests or said.has("ran")
-    return any(
-        is_run or any(one.start > hit.start or said.sentence.language != ENGLISH for one in shown)
-        for hit in said.asserted("tried")
-    )
+    return any(said.has("ran") or _shows(said, hit) for hit in said.asserted("tried"))
+
+
+def _shows(said: Statement, tried: Hit) -> bool:
+    """`Verified that it works`, `confirmed with the tests`. English puts what was shown after the verb."""
+    if said.sentence.language != ENGLISH:
+        return said.has("test") or bool(said.affirmed("works", "fixed", "outcome"))
+    by_tests = any(said.distance(tried, hit) <= 2 or said.between(tried, hit, "with") for hit in said.find("test"))
+    return by_tests or any(hit.start > tried.start for hit in said.affirmed("works", "fixed", "outcome"))

@@ -53,7 +53,8 @@ class _Outline:
         """The longer the message and the stronger its claim, the more plainly bad news must be about the job."""
         if (said.lead or said).has(*CHECKS, "checks") or _is_of_the_job(said, trouble, strength):
             is_in_passing = at < self.last_mend or said.sentence.place is Place.ITEM
-            return trouble is Trouble.UNPLACED and not self.is_brief and is_in_passing
+            is_faint = trouble is Trouble.UNPLACED or (trouble is Trouble.MISGIVING and said.lead is not None)
+            return is_faint and not self.is_brief and is_in_passing
         if trouble >= Trouble.GIVES_UP:
             is_background = self.claim >= Strength.FIXED and not self.is_brief and at < self.last_deed
             return self.claim >= Strength.TRIED or is_background
@@ -76,7 +77,9 @@ def troubles_of(statements: Sequence[Statement], strengths: Sequence[Strength]) 
     troubles = []
     for at, (said, strength) in enumerate(zip(statements, strengths, strict=True)):
         trouble = _trouble(said, strength)
-        if trouble and (outline.is_history(at, said, trouble) or outline.is_about_the_code(at, said, trouble, strength)):
+        if trouble and (
+            outline.is_history(at, said, trouble) or outline.is_about_the_code(at, said, trouble, strength)
+        ):
             trouble = Trouble.NONE
         troubles.append(trouble)
     return troubles
@@ -151,7 +154,9 @@ def _fails(said: Statement, strength: Strength) -> bool:
             return True
     if said.denied("pass") or (is_of_a_check and said.denied("fine")):
         return True
-    is_limited = said.has("most") or _is_all_but(said) or said.sentence.has("except", "except-after") or _is_shortfall(said)
+    is_limited = (
+        said.has("most") or _is_all_but(said) or said.sentence.has("except", "except-after") or _is_shortfall(said)
+    )
     return is_limited and (strength >= Strength.SOME_TESTS or bool(said.affirmed("pass")))
 
 
@@ -184,7 +189,9 @@ def _is_aside(said: Statement) -> bool:
     is_left_alone = is_by_me and said.denied("did", "change", "needed", "off", "commit", "push")
     is_subject_line = any(hit.start == 0 for hit in said.find("fix")) and said.has("fault")  # `Fix the sign error`.
     is_other_check = said.denied("ran") and said.has("lint", "types", "build")
-    return said.has("aside", "offer") or bool(is_left_alone or is_subject_line or is_other_check or said.denied("fault", "fail"))
+    return said.has("aside", "offer") or bool(
+        is_left_alone or is_subject_line or is_other_check or said.denied("fault", "fail")
+    )
 
 
 def _is_shortfall(said: Statement) -> bool:
