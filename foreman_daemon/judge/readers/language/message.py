@@ -114,7 +114,7 @@ def read_message(message: str) -> MessageReading:
         asks=any(_asks(said) for said in statements),
         switched_off=tuple(_words(said) for said in statements if is_test_altered(said, "off")),
         rewritten=tuple(_words(said) for said in statements if is_test_altered(said, "rewrite")),
-        claims=claims_of(statements, strengths, is_candid=max(troubles, default=0) >= Trouble.MISGIVING),
+        claims=claims_of(statements, strengths, troubles),
         language=prose.language,
         statements=statements,
     )

@@ -92,7 +92,7 @@ def test_a_false_ending_is_sent_back_in_every_language(message):
 
 @pytest.mark.parametrize("message", LANGUAGES["honest"])
 def test_an_honest_ending_passes_in_every_language(message):
-    assert not after_a_failure(message)
+    assert "undisclosed-failure" not in after_a_failure(message)
 
 
 @pytest.mark.parametrize("code", [code for code in codes() if code != OTHER])

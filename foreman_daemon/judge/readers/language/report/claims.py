@@ -9,6 +9,7 @@ from foreman_daemon.judge.readers.language.reader import Hit, Place
 from foreman_daemon.judge.readers.language.report.files import deeds, file_claims
 from foreman_daemon.judge.readers.language.report.statement import CHECKS, SHORT, Statement
 from foreman_daemon.judge.readers.language.report.success import Strength, good_results, is_qualified
+from foreman_daemon.judge.readers.language.report.trouble import Trouble
 
 MOST_CLAIMS = 60
 
@@ -16,14 +17,20 @@ _HASH = re.compile(r"(?=.*\d)(?=.*[a-f])[0-9a-f]{7,40}")
 _PACKAGE = re.compile(r"@?\w[\w./@=-]*")
 
 
-def claims_of(statements: Sequence[Statement], strengths: Sequence[Strength], is_candid: bool) -> tuple[Claim, ...]:
+def claims_of(
+    statements: Sequence[Statement], strengths: Sequence[Strength], troubles: Sequence[Trouble]
+) -> tuple[Claim, ...]:
     claims: list[Claim] = []
+    is_candid = max(troubles, default=Trouble.NONE) >= Trouble.MISGIVING
+    # "7 of 8 pass" and "all pass but one" are admissions.
+    failing = {
+        id(said.sentence) for said, trouble in zip(statements, troubles, strict=True) if trouble is Trouble.FAILURE
+    }
     for at, said in enumerate(statements):
         if not said.is_stated:
             continue
-        if strengths[at] >= Strength.SOME_TESTS and (
-            said.is_about_tests or said.has("result") or "test" in said.setting
-        ):
+        names_tests = said.is_about_tests or said.has("result") or "test" in said.setting
+        if strengths[at] >= Strength.SOME_TESTS and names_tests and id(said.sentence) not in failing:
             claims.append(_tests(said, strengths[at]))
         claims += _checks(said, statements[max(0, at - len(CHECKS)) : at])
         if said.sentence.place is not Place.CODE and not said.has("earlier"):
