@@ -14,7 +14,7 @@ def test_silence_changes_nothing_and_every_event_is_reported(pi, model, repo, st
     assert model.requests[-1].texts("user") == ["Try it."]
     kinds = ["session_start", "input", "tool_call", "tool_result", "agent_before_settle", "session_shutdown"]
     assert [envelope["event"]["type"] for envelope in stand_in.envelopes] == kinds
-    assert set(stand_in.routes) == {"/v1/hooks/pi"}
+    assert {route.partition("sessions/")[0] for route in stand_in.routes} == {"/v1/hooks/pi", "/v1/"}
     assert len({(each["session_id"], each["work_id"], each["cwd"]) for each in stand_in.envelopes[1:]}) == 1
     assert stand_in.events("tool_result")[0]["structuredContent"]["exit_code"] == 3
     finish = {"type": "agent_before_settle", "outcome": "completed", "last_assistant_message": "All done."}

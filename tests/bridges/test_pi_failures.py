@@ -99,3 +99,14 @@ def test_the_data_directory_can_be_chosen(pi, model, repo, machine, configure):
     model.play("Done.")
     assert pi.print(repo, "Do it.").stdout == "Done.\n"
     assert not machine.data.exists()
+
+
+def test_a_pause_is_advised_where_it_works_and_works_without_the_shim(pi, model, repo, machine, configure):
+    configure(command=["/gone/foreman"])
+    machine.data.touch()
+    assert "foremand pause" not in pi.print(repo, "Do it.").stderr
+    machine.data.unlink()
+    assert "foremand pause" in pi.print(repo, "Do it.").stderr
+    machine.out("foremand", "pause")
+    model.play("Done.")
+    assert pi.print(repo, "Do it.").stdout == "Done.\n"

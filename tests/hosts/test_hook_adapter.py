@@ -14,6 +14,7 @@ from tests.hosts.native import CLIENTS, event_of, native, result_of, tool_event
 
 EVENTS = HookAdapter.events
 every_client = pytest.mark.parametrize("client", CLIENTS)
+DIALOGS = ["AskUserQuestion", "request_user_input"]
 KEYS = [
     "command",
     "file_path",
@@ -26,6 +27,12 @@ KEYS = [
     "artifact",
     "exit_code",
     "text",
+    "questions",
+    "question",
+    "options",
+    "answers",
+    "annotations",
+    "id",
 ]
 anything = st.recursive(
     st.none() | st.booleans() | st.integers() | st.text(max_size=5),
@@ -42,7 +49,7 @@ def answer(client, name, action, notice="", receipt="", **fields):
 
 
 @every_client
-@given(st.sampled_from(["Bash", "apply_patch", "Write", "Edit", "MultiEdit", "Read"]), anything, anything)
+@given(st.sampled_from(["Bash", "apply_patch", "Write", "Edit", "MultiEdit", "Read", *DIALOGS]), anything, anything)
 def test_no_input_or_result_of_a_tool_is_an_error(client, tool, arguments, response):
     result = result_of(client, response, tool, arguments)
     assert isinstance(result, ToolResult) and isinstance(result.output, str)

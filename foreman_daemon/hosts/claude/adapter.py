@@ -34,6 +34,7 @@ from foreman_daemon.hosts.wire import object_in, objects_in, text_of
 
 STDOUT_LIMIT = 30_000  # Claude Code keeps this many characters, from the start.
 TAIL_LIMIT = 64 * 1024
+DIALOG = "AskUserQuestion"
 SCHEDULE_LIMIT = 2**20
 # Cursor, VS Code and Copilot run the hooks in Claude Code's settings too. Claude Code sends none of these keys.
 _FOREIGN = {"cursor_version", "conversation_id", "timestamp", "hookEventName", "sessionId", "toolName"}
@@ -94,8 +95,8 @@ class ClaudeAdapter(HookAdapter):
                 return shell_result(call, response)
             case Look(), {"file": {"content": str(content)}}:
                 return ToolResult(call, content)
-            case Other(), dict(response) if call.tool == "AskUserQuestion":
-                return ToolResult(call, hook.output, exchanges=_exchanges(call, response))
+            case Other(), dict(response) if call.tool == DIALOG:
+                return ToolResult(call, hook.output, exchanges=exchanges_in(call, response))
             case Edit(), _:
                 return ToolResult(call)  # The response repeats the whole file.
         return ToolResult(call, hook.output)
@@ -116,7 +117,7 @@ def _is_saved_schedule(text: str, cwd: str) -> bool:
     return any(text_of(task.get("prompt")).split() == text.split() for task in tasks)
 
 
-def _exchanges(call: Call, response: Json) -> tuple[Exchange, ...]:
+def exchanges_in(call: Call, response: Json) -> tuple[Exchange, ...]:
     def answers(question: str) -> list[Any]:
         note = object_in(object_in(response.get("annotations")).get(question))
         if response.get("afkTimeoutMs") or note.get("unanswered"):

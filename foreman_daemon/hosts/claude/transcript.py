@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from foreman_daemon.core.events import Author, Call, Ending, Finish, Json, Shell, ToolResult
-from foreman_daemon.hosts.claude.adapter import ADAPTER, STDOUT_LIMIT, failed_result, shell_result
+from foreman_daemon.hosts.claude.adapter import ADAPTER, DIALOG, STDOUT_LIMIT, exchanges_in, failed_result, shell_result
 from foreman_daemon.hosts.hook_adapter import NOTIFICATION
 from foreman_daemon.hosts.transcripts.recording import Moment, RecordedRun, Recording
 from foreman_daemon.hosts.transcripts.turns import RecordedTurn
-from foreman_daemon.hosts.wire import text_of
+from foreman_daemon.hosts.wire import object_in, text_of
 
 NAME = "a Claude Code transcript"
 _BOOKKEEPING = ("summary", "file-history-snapshot", "queue-operation")  # An unused session has nothing else.
@@ -97,6 +97,8 @@ def _result(call: Call, text: str, failed: bool, response: Any) -> ToolResult:
         return ToolResult(call, text, failed=True, ending=Ending.NEVER_RAN)
     if failed:
         return failed_result(call, text)
+    if call.tool == DIALOG:
+        return ToolResult(call, text, exchanges=exchanges_in(call, object_in(response)))
     if not isinstance(call.operation, Shell):
         return ToolResult(call, text)
     if not isinstance(response, dict):

@@ -26,6 +26,7 @@ from foreman_daemon.hosts.wire import json_in, object_in, objects_in, text_of
 
 # The line that we want is among the last, and as long as the command's output. Most are found in the first window.
 TRANSCRIPT_WINDOWS = (16 * 1024, 2 * 2**20)
+DIALOG = "request_user_input"
 _PATCH_STATUS = re.compile(r"Exit code: (-?\d{1,9})\n")
 _LATE_REPLY = ("<send_user_message_question_reply>", "</send_user_message_question_reply>")
 _CUT = "Warning: truncated output"
@@ -50,8 +51,8 @@ class CodexAdapter(HookAdapter):
 
     def result(self, call: Call, hook: HookInput) -> ToolResult:
         output = hook.output
-        if call.tool == "request_user_input":
-            return ToolResult(call, output, exchanges=_exchanges(call, object_in(hook.tool_response)))
+        if call.tool == DIALOG:
+            return ToolResult(call, output, exchanges=exchanges_in(call, object_in(hook.tool_response)))
         if not isinstance(call.operation, Shell):
             status = _PATCH_STATUS.match(output) if call.tool == "apply_patch" else None
             mcp_error = isinstance(hook.tool_response, dict) and bool(hook.tool_response.get("isError"))
@@ -74,7 +75,7 @@ class CodexAdapter(HookAdapter):
         return replace(said, amends=True, exchanges=exchanges)
 
 
-def _exchanges(call: Call, response: Json) -> tuple[Exchange, ...]:
+def exchanges_in(call: Call, response: Json) -> tuple[Exchange, ...]:
     def answers(question: Json) -> list[str]:
         given = object_in(object_in(response.get("answers")).get(text_of(question.get("id")))).get("answers")
         return [text_of(each).removeprefix("user_note: ") for each in given] if isinstance(given, list) else []

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from foreman_daemon.core.events import Call, Edit, Ending, Json, ToolResult
-from foreman_daemon.hosts.codex.adapter import ADAPTER
+from foreman_daemon.hosts.codex.adapter import ADAPTER, DIALOG, exchanges_in
 from foreman_daemon.hosts.hook_input import response_text
 from foreman_daemon.hosts.transcripts.recording import Moment
 from foreman_daemon.hosts.transcripts.turns import RecordedTurn
@@ -70,6 +70,8 @@ class Functions:
             self._open[running[1]] = opened
             if len(chunks) == 1:
                 yield Moment(ToolResult(call, output, ending=Ending.BACKGROUND), line, cwd)
+        elif call.tool == DIALOG:
+            yield Moment(ToolResult(call, text, exchanges=exchanges_in(call, object_in(text))), line, cwd)
         elif ending := _cut_short(call, output, code):
             yield Moment(ToolResult(call, "".join(chunks), failed=True, ending=ending), line, cwd)
         else:

@@ -16,11 +16,7 @@ MOST_IN_A_CALL = 10
 MOST_LINES = 50
 DEEPEST = 6
 OPENING = 200  # A host lists only the start of a long prompt.
-_DELIVERS_LATER = re.compile(
-    r"cron|schedul|wake|remind|trigger|timer|alarm|loop|later|delay|defer|automation|queue|goal|"
-    r"send_?(?:message|input|prompt)",
-    re.IGNORECASE,
-)
+_DELIVERS_LATER = re.compile(r"(?i)cron|schedul|wake|remind|trigger|timer|alarm|loop|later|delay|defer|automat|queue")
 _NO_PROMPT = re.compile(r"(?i)cron|schedule|action|mode|kind|type|status|(?:.*_)?id")
 
 
