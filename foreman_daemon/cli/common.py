@@ -8,6 +8,7 @@ import typer
 from foreman_daemon.client.layout import Layout, NoAnswer
 from foreman_daemon.client.wire import complaint, request
 
+Json = dict[str, Any]  # As in core/events.py, which takes as long to import as Python takes to start.
 DataDir = Annotated[
     str | None, typer.Option("--data-dir", metavar="DIR", help="Default: FOREMAN_DATA_DIR, else ~/.foreman.")
 ]

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlencode
 
+from foreman_daemon.cli.common import Json
 from foreman_daemon.client.launch import holder
 from foreman_daemon.client.layout import Layout, NoAnswer
 from foreman_daemon.client.wire import STEPPING_DOWN, complaint, request
 from foreman_daemon.core.errors import Unavailable
-from foreman_daemon.core.events import Json
 
 if TYPE_CHECKING:
     from pydantic import BaseModel

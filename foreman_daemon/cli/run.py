@@ -10,10 +10,9 @@ from typing import Annotated
 
 import typer
 
-from foreman_daemon.cli.common import AsJson, DataDir, ask, print_json
+from foreman_daemon.cli.common import AsJson, DataDir, Json, ask, print_json
 from foreman_daemon.cli.terminal import one_line, printable
 from foreman_daemon.client.layout import Layout, NoAnswer
-from foreman_daemon.core.events import Json
 
 EXIT_STATUS = {"finished": 0, "broken": 1, "gave-up": 3, "halted": 4, "cancelled": 130}  # 2 is a wrong command line.
 POLL_MS = 30_000

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from foreman_daemon.core.events import Json
+from foreman_daemon.cli.common import Json
 
 Tone = Literal["good", "warn", "bad", "busy", "quiet"]
 SHORTEST_LABEL = 8

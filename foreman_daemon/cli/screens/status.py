@@ -8,8 +8,8 @@ from rich.console import Console, Group
 from rich.text import Text
 
 from foreman_daemon.cli import wording
+from foreman_daemon.cli.common import Json
 from foreman_daemon.cli.screens.console import STYLES, cell, fitted, prose, row, tail
-from foreman_daemon.core.events import Json
 
 MOST_AGENTS = 8
 LONGEST_LABEL = 24
