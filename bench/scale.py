@@ -10,6 +10,7 @@ from pathlib import Path
 
 from bench.timing import Figures, against, interleaved, megabytes, ratio, spread, timed
 from bench.workload import envelope, finish, prompt, silent, tool_events
+from tests.support.agent import Agent
 from tests.support.machine import Machine
 from tests.support.waiting import daemon_pid, until
 
@@ -39,7 +40,7 @@ def _crowd() -> Figures:
         alone = [timed(steps[0]) for _ in range(600)]
         api = machine.api()
         silent(api.hook(prompt("slow", repo)))
-        (repo / "shop/price.py").write_text("changed = True\n")
+        Agent(api.hook, repo, "slow").write("shop/price.py", "changed = True\n")
         waiting = pool.submit(timed, lambda: api.hook(finish("slow", repo)))
         time.sleep(0.5)
         beside = [timed(steps[0]) for _ in range(600)]

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from foreman_daemon.core.advice import AdviceMemory, TrailStep
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.events import Call, Ending, Look, ToolCall, ToolResult
-from foreman_daemon.core.record import CommandRun, RunSummary
+from foreman_daemon.core.record import RunSummary
 from foreman_daemon.core.secret_files import WITHHELD, suggests_secrets
 from foreman_daemon.core.text import excerpt, listing
+from foreman_daemon.core.trials import CommandRun
 from foreman_daemon.core.verdict import Finding
 from foreman_daemon.judge.facts import COMMANDS
 from foreman_daemon.judge.readers.calls import describe

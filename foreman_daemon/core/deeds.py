@@ -35,6 +35,7 @@ class CheckResult(Attempt):
     count: int = 0  # Of complaints at its latest failure.
     complaints: list[KeptComplaint] = []  # The first few of those, files that the job changed first.
     missing: list[str] = []  # Packages that the registry did not know.
+    in_trial: bool = False  # The supervisor ran it.
 
 
 class Deeds(State):

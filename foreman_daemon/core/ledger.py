@@ -34,9 +34,12 @@ class CheckRun(_Part):
     passed: int | None = None
     deselected: int = 0
     by: int = 0  # The row of the subagent's session that ran it.
+    in_trial: bool = False  # The supervisor ran it.
 
     @property
     def when(self) -> str:
+        if self.in_trial:
+            return "in a trial"
         return "in a subagent" if self.by else f"at step {self.step}"
 
 

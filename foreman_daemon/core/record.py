@@ -8,6 +8,7 @@ from typing import Literal
 from pydantic import BaseModel, JsonValue
 
 from foreman_daemon.core.receipt import Receipt
+from foreman_daemon.core.trials import CommandRun
 from foreman_daemon.core.verdict import Finding
 
 
@@ -20,18 +21,6 @@ class RunSummary(BaseModel):
     passed: int | None = None
     failed: int | None = None
     failing: list[str] = []
-
-
-class CommandRun(BaseModel):
-    """One run of an evidence command."""
-
-    id: str
-    argv: list[str]
-    required: bool = False
-    status: Literal["completed", "timed_out", "launch_failed"]
-    exit_code: int | None = None
-    stdout: str = ""
-    stderr: str = ""
 
 
 class Question(BaseModel):

@@ -15,6 +15,7 @@ from foreman_daemon.core.ledger import Ledger
 from foreman_daemon.core.loops import LoopMemory
 from foreman_daemon.core.receipt import Receipt
 from foreman_daemon.core.state import State
+from foreman_daemon.core.trials import TrialMemory
 from foreman_daemon.core.verdict import Finding
 
 
@@ -72,6 +73,7 @@ class Session(State):
     work: Work = Field(default_factory=Work)
     told: Told = Field(default_factory=Told)
     ledger: Ledger = Field(default_factory=Ledger)
+    trials: TrialMemory = Field(default_factory=TrialMemory)
     loops: LoopMemory = Field(default_factory=LoopMemory)
     guard: GuardMemory = Field(default_factory=GuardMemory)
     advice: AdviceMemory = Field(default_factory=AdviceMemory)

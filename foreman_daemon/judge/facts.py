@@ -4,10 +4,10 @@ from foreman_daemon.core.case import NOT_GATHERED, Fact, Unknown, View
 from foreman_daemon.core.changes import Changes, NamedFile, NewCommits
 from foreman_daemon.core.events import Finish
 from foreman_daemon.core.ownership import Snapshot, Stamp
-from foreman_daemon.core.record import CommandRun
 from foreman_daemon.core.session import Session
 from foreman_daemon.core.stakes import Stakes
 from foreman_daemon.core.survey import CallSurvey
+from foreman_daemon.core.trials import CommandRun
 from foreman_daemon.core.verdict import Finding
 from foreman_daemon.judge.readers.language import MessageReading, PromptReading, read_message, read_prompt
 from foreman_daemon.judge.readers.language.message import Strength

@@ -3,10 +3,11 @@
 import contextlib
 import time
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from foreman_daemon.core.case import Place
 from foreman_daemon.core.changes import Change, Changes
+from foreman_daemon.core.errors import Unavailable
 from foreman_daemon.core.script import within
 from foreman_daemon.core.session import UserJob
 from foreman_daemon.workspace.checkpoints.compare import Difference, compare
@@ -20,6 +21,7 @@ from foreman_daemon.workspace.checkpoints.worth import is_too_wide, place_at, tr
 MOST_FILES = 2000
 LARGEST_TEXT = 512 * 1024
 MOST_TEXT = 8 * 1024 * 1024  # For each side.
+MOST_CONTENT = 256 * 1024 * 1024
 
 
 def changes_since(job: UserJob, place: Place) -> Changes | None:
@@ -59,6 +61,24 @@ def changes_since(job: UserJob, place: Place) -> Changes | None:
         letters,
         survey.status.head if survey.status else None,
     )
+
+
+def contents_then(job: UserJob, place: Place, paths: Collection[str]) -> Iterator[tuple[str, int, bytes]]:
+    """The path, mode and content of each of these changed files that was there when the job began."""
+    shadow, baseline = _find_baseline(job.baseline, place)
+    survey = Survey(place_at(baseline.root, place) if baseline else place, ignored=False)
+    baseline = baseline or _stand_in(job, survey)
+    differences = compare(baseline, survey, paths.__contains__).differences
+    contents: dict[str, bytes] = {}
+    for folder, base in baseline.bases.items():
+        ids = [found.then.id for found in differences if found.then and found.base == folder]
+        contents |= survey.git(base).blobs(ids, MOST_CONTENT, MOST_CONTENT)
+    for found in differences:
+        if found.then:
+            content = shadow.get(found.then.id) if found.base is None else contents.get(found.then.id)
+            if content is None:
+                raise Unavailable(f"the earlier content of {found.path} is missing or too large")
+            yield found.path, found.then.mode, content
 
 
 def _find_baseline(baseline: str, place: Place) -> tuple[Shadow, Checkpoint | None]:

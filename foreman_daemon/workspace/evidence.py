@@ -1,4 +1,4 @@
-"""Runs the evidence commands of the user's config.toml."""
+"""Runs one evidence command."""
 
 import asyncio
 import contextlib
@@ -8,13 +8,14 @@ import subprocess
 from collections.abc import Iterator, Mapping
 from typing import Literal
 
-from foreman_daemon.core.record import CommandRun
 from foreman_daemon.core.redaction import redact, redact_words
 from foreman_daemon.core.settings import EvidenceCommand
 from foreman_daemon.core.text import CUT
+from foreman_daemon.core.trials import CommandRun
 
 OUTPUT_LIMIT = 12_000  # Characters, from the end of each stream.
 _KEPT_BYTES = OUTPUT_LIMIT + 4096  # Redaction sees more than is kept, so that a cut leaves no half of a secret.
+READ_LIMIT = 4 * 2**20  # Bytes, from the end of both streams together, in which failures are looked for.
 GRACE_SECONDS = 1  # From SIGTERM to SIGKILL; and for the last output, once the command has ended.
 STDOUT, STDERR = 1, 2
 
@@ -25,8 +26,14 @@ class _Watcher(asyncio.SubprocessProtocol):
     def __init__(self) -> None:
         self.exited, self.drained = asyncio.Event(), asyncio.Event()
         self._tails, self._open = {STDOUT: b"", STDERR: b""}, {STDOUT, STDERR}
+        self.both = bytearray()
+        self._unfinished = {STDOUT: b"", STDERR: b""}
 
     def pipe_data_received(self, fd: int, data: bytes) -> None:
+        lines, newline, rest = (self._unfinished[fd] + data).rpartition(b"\n")
+        self._unfinished[fd] = rest[-_KEPT_BYTES:]
+        self.both += lines + newline
+        del self.both[:-READ_LIMIT]
         self._tails[fd] = (self._tails[fd] + data[-_KEPT_BYTES:])[-_KEPT_BYTES:]
 
     def pipe_connection_lost(self, fd: int, exc: Exception | None) -> None:
@@ -37,6 +44,10 @@ class _Watcher(asyncio.SubprocessProtocol):
     def process_exited(self) -> None:
         self.exited.set()
 
+    def whole_output(self) -> str:
+        """Line by line as it came. Not redacted."""
+        return (self.both + b"\n".join(self._unfinished.values())).decode(errors="replace")
+
     def output(self, fd: int) -> str:
         tail = self._tails[fd]
         text = redact(tail.decode(errors="replace"))
@@ -45,8 +56,8 @@ class _Watcher(asyncio.SubprocessProtocol):
         return CUT + text[max(len(text) - OUTPUT_LIMIT + len(CUT), len(text) // 4) :]
 
 
-async def run_evidence(command: EvidenceCommand, folder: str, variables: Mapping[str, str]) -> CommandRun:
-    """Nothing that it started is left running, even when this is cancelled."""
+async def run_evidence(command: EvidenceCommand, folder: str, variables: Mapping[str, str]) -> tuple[CommandRun, str]:
+    """The record, and the output to read. Nothing that it started is left running, even when this is cancelled."""
     run = CommandRun(
         id=command.id, argv=redact_words(command.command), required=command.required, status="launch_failed"
     )
@@ -61,7 +72,7 @@ async def run_evidence(command: EvidenceCommand, folder: str, variables: Mapping
         )
     except (OSError, ValueError) as error:
         run.stderr = redact(f"could not start {command.command[0]} in {folder}: {getattr(error, 'strerror', error)}")
-        return run
+        return run, ""
     try:
         with _tied_to_this_process(transport.get_pid()):
             run.status = await _see_out(transport.get_pid(), watcher, command.timeout_seconds)
@@ -70,7 +81,7 @@ async def run_evidence(command: EvidenceCommand, folder: str, variables: Mapping
         transport.close()
     run.exit_code = transport.get_returncode() if run.status == "completed" else None
     run.stdout, run.stderr = watcher.output(STDOUT), watcher.output(STDERR)
-    return run
+    return run, watcher.whole_output()
 
 
 @contextlib.contextmanager

@@ -15,8 +15,9 @@ from foreman_daemon.cli.screens.status import screen
 from foreman_daemon.cli.terminal import one_line, printable
 from foreman_daemon.cli.wording import labels
 from foreman_daemon.core.errors import Invalid
-from foreman_daemon.core.record import CommandRun, Consultation, Question, Receipt, RunSummary
+from foreman_daemon.core.record import Consultation, Question, Receipt, RunSummary
 from foreman_daemon.core.session import Phase, Work
+from foreman_daemon.core.trials import CommandRun
 from foreman_daemon.core.verdict import Finding
 from foreman_daemon.judge.rules import RULES
 from tests.cli.running import on_terminal

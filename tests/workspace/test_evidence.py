@@ -12,9 +12,9 @@ from tests.workspace.tree import gone, script, wait_for
 
 @pytest.fixture
 def run(tmp_path):
-    def running(*argv, timeout=60, **variables):
+    async def running(*argv, timeout=60, **variables):
         command = EvidenceCommand(id="check", command=argv, timeout_seconds=timeout)
-        return run_evidence(command, str(tmp_path), {"PATH": os.environ["PATH"], **variables})
+        return (await run_evidence(command, str(tmp_path), {"PATH": os.environ["PATH"], **variables}))[0]
 
     return running
 

@@ -78,7 +78,11 @@ def _receipt(receipt: Json) -> Table:
 def _command(command: Json) -> Table:
     ending = f"exit {command['exit_code']}" if command["status"] == "completed" else command["status"].replace("_", " ")
     output = {"Stdout": command["stdout"], "Stderr": command["stderr"]}
-    return _fields({"Command": shlex.join(command["argv"]), "Result": ending, **output})
+    reused = {"agent": ", in the agent's own run", "trial": ", in an earlier trial"}.get(command["reused"], "")
+    lists = {"Held against the job": "broken", "Failing before": "older", "Flaky": "flaky"}
+    faults = {title: [" ".join(each[:2]).strip() for each in command[key]] for title, key in lists.items()}
+    facts = {"Command": shlex.join(command["argv"]), "Result": ending + reused, **faults, "Unknown": command["note"]}
+    return _fields(facts | output)
 
 
 def _consultation(asked: Json) -> Iterator[RenderableType]:

@@ -2,17 +2,12 @@
 
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.events import Edit, Ending, Finish, Other, Prompt, Shell, ToolCall, ToolResult
-from foreman_daemon.core.ledger import CheckRun, RunScope
-from foreman_daemon.core.script import Command, Word
-from foreman_daemon.core.text import excerpt
+from foreman_daemon.core.trials import TrialMemory
 from foreman_daemon.core.verdict import Verdict
-from foreman_daemon.judge.facts import CHANGES, CHILDREN, COMMANDS, final_message
-from foreman_daemon.judge.memory import changes, children, deeds, runs
-from foreman_daemon.judge.memory.failures import enter, follow_renames, remember_as_old
+from foreman_daemon.judge.facts import CHANGES, CHILDREN, final_message
+from foreman_daemon.judge.memory import changes, children, deeds, runs, trials
+from foreman_daemon.judge.memory.failures import follow_renames, remember_as_old
 from foreman_daemon.judge.readers.calls import call_key
-from foreman_daemon.judge.readers.checks.invocation import selection_of
-from foreman_daemon.judge.readers.checks.output import read_output
-from foreman_daemon.judge.readers.checks.report import Report
 
 MOST_UNDER_WAY = 8
 
@@ -32,6 +27,7 @@ def remember(case: Case) -> None:
         case ToolResult() as result if result.ending is not Ending.NEVER_RAN:
             _note_result(case, result)
             deeds.note_result(case, result)
+            trials.note_call(case, result)
             ledger.begun.pop(call_key(case), None)
         case Finish():
             children.note_children(case, case.known(CHILDREN) or ())
@@ -39,7 +35,7 @@ def remember(case: Case) -> None:
                 changes.note_diff(case, diff)
                 changes.forget_cosmetic(case, diff)
                 follow_renames(ledger, diff)
-            _note_evidence(case)
+            trials.note_finish(case)
 
 
 def settle(case: Case, verdict: Verdict) -> None:
@@ -57,6 +53,7 @@ def _begin_job(case: Case) -> None:
     """What failed and what was tested stay true. They are no longer this job's doing."""
     ledger = case.session.ledger
     remember_as_old(ledger, ledger.results.failures)
+    case.session.trials = TrialMemory()
     ledger.results.failures = [failure for failure in ledger.results.failures if not failure.scratch]
     ledger.results.touched = ledger.edited = ledger.reported = False
     ledger.set_aside = ledger.undo = None
@@ -74,20 +71,3 @@ def _note_result(case: Case, result: ToolResult) -> None:
                 changes.note_edit(case, change)
         case Other():
             runs.note_tool(case, result)
-
-
-def _note_evidence(case: Case) -> None:
-    """An evidence command that ran tests and passed is as good as the agent's own run."""
-    ledger = case.session.ledger
-    for command in case.known(COMMANDS) or ():
-        if command.exit_code != 0:
-            continue
-        selection = selection_of(Command(tuple(map(Word, command.argv)), case.place.root or case.place.cwd))
-        report = read_output(command.stdout + "\n" + command.stderr)
-        if report.outcome == "failed" or not (selection or report.outcome == "passed" or "test" in command.id):
-            continue
-        described = excerpt(" ".join(command.argv), runs.COMMAND_LIMIT)
-        run = CheckRun(command=described, step=case.session.step, at=case.now, outcome="passed")
-        run.selection = selection or RunScope()
-        enter(ledger, run, Report(outcome="passed"))
-        ledger.results.checked, ledger.results.tried_at = run, case.now

@@ -13,6 +13,7 @@ from foreman_daemon.judge.readers.diff import shown_diff
 from foreman_daemon.judge.readers.language import read_message
 from foreman_daemon.judge.readers.unresolved import unresolved_lines
 from foreman_daemon.judge.rules.finish import state_of_work as work
+from foreman_daemon.judge.rules.finish import trial_wording
 from foreman_daemon.judge.rules.finish.audit import AUDIT
 from foreman_daemon.judge.rules.finish.marks import MARKS, open_marks, own_changes
 
@@ -27,6 +28,8 @@ def receipt_of(case: Case) -> Receipt:
     receipt = _inventory(case)
     doubts = [*_failures(case, receipt), *_findings(case), *_untested(case)]
     receipt.verified = list(_passes(case))
+    if flaky := [each for each in case.known(COMMANDS) or () if each.exit_code == 0 and each.excuse]:
+        receipt.verified[0] = " ".join([receipt.verified[0], *map(trial_wording.flakiness, flaky)])
     gaps = [] if doubts or not work.passed_in_job(case) else list(_gaps(case, receipt))
     receipt.unverified = [excerpt(line, LINE_LIMIT) for line in [*doubts, *gaps][:MOST_LISTED]]
     receipt.needs_attention = bool(receipt.unverified)
@@ -68,7 +71,11 @@ def _failures(view: View, receipt: Receipt) -> Iterator[str]:
         each for each in ledger.results.failures if not each.scratch and ledger.results.run_of(each).at >= since
     ]
     checks = list({check.tool: check for check in work.failing_checks(view)}.values())
-    commands = [command.id for command in view.known(COMMANDS) or () if command.exit_code != 0]
+    trials = view.known(COMMANDS) or ()
+    failed = [trial for trial in trials if trial.exit_code != 0 and trial.excuse in ("", "older")]
+    tried = [fault.label for trial in failed for fault in (*trial.broken, *trial.older) if fault.is_test]
+    failures = [failure for failure in failures if failure.label not in tried]
+    commands = [*tried[:MOST_LISTED], *(trial.id for trial in failed)]
     receipt.failing = [*(each.label or "tests" for each in failures), *(check.tool for check in checks), *commands]
     for old, label in ((False, "Failing when last run"), (True, "Failing before this job's changes too")):
         if chosen := [failure for failure in failures if (failure.key in ledger.old) == old]:
@@ -79,7 +86,9 @@ def _failures(view: View, receipt: Receipt) -> Iterator[str]:
                 else f"{label}: {named} in `{ledger.results.run_of(chosen[0]).command}`."
             )
     yield from (f"{work.how_it_failed(check)}." for check in checks)
-    yield from (f"The evidence command {name} did not pass." for name in commands)
+    yield from (doubt for trial in trials for doubt in trial_wording.doubts(trial))
+    if isinstance(unknown := view.fact(COMMANDS), Unknown) and unknown is not NOT_GATHERED:
+        yield f"The evidence commands could not be run: {unknown.reason}."
     if receipt.push == "the push failed":
         yield "The push failed."
 
@@ -115,7 +124,8 @@ def _passes(view: View) -> Iterator[str]:
     if run := work.passed_in_job(view):
         yield f"`{run.command}` passed {run.when}, after the last change."
     for check in {check.tool: check for check in ledger.checks if check.at >= view.session.job.started_at}.values():
-        if check.outcome == "passed" and check.kind != "install" and not ledger.results.changed_after(check.at):
+        is_news = check.kind != "install" and not check.in_trial
+        if check.outcome == "passed" and is_news and not ledger.results.changed_after(check.at):
             yield f"{check.tool} passed at step {check.step}."
     yield from (f"The evidence command {each.id} passed." for each in view.known(COMMANDS) or () if each.exit_code == 0)
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from foreman_daemon.core.record import CommandRun
+from foreman_daemon.core.trials import CommandRun
 from foreman_daemon.judge.readers.language.followup import is_follow_up
 from tests.judge.rules.finish.stories import GREEN, PRICE, PROJECT, TESTS, Story, red
 

@@ -1,0 +1,70 @@
+"""The runs of evidence commands, and what a session remembers of them."""
+
+from typing import Literal, NamedTuple
+
+from pydantic import BaseModel
+
+from foreman_daemon.core.state import State
+
+
+class Fault(NamedTuple):
+    """A test that fails, or a complaint of a linter or a compiler. Either part may be empty."""
+
+    file: str
+    name: str
+    is_test: bool = True
+
+    @property
+    def label(self) -> str:
+        return ("::" if self.is_test else ": ").join(filter(None, [self.file, self.name]))
+
+
+class TrialTests(BaseModel):
+    """The tests in a command's output."""
+
+    language: str = ""
+    passed: int | None = None
+    deselected: int = 0
+    all_named: bool = False  # The run went to its end, and each failure is among the faults that are listed.
+
+
+class CommandRun(BaseModel):
+    """The last run of an evidence command at one finish, and what its other runs showed."""
+
+    id: str
+    argv: list[str]
+    required: bool = False
+    status: Literal["completed", "timed_out", "launch_failed"]
+    exit_code: int | None = None
+    stdout: str = ""
+    stderr: str = ""
+    folder: str = ""
+    tests: TrialTests | None = None
+    excuse: Literal["", "flaky", "older", "unknown"] = ""  # Why a failure is not held against the job.
+    broken: list[Fault] = []  # The first few that are held against it.
+    broken_count: int = 0
+    older: list[Fault] = []  # The first few that are there without the job's changes too.
+    flaky: list[Fault] = []  # The first few that failed in only one of two runs.
+    retried: bool = False
+    compared: bool = False  # What is `broken` is known not to fail without the job's changes.
+    note: str = ""  # Why the result or the baseline is unknown.
+    code: str = ""  # A hash of the command and of the code that it saw.
+    reused: Literal["", "agent", "trial"] = ""  # Who had already run it on the same code.
+
+    @property
+    def is_held_against_the_job(self) -> bool:
+        return self.required and self.exit_code != 0 and not self.excuse
+
+
+class OwnPass(NamedTuple):
+    """The agent ran an evidence command itself, and it passed."""
+
+    step: int
+    began: float
+
+
+class TrialMemory(State):
+    """Of this job. Both are by a hash of the command."""
+
+    own: dict[str, OwnPass] = {}
+    kept: dict[str, CommandRun] = {}

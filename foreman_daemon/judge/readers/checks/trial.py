@@ -1,0 +1,99 @@
+"""Reads what is wrong from the output of an evidence command, and compares two runs of it."""
+
+import re
+import shlex
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from foreman_daemon.core.case import Place
+from foreman_daemon.core.changes import Change
+from foreman_daemon.core.checks import CheckKind
+from foreman_daemon.core.ledger import FailedTest
+from foreman_daemon.core.script import Command
+from foreman_daemon.core.trials import Fault
+from foreman_daemon.judge.readers.checks.commands import Check, checks_of
+from foreman_daemon.judge.readers.checks.complaints import read_check
+from foreman_daemon.judge.readers.checks.lines import plain
+from foreman_daemon.judge.readers.checks.output import read_output
+from foreman_daemon.judge.readers.checks.report import Report
+from foreman_daemon.judge.readers.code.moves import renamed
+from foreman_daemon.judge.readers.shell.reader import read_script
+
+MOST_FOLLOWED = 20  # Older failures that are looked for under a new name.
+_IN_CODE = (CheckKind.LINT, CheckKind.TYPES, CheckKind.BUILD)
+_VARYING = r"0x[0-9a-f]+|\b[0-9a-f]{7,}\b|\d[\d.:,]*(?: ?[mµn]?s\b)?"
+
+
+@dataclass(frozen=True, slots=True)
+class TrialReading:
+    """Its text is not redacted."""
+
+    report: Report
+    faults: Counter[Fault]
+    unnamed: int  # How many more faults the tool counts than it was seen to name.
+    lines: frozenset[str]  # Without their numbers, to compare runs that name nothing.
+
+    @property
+    def count(self) -> int:
+        return self.faults.total() + self.unnamed
+
+    @property
+    def is_whole(self) -> bool:
+        return not (self.unnamed or self.report.stopped_early)
+
+
+def commands_in(argv: Sequence[str], place: Place, folder: str) -> tuple[Command, ...]:
+    """As if the agent had typed it in that absolute folder."""
+    return read_script(shlex.join(argv), replace(place, cwd=folder), {}).commands
+
+
+def read_trial(commands: Sequence[Command], output: str, status: int | None) -> TrialReading:
+    report = read_output(output)
+    if status == 0:
+        return TrialReading(report, Counter(), 0, frozenset())
+    faults = Counter(Fault(*test) for test in report.failing)
+    unnamed = max(0, (report.failed or 0) - len(report.failing))
+    checks = [check for command in commands for check in checks_of(command) if check.kind in _IN_CODE]
+    if report.outcome != "failed" and all(check.maybe for check in checks):
+        checks += [Check(kind, "script", is_task=True) for kind in _IN_CODE]  # A script of the project's may run any tool.
+    for check in checks:
+        found = read_check(check, output, status)
+        if not (check.maybe and faults):
+            listed = (
+                Fault(file, ": ".join(filter(None, [code, text])), False) for file, code, text in found.complaints
+            )
+            faults |= Counter(listed)
+            unnamed = max(unnamed, (found.count or 0) - len(found.complaints))
+    lines = frozenset(re.sub(_VARYING, "#", line).strip(" =-_") for line in plain(output).splitlines())
+    return TrialReading(report, faults, unnamed, lines)
+
+
+def new_faults(now: TrialReading, then: TrialReading, changes: Sequence[Change]) -> Counter[Fault]:
+    """One that only moved with its file, or that the job renamed, is not new."""
+    if then.unnamed and now.count <= then.count and not any(fault.is_test for fault in now.faults):
+        return Counter()  # Of hundreds of complaints only some are read, so only their number compares.
+    new, gone = now.faults - then.faults, then.faults - now.faults
+    for fault in [fault for fault in gone if fault.is_test][: MOST_FOLLOWED if new else 0]:
+        if present := renamed(FailedTest(file=fault.file, name=fault.name), changes):
+            new[Fault(present.file, present.name)] -= 1
+    deleted = tuple(f"/{change.path}" for change in changes if change.status == "deleted")
+    moved = Counter(
+        fault.name
+        for fault in gone.elements()
+        if fault.file and any(path.endswith(f"/{fault.file}") for path in deleted)
+    )
+    for fault in new:
+        taken = min(max(0, new[fault]), moved[fault.name])
+        new[fault], moved[fault.name] = new[fault] - taken, moved[fault.name] - taken
+    return +new
+
+
+def is_no_worse(now: TrialReading, then: TrialReading) -> bool:
+    """For two runs that failed, of which the later names no new fault."""
+    return now.count <= then.count and (bool(now.faults) or now.lines <= then.lines)
+
+
+def is_far_worse(then: TrialReading, now: TrialReading) -> bool:
+    """So many more tests fail on the old code that its copy may be at fault, and would excuse anything."""
+    return 2 * (then.report.passed or 0) < (now.report.passed or 0) and len(then.faults) > len(now.faults) + 3

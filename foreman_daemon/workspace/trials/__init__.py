@@ -1,0 +1,1 @@
+"""Runs a project's own checks, and tries what fails on the code as the job found it."""

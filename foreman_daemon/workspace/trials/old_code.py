@@ -1,0 +1,135 @@
+"""The code as a job found it, in a scratch copy, and the evidence that a run there met no other code. It blocks."""
+
+import contextlib
+import glob
+import json
+import os
+import re
+import shutil
+import stat
+import threading
+import time
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import unquote
+
+from foreman_daemon.core.case import Place
+from foreman_daemon.core.changes import Changes
+from foreman_daemon.core.errors import Unavailable
+from foreman_daemon.core.script import within
+from foreman_daemon.core.session import UserJob
+from foreman_daemon.core.stakes import Owner
+from foreman_daemon.workspace.changes import contents_then
+from foreman_daemon.workspace.checkpoints.disk import Disk
+from foreman_daemon.workspace.checkpoints.survey import Survey
+from foreman_daemon.workspace.checkpoints.worth import place_at
+from foreman_daemon.workspace.trials.copying import TreeCopy
+
+_LOCK_FILES = (
+    r"(?:.*/)?(?:(?:uv|poetry|pdm|Pipfile|yarn|bun)\.lockb?|package-lock\.json|pnpm-lock\.yaml|requirements.*\.txt)"
+)
+# Neither tool may bring the linked dependencies into line with the copy.
+_NO_INSTALLS = {"UV_NO_SYNC": "1", "npm_config_verify_deps_before_run": "false"}
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """What is known of the code before the job."""
+
+    place: Place
+    job: UserJob
+    changes: Changes | None
+    since: float  # What was built or installed later than this may hold the job's code.
+
+
+class OldCode:
+    """`Unavailable` says why it cannot be had, or why a run on it shows nothing."""
+
+    def __init__(self, origin: Origin, root: str, scratch: str, deadline: float) -> None:
+        self._origin, self._root, self._deadline = origin, root, deadline
+        self.top, self._python = f"{scratch}/tree/{os.path.basename(root)}", Path(scratch, "python")
+        self.cancelled = threading.Event()
+        self._copy = TreeCopy(root, self.top, origin.since, self._go_on)
+
+    def make(self) -> None:
+        """The tree as it is, less the job's changes. What another session has changed meanwhile stays."""
+        place, changes = self._origin.place, self._origin.changes
+        if not (changes and changes.complete and changes.exact):
+            raise Unavailable("there is no whole record of the code as the job found it")
+        paths = {change.path for change in changes.files if change.owner is not Owner.OTHER_SESSION}
+        survey = Survey(place_at(self._root, place), ignored=False)
+        os.mkdir(os.path.dirname(self.top))
+        self._copy.make(survey.passed_over, place.data_dir)
+        if self._copy.linked and (locks := sorted(path for path in paths if re.fullmatch(_LOCK_FILES, path))):
+            raise Unavailable(f"{locks[0]} changed, and only today's dependencies are installed")
+        self._put_back(paths)
+        if commit := self._origin.job.head or changes.head:
+            self._copy.add_git(commit)
+        self._python.mkdir()
+        shutil.copyfile(Path(__file__).with_name("sitecustomize.py"), self._python / "sitecustomize.py")
+
+    def _put_back(self, paths: set[str]) -> None:
+        disk = Disk(self.top)
+        for path in paths:
+            if disk.stat(path):
+                os.unlink(disk.absolute(path))
+                with contextlib.suppress(OSError):
+                    os.removedirs(os.path.dirname(disk.absolute(path)))
+        for path, mode, content in contents_then(self._origin.job, self._origin.place, paths):
+            self._go_on()
+            disk.write(path, self._copy.moved(content), mode if stat.S_ISLNK(mode) else mode | stat.S_IRUSR)
+
+    def moved(self, text: str) -> str:
+        return os.fsdecode(self._copy.moved(os.fsencode(text)))
+
+    def variables(self, real: Mapping[str, str]) -> dict[str, str]:
+        """A git hook's variables name the real repository, and cargo would take the tree's build for the copy's."""
+        kept = {name: value for name, value in real.items() if not re.match("GIT_(DIR|WORK_TREE|INDEX|COMMON)", name)}
+        moved = {name: value if name == "VIRTUAL_ENV" else self.moved(value) for name, value in kept.items()}
+        return moved | {
+            **_NO_INSTALLS,
+            "CARGO_TARGET_DIR": f"{self.top}/target",
+            "PYTHONPATH": ":".join(filter(None, [str(self._python), moved.get("PYTHONPATH")])),
+            "FOREMAN_TRIAL_TREE": self._root,
+            "FOREMAN_TRIAL_COPY": self.top,
+        }
+
+    def vouch_for(self, output: str, is_python: bool, variables: Mapping[str, str]) -> None:
+        """Raises unless the run that has just ended met the old code alone."""
+        leaks, sites = self._noted("leaks"), self._noted("paths")
+        changed = (change.path for change in self._origin.changes.files) if self._origin.changes else ()
+        leaks += [path for path in changed if f"{self._root}/{path}" in output]
+        if leaks:
+            raise Unavailable(
+                f"the run on the old code used {leaks[0].removeprefix(self._root + '/')} of the real tree"
+            )
+        if is_python and not sites:  # Something took our module off the PYTHONPATH.
+            sites = list(self._site_packages(variables))
+            pointers = (file for site in sites for name in ("*.pth", "__editable__*") for file in Path(site).glob(name))
+            if any(file.is_file() and os.fsencode(self._root) in file.read_bytes() for file in pointers):
+                raise Unavailable("an editable install leads to the real tree, and the command ignores PYTHONPATH")
+        if any(map(self._is_new_install, (file for site in sites for file in Path(site).glob("*/direct_url.json")))):
+            raise Unavailable("the project was installed from the changed code, and not as an editable install")
+
+    def _noted(self, kind: str) -> list[str]:
+        notes = self._python / kind
+        found = os.fsdecode(notes.read_bytes()).split("\0") if notes.exists() else []
+        notes.unlink(missing_ok=True)
+        return list(dict.fromkeys(filter(None, found)))
+
+    def _site_packages(self, variables: Mapping[str, str]) -> Iterator[str]:
+        for prefix in {*self._copy.linked, *map(os.path.dirname, variables.get("PATH", "").split(":"))}:
+            yield from glob.glob(f"{glob.escape(prefix)}/lib/python*/*-packages")
+
+    def _is_new_install(self, record: Path) -> bool:
+        with contextlib.suppress(OSError, ValueError, LookupError, AttributeError):
+            about = json.loads(record.read_bytes())
+            is_ours = within(unquote(about["url"]).removeprefix("file://"), self._root)
+            is_editable = about.get("dir_info", {}).get("editable")
+            return is_ours and not is_editable and record.stat().st_ctime >= self._origin.since
+        return False
+
+    def _go_on(self) -> None:
+        if self.cancelled.is_set() or time.monotonic() > self._deadline:
+            raise Unavailable("there was no time left to copy the code")

@@ -1,0 +1,77 @@
+"""What trials must not leave behind or share: a scratch folder, and a repository's one turn to run its checks."""
+
+import asyncio
+import contextlib
+import fcntl
+import os
+import subprocess
+import tempfile
+import time
+from collections.abc import AsyncIterator
+from pathlib import Path
+
+from foreman_daemon.workspace.git import git_dirs
+
+PREFIX = "foreman-trial-"
+POLL_SECONDS = 0.05
+# It tries twice: after a kill, the command may still be writing there for a moment. Go makes read-only folders.
+_REMOVER = 'read -r _; rm -rf "$@" || { sleep 1; chmod -R u+rwX "$@"; rm -rf "$@"; }'
+
+
+@contextlib.asynccontextmanager
+async def turn_in(root: str, deadline: float) -> AsyncIterator[bool]:
+    """Whether the turn came in time. Worktrees share it, as their tests may share a port or a database."""
+    common = git_dirs(root)[1]
+    lock = os.open(common if os.path.isdir(common) else root, os.O_RDONLY)
+    try:
+        while not (taken := _take(lock)) and time.monotonic() < deadline:
+            await asyncio.sleep(POLL_SECONDS)
+        yield taken
+    finally:
+        os.close(lock)
+
+
+@contextlib.asynccontextmanager
+async def scratch_folder() -> AsyncIterator[str]:
+    """A shell removes it when our end of a pipe closes, which it also does if this process is killed."""
+    folder = os.path.realpath(tempfile.mkdtemp(prefix=PREFIX))
+    lock = os.open(folder, os.O_RDONLY)
+    try:
+        _take(lock)
+        remover = await asyncio.create_subprocess_exec(
+            *("/bin/sh", "-c", _REMOVER, "sh", folder, *_abandoned(os.path.dirname(folder))),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            env={"PATH": os.defpath},
+            start_new_session=True,
+        )
+        try:
+            yield folder
+        finally:
+            assert remover.stdin
+            remover.stdin.close()
+            await remover.wait()
+    finally:
+        os.close(lock)
+
+
+def _abandoned(parent: str) -> list[str]:
+    """Those whose remover was killed too, or lost its power."""
+    found = []
+    for folder in Path(parent).glob(f"{PREFIX}*"):
+        with contextlib.suppress(OSError):
+            lock = os.open(folder, os.O_RDONLY | os.O_NOFOLLOW | os.O_DIRECTORY)
+            about = os.fstat(lock)
+            if about.st_uid == os.getuid() and about.st_mtime < time.time() - 60 and _take(lock):
+                found.append(str(folder))
+            os.close(lock)
+    return found
+
+
+def _take(lock: int) -> bool:
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError as error:
+        return not isinstance(error, BlockingIOError)  # Some network file systems lock no folder.
+    return True
