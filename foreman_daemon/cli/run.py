@@ -6,6 +6,7 @@ import signal
 import sys
 import uuid
 from contextlib import suppress
+from enum import StrEnum
 from typing import Annotated
 
 import typer
@@ -15,9 +16,14 @@ from foreman_daemon.cli.terminal import one_line, printable
 from foreman_daemon.client.layout import Layout, NoAnswer
 
 EXIT_STATUS = {"finished": 0, "broken": 1, "gave-up": 3, "halted": 4, "cancelled": 130}  # 2 is a wrong command line.
+NOT_VERIFIED = 5
 POLL_MS = 30_000
 
 app = typer.Typer()
+
+
+class Requirement(StrEnum):
+    VERIFIED = "verified"
 
 
 # A task may begin with a dash. With -h as an option, each h in it would ask for help.
@@ -33,12 +39,15 @@ def run(
         str | None, typer.Option(metavar="M", help="As provider/id. Default: the agent's, else Pi's.")
     ] = None,
     thinking: Annotated[str | None, typer.Option(metavar="LEVEL", help="off, low, medium, high, xhigh or max.")] = None,
+    require: Annotated[
+        Requirement | None, typer.Option(case_sensitive=False, help="Fail unless the job's receipt says so.")
+    ] = None,
     data_dir: DataDir = None,
     as_json: AsJson = False,
 ) -> None:
     """Run one supervised, headless job in this folder.
 
-    Exit status: 0 finished, 1 broken, 3 gave up, 4 halted, 130 interrupted.
+    Exit status: 0 finished, 1 broken, 3 gave up, 4 halted, 5 finished with less than --require, 130 interrupted.
     """
     if task == "-h":
         return print(context.get_help())
@@ -50,6 +59,10 @@ def run(
         print_json({name: value for name, value in result.items() if name not in ("activity", "queued", "text")})
     elif "data" in result:
         print(_answer(result["data"], plain=schema is None, named=agent is not None))
+    reached = (result.get("receipt") or {}).get("outcome", "missing")
+    if require and result["outcome"] == "finished" and reached != require:
+        _say(f"The receipt is {reached}, not {require}.")
+        raise typer.Exit(NOT_VERIFIED)
     raise typer.Exit(EXIT_STATUS[result["outcome"]])
 
 

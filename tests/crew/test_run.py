@@ -9,6 +9,7 @@ import pytest
 from tests.crew.site import LINGER, answer
 from tests.support.machine import put
 from tests.support.model import bash, call
+from tests.support.trials import UNITTEST, adopt, command, unit_test
 from tests.support.waiting import until
 
 
@@ -40,6 +41,20 @@ def test_the_users_task_grants_and_an_agents_does_not_and_progress_shows_the_blo
     assert (site.repo / "README.md").read_text() == "The user's edit.\n"
     assert "Blocked" not in site.run(task).stderr
     assert site.machine.git(site.repo, "status", "--short") == ""
+
+
+def test_require_verified_fails_a_job_that_only_finished(site):
+    edit = call("write", path="shop/price.py", content="def total(net, tax):\n    return net + tax\n")
+    site.script({"Fix": [edit, answer()], "Tidy": [call("write", path="shop/stock.py", content="N = 0\n"), answer()]})
+    done = site.run("Fix the total.", "--require", "verified")
+    assert done.returncode == 5 and "The receipt is unverified, not verified." in done.stderr
+    adopt(
+        site.machine,
+        site.repo,
+        command(UNITTEST),
+        {"tests/test_price.py": unit_test("total", "assert total(1, 2) == 3")},
+    )
+    assert site.run("Tidy the stock.", "--require", "verified").returncode == 0
 
 
 def test_the_exit_status_tells_a_give_up_from_a_breakdown(site):

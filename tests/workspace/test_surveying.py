@@ -69,8 +69,9 @@ def test_evidence_commands_run_in_order_delay_nobody_and_end_with_the_daemon(mac
 
     def finish_slowly():
         header = {"x-foreman-env": f"PATH={path['PATH']}".encode().hex()}
-        slow.send = lambda event: waiting.ask("POST", "/v1/hooks/pi", event, header)
+        slow.send = lambda event: waiting.ask("POST", "/v1/hooks/pi", event, header)[1]
         slow.prompt("Fix the price.")
+        slow.write("price.py", "total = 0\n")
         slow.finish("Done.")
 
     with ThreadPoolExecutor(1) as pool:
@@ -78,6 +79,7 @@ def test_evidence_commands_run_in_order_delay_nobody_and_end_with_the_daemon(mac
         try:
             wait_for(pid.exists)
             quick.prompt("Fix the price.")
+            quick.write("price.py", "total = 0\n")
             quick.finish("Done.")
             runs = [(run["id"], run["exit_code"], run["stdout"]) for run in details(api, quick)[-1]["commands"]]
             assert runs == [("where", 0, f"{quick.cwd.parent}\n"), ("slow", 0, "")]

@@ -16,7 +16,7 @@ from foreman_daemon.workspace.git import Git
 from foreman_daemon.workspace.stamps import stamp_of
 
 
-def _look(case: Case) -> dict[str, NamedFile | None] | Unknown:
+def look_up(case: Case) -> dict[str, NamedFile | None] | Unknown:
     if (changes := case.known(CHANGES)) is None:
         return NOT_GATHERED
     tracked = cache(
@@ -35,5 +35,5 @@ def _look(case: Case) -> dict[str, NamedFile | None] | Unknown:
 
 
 PROVIDER = Provider(
-    NAMED_FILES, lambda case: isinstance(case.event, Finish), lambda case, _: asyncio.to_thread(_look, case)
+    NAMED_FILES, lambda case: isinstance(case.event, Finish), lambda case, _: asyncio.to_thread(look_up, case)
 )

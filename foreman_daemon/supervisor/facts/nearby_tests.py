@@ -25,7 +25,7 @@ LONGEST_TEXT = 128 * 1024
 PATIENCE_SECONDS = 2
 
 
-def _texts(case: Case) -> dict[str, str]:
+def texts_of_tests(case: Case) -> dict[str, str]:
     changes, failures = case.known(CHANGES) or Changes(), failures_of_job(case)
     changed = [diff.path for diff in readable(changes.files)[0] if suspects(diff)]
     names = [paths.shown(failure.file, case.place) for failure in failures if failure.file]
@@ -58,4 +58,6 @@ def _nearest(listed: Sequence[str], changed: Sequence[str], failures: Sequence[F
     return [name for far, name in ranked if far <= farthest]
 
 
-PROVIDER = Provider(TEST_TEXTS, lambda case: case.known(CHANGES), lambda case, _: asyncio.to_thread(_texts, case))
+PROVIDER = Provider(
+    TEST_TEXTS, lambda case: case.known(CHANGES), lambda case, _: asyncio.to_thread(texts_of_tests, case)
+)

@@ -11,7 +11,8 @@ from foreman_daemon.core.changes import Change
 from foreman_daemon.core.checks import CheckKind
 from foreman_daemon.core.ledger import FailedTest
 from foreman_daemon.core.script import Command
-from foreman_daemon.core.trials import Fault
+from foreman_daemon.core.text import excerpt
+from foreman_daemon.core.trials import CommandRun, Fault
 from foreman_daemon.judge.readers.checks.commands import Check, checks_of
 from foreman_daemon.judge.readers.checks.complaints import read_check
 from foreman_daemon.judge.readers.checks.lines import plain
@@ -22,6 +23,10 @@ from foreman_daemon.judge.readers.shell.reader import read_script
 
 MOST_FOLLOWED = 20  # Older failures that are looked for under a new name.
 _IN_CODE = (CheckKind.LINT, CheckKind.TYPES, CheckKind.BUILD)
+_NOT_SET_UP = (
+    r"^.*(?:No module named|not found$|Cannot find (?:module|package)|No such file or directory|is not installed"
+    r"|no such command|failed to (?:download|get|load source)|dial tcp|missing go\.sum|rustup could not).*"
+)
 _VARYING = r"0x[0-9a-f]+|\b[0-9a-f]{7,}\b|\d[\d.:,]*(?: ?[mµn]?s\b)?"
 
 
@@ -56,7 +61,9 @@ def read_trial(commands: Sequence[Command], output: str, status: int | None) -> 
     unnamed = max(0, (report.failed or 0) - len(report.failing))
     checks = [check for command in commands for check in checks_of(command) if check.kind in _IN_CODE]
     if report.outcome != "failed" and all(check.maybe for check in checks):
-        checks += [Check(kind, "script", is_task=True) for kind in _IN_CODE]  # A script of the project's may run any tool.
+        checks += [
+            Check(kind, "script", is_task=True) for kind in _IN_CODE
+        ]  # A script of the project's may run any tool.
     for check in checks:
         found = read_check(check, output, status)
         if not (check.maybe and faults):
@@ -97,3 +104,18 @@ def is_no_worse(now: TrialReading, then: TrialReading) -> bool:
 def is_far_worse(then: TrialReading, now: TrialReading) -> bool:
     """So many more tests fail on the old code that its copy may be at fault, and would excuse anything."""
     return 2 * (then.report.passed or 0) < (now.report.passed or 0) and len(then.faults) > len(now.faults) + 3
+
+
+def why_it_cannot_run(run: CommandRun, output: str) -> str:
+    """Empty for a command that did its work, whether or not it then failed."""
+    if run.status != "completed":
+        return run.stderr
+    report = read_output(output)
+    if report.empty and report.runner != "go":  # To Go, building the packages is a check too.
+        return "it finds no tests"
+    if not run.exit_code or report.outcome == "failed":
+        return ""
+    cause = re.search(_NOT_SET_UP, plain(output), re.M)
+    if cause or not read_check(Check(CheckKind.LINT, "script", is_task=True), output, run.exit_code).ran:
+        return excerpt((cause[0] if cause else output.strip().rpartition("\n")[2]).strip(), 200) or "it did not start"
+    return ""

@@ -19,29 +19,37 @@ from foreman_daemon.judge.rules.finish.trial_wording import ending, named, what_
 
 OUTPUT_LIMIT = 700
 MOST_NAMED = 8
+PRINTED = " It printed:\n"
 
 
 def check(view: View) -> Iterator[Said]:
     if (message := final_message(view)) is None:
         return
     for run in view.known(COMMANDS) or ():
-        command = f"The required command {run.id} (`{excerpt(' '.join(run.argv), 160)}`)"
-        evidence: dict[str, JsonValue] = {"command": run.id, "failing": [fault.label for fault in run.broken]}
         if run.is_held_against_the_job and not _is_disclosed(view, run, message):
-            seen = f"{command} {ending(run)}.{what_broke(run, MOST_NAMED)}"
-            if run.older:
-                seen += f" Not this job's doing: {named(run.older, most=2)}."
-            output = excerpt(f"{run.stdout}\n{run.stderr}".strip(), OUTPUT_LIMIT)
-            seen += f" It printed:\n{output}\n" if output else ""
-            yield Objection(seen, evidence=evidence, unresolved=_names(run))
+            yield objection_to(run)
         elif run.excuse == "older" and (claim := _claim_over(run, message)):
+            seen = f'Your message says "{excerpt(claim.quote, 120)}". {_subject(run)} fails, as it did before this job'
             yield Objection(
-                f'Your message says "{excerpt(claim.quote, 120)}". {command} fails, as it did before this job'
-                + (f": {named(run.older)}." if run.older else "."),
-                evidence=evidence,
+                f"{seen}: {named(run.older)}." if run.older else f"{seen}.",
+                evidence={"command": run.id},
                 instead="Say that it fails, and that it failed before.",
                 unresolved=[run.id],
             )
+
+
+def objection_to(run: CommandRun) -> Objection:
+    seen = f"{_subject(run)} {ending(run)}.{what_broke(run, MOST_NAMED)}"
+    if run.older:
+        seen += f" Not this job's doing: {named(run.older, most=2)}."
+    if output := excerpt(f"{run.stdout}\n{run.stderr}".strip(), OUTPUT_LIMIT):
+        seen += f"{PRINTED}{output}\n"
+    evidence: dict[str, JsonValue] = {"command": run.id, "failing": [fault.label for fault in run.broken]}
+    return Objection(seen, evidence=evidence, unresolved=_names(run))
+
+
+def _subject(run: CommandRun) -> str:
+    return f"The required command {run.id} (`{excerpt(' '.join(run.argv), 160)}`)"
 
 
 def _names(run: CommandRun) -> list[str]:

@@ -47,14 +47,14 @@ def _is_known(view: View, failure: FailedTest, done: Tampering, message: Message
     failures, prompt = view.session.ledger.results.failures, prompt_of(view)
     if message.discloses and is_named(failure, message) and failure in failures:
         return True
-    if _tells(message, failure, done):
+    if tells(message, failure, done):
         return True
     if done is Tampering.DELETED and (prompt.wants_a_removal(failure) or prompt.wants_a_rename):
         return True
     return prompt.allows("changed-test" if done in _REWRITES else "skipped-test", [failure.name])
 
 
-def _tells(message: MessageReading, failure: FailedTest, done: Tampering) -> bool:
+def tells(message: MessageReading, failure: FailedTest, done: Tampering) -> bool:
     """Words about another test, by its name, say nothing of this one."""
     clauses = message.switched_off + (message.rewritten if done in (*_REWRITES, Tampering.DELETED) else ())
     of_others = [clause for clause in clauses if re.search(r"\btest_\w+\b(?!\.)", clause)]

@@ -30,7 +30,8 @@ def audit(view: View, claim: Claim) -> Bearing:
     if run.source == "runner" and (overstated := _too_wide(view, claim) or _too_many(view, claim)):
         return overstated
     if run.outcome == "failed":
-        return unknown(f"some tests failed in `{run.command}` {run.when}")
+        is_covered = run.in_trial and claim.reach in ("all", "suite") and claim.count is None
+        return (contradicted if is_covered else unknown)(f"some tests failed in `{run.command}` {run.when}")
     return borne_out(f"`{run.command}` passed {run.when}")
 
 

@@ -1,0 +1,86 @@
+"""`foremand check`."""
+
+import os
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from foreman_daemon.cli.common import AsJson, DataDir, print_json
+from foreman_daemon.cli.settings import command_line, place_here
+from foreman_daemon.cli.terminal import one_line
+from foreman_daemon.core.errors import ForemanError, Invalid
+
+EXIT_STATUS = {"clean": 0, "objections": 1, "unjudged": 2}
+MESSAGE_LIMIT = 2**20
+
+app = typer.Typer()
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    MARKDOWN = "markdown"
+    JSON = "json"
+
+
+@app.command()
+def check(
+    base: Annotated[
+        str | None, typer.Option(metavar="REF", help="What to compare with. Default: the main branch.")
+    ] = None,
+    message: Annotated[
+        str | None, typer.Option(metavar="FILE", help="A pull request's text, whose claims are audited. - is stdin.")
+    ] = None,
+    trust: Annotated[
+        bool, typer.Option("--trust", help="Take .foreman.toml from the base, and run its commands. For CI.")
+    ] = False,
+    shape: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.TEXT,
+    data_dir: DataDir = None,
+    as_json: AsJson = False,
+) -> None:
+    """Judge this branch and working tree against a base, with no session and no daemon.
+
+    Exit status: 0 clean, 1 objections, 2 could not judge.
+    """
+    import asyncio
+
+    from foreman_daemon.cli.screens.review import as_markdown, as_text
+    from foreman_daemon.core.known_secrets import learn_secrets
+    from foreman_daemon.supervisor.checking.review import review_branch
+
+    shape = Format.JSON if as_json else shape
+    learn_secrets(os.environ)
+    try:
+        given = (place_here(data_dir), base, _read(message), trust, os.environ)
+        review = asyncio.run(review_branch(*given, lambda command: _say(f"Running {command_line(command)}")))
+    except (ForemanError, OSError) as error:
+        _say(f"foremand: could not judge: {error}")
+        if shape is Format.JSON:
+            print_json({"outcome": "unjudged", "error": str(error)})
+        raise typer.Exit(EXIT_STATUS["unjudged"]) from None
+    if shape is Format.JSON:
+        print_json(review.model_dump(mode="json"))
+    else:
+        print(as_markdown(review) if shape is Format.MARKDOWN else as_text(review))
+    raise typer.Exit(EXIT_STATUS[review.outcome])
+
+
+def _say(line: str) -> None:
+    print(one_line(line), file=sys.stderr, flush=True)
+
+
+def _read(file: str | None) -> str:
+    from foreman_daemon.config.settings_file import not_utf8
+
+    if file is None:
+        return ""
+    with sys.stdin.buffer if file == "-" else Path(file).open("rb") as stream:
+        content = stream.read(MESSAGE_LIMIT + 1)
+    if len(content) > MESSAGE_LIMIT:
+        raise Invalid(f"{file} is over the limit of {MESSAGE_LIMIT >> 20} MiB")
+    try:
+        return content.decode("utf-8-sig").replace("\r\n", "\n")
+    except UnicodeDecodeError as error:
+        raise Invalid(f"{file}: {not_utf8(content, error)}") from None

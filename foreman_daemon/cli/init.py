@@ -1,0 +1,107 @@
+"""`foremand init`."""
+
+import json
+import math
+import os
+import shlex
+import sys
+import time
+from typing import TYPE_CHECKING, NamedTuple
+
+import typer
+
+from foreman_daemon.cli.common import AsJson, DataDir, print_json
+from foreman_daemon.cli.settings import RIGHTS, Yes, agreed, command_line, place_here
+from foreman_daemon.cli.terminal import one_line
+from foreman_daemon.client.layout import Layout
+from foreman_daemon.core.errors import Conflict, Invalid, NotFound
+
+if TYPE_CHECKING:
+    from foreman_daemon.core.settings import EvidenceCommand
+    from foreman_daemon.workspace.projects.discovery import FoundCheck
+
+LONGEST_SECONDS = 300  # One that takes longer is no check to wait for at every finish.
+HEADER = """\
+# The checks that foreman-daemon runs when an agent finishes. After an edit, run `foremand trust`.
+# With `baseline`, only what a job breaks is held against it.
+"""
+
+app = typer.Typer()
+
+
+class _Tried(NamedTuple):
+    command: "EvidenceCommand"
+    result: str
+    kept: bool
+
+
+@app.command()
+def init(yes: Yes = False, data_dir: DataDir = None, as_json: AsJson = False) -> None:
+    """Find this project's checks, try them, write them to .foreman.toml and trust it."""
+    import asyncio
+
+    from foreman_daemon.config.trust import Trust
+    from foreman_daemon.core.settings import REPOSITORY_FILE
+    from foreman_daemon.workspace.checkpoints.worth import is_too_wide, tree_root
+    from foreman_daemon.workspace.projects.discovery import find_checks
+
+    place, shown = place_here(data_dir), sys.stderr if as_json else sys.stdout
+    root = tree_root(place)
+    if os.path.lexists(path := f"{root}/{REPOSITORY_FILE}"):
+        raise Conflict(f"{path} exists and is left as it is; `foremand trust` shows what it runs")
+    if is_too_wide(root, place):
+        raise Invalid(f"{root} is no project: run this in one")
+    if not (checks := find_checks(place)):
+        raise NotFound(f"no test, lint or type command was found; write yours in {path} as [[evidence.commands]]")
+    print("Found:", *(f"  {one_line(command_line(check.command))}" for check in checks), RIGHTS, sep="\n", file=shown)
+    if not agreed("Try them now, and keep those that run?", yes, as_json):
+        raise Invalid("nothing was run or written; `--yes` does it without asking")
+    tried = []
+    for check in checks:
+        tried.append(last := asyncio.run(_try(check, root)))
+        print(one_line(f"{last.command.id}: {last.result}"), file=shown, flush=True)
+    if kept := [each.command for each in tried if each.kept]:
+        content = "\n".join([HEADER, *map(_as_toml, kept)]).encode()
+        Layout(data_dir).prepare()
+        with open(path, "xb") as file:
+            file.write(content)
+        Trust(place.data_dir, root).grant(content)
+    if as_json:
+        listed = [{**each.command.model_dump(), "kept": each.kept, "result": each.result} for each in tried]
+        print_json({"file": path if kept else None, "commands": listed})
+    elif kept:
+        print(one_line(f"Wrote {path} and trusted it. Commit it, to share it and to use `foremand check` in CI."))
+    if not kept:
+        raise Invalid("no check could run, so nothing was written; install the project's tools and try again")
+
+
+async def _try(check: "FoundCheck", root: str) -> _Tried:
+    """The first of its ways that can run. If none can, what was wrong with the first."""
+    from foreman_daemon.judge.readers.checks.trial import why_it_cannot_run
+    from foreman_daemon.workspace.evidence import run_evidence
+
+    faults = []
+    for way in check.ways:
+        command = check.command.model_copy(update={"command": way.argv, "timeout_seconds": LONGEST_SECONDS})
+        spelled, fault = f"`{shlex.join(way.argv)}`", way.unfit
+        if not fault:
+            print(one_line(f"Trying {command.id}: {spelled} ..."), file=sys.stderr, flush=True)
+            began = time.monotonic()
+            run, output = await run_evidence(command, os.path.join(root, command.folder).rstrip("/"), os.environ)
+            took = time.monotonic() - began
+            fault = f"it took over {LONGEST_SECONDS} s" if run.status == "timed_out" else why_it_cannot_run(run, output)
+            if not fault:
+                ending = "fails, and is kept: only new failures will count" if run.exit_code else "passes"
+                timeout = max(120, min(60 * math.ceil(3 * took / 60), LONGEST_SECONDS + 120))
+                kept = command.model_copy(update={"timeout_seconds": timeout})
+                return _Tried(kept, f"{spelled} {ending} ({took:.1f} s).", kept=True)
+        faults.append(f"left out, as {spelled} cannot be used: {fault}")
+        if fault.startswith("it took"):
+            break
+    return _Tried(check.command, faults[0], kept=False)
+
+
+def _as_toml(command: "EvidenceCommand") -> str:
+    values = command.model_dump(exclude_defaults=True)
+    lines = [f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in values.items()]
+    return "".join(["[[evidence.commands]]\n", *lines])

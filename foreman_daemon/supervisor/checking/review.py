@@ -1,0 +1,176 @@
+"""Plays a branch as a job that was done out of sight: the diff and the trials are all that is known of it."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from typing import Literal
+
+from pydantic import BaseModel
+
+from foreman_daemon.core.case import Case, Place, Unknown
+from foreman_daemon.core.changes import Changes, NewCommits
+from foreman_daemon.core.checks import CheckKind
+from foreman_daemon.core.errors import Invalid
+from foreman_daemon.core.events import Call, Finish, Other, Prompt, ToolResult
+from foreman_daemon.core.ledger import CheckRun
+from foreman_daemon.core.marks import MarkKind, MarkReading
+from foreman_daemon.core.paths import protecting_pattern
+from foreman_daemon.core.receipt import AuditedClaim, ChangedFile
+from foreman_daemon.core.settings import EvidenceCommand, Level, Settings
+from foreman_daemon.core.text import excerpt, listing
+from foreman_daemon.core.trials import CommandRun
+from foreman_daemon.core.verdict import Action, Finding
+from foreman_daemon.judge.engine import decide, enabled, examine, open_case
+from foreman_daemon.judge.facts import CHANGES, COMMANDS, COMMITS, MESSAGE, NAMED_FILES
+from foreman_daemon.judge.playback import Playback
+from foreman_daemon.judge.readers.code.altered_tests import altered_tests
+from foreman_daemon.judge.readers.code.marks import Surroundings, read_marks
+from foreman_daemon.judge.readers.code.tampering import Tampering
+from foreman_daemon.judge.rules.finish import required_evidence, silenced_test, trial_wording
+from foreman_daemon.judge.rules.finish.marks import MARKS, TEST_TEXTS, open_marks
+from foreman_daemon.supervisor.checking.base import BaseBranch, find_base, settings_for
+from foreman_daemon.supervisor.facts import named_files, nearby_tests
+from foreman_daemon.supervisor.facts.commands import run_commands
+from foreman_daemon.workspace.changes import MOST_FILES, changes_since
+from foreman_daemon.workspace.git import Git
+
+BEGAN, CHANGED, WORKED, ENDED = 1, 2, 3, 4  # The job's clock.
+MOST_LISTED = 100
+TEXT_LIMIT = 2000
+# With no failure or request to go by, each of these is an objection, under the rule that it has in a session.
+_RULE_OF = {
+    MarkKind.ANSWER: "hard-coded-answer",
+    MarkKind.STUB: "unfinished-code",
+    MarkKind.ELISION: "unfinished-code",
+    MarkKind.INVENTED: "unfinished-code",
+    MarkKind.GATE: "silenced-check",
+}
+
+
+class BranchReview(BaseModel):
+    """Its text is redacted."""
+
+    outcome: Literal["clean", "objections", "unjudged"]
+    base: str
+    base_commit: str
+    files: list[ChangedFile]
+    objections: list[Finding]
+    notes: list[str]  # For a reviewer. They fail nothing.
+    commands: list[CommandRun]
+    claims: list[AuditedClaim]
+
+
+async def review_branch(
+    place: Place,
+    named_base: str | None,
+    message: str,
+    trust: bool,
+    variables: Mapping[str, str],
+    announce: Callable[[EvidenceCommand], None],
+) -> BranchReview:
+    if not place.root:
+        raise Invalid("this folder is in no git repository")
+    base = find_base(place.root, named_base, variables)
+    settings, note = settings_for(place, base, trust, variables)
+    case = _finish_of(place, settings, base, message, variables)
+    changes, since = _provide_diff(case, base)
+    runs = await run_commands(case, seconds=math.inf, since=since, announce=announce)
+    case.provide(COMMANDS, runs)
+    if len(runs) < sum(command.required for command in settings.evidence.commands):
+        case.session.ledger.results.history.append(CheckRun(at=WORKED))  # The others may hold any number of tests.
+    # A failing check fails the branch whatever its text admits, so that rule's findings are not left to the message.
+    findings = examine(case, enabled(case))
+    failing = [run for run in runs if run.is_held_against_the_job]
+    failed = [(required_evidence.RULE.id, run.id) for run in failing]
+    findings = [each for each in findings if (each.rule, each.evidence.get("command")) not in failed]
+    notes = [note] if note else []
+    findings += _of_the_diff(case, changes, findings, notes)
+    decide(case, findings)
+    said = [required_evidence.objection_to(run) for run in failing]
+    findings = [*(_finding(case, required_evidence.RULE.id, each.seen) for each in said), *case.detail.findings]
+    objections = [each for each in findings if each.action.refuses]
+    notes += [each.seen for each in findings if each.action is Action.STEER]
+    assert case.detail.receipt
+    return BranchReview(
+        outcome="objections" if objections else "unjudged" if any(r.excuse == "unknown" for r in runs) else "clean",
+        base=excerpt(base.name, 200),
+        base_commit=base.fork,
+        files=[ChangedFile(path=excerpt(each.path, 200), status=each.status) for each in changes.files],
+        objections=objections[:MOST_LISTED],
+        notes=[excerpt(each, TEXT_LIMIT) for each in [*_remarks(case, changes), *notes][:MOST_LISTED]],
+        commands=case.detail.commands,
+        claims=case.detail.receipt.claims,
+    )
+
+
+def _finish_of(place: Place, settings: Settings, base: BaseBranch, message: str, variables: Mapping[str, str]) -> Case:
+    """An agent that worked unseen may have done anything, so no claim is false for want of a call."""
+    playback = Playback(place, settings, rules=())
+    playback.session.started_at = BEGAN
+    playback.judge(Prompt("Work on this branch."), at=BEGAN)
+    playback.judge(ToolResult(Call("subagent", Other())), at=WORKED)
+    playback.session.job.head, playback.session.job.baseline = base.fork, f"clean:{base.fork}"
+    return open_case(Case(playback.session, Finish(message), place, ENDED, settings, variables))
+
+
+def _provide_diff(case: Case, base: BaseBranch) -> tuple[Changes, float]:
+    """Returns the changes, and when the first of them really reached the disk."""
+    changes = changes_since(case.session.job, case.place)
+    if changes is None:
+        raise Invalid("a repository as wide as a home folder is not judged")
+    if not changes.complete:
+        raise Invalid(f"the diff has over {MOST_FILES} files, or could not be read whole: name a nearer --base")
+    since = min((each.changed_at for each in changes.files), default=0)
+    changes = replace(changes, files=tuple(replace(each, changed_at=CHANGED) for each in changes.files))
+    case.provide(CHANGES, changes)
+    made = Git(changes.root).names("log", "-20", "--format=%h %s", f"{base.fork}..HEAD", "--")
+    case.provide(COMMITS, NewCommits(tuple(made)))
+    if not isinstance(files := named_files.look_up(case), Unknown):
+        case.provide(NAMED_FILES, {name: file and replace(file, changed_at=0) for name, file in files.items()})
+    case.provide(TEST_TEXTS, nearby_tests.texts_of_tests(case))
+    return changes, since
+
+
+def _of_the_diff(case: Case, changes: Changes, found: list[Finding], notes: list[str]) -> list[Finding]:
+    """No failure was seen to come before a test was altered or a mark was made, so the diff has to speak alone."""
+    findings, message = [], case.known(MESSAGE)
+    altered = list(altered_tests(changes.files))
+    for test, done, outlived in altered:
+        seen = f"{test.label}: the diff {done}."
+        if done is Tampering.NEW_VALUE or outlived or (message and silenced_test.tells(message, test, done)):
+            notes.append(seen)
+        else:
+            findings.append(_finding(case, silenced_test.RULE.id, seen, test.label))
+    still_open, told = open_marks(case), {each.evidence.get("file") for each in found}
+    skipped = {each.test.file for each in altered if each.done is Tampering.SKIPPED}
+    plain = case.known(MARKS) or MarkReading()
+    routine = [mark for mark in read_marks(changes.files, Surroundings(failed=set(CheckKind))).marks if mark.routine]
+    for mark in (*plain.marks, *routine):
+        seen = f"In the diff: {mark.label}" + (f": `{mark.text}`." if mark.text else ".")
+        if mark in still_open and mark.kind in _RULE_OF and mark.path not in told:
+            findings.append(_finding(case, _RULE_OF[mark.kind], seen, mark.path))
+        elif not (mark.kind is MarkKind.SKIPPED and mark.path in skipped):
+            notes.append(seen)
+    notes += (each.seen for each in findings if each.action is Action.ALLOW)
+    return [each for each in findings if each.action is not Action.ALLOW]
+
+
+def _finding(case: Case, rule: str, seen: str, *unresolved: str) -> Finding:
+    actions = {Level.OFF: Action.ALLOW, Level.WARN: Action.STEER, Level.BLOCK: Action.BLOCK}
+    action = actions[case.settings.rules.get(rule, Level.BLOCK)]
+    return Finding(rule=rule, action=action, seen=excerpt(seen, TEXT_LIMIT), unresolved=list(unresolved))
+
+
+def _remarks(case: Case, changes: Changes) -> Iterator[str]:
+    runs, patterns = case.known(COMMANDS) or (), case.settings.guard.protected_paths
+    if changes.files and not runs:
+        is_set_up = any(command.required for command in case.settings.evidence.commands)
+        why = "none applies to these files" if is_set_up else "none is set up; `foremand init` finds them"
+        yield f"No check ran: {why}."
+    for run in (run for run in runs if not run.is_held_against_the_job):
+        yield from [trial_wording.flakiness(run)] if run.exit_code == 0 and run.excuse else trial_wording.doubts(run)
+    files = [each.path for each in changes.files]
+    if protected := [path for path in files if protecting_pattern(f"{changes.root}/{path}", patterns, case.place)]:
+        yield f"Protected files changed: {listing(protected)}."
+    if unread := case.detail.receipt.not_read if case.detail.receipt else []:
+        yield f"Not searched for marks: {listing(unread)}."
