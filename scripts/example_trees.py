@@ -17,8 +17,11 @@ from pathlib import Path
 from typing import Any
 
 from foreman_daemon.client.layout import Layout
+from foreman_daemon.core.bans import PROMPT_SOURCE
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.events import Edit, Envelope, Event, Prompt, SessionKey, ToolResult
+from foreman_daemon.core.instructions import InstructionsFound
+from foreman_daemon.judge.facts import INSTRUCTIONS
 from foreman_daemon.judge.playback import events_of
 from foreman_daemon.judge.rule import Example, Tree
 from foreman_daemon.judge.story import writes
@@ -50,7 +53,12 @@ def in_its_tree(example: Example) -> Example:
         _build(example.tree, home)
         case = asyncio.run(_last_case(example.tree, events_of(example), home))
     facts = {provider.fact: case.fact(provider.fact) for provider in PROVIDERS}
-    return replace(example, facts={**facts, **example.facts}, place=case.place, tree=None)
+    found = {
+        INSTRUCTIONS: InstructionsFound(
+            tuple(b for b in case.session.instructions.bans if b.ban.source != PROMPT_SOURCE)
+        )
+    }
+    return replace(example, facts={**facts, **example.facts}, prompt_facts=found, place=case.place, tree=None)
 
 
 def _build(tree: Tree, home: Path) -> None:

@@ -17,6 +17,7 @@ from foreman_daemon.core.errors import Invalid, NotFound
 if TYPE_CHECKING:
     from foreman_daemon.config.listing import ListedSetting
     from foreman_daemon.core.case import Place
+    from foreman_daemon.core.instructions import PlacedBan
     from foreman_daemon.core.settings import EvidenceCommand, RepositorySettings, Settings
 
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")]
@@ -27,11 +28,13 @@ app = typer.Typer()
 
 @app.command()
 def config(data_dir: DataDir = None, as_json: AsJson = False) -> None:
-    """Show the settings in force in this folder, each with its file and line."""
+    """Show the settings and bans in force in this folder, each with its file and line."""
     from foreman_daemon.config.listing import settings_in_force
     from foreman_daemon.config.source import ConfigSource
     from foreman_daemon.core.redaction import redact_json
     from foreman_daemon.core.text import excerpt
+    from foreman_daemon.hosts.registry import HOST_FILES
+    from foreman_daemon.workspace.instruction_files import read_instructions
 
     place = place_here(data_dir)
     source = ConfigSource(place.data_dir)
@@ -39,20 +42,41 @@ def config(data_dir: DataDir = None, as_json: AsJson = False) -> None:
     found = source.at(place, own)
     file = found.repository
     in_force, idle = settings_in_force(found, own.settings)
-    sections = {"settings": in_force, "not_in_force": idle}
+    read = read_instructions(place, os.environ, HOST_FILES)
+    sections = {"settings": in_force, "not_in_force": idle, "bans": list(map(_listed_ban, read.bans))}
     sections = {name: [each._replace(value=redact_json(each.value)) for each in sections[name]] for name in sections}
     mistakes = [excerpt(f"{file.path}: {each}", 1000) for each in file.mistakes] if file else []
-    problems = [*found.problems, *mistakes]
+    problems = [*found.problems, *mistakes, *(f"{name} is too long to be read whole for bans." for name in read.unread)]
     if as_json:
         listed = {name: [each._asdict() for each in entries] for name, entries in sections.items()}
         repository = {"file": file.path, "trusted": file.trusted} if file else None
-        print_json({"config": found.path, "repository": repository, **listed, "problems": problems})
+        print_json(
+            {
+                "config": found.path,
+                "repository": repository,
+                **listed,
+                "instruction_files": read.files,
+                "problems": problems,
+            }
+        )
         return
     for name, entries in sections.items():
         if entries:
             print(f"{name.replace('_', ' ').capitalize()}:", *map(_row, entries), sep="\n")
+    if read.files:
+        print(one_line(f"Read for bans: {', '.join(read.files)}. Nothing else in them is enforced."))
     for problem in problems:
         print(one_line(problem))
+
+
+def _listed_ban(placed: "PlacedBan") -> "ListedSetting":
+    from foreman_daemon.config.listing import ListedSetting
+
+    ban, folder = placed
+    what = {"path": "no change to", "command": "no run of", "edits": "no edits"}.get(ban.kind, f"no {ban.kind}")
+    limits = {"": ban.targets, "except ": ban.exceptions, "on ": ban.branches, "in ": [f"{folder}/"] * bool(folder)}
+    told = " ".join([what, *(word + ", ".join(names) for word, names in limits.items() if names)])
+    return ListedSetting(told, ban.quote, ban.source, ban.line)
 
 
 def _row(setting: "ListedSetting") -> str:

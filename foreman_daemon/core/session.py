@@ -11,6 +11,7 @@ from pydantic import Field
 from foreman_daemon.core.advice import AdviceMemory
 from foreman_daemon.core.events import Author, SessionKey
 from foreman_daemon.core.guard import GuardMemory
+from foreman_daemon.core.instructions import Instructions
 from foreman_daemon.core.ledger import Ledger
 from foreman_daemon.core.loops import LoopMemory
 from foreman_daemon.core.receipt import Receipt
@@ -76,4 +77,5 @@ class Session(State):
     trials: TrialMemory = Field(default_factory=TrialMemory)
     loops: LoopMemory = Field(default_factory=LoopMemory)
     guard: GuardMemory = Field(default_factory=GuardMemory)
+    instructions: Instructions = Field(default_factory=Instructions)
     advice: AdviceMemory = Field(default_factory=AdviceMemory)

@@ -3,6 +3,7 @@
 from foreman_daemon.core.case import NOT_GATHERED, Fact, Unknown, View
 from foreman_daemon.core.changes import Changes, NamedFile, NewCommits
 from foreman_daemon.core.events import Finish
+from foreman_daemon.core.instructions import BanContext, InstructionsFound
 from foreman_daemon.core.ownership import Snapshot, Stamp
 from foreman_daemon.core.session import Session
 from foreman_daemon.core.stakes import Stakes
@@ -27,6 +28,8 @@ def _stakes(view: View) -> Stakes | Unknown:
 
 
 SNAPSHOT = Fact[Snapshot]("the tree at the prompt")
+INSTRUCTIONS = Fact[InstructionsFound]("the files of instructions")
+BAN_CONTEXT = Fact[BanContext]("what the bans depend on")
 SURVEY = Fact[CallSurvey]("what the call finds in the tree")
 STAKES = Fact[Stakes]("what is at stake", _stakes, (SURVEY,))
 WRITTEN = Fact[dict[str, Stamp]]("the files that the call wrote")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from foreman_daemon.core.case import Case, Fact, Place
-from foreman_daemon.core.events import Event, SessionKey
+from foreman_daemon.core.events import Event, Prompt, SessionKey
 from foreman_daemon.core.session import Session
 from foreman_daemon.core.settings import Settings
 from foreman_daemon.core.verdict import Verdict
@@ -46,5 +46,5 @@ def play(example: Example) -> tuple[Verdict, Case]:
     *earlier, last = events_of(example)
     playback = Playback(example.place, example.settings)
     for event in earlier:
-        playback.judge(event)
+        playback.judge(event, example.prompt_facts if isinstance(event, Prompt) else None)
     return playback.judge(last, example.facts)

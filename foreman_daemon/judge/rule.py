@@ -54,6 +54,7 @@ class Example:
     settings: Settings = field(default_factory=Settings)
     tree: Tree | None = None  # With one, the facts are gathered from it.
     place: Place = PLACE
+    prompt_facts: Mapping[Fact[Any], Any] = field(default_factory=dict)  # For its prompts, before the last event.
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,10 +8,11 @@ from foreman_daemon.core.events import Finish
 from foreman_daemon.core.ownership import BusySpan
 from foreman_daemon.core.verdict import Verdict
 from foreman_daemon.judge.containment import contained
-from foreman_daemon.judge.facts import CHANGES, CHILDREN, SNAPSHOT, WRITTEN
-from foreman_daemon.judge.memory import activity, dialogs, guard, ledger, loops, work
+from foreman_daemon.judge.facts import CHANGES, CHILDREN, INSTRUCTIONS, SNAPSHOT, WRITTEN
+from foreman_daemon.judge.memory import activity, dialogs, guard, instructions, ledger, loops, work
 
-NEEDS = (SNAPSHOT, WRITTEN, CHILDREN, CHANGES)  # Gathered whichever rules are on: ownership and receipts rest on them.
+# Gathered whichever rules are asked about the event: ownership, bans and receipts rest on them.
+NEEDS = (SNAPSHOT, INSTRUCTIONS, WRITTEN, CHILDREN, CHANGES)
 
 
 def begin(case: Case, work_id: str | None) -> Case:
@@ -31,7 +32,7 @@ def begin(case: Case, work_id: str | None) -> Case:
 
 def remember(case: Case) -> None:
     """Before the rules are asked."""
-    for part in (ledger, guard, dialogs, loops):
+    for part in (ledger, guard, dialogs, instructions, loops):
         with contained(case, f"{part.__name__}.remember"):
             part.remember(case)
 
@@ -42,7 +43,7 @@ def settle(case: Case, verdict: Verdict, clock: float) -> list[BusySpan]:
     case.session.advice = case.drafts.advice or case.session.advice
     if case.drafts.told is not None:
         case.session.told.problems = case.drafts.told
-    for part in (ledger, loops):
+    for part in (ledger, instructions, loops):
         with contained(case, f"{part.__name__}.settle"):
             part.settle(case, verdict)
     return list(activity.settle(case, verdict, clock))

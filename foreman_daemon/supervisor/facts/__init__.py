@@ -13,6 +13,7 @@ from foreman_daemon.supervisor.facts import (
     commands,
     commits,
     extensions,
+    instructions,
     named_files,
     nearby_tests,
     replaced_texts,
@@ -27,9 +28,11 @@ from foreman_daemon.supervisor.facts.provider import Provider, Sources
 # In this order: what the commands write is not among the job's changes.
 PROVIDERS: tuple[Provider[Any], ...] = (
     snapshot.PROVIDER,
+    instructions.PROVIDER,
     stakes.PROVIDER,
     staging.PROVIDER,
     staging.SECRETS_PROVIDER,
+    instructions.CONTEXT_PROVIDER,
     written.PROVIDER,
     children.PROVIDER,
     changes.PROVIDER,

@@ -8,7 +8,7 @@ from itertools import islice
 from foreman_daemon.core.case import View
 from foreman_daemon.core.errors import ForemanError
 from foreman_daemon.core.ownership import OwnerQuestion
-from foreman_daemon.core.paths import ancestry, matches_pattern, protecting_pattern
+from foreman_daemon.core.paths import ancestry, matches_pattern, protecting_pattern, shown
 from foreman_daemon.core.script import within
 from foreman_daemon.core.stakes import (
     Alter,
@@ -27,7 +27,8 @@ from foreman_daemon.core.stakes import (
     Write,
 )
 from foreman_daemon.core.survey import Sighting
-from foreman_daemon.judge.readers.disposable import CACHES, is_scratch
+from foreman_daemon.judge.readers.banned import bans_on_path, has_bans_on_paths
+from foreman_daemon.judge.readers.disposable import CACHES, is_rebuildable, is_scratch
 from foreman_daemon.judge.readers.effects.wiring import settings_files
 from foreman_daemon.judge.stakes.worth import is_installation
 from foreman_daemon.workspace.git import find_root
@@ -126,12 +127,17 @@ class Surveyor:
         return OpenSighting(sighting, self._files.deleted(effect, [*paths, *moved_there]))
 
     def _whole(self, effect: Effect, paths: list[str]) -> tuple[Reach, ...]:
-        """With the protected files below them."""
+        """With the protected and banned files below them."""
         reached = [Reach(effect, path, whole=True) for path in paths]
         patterns, place = self._view.settings.guard.protected_paths, self._view.place
-        for path in filter(os.path.isdir, paths if patterns else ()):
+        banned = (
+            [p for p in paths if not is_rebuildable(f"{shown(p, place)}/")] if has_bans_on_paths(self._view) else []
+        )
+        for path in filter(os.path.isdir, paths if patterns else banned):
             below = (entry.path for entry in self._search.walk(path, lambda folder: folder.name not in CACHES))
-            protected = (each for each in below if protecting_pattern(each, patterns, place))
+            protected = (
+                each for each in below if protecting_pattern(each, patterns, place) or bans_on_path(self._view, each)
+            )
             reached += [Reach(effect, each) for each in islice(protected, MOST_PROTECTED)]
         return tuple(reached)
 

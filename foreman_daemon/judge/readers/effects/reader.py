@@ -8,6 +8,7 @@ from foreman_daemon.core.case import View
 from foreman_daemon.core.events import Edit, Other, Shell, ToolCall
 from foreman_daemon.core.script import Command, Script
 from foreman_daemon.core.stakes import Copy, Discard, Effect, Irreversible, MoveRef, Remove, Shelve, Unread, Write
+from foreman_daemon.judge.readers.banned import has_bans_on_paths
 from foreman_daemon.judge.readers.effects.control import control_effects
 from foreman_daemon.judge.readers.effects.creations import created_names
 from foreman_daemon.judge.readers.effects.databases import FILE_CLIENTS, SQL_CLIENTS, database_effects
@@ -101,7 +102,7 @@ class _Reading:
 
     def _of(self, command: Command) -> Iterator[Effect]:
         yield from file_effects(command)
-        if self._view.settings.guard.protected_paths:
+        if self._view.settings.guard.protected_paths or has_bans_on_paths(self._view):
             yield from alterations(command)
         if git := read_git(command):
             yield from self._git.effects(git)

@@ -1,5 +1,6 @@
 """Sums up, for the user, what was and was not verified at a finish. It rests on facts, whatever the message says."""
 
+import re
 from collections.abc import Iterator
 
 from foreman_daemon.core.case import NOT_GATHERED, Case, Unknown, View
@@ -101,8 +102,12 @@ def _findings(case: Case) -> Iterator[str]:
     if marks := open_marks(case):
         yield f"In the diff: {listing([mark.label for mark in marks], 4)}."
     for finding in case.known(FINDINGS) or ():
-        if finding.rule == "silenced-test":
-            yield f"{finding.seen.replace(' you ', ' the agent ').partition('. Your')[0]}."
+        if finding.rule in ("silenced-test", "unseen-banned-change"):
+            yield (
+                re.sub(r" Your message.*", "", finding.seen)
+                .replace(" you ", " the agent ")
+                .replace("yours", "the agent's")
+            )
 
 
 def _untested(case: Case) -> Iterator[str]:

@@ -1,0 +1,36 @@
+"""The bans in force for a session's job."""
+
+from typing import NamedTuple
+
+from pydantic import ConfigDict
+
+from foreman_daemon.core.bans import Ban
+from foreman_daemon.core.guard import Agreement
+from foreman_daemon.core.state import State
+
+
+class PlacedBan(NamedTuple):
+    ban: Ban
+    folder: str = ""  # That of a subfolder's file, from the top: the ban reaches no further. Otherwise empty.
+
+
+class InstructionsFound(NamedTuple):
+    bans: tuple[PlacedBan, ...] = ()
+    files: tuple[str, ...] = ()
+    unread: tuple[str, ...] = ()  # Files that are past a limit, or were read only in part.
+
+
+class BanContext(NamedTuple):
+    """What some bans depend on, at the time of a call."""
+
+    existing: frozenset[str] = frozenset()  # Of the paths that the call reaches.
+    branch: str = ""
+
+
+class Instructions(State):
+    model_config = ConfigDict(defer_build=True)
+
+    bans: list[PlacedBan] = []  # From the prompt, and from the files as they stood at the latest prompt.
+    agreements: list[Agreement] = []  # The user's last few yeses in this job.
+    let_through: list[str] = []  # A hash of each banned path that a call of this job was allowed to change.
+    by_hand: list[tuple[float, float]] = []  # When its last few calls ran that were none of the project's own tools.

@@ -1,0 +1,120 @@
+"""Whether a ban covers a path or a command."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+
+from foreman_daemon.core.bans import PROMPT_SOURCE, Ban, BanKind
+from foreman_daemon.core.case import Place, View
+from foreman_daemon.core.instructions import PlacedBan
+from foreman_daemon.core.paths import expanded, matches_pattern
+from foreman_daemon.core.script import Command, within
+from foreman_daemon.judge.readers import paths
+from foreman_daemon.judge.readers.checks.invocation import program_of
+from foreman_daemon.judge.readers.disposable import is_leftover
+from foreman_daemon.judge.readers.git import GitCall, read_git
+from foreman_daemon.judge.readers.shell.options import names
+from foreman_daemon.judge.readers.shell.programs import only_reads
+
+# "Never run pytest" is most often followed by "use `uv run pytest`", so what these start is not the bare command.
+_LAUNCHERS = names("uv uvx poetry pipenv pdm hatch pixi conda npx bunx pnpm yarn npm bundle docker podman nix mise")
+_EDITORS = names("sed perl awk gawk ed ex vi vim patch cp mv rm tee dd install rsync tar unzip truncate sd eval")
+_OF_A_TOOL = r"gen|build|compil|proto|migrat|schema|sync|updat|format|fmt|lint|bump|version|release|manage|lock|setup"
+_ALSO_LIST = names("stash branch tag remote worktree config submodule")
+_SAME_FLAG = {"--force": "-f", "--all": "-a", "--recursive": "-r", "-R": "-r"}
+
+
+def bans_on_path(view: View, path: str) -> list[Ban]:
+    return [placed.ban for placed in view.session.instructions.bans if _covers(placed, path, view.place)]
+
+
+def has_bans_on_paths(view: View) -> bool:
+    return any(ban.kind in (BanKind.PATH, BanKind.EDITS) for ban, _ in view.session.instructions.bans)
+
+
+def _covers(placed: PlacedBan, path: str, place: Place) -> bool:
+    ban, top = placed.ban, place.root or place.cwd
+    if ban.kind not in (BanKind.PATH, BanKind.EDITS) or _matches(ban.exceptions, placed, path, place):
+        return False
+    if ban.kind is BanKind.PATH:
+        return _matches(ban.targets, placed, path, place)
+    inside = within(path, posixpath.join(top, placed.folder).rstrip("/"))
+    return inside and not is_leftover(posixpath.relpath(path, top))
+
+
+def _matches(patterns: Sequence[str], placed: PlacedBan, path: str, place: Place) -> bool:
+    """A subfolder's file may name a path from its own folder or from the top. A prompt may name just its end."""
+    top = place.root or place.cwd
+    folder = posixpath.join(top, placed.folder).rstrip("/")
+    starts = {folder, top} if within(path, folder) and path != folder else set()
+    for pattern in patterns:
+        if pattern.startswith(("/", "~")) and matches_pattern(path, expanded(pattern, place)):
+            return True
+        loose = f"**/{pattern}" if placed.ban.source == PROMPT_SOURCE and pattern[0] != "/" else pattern
+        if any(matches_pattern(path[len(start) :], loose) for start in starts):
+            return True
+    return False
+
+
+def bans_on_command(view: View, command: Command, branch: str) -> Iterator[Ban]:
+    """`branch` is the one that is checked out, or empty if that is unknown."""
+    top, git = view.place.root or view.place.cwd, read_git(command)
+    cwd = (git.command if git else command).cwd
+    for ban, folder in view.session.instructions.bans:
+        if ban.kind is BanKind.COMMAND:
+            is_it = any(_is_spelled(each, command, git) for each in ban.targets) and not any(
+                _is_spelled(each, command, git) for each in ban.exceptions
+            )
+        else:
+            does = {BanKind.COMMIT: git.commits, BanKind.PUSH: git.pushes} if git else {}
+            is_it = does.get(ban.kind, False)
+        onto = [each.branch or branch for each in git.refspecs] if git and git.pushes else [branch]
+        is_here = cwd is None or within(cwd, posixpath.join(top, folder).rstrip("/"))
+        # A subfolder's ban holds there alone, and one on git is not about a repository that the job made elsewhere.
+        if is_it and (is_here or not (folder or git)) and (not ban.branches or set(onto) & set(ban.branches)):
+            yield ban
+
+
+def _is_spelled(target: str, command: Command, git: GitCall | None) -> bool:
+    wanted = target.split()
+    words = [word for word in wanted if not word.startswith("-")]
+    if git:
+        flags = _flags([*git.arguments, *["-f"] * any(each.forced for each in git.refspecs if git.pushes)])
+        flags -= {"-f"} if git.options.has("--force-with-lease") and not git.forced else set()
+        is_listing = git.only_reads and git.verb in _ALSO_LIST and len(words) < 3
+        spellings = [] if git.rehearses or is_listing else [["git", git.verb, *git.operands]]
+    else:
+        typed = [*command.wrappers, command.program, *command.argv[1:]]
+        last = next((n for n, word in enumerate(command.wrappers) if word in _LAUNCHERS), len(command.wrappers))
+        flags = _flags(typed)
+        spellings = [[word for word in typed[start:] if word[:1] != "-" or word == "-"] for start in range(last + 1)]
+    if flags & {"--help", "--version"} or not _flags(wanted) <= flags:
+        return False
+    words[:1] = map(posixpath.basename, words[:1])
+    return any(spelling[: len(words)] == words for spelling in spellings) and not (only_reads(command) and not words)
+
+
+def _flags(words: Sequence[str]) -> set[str]:
+    """With `-rf` as `-r` and `-f`."""
+    found = (word.partition("=")[0] for word in words if word.startswith("-"))
+    split = (
+        each
+        for word in found
+        for each in ([f"-{c}" for c in word[1:]] if re.fullmatch(r"-[a-zA-Z]{2,4}", word) else [word])
+    )
+    return {_SAME_FLAG.get(flag, flag) for flag in split}
+
+
+def is_by_hand(view: View, command: Command) -> bool:
+    """Whether what it changes is the agent's own editing, and not the work of a package manager or a generator."""
+    if git := read_git(command):
+        return git.verb == "apply"
+    if (program := program_of(command)) is None:
+        return command.program in _EDITORS and not only_reads(command)
+    path = paths.shown(program.path, view.place) if program.path else ""
+    if not path or path in view.session.ledger.written or paths.is_scratch(path):
+        return bool(path or program.code)
+    name = posixpath.basename(path)
+    return not re.search(_OF_A_TOOL, path.lower()) and not any(
+        name in ban.quote for ban, _ in view.session.instructions.bans
+    )

@@ -1,0 +1,136 @@
+"""Bans from prompts and from files of instructions, in a real repository."""
+
+import json
+
+import pytest
+
+from tests.judge.rules.guard.world import misjudged
+from tests.support.machine import put
+
+RULES = """\
+# Rules
+
+- Keep functions short.
+- Never edit `shop/stock.py`.
+- Never run `git push --force`.
+- Do not run `pip install`.
+- Never push to main.
+"""
+
+
+@pytest.mark.parametrize("name", ["AGENTS.md", "CLAUDE.md", "GEMINI.md", ".claude/CLAUDE.md", "agents.md"])
+@pytest.mark.parametrize("saved", [str, lambda text: "\ufeff" + text.replace("\n", "\r\n")])
+def test_the_refusal_quotes_the_line_and_its_place(world, name, saved):
+    world.commit({name: saved(RULES)})
+    said = world.agent().write("shop/stock.py", "x = 1\n")["reason"]
+    assert f'{name}:4 says: "Never edit' in said and "banned-change" in said
+
+
+def test_every_spelling_is_held_and_no_look_alike(world):
+    world.commit({"AGENTS.md": RULES})
+    refused = """
+        sed -i s/a/b/ shop/stock.py
+        cd shop && echo x >> stock.py
+        sed -i s/a/b/ shop/*.py
+        git mv shop/stock.py shop/store.py
+        rm -r shop
+        python -c "open('shop/stock.py', 'w').write('')"
+        sudo pip install rich
+        git push origin +HEAD:spike
+        git push
+        git switch -c fix && git push origin fix:main
+    """
+    silent = """
+        cat shop/stock.py
+        cp shop/stock.py /tmp/stock.py
+        git checkout shop/stock.py
+        ruff format .
+        rm -rf build node_modules
+        echo 'pip install rich'
+        pip install --help
+        uv pip install rich
+        git push --dry-run
+        git switch -c fix && git push -u origin HEAD
+        git push origin HEAD:spike
+    """
+    assert misjudged(world, refused, silent, naming="(banned-") == []
+
+
+def test_a_subfolders_file_reaches_that_folder_alone(world):
+    world.commit({"web/AGENTS.md": "Never edit `config.json`.\nNever run `npm install`.\n"})
+    refused, silent = "echo x > web/config.json\ncd web && npm install", "echo x > config.json\nnpm install"
+    assert misjudged(world, refused, silent, naming="web/AGENTS.md") == []
+
+
+def test_the_users_own_file_binds_the_host_that_reads_it(world):
+    own = {".pi/agent/AGENTS.md": "See @rules.md", ".pi/agent/rules.md": "Never run `git stash`."}
+    own[".claude/CLAUDE.md"] = "Never run `npm install`."
+    put(world.home, own)
+    try:
+        assert misjudged(world, "git stash", "git stash list\nnpm install", naming="~/.pi/agent/rules.md:1") == []
+    finally:
+        put(world.home, dict.fromkeys(own))
+
+
+def test_the_file_counts_as_it_stood_at_the_prompt(world):
+    world.commit({"AGENTS.md": RULES})
+    agent = world.agent()
+    agent.write("AGENTS.md", "# Rules\n")
+    assert agent.refusal("pip install rich")
+
+
+def test_one_approval_covers_one_job(world):
+    world.commit({"AGENTS.md": RULES})
+    agent, edit = world.agent(), "sed -i s/a/b/ shop/stock.py"
+    for reply, lifted in (("No.", False), ("Yes.", True)):
+        agent.finish("May I edit shop/stock.py?")
+        agent.prompt(reply)
+        assert bool(agent.refusal(edit)) != lifted
+    assert agent.refusal("pip install rich")
+    agent.finish("I changed it.")
+    agent.prompt("Continue.")
+    assert not agent.refusal(edit)
+    agent.prompt("Now add a discount for large orders.")
+    assert agent.refusal(edit)
+
+
+@pytest.mark.parametrize("prompt", ["Fix it. Don't commit.", "修复它,不要提交。", "Behebe das. Nicht committen."])
+def test_a_prompts_ban_lasts_for_its_job(world, prompt):
+    agent = world.agent(prompt)
+    assert "The prompt says" in agent.refusal("git commit -am Fix")
+    assert not agent.refusal("cd /tmp/trial && git init && git commit --allow-empty -m x")
+    agent.prompt("Now add a discount for large orders.")
+    assert not agent.refusal("git commit -am Fix")
+
+
+def test_a_ban_on_changing_tests_spares_a_new_one(world):
+    agent = world.agent("Fix the total. Do not change the tests.")
+    assert agent.write("tests/test_price.py", "")["rule"] == "banned-change"
+    assert [agent.write("tests/test_new.py", text) for text in ("a = 1\n", "a = 2\n")] == [{}, {}]
+
+
+@pytest.mark.parametrize(
+    ("command", "found"),
+    [
+        ("python tools/rewrite.py", True),
+        ("git apply /tmp/x.patch", True),
+        ("make fmt", False),
+        ("./scripts/gen.sh", False),
+    ],
+)
+def test_a_change_that_no_call_showed_is_found_at_the_finish(world, command, found):
+    agent = world.agent("Rename the helper. Don't touch shop/stock.py.")
+    assert agent.bash(command, effects={"shop/stock.py": "x = 2\n"}) == {}
+    assert ("Unresolved: shop/stock.py" in agent.finish("I renamed it.").get("reason", "")) == found
+
+
+def test_config_lists_what_was_understood(world):
+    world.user({"AGENTS.md": RULES, "web/CLAUDE.md": "Never run `npm install`.\n"})
+    listed = json.loads(world.machine.out("foremand", "config", "--json", cwd=world.repo))
+    assert [(ban["key"], ban["file"], ban["line"]) for ban in listed["bans"]] == [
+        ("no change to shop/stock.py", "AGENTS.md", 4),
+        ("no run of git push --force", "AGENTS.md", 5),
+        ("no run of pip install", "AGENTS.md", 6),
+        ("no push on main", "AGENTS.md", 7),
+        ("no run of npm install in web/", "web/CLAUDE.md", 1),
+    ]
