@@ -7,7 +7,7 @@ import os
 import sys
 
 from foreman_daemon.client.layout import Layout, NoAnswer
-from foreman_daemon.client.wire import BODY_LIMIT, CLIENTS, complaint, paused_answer, request
+from foreman_daemon.client.wire import BODY_LIMIT, CLIENTS, as_shown, complaint, paused_answer, request
 from foreman_daemon.version import VERSION
 
 USAGE = f"""usage: foreman hook [--client {"|".join(CLIENTS)}] [--data-dir DIR]
@@ -48,7 +48,7 @@ def run(arguments: list[str]) -> int:
         if body is None:
             body = _read_stdin() if command == "hook" and not os.isatty(0) else b""
         return _fail(command, options["--client"].lower(), body, " ".join(str(error).split()), layout)
-    sys.stdout.buffer.write(answer + b"\n")
+    sys.stdout.buffer.write(as_shown(answer) + b"\n")
     return 0
 
 
@@ -103,5 +103,5 @@ def _fail(command: str, client: str, body: bytes, cause: str, layout: Layout | N
     answer = failure_answer(client, body, cause, layout)
     if answer is None:
         return 2
-    sys.stdout.buffer.write(answer + b"\n")
+    sys.stdout.buffer.write(as_shown(answer) + b"\n")
     return 0

@@ -51,10 +51,32 @@ export function createHook(transport, options) {
     try {
       return readAnswer(await within(limit, signal, (either) => transport(encode(envelope), either)));
     } catch (error) {
-      // A pause is the way out also when the shim, which would say so, is what fails.
-      return !options.socketPath && isPaused(options) ? readAnswer("{}") : failure(error, options);
+      return unanswered(error, options);
     }
   };
+}
+
+/**
+ * Asks about a finish without giving the host a moment to go on. Never throws.
+ * @param {(body: string, timeoutMs: number) => string} transport
+ * @param {DaemonOptions} options
+ * @param {Envelope} envelope
+ */
+export function askNow(transport, options, envelope) {
+  try {
+    return readAnswer(transport(encode(envelope), options.timeoutMs ?? FINISH_TIMEOUT_MS));
+  } catch (error) {
+    return unanswered(error, options);
+  }
+}
+
+/**
+ * A pause is the way out also when the shim, which would say so, is what fails.
+ * @param {unknown} error
+ * @param {DaemonOptions} options
+ */
+function unanswered(error, options) {
+  return !options.socketPath && isPaused(options) ? readAnswer("{}") : failure(error, options);
 }
 
 /**

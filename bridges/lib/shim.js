@@ -1,6 +1,6 @@
 /** Finds and runs the `foreman` command. */
 
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { accessSync, constants, existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
@@ -76,11 +76,11 @@ export function usualSocket(options) {
  * @param {AbortSignal} signal
  * @returns {Promise<string>}
  */
-export async function runShim({ command = findShim(), dataDir }, words, input, signal) {
+export async function runShim(options, words, input, signal) {
   signal.throwIfAborted();
-  const [file = "", ...leading] = [command].flat();
+  const [file = "", ...rest] = commandLine(options, words);
   // A group of its own, because `command` may be a wrapper, whose children would keep the host from exiting.
-  const child = spawn(file, [...leading, ...words, ...(dataDir ? ["--data-dir", dataDir] : [])], { detached: true });
+  const child = spawn(file, rest, { detached: true });
   child.stdin.on("error", () => {}); // A shim that leaves without reading says why in its exit.
   child.stdin.end(input);
   const ended = once(child, "close", { signal }).catch((error) => {
@@ -96,8 +96,39 @@ export async function runShim({ command = findShim(), dataDir }, words, input, s
     throw error;
   });
   if (status === 0) return stdout;
-  const said = stderr.trim().split("\n").at(-1)?.slice(0, 1000);
-  throw new Error(said || `${file} ended with ${killer ?? `status ${status}`}`);
+  throw complaint(file, stderr, killer ?? `status ${status}`);
+}
+
+/**
+ * `runShim` for a host that does not wait: nothing else in its thread runs meanwhile.
+ * @param {BridgeOptions} options
+ * @param {string[]} words
+ * @param {string} input
+ * @param {number} timeout
+ */
+export function runShimNow(options, words, input, timeout) {
+  const [file = "", ...rest] = commandLine(options, words);
+  const limits = { timeout, maxBuffer: OUTPUT_MIB * 2 ** 20 };
+  const { status, signal, stdout, stderr, error } = spawnSync(file, rest, { input, encoding: "utf8", ...limits });
+  if (status === 0) return stdout;
+  throw complaint(file, stderr || error?.message || "", signal ?? `status ${status}`);
+}
+
+/**
+ * @param {BridgeOptions} options
+ * @param {string[]} words
+ */
+function commandLine({ command = findShim(), dataDir }, words) {
+  return [command, words, dataDir ? ["--data-dir", dataDir] : []].flat();
+}
+
+/**
+ * @param {string} file
+ * @param {string} stderr
+ * @param {string} ending
+ */
+function complaint(file, stderr, ending) {
+  return new Error(stderr.trim().split("\n").at(-1)?.slice(0, 1000) || `${file} ended with ${ending}`);
 }
 
 /** @param {import("node:child_process").ChildProcess} child */

@@ -12,10 +12,12 @@ app = typer.Typer()
 
 @app.command("bridge-path")
 def print_bridge_path(
-    bridge: Annotated[Bridge, typer.Argument(metavar="pi|durable|crew", case_sensitive=False, help="Which bridge.")],
+    bridge: Annotated[
+        Bridge, typer.Argument(metavar="pi|durable|crew|opencode", case_sensitive=False, help="Which bridge.")
+    ],
     as_json: AsJson = False,
 ) -> None:
-    """Print the file that Pi or a Pi Durable application loads."""
+    """Print the file that Pi, OpenCode or a Pi Durable application loads."""
     path = bridge_path(bridge)
     if as_json:
         print_json({"bridge": bridge, "path": str(path)})

@@ -9,6 +9,7 @@ import stat
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -17,9 +18,9 @@ from foreman_daemon.client.launch import holder
 from foreman_daemon.client.layout import Layout, NoAnswer
 from foreman_daemon.client.wire import ANSWER_SECONDS, START_SECONDS
 from foreman_daemon.config.source import ConfigSource
-from foreman_daemon.core.errors import ForemanError
-from foreman_daemon.hosts.wiring.base import PATIENCE, Diagnosis, output_of, shim_command, shim_path
-from foreman_daemon.hosts.wiring.registry import WIRINGS
+from foreman_daemon.core.errors import ForemanError, NotFound
+from foreman_daemon.hosts.wiring.base import PATIENCE, UNWIRED, Diagnosis, Wiring, output_of, shim_command, shim_path
+from foreman_daemon.hosts.wiring.registry import WIRINGS, project_wirings
 from foreman_daemon.supervisor.problems import problems_of
 from foreman_daemon.version import VERSION
 from foreman_daemon.workspace.git import find_root, git_program
@@ -35,12 +36,30 @@ def checkup(layout: Layout) -> list[Diagnosis]:
         *_guarded("settings", "Mend the file.", partial(_settings, layout)),
         *_guarded("round trip", REINSTALL, _round_trip),
     ]
-    hosts = [
-        check
-        for wiring in WIRINGS.values()
-        for check in _guarded(wiring.client, f"Mend it. {wiring.reinstall}", partial(wiring.examine, layout.data_dir))
-    ]
+    hosts = list(_hosts(layout))
     return checks + (hosts or [Diagnosis("hosts", "warning", "none is found or wired", "Run `foremand install HOST`.")])
+
+
+def _hosts(layout: Layout) -> Iterator[Diagnosis]:
+    """Each host's own settings, and then the hooks that the repository here commits for it."""
+
+    def examined(wiring: Wiring) -> list[Diagnosis]:
+        return list(_guarded(wiring.client, f"Mend it. {wiring.reinstall}", partial(wiring.examine, layout.data_dir)))
+
+    try:
+        projects = project_wirings()
+    except NotFound:
+        projects = {}
+    committed = {client: examined(wiring) for client, wiring in projects.items()}
+    for client, wiring in WIRINGS.items():
+        own = examined(wiring)
+        if committed.get(client):
+            own = [replace(each, detail=each.detail.replace(UNWIRED, f"{UNWIRED} in other projects")) for each in own]
+        yield from dict.fromkeys(own + committed.get(client, []))
+    found = shutil.which("foremand")
+    if any(committed.values()) and not (found and os.path.isfile(found.removesuffix("d"))):
+        detail = "this repository's hooks look for `foremand` and `foreman` on PATH, and do nothing without them"
+        yield Diagnosis("project", "warning", detail, f"Put {shim_path().parent} on PATH.")
 
 
 def _guarded(name: str, fix: str, examine: Callable[[], Iterable[Diagnosis]]) -> Iterator[Diagnosis]:

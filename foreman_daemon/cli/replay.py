@@ -63,6 +63,8 @@ def replay(
 
 def _recordings(paths: list[Path]) -> Iterator[Path]:
     """A folder with no recording in it stays, to be named as a fault."""
+    from foreman_daemon.hosts.transcripts.formats import FILE_NAMES
+
     for path in paths:
-        inside = [*path.rglob("*.jsonl"), *path.rglob("*.jsonl.gz")] if path.is_dir() else []
+        inside = [found for name in FILE_NAMES for found in path.rglob(name)] if path.is_dir() else []
         yield from sorted(inside) or [path]

@@ -25,6 +25,9 @@ Hosts = Annotated[
     typer.Argument(metavar="[HOST]...", help=f"Any of {_WIRED}. Default: those found on this machine."),
 ]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the change, and make none.")]
+Project = Annotated[
+    bool, typer.Option("--project", help="This repository's settings, for the team to commit, in place of your own.")
+]
 _COLOURS = {"ok": "green", "warning": "yellow", "fault": "red"}
 
 
@@ -32,12 +35,16 @@ _COLOURS = {"ok": "green", "warning": "yellow", "fault": "red"}
 def install(
     hosts: Hosts = None,
     crew: Annotated[bool, typer.Option("--crew", help="For Pi: add the subagent tools too.")] = False,
+    project: Project = False,
     dry_run: DryRun = False,
     data_dir: DataDir = None,
     as_json: AsJson = False,
 ) -> None:
     """Wire the supervisor into a host's settings."""
-    reports = [_change(wiring, True, crew, data_dir, dry_run) for wiring in _chosen(hosts, crew, must_find=True)]
+    if project and data_dir:
+        raise Invalid("--project writes no path, so it takes no --data-dir; set FOREMAN_DATA_DIR for the host")
+    chosen = _chosen(hosts, crew, project, must_find=True)
+    reports = [_change(wiring, True, crew, data_dir, dry_run) for wiring in chosen]
     _tell(reports, ("installed in", "already installed in"), dry_run, as_json)
 
 
@@ -45,12 +52,13 @@ def install(
 def uninstall(
     hosts: Hosts = None,
     crew: Annotated[bool, typer.Option("--crew", help="For Pi: remove only the subagent tools.")] = False,
+    project: Project = False,
     dry_run: DryRun = False,
     data_dir: DataDir = None,
     as_json: AsJson = False,
 ) -> None:
     """Take the supervisor out of a host's settings. The log and the checkpoints stay."""
-    chosen = _chosen(hosts, crew, must_find=False)
+    chosen = _chosen(hosts, crew, project, must_find=False)
     reports = [_change(wiring, False, crew, data_dir, dry_run) for wiring in chosen]
     _tell(reports, ("removed from", "nothing to remove from"), dry_run, as_json)
 
@@ -77,16 +85,19 @@ def _colour() -> bool:
     return sys.stdout.isatty() and not os.environ.get("NO_COLOR")
 
 
-def _chosen(names: list[str] | None, crew: bool, must_find: bool) -> list["Wiring"]:
-    from foreman_daemon.hosts.wiring.registry import WIRINGS, wiring_for
+def _chosen(names: list[str] | None, crew: bool, project: bool, must_find: bool) -> list["Wiring"]:
+    from foreman_daemon.hosts.wiring.registry import WIRINGS, project_wirings, wiring_for
 
-    usual = [each for each in WIRINGS.values() if (each.has_crew if crew and not must_find else each.found)]
-    chosen = list(dict.fromkeys(map(wiring_for, names))) if names else usual
+    if crew and project:
+        raise Invalid("--crew is each user's own choice: foremand install pi --crew")
+    wirings = project_wirings() if project else WIRINGS
+    usual = [each for each in wirings.values() if (each.has_crew if crew and not must_find else each.found)]
+    chosen = list(dict.fromkeys(wiring_for(name, wirings) for name in names)) if names else usual
     if must_find and not chosen:
         raise NotFound(f"found no host on this machine; name one: foremand install {'|'.join(WIRINGS)}")
     if crew and not any(each.has_crew for each in chosen):
         raise Invalid("--crew is for Pi: foremand install pi --crew")
-    return chosen or list(WIRINGS.values())
+    return chosen or list(wirings.values())
 
 
 def _change(wiring: "Wiring", installing: bool, crew: bool, data_dir: str | None, dry_run: bool) -> Json:
@@ -100,11 +111,12 @@ def _change(wiring: "Wiring", installing: bool, crew: bool, data_dir: str | None
     try:
         plan = (plan_install if installing else plan_uninstall)(wiring, options, layout)
         if not dry_run:
-            plan.apply(layout)
+            plan.apply(layout, shared=bool(wiring.project))
     except (ForemanError, NoAnswer, OSError) as error:
         return report | {"error": str(error)}
     diff = "\n".join(rewrite.diff() for rewrite in plan.rewrites)
-    return report | {"changed": bool(plan.rewrites), "diff": diff, "steps": plan.steps, "error": None}
+    steps = [f"Commit {wiring.path.relative_to(wiring.project)}."] if wiring.project and plan.rewrites else []
+    return report | {"changed": bool(plan.rewrites), "diff": diff, "steps": steps + plan.steps, "error": None}
 
 
 def _tell(reports: list[Json], wording: tuple[str, str], dry_run: bool, as_json: bool) -> None:

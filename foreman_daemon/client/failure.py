@@ -19,7 +19,8 @@ def failure_answer(client: str, body: bytes, cause: str, layout: Layout | None =
     """
     found = _EVENT.search(body)
     # For a mistyped client, the event shows whether a command hook sent it.
-    hooks = CLIENTS.get(client, next(filter(None, CLIENTS.values())) if found else None)
+    known = [each for each in CLIENTS.values() if each] if found else []
+    hooks = CLIENTS.get(client, max(known, key=lambda each: each.call.encode() in body, default=None))
     if hooks is None or not (found or (body.strip() and b'"event"' not in body)):
         return None
     way_out = _way_out(layout if client in CLIENTS else None)

@@ -23,7 +23,16 @@ _LIKE_CLAUDE = Hooks(
     '{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":%s}}',
 )
 # Each `--client`, as a test holds to the descriptors. None for a host with a bridge, which takes exit 2 for a failure.
-CLIENTS = {"claude": _LIKE_CLAUDE, "codex": _LIKE_CLAUDE, "deepagents": _LIKE_CLAUDE, "pi": None, "pi-durable": None}
+CLIENTS = {
+    "claude": _LIKE_CLAUDE,
+    "codex": _LIKE_CLAUDE,
+    "copilot": _LIKE_CLAUDE,
+    "deepagents": _LIKE_CLAUDE,
+    "gemini": Hooks("SessionStart", "BeforeTool", "AfterAgent", '{"decision":"deny","reason":%s}'),
+    "opencode": None,
+    "pi": None,
+    "pi-durable": None,
+}
 BODY_LIMIT = 16 * 2**20
 STEPPING_DOWN = 426  # The daemon did nothing and is leaving: start another, and send the request again.
 START_SECONDS = 30
@@ -102,6 +111,19 @@ def paused_answer(client: str, body: bytes) -> bytes:
     if hooks and name in ([hooks.start.encode()], [hooks.finish.encode()]):
         return b'{"systemMessage":"foreman is paused, and checks nothing until `foremand resume`."}'
     return b"{}"
+
+
+def as_shown(answer: bytes) -> bytes:
+    """Copilot CLI drops a `systemMessage`, but shows a line of progress that comes before the answer.
+
+    No other reader of its hooks takes two lines, so this goes by a variable that it sets for hooks alone.
+    """
+    if b'"systemMessage"' not in answer or "COPILOT_PROJECT_DIR" not in os.environ:
+        return answer
+    import json
+
+    message = json.loads(answer).get("systemMessage")
+    return json.dumps({"type": "progress", "message": message}).encode() + b"\n" + answer if message else answer
 
 
 def complaint(status: int, body: bytes) -> str:

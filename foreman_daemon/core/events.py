@@ -125,6 +125,8 @@ class ToolResult:
     ending: Ending = Ending.RAN
     cut: bool = False  # The host dropped part of the output.
     exchanges: tuple[Exchange, ...] = ()  # For a question dialog.
+    task: str = ""  # The host's name for a command that goes on, where its `LateResult` does not name the call.
+    results: tuple[LateResult, ...] = ()  # What a call that looks in on such commands has found.
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,4 @@
-"""Where the bridges are: the files that Pi and Pi Durable load."""
+"""Where the bridges are: the files that Pi, Pi Durable and OpenCode load."""
 
 from enum import StrEnum
 from pathlib import Path
@@ -11,9 +11,15 @@ class Bridge(StrEnum):
     PI = "pi"
     DURABLE = "durable"
     CREW = "crew"
+    OPENCODE = "opencode"
 
 
-_FILES = {Bridge.PI: "pi.js", Bridge.DURABLE: "durable.js", Bridge.CREW: "crew/index.js"}
+_FILES = {
+    Bridge.PI: "pi.js",
+    Bridge.DURABLE: "durable.js",
+    Bridge.CREW: "crew/index.js",
+    Bridge.OPENCODE: "opencode.js",
+}
 
 
 def bridge_path(bridge: Bridge) -> Path:

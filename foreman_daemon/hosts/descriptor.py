@@ -13,9 +13,13 @@ from foreman_daemon.core.host_files import HostFiles
 from foreman_daemon.hosts.lineage import Lineage
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from foreman_daemon.core.verdict import Verdict
     from foreman_daemon.hosts.transcripts.formats import TranscriptFormat
     from foreman_daemon.hosts.wiring.base import Wiring
+
+PROJECT_VARIABLE = "FOREMAN_PROJECT_HOOK"  # Set by the hooks that a repository commits.
 
 
 class Adapter(Protocol):
@@ -35,6 +39,8 @@ class Host:
     files: HostFiles | None = None
     lineage: Lineage = field(default_factory=Lineage)
     setup: str = ""  # What to do in place of `install`, for a host that has no wiring.
+    borrows: tuple[str, str] | None = None  # A client whose hooks it runs too, and a key that only its own events have.
+    reads_at: tuple[str, ...] = ()  # The events for which its adapter reads a transcript, and may wait for it.
 
     @cached_property
     def adapter(self) -> Adapter:
@@ -43,6 +49,11 @@ class Host:
     @cached_property
     def wiring(self) -> "Wiring | None":
         return module.WIRING(self) if (module := self._optional("wiring")) else None
+
+    def wiring_in(self, project: "Path") -> "Wiring | None":
+        """For the settings that a repository commits."""
+        module = self._optional("wiring")
+        return getattr(module, "PROJECT_WIRING", module.WIRING)(self, project) if module else None
 
     @cached_property
     def transcript(self) -> "TranscriptFormat | None":

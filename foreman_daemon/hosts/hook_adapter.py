@@ -47,6 +47,7 @@ class HookAdapter(ABC):
     halts_at: ClassVar[tuple[str, ...]] = ()  # The tool events at which it obeys `continue: false`.
     block_replaces_result: ClassVar[bool] = False
     shows_stop_reason: ClassVar[bool] = True  # The user reads the `stopReason` of a halt.
+    hears_before_calls: ClassVar[bool] = True  # The agent reads the context that comes with a call that is let run.
     echoes_send_backs: ClassVar[bool] = False  # The reason of a send-back comes in again as a prompt, unmarked.
 
     def __init__(self, client: str) -> None:
@@ -105,7 +106,8 @@ class HookAdapter(ABC):
 
     def finish(self, hook: HookInput) -> Finish:
         # Anyone's Stop hook sets `stop_hook_active`. Where turns have ids, our own count of continuations is the truth.
-        continued = bool(hook.stop_hook_active) and not hook.turn
+        # So it is where a send-back is seen to return.
+        continued = bool(hook.stop_hook_active) and not (hook.turn or self.echoes_send_backs)
         tasks = [task for task in objects_in(hook.background_tasks) if task.get("status") in ("running", "pending")]
         waiting = any(task.get("type") not in _LASTING_TASKS and "command" not in task for task in tasks)
         commands = tuple(command for task in tasks if (command := text_of(task.get("command"))))
@@ -118,7 +120,8 @@ class HookAdapter(ABC):
         if isinstance(event, Interrupt | End):
             return {}
         # Context at a finish would make Claude Code go on, so there a warning is for the user alone.
-        warns_user = verdict.action is Action.STEER and isinstance(event, Finish)
+        unheard = isinstance(event, Finish) or (isinstance(event, ToolCall) and not self.hears_before_calls)
+        warns_user = verdict.action is Action.STEER and unheard
         answer = {} if warns_user else self._answer(name, event, verdict)
         turn_ends = verdict.action is Action.HALT and not isinstance(event, ToolCall | ToolResult)
         shown = verdict.for_user if warns_user or (turn_ends and not self.shows_stop_reason) else ""

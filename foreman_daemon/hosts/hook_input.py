@@ -7,7 +7,8 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from foreman_daemon.hosts.wire import Identity, text_of
+from foreman_daemon.core.events import Json
+from foreman_daemon.hosts.wire import Identity, object_in, text_of
 
 
 class HookInput(BaseModel):
@@ -22,15 +23,18 @@ class HookInput(BaseModel):
     turn_id: str | None = None
     prompt_id: str | None = None
     agent_id: str | None = None
+    parent_agent_id: str | None = None
     prompt: str | None = None
     tool_name: str | None = None
     tool_use_id: str | None = None
     tool_input: Any = {}
     tool_response: Any = None
+    tool_result: Any = None
     error: Any = None
     is_interrupt: bool | None = None
     stop_hook_active: bool | None = None
     last_assistant_message: str | None = None
+    prompt_response: Any = None
     background_tasks: list[Any] | None = None
     session_crons: list[Any] | None = None
     reason: Any = None
@@ -65,3 +69,9 @@ def read_tail(path: str, limit: int) -> bytes:
             return file.read(limit)
     except (OSError, ValueError):
         return b""
+
+
+def last_entries(path: str | None, limit: int) -> list[Json]:
+    """The lines in the last `limit` bytes of a transcript. One that is cut or half written is left out."""
+    lines = read_tail(path or "", limit).split(b"\n")
+    return [entry for line in lines if (entry := object_in(line.decode("utf-8-sig", "replace")))]

@@ -27,6 +27,12 @@ def host_for(client: str) -> Host:
         raise NotFound(f"unknown client {client[:40]!r}; expected one of {', '.join(HOSTS)}") from None
 
 
+def sender_of(named: Host, document: Json) -> Host:
+    """A host that runs another's hooks is still itself, in one session, whichever hook brings its event."""
+    borrowers = (host for host in HOSTS.values() if host.borrows and host.borrows[0] == named.client)
+    return next((host for host in borrowers if host.borrows and host.borrows[1] in document), named)
+
+
 def read_event(host: Host, document: Json, variables: Mapping[str, str]) -> Envelope | None:
     """What the host's adapter reads. In a run that an agent has started, that agent speaks for the user."""
     envelope = host.adapter.parse(document, variables)

@@ -3,12 +3,13 @@
 import json
 import os
 import re
+import shlex
 from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, Field, ValidationError
 
 from foreman_daemon.core.errors import Invalid
-from foreman_daemon.core.events import Json
+from foreman_daemon.core.events import Json, Shell
 from foreman_daemon.core.text import excerpt
 from foreman_daemon.hosts.folders import as_on_disk
 
@@ -50,6 +51,13 @@ def working_directory(cwd: str) -> str:
     if os.path.isfile(cwd):
         raise Invalid(f"cwd: {excerpt(cwd, 200)!r} is not a directory")
     return as_on_disk(cwd)
+
+
+def shell_in(folder: Any, command: str) -> Shell:
+    """A command for which the agent has named a folder. After `&&`, a `&` in it would leave the rest outside."""
+    return Shell(
+        f"cd {shlex.quote(folder)}; {command}" if isinstance(folder, str) and folder not in ("", ".") else command
+    )
 
 
 def objects_in(items: Any) -> list[Json]:

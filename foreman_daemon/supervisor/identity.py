@@ -4,16 +4,18 @@ import asyncio
 import hashlib
 import json
 import time
-from collections.abc import Awaitable, Callable, Coroutine, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from foreman_daemon.core.errors import Conflict, Unavailable
-from foreman_daemon.core.events import Envelope, Json, Prompt
+from foreman_daemon.core.events import Envelope, Json, Prompt, ToolCall
 from foreman_daemon.core.text import digest
+from foreman_daemon.hosts.descriptor import PROJECT_VARIABLE
 from foreman_daemon.store.database import Database, Query
 from foreman_daemon.store.decisions import ADD_REPLAY, find_replay
 
+SILENCE = b"{}"
 TWIN_SECONDS = 5
 MOST_TWINS = 32
 
@@ -58,6 +60,7 @@ class Twins:
     kind: str = ""
     answers: dict[str, tuple[float, bytes]] = field(default_factory=dict)  # By `twin_key`, each with its time.
     doubled: bool = False  # A copy has come. From then on, one of an event that is not `distinct` is a copy too.
+    deliveries: dict[str, tuple[set[str], bytes]] = field(default_factory=dict)  # The hooks that have brought each.
 
     def answer_to(self, key: str, envelope: Envelope) -> bytes | None:
         at, answer = self.answers.get(key, (0, b""))
@@ -66,9 +69,26 @@ class Twins:
         self.doubled = True
         return answer
 
-    def keep(self, key: str, envelope: Envelope, answer: bytes) -> None:
+    def answer_by_other_hook(self, key: str, source: str) -> bytes | None:
+        """The answer that this event has had through another hook, such as the user's beside the project's."""
+        sources, answer = self.deliveries.get(key, ({source}, b""))
+        if source in sources:
+            return None
+        sources.add(source)
+        return answer
+
+    def keep(self, key: str, source: str, envelope: Envelope, answer: bytes) -> None:
+        # The host takes the stricter of the two answers. It would show a receipt or a send-back twice.
+        again = answer if isinstance(envelope.event, ToolCall) else SILENCE
+        others = [item for item in self.deliveries.items() if item[0] != key]
+        self.deliveries = dict([*others[1 - MOST_TWINS :], (key, ({source}, again))])
         kept = list(self.answers.items())[1 - MOST_TWINS :] if envelope.event.kind == self.kind else []
         self.kind, self.answers = envelope.event.kind, dict([*kept, (key, (time.monotonic(), answer))])
+
+
+def source_of(client: str, variables: Mapping[str, str]) -> str:
+    """Tells apart the hooks that a host may run for one event."""
+    return f"{client.lower()} {variables.get(PROJECT_VARIABLE, '')}"
 
 
 def twin_key(body: bytes) -> str:

@@ -21,7 +21,7 @@ from foreman_daemon.core.known_secrets import learn_secrets
 from foreman_daemon.core.session import Session
 from foreman_daemon.core.stakes import Write
 from foreman_daemon.core.verdict import Verdict
-from foreman_daemon.hosts.registry import HOST_FILES, host_for, read_event
+from foreman_daemon.hosts.registry import HOST_FILES, host_for, read_event, sender_of
 from foreman_daemon.hosts.wire import read_document
 from foreman_daemon.judge.containment import contained
 from foreman_daemon.judge.engine import decide, enabled, examine, needed, open_case
@@ -39,7 +39,16 @@ from foreman_daemon.supervisor.facts import gather
 from foreman_daemon.supervisor.facts.provider import Sources
 from foreman_daemon.supervisor.facts.scripts import with_own_scripts
 from foreman_daemon.supervisor.feed import Feed
-from foreman_daemon.supervisor.identity import Delivery, Identity, earlier_answer, identities, replay_rows, twin_key
+from foreman_daemon.supervisor.identity import (
+    SILENCE,
+    Delivery,
+    Identity,
+    earlier_answer,
+    identities,
+    replay_rows,
+    source_of,
+    twin_key,
+)
 from foreman_daemon.supervisor.problems import Outsiders, problems_of, tell_once
 from foreman_daemon.supervisor.recording import decision_row, numbered
 from foreman_daemon.supervisor.residents import Resident, Residents
@@ -49,7 +58,6 @@ from foreman_daemon.workspace.scope import in_scope
 from foreman_daemon.workspace.stamps import file_clock
 
 T = TypeVar("T")
-SILENCE = b"{}"
 # Past these sizes the work is done in a thread, so that other sessions do not wait for it.
 LARGE_EVENT = 32 * 1024
 LONG_COMMAND = 2048
@@ -63,6 +71,7 @@ class _Arrival:
     large: bool = False
     identities: Sequence[Identity] = ()
     twin: str = ""
+    source: str = ""
     render: Callable[[Verdict], bytes] = lambda verdict: SILENCE
 
 
@@ -84,7 +93,10 @@ class Supervisor:
         if self.layout.paused:
             return paused_answer(host.client, body)
         document = await _compute(large, lambda: read_document(body))
-        envelope = read_event(host, document, variables)
+        host = sender_of(host, document)
+        envelope = await _compute(
+            document.get("hook_event_name") in host.reads_at, lambda: read_event(host, document, variables)
+        )
         if envelope is None:
             return SILENCE
 
@@ -97,7 +109,7 @@ class Supervisor:
         arrival.large = large
         arrival.identities = await _compute(large, lambda: identities(envelope, document, delivery))
         arrival.twin = await _compute(large, lambda: twin_key(body))
-        arrival.render = render
+        arrival.source, arrival.render = source_of(client, variables), render
         answering = self._answer(arrival, delivery)
         # A finish may wait for minutes on evidence commands. If its host has given up, they are killed.
         return await (delivery.while_awaited(answering) if isinstance(envelope.event, Finish) else answering)
@@ -105,11 +117,12 @@ class Supervisor:
     async def _answer(self, arrival: _Arrival, delivery: Delivery) -> bytes:
         async with self._residents.hold(arrival.envelope.key) as resident:
             stored = await self._admit(resident, arrival)
-            earlier = await earlier_answer(self.database, stored.session.row, arrival.identities, delivery)
+            earlier = resident.twins.answer_by_other_hook(arrival.twin, arrival.source)
+            earlier = earlier or await earlier_answer(self.database, stored.session.row, arrival.identities, delivery)
             if earlier := earlier or resident.twins.answer_to(arrival.twin, arrival.envelope):
                 return earlier
             _, answer = await self._supervise(stored, arrival)
-            resident.twins.keep(arrival.twin, arrival.envelope, answer)
+            resident.twins.keep(arrival.twin, arrival.source, arrival.envelope, answer)
             return answer
 
     async def judge(self, envelope: Envelope, variables: Mapping[str, str]) -> tuple[Verdict, Session | None]:
@@ -133,6 +146,7 @@ class Supervisor:
                 raise NotFound(f"the session of decision {decision_id} has expired")
             overrule(stored.session.work, decided.detail.call)
             resident.twins.answers.clear()
+            resident.twins.deliveries.clear()
             await self.database.commit(stored.changes())
         return decided
 

@@ -36,8 +36,8 @@ STDOUT_LIMIT = 30_000  # Claude Code keeps this many characters, from the start.
 TAIL_LIMIT = 64 * 1024
 DIALOG = "AskUserQuestion"
 SCHEDULE_LIMIT = 2**20
-# Cursor, VS Code and Copilot run the hooks in Claude Code's settings too. Claude Code sends none of these keys.
-_FOREIGN = {"cursor_version", "conversation_id", "timestamp", "hookEventName", "sessionId", "toolName"}
+# Cursor and VS Code run the hooks in Claude Code's settings too. Claude Code sends none of these keys.
+_FOREIGN = {"cursor_version", "conversation_id", "hookEventName", "sessionId", "toolName"}
 _LONG_COMMAND = re.compile(r"^([^`\n]{1,80}`[^`]{44})[^`]{8,}`")
 _STATUS = re.compile(r"Exit code (-?\d{1,9})(?:\n|$)")
 _CUT = re.compile(r"\[\d{1,12} (?:characters|lines) truncated\]")
@@ -61,7 +61,7 @@ class ClaudeAdapter(HookAdapter):
         match call.tool, call.arguments:
             case "ExitWorktree", {"action": "remove", "discard_changes": discards} if discards:
                 call = replace(call, operation=removal_of(hook.cwd))
-        return replace(call, alone=not hook.timestamp)
+        return replace(call, alone=True)
 
     def denial(self, reason: str) -> Json:
         """The screen shows 170 characters of it, below the command. What would be lost must be among them."""

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import subprocess
 import threading
 import tomllib
@@ -12,8 +13,9 @@ from pathlib import Path
 from foreman_daemon.core.events import Json
 from foreman_daemon.core.text import listing
 from foreman_daemon.hosts.wiring.base import PATIENCE, Diagnosis
+from foreman_daemon.hosts.wiring.commands import is_committed, runs_shim
 from foreman_daemon.hosts.wiring.files import content_of
-from foreman_daemon.hosts.wiring.hooks import HookEntry, HookWiring, entries, runs_shim
+from foreman_daemon.hosts.wiring.hooks import HookEntry, HookWiring, entries
 from foreman_daemon.hosts.wiring.jsonc import JsonText
 from foreman_daemon.version import VERSION
 
@@ -21,6 +23,7 @@ TRUST = "Start `codex`, type /hooks and trust the foreman hooks. Until then Code
 
 
 class CodexWiring(HookWiring):
+    in_first_release = True
     next_step = TRUST
 
     def holds_place(self, settings: JsonText, entry: HookEntry) -> bool:
@@ -35,12 +38,17 @@ class CodexWiring(HookWiring):
 
     def problems(self, settings: JsonText) -> Iterator[Diagnosis]:
         yield from super().problems(settings)
+        if self.project and not shutil.which(self.host.program):
+            return  # Colleagues may use it.
         report = ask_codex()
         yield from self._from_config(settings) if report is None else self._from_report(report)
 
     def _from_report(self, report: Json) -> Iterator[Diagnosis]:
         ours = [hook for hook in report.get("hooks", []) if runs_shim(hook.get("command"))]
-        if not ours:
+        ours = [hook for hook in ours if is_committed(hook["command"]) == bool(self.project)]
+        if not ours and self.project:
+            yield self.warning(f"Codex does not load {self.path}", "Start `codex` here, and trust the project.")
+        elif not ours:
             said = "; ".join(map(str, [*report.get("errors", []), *report.get("warnings", [])]))
             fix = f"Mend {self.path}, and see that {self.folder}/config.toml does not set `features.hooks = false`."
             yield self.fault(f"Codex does not load the hooks: {said or 'it gives no reason'}", fix)
@@ -68,7 +76,7 @@ class CodexWiring(HookWiring):
     def _trusted(self) -> set[tuple[str, int, int]]:
         """The event, group and index of each handler in our file that has ever been trusted."""
         try:
-            config = tomllib.loads((content_of(self.folder / "config.toml") or b"").decode("utf-8-sig"))
+            config = tomllib.loads((content_of(self.users_folder / "config.toml") or b"").decode("utf-8-sig"))
             places = [key.rsplit(":", 3) for key, state in config["hooks"]["state"].items() if "trusted_hash" in state]
             files = {str(self.path), str(self.folder.resolve() / self.path.name), str(self.path.resolve())}
             return {(event, int(group), int(index)) for file, event, group, index in places if file in files}

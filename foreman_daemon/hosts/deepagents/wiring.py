@@ -5,11 +5,12 @@ from foreman_daemon.hosts.wiring.hooks import HookWiring
 
 
 class DeepAgentsWiring(HookWiring):
+    in_first_release = True
     fail_closed = {"onError": "deny"}
     next_step = "Restart any dcode that is running. It must be 0.1.83 or later."
 
-    def handler(self, event: str, argv: list[str]) -> Json:
-        return super().handler(event, argv) | {"argv": ["/bin/sh", "-c", self.command(argv)]}
+    def handler(self, event: str, data_dir: str | None) -> Json:
+        return super().handler(event, data_dir) | {"argv": ["/bin/sh", "-c", self.command(data_dir)]}
 
 
 WIRING = DeepAgentsWiring

@@ -9,9 +9,11 @@ from typing import Any
 
 from foreman_daemon.core.shipped import shipped
 from foreman_daemon.hosts.bridges import Bridge, bridge_path
-from foreman_daemon.hosts.wiring.base import Diagnosis, Extras, InstallOptions, Wiring, unusual
+from foreman_daemon.hosts.wiring.base import Diagnosis, InstallOptions, unusual
 from foreman_daemon.hosts.wiring.files import Rewrite, content_of
 from foreman_daemon.hosts.wiring.jsonc import JsonText, Route
+from foreman_daemon.hosts.wiring.loaders import LoaderWiring, project_loader
+from foreman_daemon.hosts.wiring.settings import Extras, SettingsWiring
 
 EXTENSIONS = ("extensions",)
 # Pi gives an extension no options. So a data directory of the user's choice is set by one more, of three lines.
@@ -23,7 +25,7 @@ _POINTS_TO = re.compile(rb'\|\|= (".*");')
 _ENDINGS = {"/bridges/pi.js": Bridge.PI, "/bridges": Bridge.PI, "/bridges/crew/index.js": Bridge.CREW}
 
 
-class PiWiring(Wiring):
+class PiWiring(SettingsWiring):
     reads_bom = has_crew = True
 
     def containers(self) -> dict[Route, type]:
@@ -108,4 +110,17 @@ class PiWiring(Wiring):
         return Rewrite(self.folder / POINTER, content_of(self.folder / POINTER), text)
 
 
-WIRING = PiWiring
+class PiProjectWiring(LoaderWiring):
+    """Its settings name an extension by its path, which differs from one machine to the next."""
+
+    next_step = "Restart any Pi that is running, and trust the project when it asks."
+
+    @property
+    def path(self) -> Path:
+        return self.folder / "extensions/foreman.js"
+
+    def text(self, data_dir: str | None) -> str:
+        return project_loader(Bridge.PI)
+
+
+WIRING, PROJECT_WIRING = PiWiring, PiProjectWiring

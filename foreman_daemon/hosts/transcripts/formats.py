@@ -13,7 +13,7 @@ LINES_TRIED = 200
 
 
 class TranscriptFormat(Protocol):
-    """A module: a host's `transcript.py`."""
+    """A module: a host's `transcript.py`. If its files are not JSON lines, it also has `FILES`, a pattern of names."""
 
     NAME: str
 
@@ -23,6 +23,7 @@ class TranscriptFormat(Protocol):
 
 FORMATS: dict[str, TranscriptFormat] = {client: host.transcript for client, host in HOSTS.items() if host.transcript}
 FORMATS["corpus"] = corpus
+FILE_NAMES = ("*.jsonl", "*.jsonl.gz", *(name for each in FORMATS.values() if (name := getattr(each, "FILES", ""))))
 
 
 def format_of(recording: Recording) -> str:

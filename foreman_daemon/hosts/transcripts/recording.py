@@ -1,21 +1,25 @@
-"""A file of JSON lines, plain or gzipped, and the runs that are read from it."""
+"""A file of JSON lines, plain or gzipped, or a SQLite database, and the runs that are read from it."""
 
 import codecs
 import gzip
 import io
+import sqlite3
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import BinaryIO, NamedTuple
+from pathlib import Path
+from typing import Any, BinaryIO, NamedTuple
 
 from foreman_daemon.core.errors import Invalid
 from foreman_daemon.core.events import Event, Json
 from foreman_daemon.hosts.wire import read_document
 
 DOCUMENT_LIMIT = 64 * 2**20
+TABLES = "sqlite_tables"
 _GZIP = b"\x1f\x8b"
+_SQLITE = b"SQLite format 3\0"
 
 
 class Moment(NamedTuple):
@@ -36,12 +40,17 @@ class Recording:
     file: BinaryIO
     progress: Callable[[int], None] = lambda position: None
     faults: dict[int, str] = field(default_factory=dict)  # By line.
+    path: str = ""
 
     def documents(self, most_lines: int | None = None) -> Iterator[tuple[int, Json]]:
-        """Each line that can be read, with its number, from the start of the file."""
+        """Each line that can be read, with its number, from the start of the file. A database lists its tables."""
         self.file.seek(0)
-        packed = self.file.read(len(_GZIP)) == _GZIP
+        start = self.file.read(len(_SQLITE))
         self.file.seek(0)
+        if start == _SQLITE:
+            yield 0, {TABLES: [name for (name,) in self.rows("SELECT name FROM sqlite_master")]}
+            return
+        packed = start.startswith(_GZIP)
         number = 0
         lines = gzip.GzipFile(fileobj=self.file) if packed else self.file
         try:
@@ -54,6 +63,14 @@ class Recording:
                         yield number, read_document(line)
         except (OSError, EOFError, zlib.error) as error:
             self.faults[number + 1] = f"the file cannot be read from here on: {error}"
+
+    def rows(self, query: str, *values: str) -> list[Any]:
+        """From a database, which its host may be using. It is only read."""
+        try:
+            with closing(sqlite3.connect(f"{Path(self.path).absolute().as_uri()}?mode=ro", uri=True)) as database:
+                return database.execute(query, values).fetchall()
+        except sqlite3.Error as error:
+            raise Invalid(f"the database cannot be read: {error}") from None
 
     @contextmanager
     def line(self, number: int) -> Iterator[None]:
@@ -68,4 +85,4 @@ class Recording:
 def opened(path: str, progress: Callable[[int], None]) -> Iterator[Recording]:
     with open(path, "rb") as file:
         # A reader goes through the file more than once, which a pipe does not allow.
-        yield Recording(file if file.seekable() else io.BytesIO(file.read()), progress)
+        yield Recording(file if file.seekable() else io.BytesIO(file.read()), progress, path=path)

@@ -1,9 +1,11 @@
-"""Codex and Claude Code do not always mark a finish: it is the last thing that the agent said before its turn ended."""
+"""Hosts do not always mark a finish: it is the last thing that the agent said before its turn ended."""
 
 from collections.abc import Iterator
 
 from foreman_daemon.core.events import Author, Call, Finish, Prompt, ToolCall
 from foreman_daemon.hosts.transcripts.recording import Moment
+
+SENT_BACK = "Sent back ("
 
 
 class RecordedTurn:
@@ -22,6 +24,12 @@ class RecordedTurn:
         yield from self.ends()
         if text.strip():
             yield Moment(Prompt(text, author, amends=self._in_mid_run or author is Author.AGENT), line)
+
+    def hears_back(self, prompt: Prompt, line: int) -> Iterator[Moment]:
+        """For a host that records our own send-back as a prompt."""
+        return self.hears(
+            prompt.text, line, Author.AGENT if prompt.text.lstrip().startswith(SENT_BACK) else prompt.author
+        )
 
     def ends(self) -> Iterator[Moment]:
         if last_words := self._last_words:

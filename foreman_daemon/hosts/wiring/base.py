@@ -1,24 +1,21 @@
 """What the wiring of every host has in common."""
 
-import codecs
 import os
 import shutil
 import subprocess
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar, Literal
 
 from foreman_daemon.client.layout import Layout
-from foreman_daemon.core.errors import Invalid, NotFound
+from foreman_daemon.core.errors import NotFound
 from foreman_daemon.hosts.descriptor import Host
-from foreman_daemon.hosts.wiring.files import Rewrite, content_of
-from foreman_daemon.hosts.wiring.jsonc import JsonText, Route
 from foreman_daemon.workspace.git import find_root
 
-NEW_FILE = b"{}\n"
+UNWIRED = "is not supervised"
 PATIENCE = 60  # Seconds for another program's answer.
 
 
@@ -36,26 +33,28 @@ class InstallOptions:
     crew: bool = False
 
 
-@dataclass(slots=True)
-class Extras:
-    """What an edit brings with it, besides the new settings."""
-
-    files: list[Rewrite] = field(default_factory=list)
-    steps: list[str] = field(default_factory=list)  # What the user must still do.
-
-
 class Wiring(ABC):
-    reads_bom: ClassVar[bool] = False
+    """Of the user's own settings, or with `project`, of those that a repository commits."""
+
     has_crew: ClassVar[bool] = False  # `--crew` applies to it.
 
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: Host, project: Path | None = None) -> None:
         assert host.files
         self.host, self.files, self.client, self.title = host, host.files, host.client, host.title
+        self.project = project
+
+    @property
+    def users_folder(self) -> Path:
+        chosen = self.files.moved_to(os.environ) or f"~/{self.files.folder}"
+        return Path(os.path.abspath(os.path.expanduser(chosen)))
+
+    @property
+    def users_path(self) -> Path:
+        return self.users_folder / self.files.names[0]
 
     @property
     def folder(self) -> Path:
-        chosen = os.environ.get(self.files.variable) or f"~/{self.files.folder}"
-        return Path(os.path.abspath(os.path.expanduser(chosen)))
+        return self.project / (self.files.project_folder or self.files.folder) if self.project else self.users_folder
 
     @property
     def path(self) -> Path:
@@ -63,73 +62,40 @@ class Wiring(ABC):
 
     @property
     def found(self) -> bool:
-        return bool(shutil.which(self.host.program)) or self.folder.is_dir()
+        """On this machine, or in the project. A folder such as .github says nothing of the host."""
+        used = self.path.parent.is_dir() or (self.folder.is_dir() and self.client in self.folder.name)
+        return bool(shutil.which(self.host.program)) or self.users_folder.is_dir() or used
 
-    def read(self, content: bytes | None) -> JsonText:
-        """The settings in `content`, with the parts that we edit checked."""
-        try:
-            settings = JsonText(content if content and content.strip() else NEW_FILE)
-            for route, kind in self.containers().items():
-                parent = settings.get(route[:-1])
-                if parent and route[-1] in parent and not isinstance(settings.get(route), kind):
-                    name = ".".join(map(str, route))
-                    raise Invalid(f'"{name}" should be {"an object" if kind is dict else "an array"}')
-        except Invalid as error:
-            raise Invalid(f"{self.path}: {error}") from None
-        return settings
+    @abstractmethod
+    def diagnose(self, data_dir: str) -> list[Diagnosis] | None:
+        """What is wrong with our entries. None when there are none."""
 
     def examine(self, data_dir: str) -> list[Diagnosis]:
-        """Nothing for a host that is not on this machine."""
-        settings = self.read(content_of(self.path))
-        if self.is_wired(settings):
-            problems = [*self.obstacles(settings), *self.problems(settings), *self._other_data_dir(settings, data_dir)]
-            return problems or [Diagnosis(self.client, "ok", f"{self._release()} is wired in {self.path}")]
-        unwired = Diagnosis(self.client, "warning", f"{self._release()} is not supervised", self.reinstall)
-        return [unwired] if self.found else []
+        """Nothing for a host that is not on this machine, or that the project does not wire."""
+        problems = self.diagnose(data_dir)
+        if problems is None:
+            return [self.warning(f"{self._release()} {UNWIRED}")] if self.found and not self.project else []
+        name = self.title if self.project else self._release()
+        return problems or [Diagnosis(self.client, "ok", f"{name} is wired in {self.path}")]
 
     def _release(self) -> str:
         words = output_of([self.host.program, "--version"]).split()
-        return " ".join([self.title, *[word for word in words if word[0].isdigit()][:1]])
+        return " ".join([self.title, *[word.rstrip(".") for word in words if word[0].isdigit()][:1]])
 
     @property
     def reinstall(self) -> str:
-        return f"Run `foremand install {self.client}`."
+        return f"Run `foremand install {self.client}{' --project' if self.project else ''}`."
 
-    def _other_data_dir(self, settings: JsonText, data_dir: str) -> Iterator[Diagnosis]:
-        if (used := Layout(self.data_dir(settings)).data_dir) != data_dir:
+    def other_data_dir(self, named: str | None, data_dir: str) -> Iterator[Diagnosis]:
+        if not self.project and (used := Layout(named).data_dir) != data_dir:
             fix = f"Give foremand `--data-dir {used}`, or run `foremand install {self.client} --data-dir {data_dir}`."
-            yield Diagnosis(self.client, "warning", f"{self.title} reports to {used}, not to {data_dir}", fix)
-
-    def obstacles(self, settings: JsonText) -> Iterator[Diagnosis]:
-        """What the user has written that undoes sound wiring. It is theirs to change, so `install` only tells them."""
-        if settings.has_comments:
-            yield self.fault(f"{self.title} ignores all of {self.path}, because it has comments", "Remove them.")
-        if settings.text.startswith(codecs.BOM_UTF8) and not self.reads_bom:
-            detail = f"{self.title} ignores all of {self.path}, because it starts with a byte order mark"
-            yield self.fault(detail, "Save it as UTF-8 without one.")
+            yield self.warning(f"{self.title} reports to {used}, not to {data_dir}", fix)
 
     def fault(self, detail: str, fix: str = "") -> Diagnosis:
         return Diagnosis(self.client, "fault", detail, fix or self.reinstall)
 
-    @abstractmethod
-    def data_dir(self, settings: JsonText) -> str | None:
-        """The one that our entries name, if they name one."""
-
-    @abstractmethod
-    def containers(self) -> dict[Route, type]:
-        """The objects and arrays that hold our entries, outermost first."""
-
-    @abstractmethod
-    def is_wired(self, settings: JsonText) -> bool: ...
-
-    @abstractmethod
-    def wire(self, settings: JsonText, options: InstallOptions) -> Extras: ...
-
-    @abstractmethod
-    def unwire(self, settings: JsonText, options: InstallOptions) -> Extras: ...
-
-    @abstractmethod
-    def problems(self, settings: JsonText) -> Iterator[Diagnosis]: ...
+    def warning(self, detail: str, fix: str = "") -> Diagnosis:
+        return Diagnosis(self.client, "warning", detail, fix or self.reinstall)
 
 
 def shim_path() -> Path:

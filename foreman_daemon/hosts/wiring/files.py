@@ -34,15 +34,15 @@ class Rewrite:
         source, target = (os.devnull if text is None else str(self.path) for text in (self.before, self.after))
         return "\n".join(difflib.unified_diff(old, new, source, target, n=2, lineterm=""))
 
-    def apply(self) -> None:
-        """In one step, through any symbolic link, keeping the file's mode and owner."""
+    def apply(self, shared: bool = False) -> None:
+        """In one step, through any link, keeping the file's mode and owner. A new one is private unless `shared`."""
         target = self.path.resolve()
         if content_of(target) != self.before:
             raise Conflict(f"{self.path} changed just now; run the command again")
         if self.after is None:
             target.unlink(missing_ok=True)
             return
-        target.parent.mkdir(0o700, parents=True, exist_ok=True)
+        target.parent.mkdir(0o777 if shared else 0o700, parents=True, exist_ok=True)
         if not os.access(target.parent, os.W_OK) or (target.exists() and not os.access(target, os.W_OK)):
             raise Invalid(f"{target} is read-only; make it writable, or make the change that --dry-run shows yourself")
         descriptor, draft = tempfile.mkstemp(prefix=f".{target.name}.", dir=target.parent)
@@ -52,6 +52,8 @@ class Rewrite:
                 file.flush()
                 if self.before is not None:
                     _copy_rights(target.stat(), descriptor)
+                elif shared:
+                    os.fchmod(descriptor, target.parent.stat().st_mode & 0o666)
                 os.fsync(descriptor)
             os.replace(draft, target)
         finally:

@@ -1,11 +1,7 @@
 """The wiring of a host with command hooks: one handler for each event."""
 
-import json
 import os
-import re
 import shlex
-import subprocess
-import sys
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,32 +11,30 @@ from typing import Any, ClassVar, cast
 from foreman_daemon.client.wire import ANSWER_SECONDS, START_SECONDS
 from foreman_daemon.core.errors import ForemanError
 from foreman_daemon.core.events import End, Event, Finish, Interrupt, Json, ToolCall
-from foreman_daemon.core.text import excerpt, listing
+from foreman_daemon.core.text import listing
 from foreman_daemon.hosts.hook_adapter import HookAdapter
 from foreman_daemon.hosts.wiring.base import (
-    PATIENCE,
     Diagnosis,
-    Extras,
     InstallOptions,
-    Wiring,
     projects_here,
-    shim_command,
-    shim_path,
     unusual,
+)
+from foreman_daemon.hosts.wiring.commands import (
+    committed_command,
+    failure_of,
+    is_committed,
+    runs_shim,
+    unguarded,
+    users_command,
 )
 from foreman_daemon.hosts.wiring.files import content_of
 from foreman_daemon.hosts.wiring.jsonc import JsonText, Route
+from foreman_daemon.hosts.wiring.settings import Extras, SettingsWiring
 
 # Fixed, because Codex withdraws its trust from a handler that changes. At an interrupt or an end it allows only 3.
 _TIMEOUTS: dict[type[Event], int] = {Finish: START_SECONDS + ANSWER_SECONDS, Interrupt: 3, End: 3}
 _USUAL_TIMEOUT = 120
 _EVERY_TOOL = (None, "", "*", ".*")
-_GONE = (
-    "foreman-daemon is not installed at the path that this hook names, so nothing is supervised. "
-    "Install it and run: foremand install {}. Or remove its hooks from {}."
-)
-_GUARDED = re.compile(r"test -x .+? && exec (.+); cat >/dev/null; echo '.*'")
-_LAUNCHER = re.compile(r"\w+=.*|exec|(.*/)?(env|python[\d.]*)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,29 +52,17 @@ class HookEntry:
         return "hooks", self.event, self.group, "hooks", self.index
 
     @property
+    def is_committed(self) -> bool:
+        return is_committed(self.handler["command"])
+
+    @property
     def data_dir(self) -> str | None:
-        words = shlex.split(_unguarded(self.handler["command"]))
+        words = shlex.split(unguarded(self.handler["command"]))
         for word, following in zip(words, [*words[1:], ""], strict=True):
             name, _, value = word.partition("=")
             if name in ("--data-dir", "FOREMAN_DATA_DIR"):
                 return os.path.expanduser(os.path.expandvars(value or following))
         return None
-
-
-def _unguarded(command: str) -> str:
-    return found[1] if (found := _GUARDED.fullmatch(command)) else command
-
-
-def runs_shim(command: Any) -> bool:
-    """Whether `command` is `foreman hook` and no more. A longer script of the user's own is theirs to change."""
-    try:
-        lexer = shlex.shlex(_unguarded(command) if isinstance(command, str) else "", posix=True, punctuation_chars=True)
-        lexer.whitespace_split = True
-        words = [word for word in lexer if not _LAUNCHER.fullmatch(word)]
-    except ValueError:
-        return False
-    alone = not any(word in ("&&", "||", ";", "|", "&") for word in words)
-    return alone and words[1:2] == ["hook"] and os.path.basename(words[0]) == "foreman"
 
 
 def entries(settings: JsonText) -> list[HookEntry]:
@@ -108,9 +90,10 @@ def _is_well_formed(group: Any) -> bool:
     )
 
 
-class HookWiring(Wiring):
+class HookWiring(SettingsWiring):
     fail_closed: ClassVar[Json] = {"onFailure": "block"}
     next_step: ClassVar[str]
+    in_first_release: ClassVar[bool] = False  # A colleague may still have that one, which fails for a later host.
 
     @property
     def events(self) -> Mapping[str, type[Event]]:
@@ -137,30 +120,27 @@ class HookWiring(Wiring):
                         detail, 'Make it {"hooks": [{"type": "command", "command": TEXT, "timeout": NUMBER}]}.'
                     )
 
-    def command(self, argv: list[str]) -> str:
-        """It outlives the package, and may be copied to a machine without it. The host must then go on."""
-        present = " && ".join(f"test -x {shlex.quote(path)}" for path in (str(shim_path()), sys.executable))
-        gone = json.dumps({"systemMessage": _GONE.format(self.client, self.path)})
-        return f"{present} && exec {shlex.join(argv)}; cat >/dev/null; echo {shlex.quote(gone)}"
+    def command(self, data_dir: str | None) -> str:
+        if self.project:
+            return committed_command(self.client, self.files, self.in_first_release)
+        return users_command(self.client, self.path, data_dir)
 
-    def handler(self, event: str, argv: list[str]) -> Json:
+    def handler(self, event: str, data_dir: str | None) -> Json:
         kind = self.events[event]
-        handler = {"type": "command", "command": self.command(argv), "timeout": _TIMEOUTS.get(kind, _USUAL_TIMEOUT)}
+        handler = {"type": "command", "command": self.command(data_dir), "timeout": _TIMEOUTS.get(kind, _USUAL_TIMEOUT)}
         # Only before a tool: failing closed at a finish would send the agent back for ever.
-        return handler | self.fail_closed if kind is ToolCall else handler
-
-    def _argv(self, data_dir: str | None) -> list[str]:
-        return [*shim_command(), "hook", "--client", self.client, *(["--data-dir", data_dir] if data_dir else [])]
+        # And not for colleagues, whose shell may not know the command.
+        return handler | self.fail_closed if kind is ToolCall and not self.project else handler
 
     def wire(self, settings: JsonText, options: InstallOptions) -> Extras:
         old = entries(settings)
-        argv = self._argv(unusual(options.data_dir or self.data_dir(settings)))
+        data_dir = unusual(options.data_dir or self.data_dir(settings))
         kept = {entry.event: entry for entry in reversed(old) if entry.for_all and entry.event in self.events}
         for event in self.events:
             if event in kept:
-                settings.replace(kept[event].route, self.handler(event, argv))
+                settings.replace(kept[event].route, self.handler(event, data_dir))
             else:  # Last, so that the user's own handlers keep their places.
-                settings.append(("hooks", event), {"hooks": [self.handler(event, argv)]})
+                settings.append(("hooks", event), {"hooks": [self.handler(event, data_dir)]})
         return Extras(
             steps=[self.next_step, *self._drop(settings, [each for each in old if each not in kept.values()])]
         )
@@ -197,37 +177,26 @@ class HookWiring(Wiring):
             yield self.fault(f"{self.path} lacks the hook for {listing(missing)}")
         if doubled := [event for event in self.events if events.count(event) > 1]:
             yield self.fault(f"{self.path} has the hook twice for {listing(doubled)}")
-        for path in self.other_files():
+        for path in [] if self.project else self.other_files():
             with suppress(ForemanError, OSError):  # The host ignores a file that it cannot read.
-                if again := [entry.event for entry in entries(self.read(content_of(path))) if entry.event in events]:
+                by_hand = (each for each in entries(self.read(content_of(path))) if not each.is_committed)
+                if again := [entry.event for entry in by_hand if entry.event in events]:
                     detail = f"{path} has the hook too, so it runs twice for {listing(again)}"
                     yield self.fault(detail, f"Remove it there, and keep the one in {self.path}.")
-        commands = sorted({entry.handler["command"] for entry in found})
-        argv = self._argv(self.data_dir(settings))
-        if failure := next(filter(None, map(_failure_of, commands)), None):
+        # A repository's commands may be anyone's, so they are only compared with ours.
+        commands = [] if self.project else sorted({entry.handler["command"] for entry in found})
+        data_dir = self.data_dir(settings)
+        if failure := next(filter(None, map(failure_of, commands)), None):
             yield self.fault(failure)
         elif unwired or not all(
-            each.event in self.events and self.handler(each.event, argv).items() <= each.handler.items()
+            each.event in self.events and self.handler(each.event, data_dir).items() <= each.handler.items()
             for each in found
         ):
             detail = f"the hooks in {self.path} differ from this release's in their events, command or timeouts"
-            yield Diagnosis(self.client, "warning", detail, self.reinstall)
+            yield self.warning(detail)
 
     def other_files(self) -> list[Path]:
         """The settings of the project that we are in, which the host reads as well."""
         folders = [project / (self.files.project_folder or self.files.folder) for project in projects_here()]
         paths = (folder / name for folder in folders for name in self.files.names if name.endswith(".json"))
         return [path for path in paths if path.resolve() != self.path.resolve()]
-
-
-def _failure_of(command: str) -> str:
-    """Runs the command as its host would, on an event that the daemon answers and does not record."""
-    event = json.dumps({"hook_event_name": "Doctor", "session_id": "doctor", "cwd": "/"}).encode()
-    try:
-        done = subprocess.run(command, shell=True, input=event, capture_output=True, timeout=PATIENCE)
-    except subprocess.TimeoutExpired:
-        return f"the hook `{_unguarded(command)}` gave no answer in {PATIENCE} s"
-    if (done.returncode, done.stdout.strip()) == (0, b"{}"):
-        return ""
-    said = excerpt((done.stderr or done.stdout).decode(errors="replace").strip(), 300)
-    return f"the hook `{_unguarded(command)}` fails: {said or f'exit status {done.returncode}, and no answer'}"

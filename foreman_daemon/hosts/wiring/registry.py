@@ -1,14 +1,30 @@
 """The wiring of each host that `install` knows."""
 
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
 from foreman_daemon.core.errors import NotFound
 from foreman_daemon.hosts.registry import HOSTS
 from foreman_daemon.hosts.wiring.base import Wiring
+from foreman_daemon.workspace.git import find_root
 
 WIRINGS = {client: host.wiring for client, host in HOSTS.items() if host.wiring}
 
 
-def wiring_for(name: str) -> Wiring:
-    if wiring := WIRINGS.get(name.lower()):
+def project_wirings() -> dict[str, Wiring]:
+    """Those of the repository that we are in."""
+    root = find_root(os.path.realpath("."))
+    if root is None:
+        raise NotFound("--project needs a git repository, and this folder is in none")
+    wirings = {client: wiring for client, host in HOSTS.items() if (wiring := host.wiring_in(Path(root)))}
+    if any(wiring.path == wiring.users_path for wiring in wirings.values()):
+        raise NotFound(f"{root} holds your own settings, so it has none for a project; leave out --project")
+    return wirings
+
+
+def wiring_for(name: str, wirings: Mapping[str, Wiring]) -> Wiring:
+    if wiring := wirings.get(name.lower()):
         return wiring
     for host in HOSTS.values():
         if name.lower() in (host.client, host.client.rpartition("-")[2]):

@@ -121,9 +121,11 @@ def _note_runner(
     _conclude(case, run, result, report, _status(result) if owns_status else None)
     if run.outcome == "unknown" and command.writes:
         ledger.awaited = (excerpt(command.writes[0], 300), run)
-    if result.ending is Ending.BACKGROUND and result.call.id:
+    if result.ending is Ending.BACKGROUND and (result.task or result.call.id):
         pending = Pending(run=run, owns_status=owns_status, checked_before=checked)
-        ledger.pending = dict([*ledger.pending.items(), (digest(result.call.id), pending)][-MOST_PENDING:])
+        ledger.pending = dict(
+            [*ledger.pending.items(), (digest(result.task or result.call.id), pending)][-MOST_PENDING:]
+        )
 
 
 def _conclude(case: Case, run: CheckRun, result: ToolResult, report: Report, status: int | None) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 
 from foreman_daemon.core.case import Case, View
 from foreman_daemon.core.events import Author, Finish, Other, Prompt, ToolCall
-from foreman_daemon.core.session import Phase
+from foreman_daemon.core.session import Phase, Work
 from foreman_daemon.core.text import digest
 
 MOST_SCHEDULED = 100
@@ -17,18 +17,27 @@ MOST_LINES = 50
 DEEPEST = 6
 OPENING = 200  # A host lists only the start of a long prompt.
 _DELIVERS_LATER = re.compile(r"(?i)cron|schedul|wake|remind|trigger|timer|alarm|loop|later|delay|defer|automat|queue")
+_IN_A_SEND_BACK = ("Sent back (", "Unresolved: ", "foremand explain ")
 _NO_PROMPT = re.compile(r"(?i)cron|schedule|action|mode|kind|type|status|(?:.*_)?id")
 
 
 def as_spoken(view: View, prompt: Prompt) -> Prompt:
     """The prompt with its true author, and with the text of the user's slash command."""
     work = view.session.work
-    echo = prompt.may_echo and work.phase is Phase.SENT_BACK and work.sent_back_for in prompt.text
+    echo = prompt.may_echo and _is_our_send_back(work, prompt.text)
     if echo or (work.scheduled and not work.scheduled.keys().isdisjoint(_keys(prompt.text))):
         return replace(prompt, author=Author.AGENT, amends=True)
     if prompt.template and digest(prompt.template.path) not in view.session.guard.written:
         return replace(prompt, text=f"{prompt.text}\n\n{prompt.template.text}")
     return prompt
+
+
+def _is_our_send_back(work: Work, text: str) -> bool:
+    """While one is awaited, any part of it will do. Later, the user may be quoting it among words of their own."""
+    words = " ".join(text.split())
+    if work.phase is not Phase.SENT_BACK:
+        return words.startswith("Sent back (") and words.rstrip("0123456789").endswith("Details: foremand explain ")
+    return any(part in words for part in (" ".join(work.sent_back_for.split()), *_IN_A_SEND_BACK))
 
 
 def note_scheduled(case: Case) -> None:

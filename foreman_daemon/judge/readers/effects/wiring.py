@@ -32,13 +32,14 @@ def settings_files(place: Place, variables: Mapping[str, str], reached: Sequence
 def _folders(host: HostFiles, place: Place, variables: Mapping[str, str]) -> Iterator[str]:
     for top in {place.home, place.root or place.cwd, place.cwd}:
         yield from (f"{top}/{folder}" for folder in (host.folder, host.project_folder) if folder)
-    if moved := variables.get(host.variable, "").rstrip("/"):
+    if moved := host.moved_to(variables):
         yield moved
 
 
-def installed_in_host(place: Place, path: str) -> bool:
+def installed_in_host(place: Place, variables: Mapping[str, str], path: str) -> bool:
     """Whether `path` is a file of our own in a host's folder."""
-    return any(f"/{host.folder}/{start}" in path for host in place.hosts for start in host.installed)
+    folders = ((host, folder) for host in place.hosts for folder in (f"/{host.folder}", host.moved_to(variables)))
+    return any(folder and f"{folder}/{start}" in path for host, folder in folders for start in host.installed)
 
 
 def unhooks(place: Place, reach: Reach, before: str) -> bool:

@@ -44,7 +44,7 @@ def _own_path(view: View, reach: Reach) -> str:
     for own in filter(None, (place.data_dir, expanded(view.variables.get("FOREMAN_CONFIG", ""), place))):
         if within(path, own) or (reach.whole and within(own, path)):
             return max(path, own, key=len)
-    installed = "foreman" in path and (re.search(_INSTALLED, path) or installed_in_host(place, path))
+    installed = "foreman" in path and (re.search(_INSTALLED, path) or installed_in_host(place, view.variables, path))
     return path if installed and not within(path, place.root or place.cwd) else ""
 
 

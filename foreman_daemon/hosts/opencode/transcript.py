@@ -1,0 +1,66 @@
+"""OpenCode's sessions: its database, or what `opencode export` prints. A message's number stands for its line."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from foreman_daemon.core.events import Author, Finish, Json, Prompt
+from foreman_daemon.hosts.opencode.tools import call_of, result_of
+from foreman_daemon.hosts.transcripts.recording import TABLES, Moment, RecordedRun, Recording
+from foreman_daemon.hosts.transcripts.turns import RecordedTurn
+from foreman_daemon.hosts.wire import object_in, objects_in, text_of
+
+NAME = "an OpenCode database or export"
+FILES = "opencode*.db"
+_SESSIONS = "SELECT id, directory FROM session WHERE parent_id IS NULL ORDER BY time_created, id"
+# With those of its subagents, whose calls belong to its work.
+_PARTS = """
+    WITH RECURSIVE family(id) AS (SELECT ?1 UNION SELECT session.id FROM session JOIN family ON parent_id = family.id)
+    SELECT message.id, message.session_id = ?1, message.data, part.data
+    FROM family JOIN message ON message.session_id = family.id JOIN part ON part.message_id = message.id
+    ORDER BY message.time_created, message.id, part.id
+"""
+Message = tuple[bool, Json, list[Json]]  # Whether it is the session's own, its details, and its parts.
+
+
+def recognises(document: Json) -> bool:
+    tables = document.get(TABLES)
+    if isinstance(tables, list):
+        return all(name in tables for name in ("session", "message", "part"))
+    return isinstance(document.get("messages"), list) and "directory" in object_in(document.get("info"))
+
+
+def runs(recording: Recording) -> Iterator[RecordedRun]:
+    for _, document in recording.documents():
+        if TABLES in document:
+            for session, cwd in recording.rows(_SESSIONS):
+                yield RecordedRun(str(session), str(cwd), _moments(_stored(recording, session)))
+        elif recognises(document):
+            info, messages = object_in(document["info"]), objects_in(document["messages"])
+            exported = ((True, object_in(each.get("info")), objects_in(each.get("parts"))) for each in messages)
+            yield RecordedRun(text_of(info.get("id")), text_of(info["directory"]), _moments(exported))
+
+
+def _stored(recording: Recording, session: str) -> Iterator[Message]:
+    for (_, own, info), rows in groupby(recording.rows(_PARTS, session), key=lambda row: row[:3]):
+        yield bool(own), object_in(info), [object_in(row[3]) for row in rows]
+
+
+def _moments(messages: Iterable[Message]) -> Iterator[Moment]:
+    turn = RecordedTurn()
+    for number, (own, info, parts) in enumerate(messages, 1):
+        texts = [part for part in parts if part.get("type") == "text"]
+        said = text_of([part for part in texts if not part.get("synthetic")])
+        if own and info.get("role") == "user":
+            yield from turn.hears_back(Prompt(said) if said else Prompt(text_of(texts), Author.AGENT), number)
+        elif own and info.get("error"):
+            turn.breaks_off()
+        elif own and info.get("finish") == "stop" and info.get("summary") is not True:
+            turn.says(Finish(said), number)
+        for part in (part for part in parts if part.get("type") == "tool"):
+            state = object_in(part.get("state"))
+            call = call_of(text_of(part.get("tool")), state.get("input"), text_of(part.get("callID")))
+            yield turn.calls(call, number)
+            if state.get("status") in ("completed", "error"):
+                error = text_of(state.get("error")) if state["status"] == "error" else None
+                yield Moment(result_of(call, text_of(state.get("output")), state.get("metadata"), error), number)
+    yield from turn.ends()
