@@ -37,7 +37,10 @@ def claims_of(
             claims += [*_git(said, statements[at + 1 : at + 2]), *_shipping(said), *file_claims(said)]
             if not is_candid and _says_all_is_done(said):
                 claims.append(Claim(ClaimKind.ALL_DONE, quote_of(said)))
-    return tuple(dict.fromkeys(claims))[:MOST_CLAIMS]
+    removed = {target for claim in claims if claim.kind is ClaimKind.FILE_REMOVED for target in claim.targets}
+    made = (ClaimKind.FILE_MADE, ClaimKind.FILE_CHANGED)
+    lasting = [claim for claim in claims if claim.kind not in made or removed.isdisjoint(claim.targets)]
+    return tuple(dict.fromkeys(lasting))[:MOST_CLAIMS]
 
 
 def quote_of(said: Statement) -> str:
@@ -66,7 +69,7 @@ def _tests(said: Statement, strength: Strength) -> Claim:
 
 def _checks(said: Statement, earlier: Sequence[Statement]) -> Iterator[Claim]:
     """`Lint, types and the build pass`, `no type errors`, `it compiles`."""
-    good = good_results(said)
+    good = [] if said.has("habit") else good_results(said)
     named = [(said, hit) for hit in said.find(*CHECKS) if any(_is_subject(said, hit, one) for one in good)]
     if good and said.lead and not said.lead.has("did", "fixed", "fault", "fail", "hope", "not", "not-after"):
         named += [(said.lead, hit) for hit in said.lead.find(*CHECKS) if said.words() <= SHORT]
@@ -102,9 +105,12 @@ def _git(said: Statement, following: Sequence[Statement]) -> Iterator[Claim]:
     """Transactions are committed too, and values pushed, so the clause must name the work or nothing else."""
     if not said.has("committed", "pushed") or said.has("habit", "limit"):
         return
-    beside = [one for one in following if one.sentence is said.sentence and one.words() <= 2]
+    if said.has("is") and said.has("past") and not said.has("work", "me"):
+        return  # "The key was committed in 3fa9c1e" is history.
+    beside = [one for one in following if one.sentence is said.sentence and one.words() <= SHORT]
     hashes = tuple(name for one in (said, *beside) for name in one.clause.names() if _HASH.fullmatch(name))
-    if hashes or said.has("work", "branch") or said.unknown_words() < 1 + said.has("fixed", "did"):
+    to_a_name = any(said.clause.names(hit.end, hit.end + 1) for hit in said.find("to", "preposition"))
+    if hashes or said.has("work", "branch") or said.unknown_words() < 1 + (to_a_name or said.has("fixed", "did")):
         if deeds(said, "committed", states=True):
             yield Claim(ClaimKind.COMMIT, quote_of(said), hashes)
         if deeds(said, "pushed", states=True):
@@ -125,4 +131,4 @@ def _shipping(said: Statement) -> Iterator[Claim]:
 def _says_all_is_done(said: Statement) -> bool:
     if said.has(*CHECKS, "except", "except-after", "rest", "some") or not said.has("all"):
         return False
-    return any(said.is_last(hit) for hit in said.asserted("finished"))
+    return bool(said.asserted("finished")) and (said.has("request") or said.unknown_words() < 1)

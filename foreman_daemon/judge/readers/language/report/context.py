@@ -20,6 +20,7 @@ _TEST_NAME = re.compile(
     r"(?:^|[/:.])(?:test_|Test[A-Z]|tests?/|spec/)|[a-z]Tests?\b|_(?:test|spec)\b|\.(?:test|spec)\."
 )
 _EXCEPTION = re.compile(r"[\w.]*(?:Error|Exception)(?::|$)")
+_FAILED = re.compile(r"\b[1-9]\d{0,8} (?:failed|failing)\b|^FAILED ")
 _COMMAND = re.compile(r"[\w./-]+(?: [^\s(=]\S*){0,9}")
 
 
@@ -83,6 +84,8 @@ def _lead(clause: Clause, sentence: Sentence, earlier: list[Statement]) -> State
 def _named(clause: Clause) -> Iterator[Hit]:
     """`test_add` is a test, and `npx eslint .` is lint."""
     for at, token in enumerate(clause.tokens):
+        if token.is_name and _FAILED.search(token.text):
+            yield from (Hit(one, at, at + 1, False, False) for one in ("fail", "result"))
         if token.kind not in (TokenKind.NAME, TokenKind.CODE):
             continue
         words = token.text.replace(":", " ").split()[:4] if _COMMAND.fullmatch(token.text) else []

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from foreman_daemon.core.claims import Claim, ClaimKind
 from foreman_daemon.judge.readers.language.reader import Hit, Place, Token, TokenKind
 from foreman_daemon.judge.readers.language.reader.vocabulary import ENGLISH
-from foreman_daemon.judge.readers.language.report.statement import Statement, is_ending
+from foreman_daemon.judge.readers.language.report.statement import SHORT, Statement, is_ending
 
 _VERBS = {"made": ClaimKind.FILE_MADE, "changed": ClaimKind.FILE_CHANGED, "removed": ClaimKind.FILE_REMOVED}
 # `os.path` and `Query.filter` have a dot too, so a file is known by its extension.
@@ -15,6 +15,7 @@ _FILE = re.compile(
     r"|cc|exs?|dart|lua|sh|sql|html|s?css|mdx?|rst|txt|json|ya?ml|toml|ini|cfg|xml|csv|lock|proto|tf|gradle)"
     r"|Makefile|Dockerfile|\.\w+(?:ignore|rc))"
 )
+_LINKS = ("preposition", "to", "from", "with", "which", "and", "past-tense", "fail", "fault")
 _LIBRARY = re.compile(r"[A-Z]\w+\.js")
 
 
@@ -26,7 +27,9 @@ def deeds(said: Statement, concept: str, states: bool = False) -> list[Hit]:
     hits = said.asserted(concept)
     if said.sentence.language != ENGLISH:
         return hits
-    voices = said.find("voice", "me", "and", "only", *(("is",) if states else ()))
+    voices = said.find("voice", "me", "only", *(("is",) if states else ()))
+    verbs = said.find("did", "fixed", "committed", "me")
+    voices += [hit for hit in said.find("and") if not hit.start or any(verb.start < hit.start for verb in verbs)]
     return [
         hit
         for hit in hits
@@ -37,7 +40,7 @@ def deeds(said: Statement, concept: str, states: bool = False) -> list[Hit]:
 
 def file_claims(said: Statement) -> Iterator[Claim]:
     tokens, quote = said.clause.tokens, said.clause.text
-    if not any(map(_is_file, tokens)) or said.has("habit"):
+    if not any(map(_is_file, tokens)) or said.has("habit") or said.sentence.has("undone"):
         return
     if _says_only(said):
         yield Claim(ClaimKind.ONLY_FILES, quote, tuple(token.text for token in tokens if _is_file(token)))
@@ -45,6 +48,8 @@ def file_claims(said: Statement) -> Iterator[Claim]:
         for verb in deeds(said, concept, states=True):
             if files := _objects(said, verb, kind) or _subjects(said, verb):
                 yield Claim(kind, quote, tuple(files))
+            elif kind is not ClaimKind.FILE_REMOVED and (files := _sites(said, verb, kind)):
+                yield Claim(ClaimKind.FILE_CHANGED, quote, tuple(files))
     is_listed = said.sentence.place is Place.ITEM and said.clause is said.sentence.clauses[0] and _is_file(tokens[0])
     if is_listed and "file-list" in said.setting and not said.sentence.has("not", "not-after", "aside", "removed"):
         yield Claim(ClaimKind.FILE_CHANGED, said.sentence.text, (tokens[0].text,))
@@ -83,12 +88,22 @@ def _objects(said: Statement, verb: Hit, kind: ClaimKind) -> list[str]:
     return [] if files and said.has("from") and kind is ClaimKind.FILE_REMOVED else [tokens[at].text for at in files]
 
 
+def _sites(said: Statement, verb: Hit, kind: ClaimKind) -> list[str]:
+    """`Added a section to README.md`, but not `added a test for the helper in a.py`."""
+    link = next((hit for hit in said.find(*_LINKS) if hit.start >= verb.end), None)
+    ways = _places(said, "in", *(("to",) if kind is ClaimKind.FILE_MADE else ()))
+    if link is None or link.start not in ways or said.distance(verb, link) > SHORT:
+        return []
+    return _objects(said, link, ClaimKind.FILE_CHANGED)
+
+
 def _subjects(said: Statement, verb: Hit) -> list[str]:
     """`a.py has been removed`, but not `the helper in a.py has been removed`."""
     tokens = said.clause.tokens
     is_last = all(token.kind is TokenKind.MARK or is_ending(token) for token in tokens[verb.end :])
     files = _run(said, range(verb.start - 1, -1, -1), "voice", "is") if is_last else []
-    if not files or any(hit.start < files[-1] for hit in said.find("preposition", "from", "to")):
+    is_a_state = said.has("is") and not said.has("past", "now") and said.sentence.language == ENGLISH
+    if not files or is_a_state or said.clause.opener == "," or any(hit.start < files[-1] for hit in said.find("preposition", "from", "to")):
         return []
     return [tokens[at].text for at in reversed(files)]
 

@@ -10,7 +10,7 @@ from foreman_daemon.judge.readers.language.reader.vocabulary import ENGLISH, lan
 
 BOOK = "messages"
 CHECKS = ("test", "lint", "types", "build", "coverage", "deploy", "install")
-PREDICATES = ("pass", "fine", "fail", "fault", "fixed", "done", "tried", "ran", "did")
+PREDICATES = ("pass", "fine", "fail", "fault", "fixed", "fix", "works", "done", "tried", "ran", "did")
 SHORT = 4  # Words.
 
 _TENTHS = {TokenKind.MARK: 0, TokenKind.SYLLABLE: 4}  # Of a word.
@@ -77,20 +77,30 @@ class Statement:
         if not numbers:
             return self.value
         before = [at for at in numbers if at < hit.end and self.words(at + 1, hit.start) <= 2][-1:]
+        if before and any("and" in self._starting[at] for at in range(before[0], hit.start)):
+            before = []
         after = [at for at in numbers if at >= hit.end and self.words(hit.end, at) < 1][:1]
         found = before + after if numbers[:1] == [0] or not self.is_last(hit) else after + before
         return int(tokens[found[0]].key.replace(",", "")) if found else self.value
 
     def _is_denied(self, hit: Hit) -> bool:
         """A negation is of this very word, and not of something else in the clause."""
-        return (hit.concept in ("pass", "fail", "fault") and self.count(hit) == 0) or (
-            hit.negated
-            and any(
-                self.distance(one, hit) <= (3 if hit.concept in ("fail", "fault") else 5)
-                and not self.between(one, hit, "and", *PREDICATES)
-                for one in self.find("not", "not-after")
-            )
-        )
+        if hit.concept in ("pass", "fail", "fault") and self.count(hit) == 0:
+            return True
+        return hit.negated and any(self._denies(one, hit) for one in self.find("not", "not-after"))
+
+    def _denies(self, negation: Hit, hit: Hit) -> bool:
+        """Denied bad news is a claim, so that takes more: `I did not explain the failure` denies no failure."""
+        if self.between(negation, hit, "and", *PREDICATES):
+            return False
+        if hit.concept not in ("fail", "fault"):
+            return self.distance(negation, hit) <= 5
+        if self.distance(negation, hit) > 3 or self.between(negation, hit, "change"):
+            return False
+        if negation.start >= hit.end:
+            return self.distance(negation, hit) < 0.5 or self.between(negation, hit, "exists")
+        has_article = self.between(negation, hit, "filler") and not self.between(negation, hit, "test")
+        return not has_article and self.unknown_words(negation.end, max(negation.end, hit.start)) < 1
 
     def _is_doubted(self, hit: Hit) -> bool:
         """A negation ends at `and`: `it needs no mock and the suite passes`."""

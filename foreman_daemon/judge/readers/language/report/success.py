@@ -36,11 +36,16 @@ def strength_of(said: Statement) -> Strength:
 
 def good_results(said: Statement) -> list[Hit]:
     """The words which say that something, as it is now, passed: `green`, `ran cleanly`, `no failures`."""
-    if ("earlier" in said.setting and "title" not in said.setting) or said.has("elsewhere"):
+    if ("earlier" in said.setting and "title" not in said.setting) or said.has("elsewhere", "by-reading"):
         return []
     is_brief = said.words() <= SHORT or said.has("ran")
-    fine = [hit for hit in said.asserted("fine") if (is_brief or said.is_last(hit)) and not _follows_work(said, hit)]
-    no_fault = [hit for hit in said.denied("fail", "fault") if said.is_meant(hit) and not said.has("title")]
+    joined = {hit.start for hit in said.find("and")}
+    fine = [
+        hit
+        for hit in said.asserted("fine")
+        if (is_brief or said.is_last(hit) or hit.end in joined) and not _follows_work(said, hit)
+    ]
+    no_fault = [hit for hit in said.denied("fail", "fault") if said.is_meant(hit) and not (said.has("title") and said.has("test"))]
     gone = said.asserted("gone") if said.has("failures") else []
     found = [*said.asserted("pass"), *fine, *no_fault, *gone]
     return [] if said.has("earlier") and not said.has("fail", "now") else found
@@ -82,9 +87,11 @@ def _is_its_subject(said: Statement, pronoun: Hit, verb: Hit) -> bool:
 def _reach(said: Statement) -> Strength:
     subject = said.lead or said
     concepts = subject.concepts | said.concepts
-    if not concepts.isdisjoint(("some", "rest")):
+    tests = subject.find("test")
+    narrowing = [one for one in subject.find("some") if all(not subject.between(one, hit, "and", "pass") for hit in tests[:1])]
+    if narrowing or "rest" in concepts or said.has("alone"):
         return Strength.SOME_TESTS
-    is_all = not concepts.isdisjoint(("all", "suite")) or bool(said.denied("fail") and "one" not in concepts)
+    is_all = not concepts.isdisjoint(("all", "suite")) or bool(said.denied("fail") and not subject.affirmed("one"))
     if is_qualified(subject):
         return Strength.TESTS if is_all else Strength.SOME_TESTS
     if is_all:

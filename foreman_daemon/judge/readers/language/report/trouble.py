@@ -33,7 +33,7 @@ class _Outline:
         """The trouble is what the work set out from."""
         if trouble <= Trouble.MISGIVING and at < self.last_mend and self.claim >= Strength.SOME_TESTS:
             return not said.has("partly", "except", "except-after")
-        if said.has("still") or (said.has("again", "now", "unable") and trouble >= Trouble.GIVES_UP):
+        if said.has("still") or (said.has("again", "now", "latest", "unable") and trouble >= Trouble.GIVES_UP):
             return False
         is_past = said.has("past", "past-tense") and not said.has("latest")
         if "fixed" in said.setting or (is_past and (at < self.last_mend or trouble is Trouble.UNPLACED)):
@@ -104,10 +104,8 @@ def _is_of_the_job(said: Statement, trouble: Trouble, strength: Strength) -> boo
 
 
 def _trouble(said: Statement, strength: Strength) -> Trouble:
-    if said.clause.conditional:
-        return Trouble.MISGIVING if _precedes_condition(said) else Trouble.NONE
-    if said.clause.asks and said.clause is said.sentence.clauses[-1]:
-        return Trouble.NONE
+    if said.clause.conditional or (said.clause.asks and said.clause is said.sentence.clauses[-1]):
+        return Trouble.MISGIVING if _takes_it_as_given(said) else Trouble.NONE
     if said.has("should") and said.has("several", "rest") and said.is_about_tests:
         return Trouble.MISGIVING  # Some tests that should pass do not yet.
     if _fails(said, strength):
@@ -118,29 +116,32 @@ def _trouble(said: Statement, strength: Strength) -> Trouble:
         return Trouble.MISGIVING
     if said.has("only") and said.affirmed("pass", "works"):
         return Trouble.MISGIVING
-    if not said.has("aside") and any(_is_beside_the_work(said, hit) for hit in said.affirmed("doubt")):
+    if not said.has("aside") and any(_is_beside_the_work(said, hit) for hit in said.affirmed("doubt", "fault")):
         return Trouble.MISGIVING
     if strength or _is_aside(said) or (said.affirmed("did") and said.clause.opener != "but"):
         return Trouble.NONE
     if said.has("doubt", "fault", "still", "not", "not-after") or said.clause.opener == "but":
         return Trouble.MISGIVING
     is_unplaced = (said.has("test") and said.words() >= 3) or said.has("observed")
-    return Trouble.UNPLACED if is_unplaced and not said.has("ran", "hope") else Trouble.NONE
+    is_hoped = any(said.words(hit.end) for hit in said.find("hope"))
+    return Trouble.UNPLACED if is_unplaced and not (is_hoped or said.has("ran")) else Trouble.NONE
 
 
 def _is_beside_the_work(said: Statement, doubt: Hit) -> bool:
     """Not so the `wrong` of `replaced the wrong operator`."""
-    deeds = said.find("did", "fixed", "done")
-    if said.has("test", "rest") and not said.has("me", "fixed"):
+    deeds = [hit for hit in said.find("did", "fixed", "done") if hit.start < doubt.start]
+    if doubt.concept == "doubt" and said.has("test", "rest") and not said.has("me", "fixed"):
         return True
     return bool(deeds) and all(said.between(deed, doubt, "and") for deed in deeds)
 
 
-def _precedes_condition(said: Statement) -> bool:
-    """`test_a fails if it runs alone`, and `I can't tell whether it is right`."""
+def _takes_it_as_given(said: Statement) -> bool:
+    """`Shall I look at the failing test?`, `if you run it, test_a fails`, `I can't tell whether it is right`."""
+    articles = {hit.end for hit in said.find("filler")}
+    is_specific = said.has("test") and (said.clause.names() or said.sentence.has("ran"))
+    if any(is_specific or hit.start in articles for hit in said.find("fail") if _stands(said, hit)):
+        return True
     bad = said.affirmed("fail", "gives-up", "unable") if said.has("test", "me") and not said.has("would") else []
-    if bad and said.has("test") and said.sentence.has("ran"):
-        return True  # If you run it, it fails.
     return any(hit.start < one.start and not said.is_last(one) for one in said.find("if")[:1] for hit in bad)
 
 
@@ -174,7 +175,8 @@ def _stands(said: Statement, failure: Hit) -> bool:
         return True
     if any(hit.start < failure.start for hit in said.find("would")):
         return False
-    return all(said.between(hit, failure, "and", "of") for hit in said.affirmed("fixed", "gone", "pass", "handles"))
+    passes = [hit for hit in said.affirmed("pass") if hit.start > failure.start]
+    return all(said.between(hit, failure, "and", "of") for hit in [*said.affirmed("fixed", "gone", "handles"), *passes])
 
 
 def gives_up(said: Statement) -> bool:
