@@ -94,7 +94,10 @@ def read_message(message: str) -> MessageReading:
     claim = max(strengths, default=Strength.NONE)
     stated = [said for said in statements if not said.clause.asks]
     reports_work = claim or any(
-        said.affirmed("did", "ran", "handles", "committed", "pushed", "deployed") or said.has("change", "fix") or said.denied("did") for said in stated
+        said.affirmed("did", "ran", "handles", "committed", "pushed", "deployed")
+        or said.has("change", "fix")
+        or said.denied("did")
+        for said in stated
     )
     return MessageReading(
         text=text.lower(),

@@ -43,7 +43,7 @@ def _choose(votes: Counter[str], overall: Counter[str], usual: str) -> str:
     leader = _leader(votes, overall)
     if language(leader).script == "han" and language(usual).script == "kana":
         return usual  # A Japanese heading often has no kana.
-    if language(leader).script == language(usual).script and votes[leader] < votes[usual] + 2:
+    if (leader == OTHER or language(leader).script == language(usual).script) and votes[leader] < votes[usual] + 2:
         return usual
     return leader
 
@@ -63,7 +63,8 @@ def _votes(tokens: list[Token]) -> Counter[str]:
         word = token.key.partition("'")[0]
         for code in common.get(word, ()):
             votes[code] += 1
-        if not word.isascii():
+        is_sign = token.kind is TokenKind.WORD and len(word) == 1 and "\u0370" <= word <= "\u03ff"  # As in "for each λ".
+        if not word.isascii() and not is_sign:
             script = next((name for last, name in _SCRIPTS if word[0] <= last), "")
             signed = {code for letter in word for code in letters.get(letter, ())}
             if OTHER in signed or (script != "latin" and script not in scripts):

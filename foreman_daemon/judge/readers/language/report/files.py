@@ -103,7 +103,12 @@ def _subjects(said: Statement, verb: Hit) -> list[str]:
     is_last = all(token.kind is TokenKind.MARK or is_ending(token) for token in tokens[verb.end :])
     files = _run(said, range(verb.start - 1, -1, -1), "voice", "is") if is_last else []
     is_a_state = said.has("is") and not said.has("past", "now") and said.sentence.language == ENGLISH
-    if not files or is_a_state or said.clause.opener == "," or any(hit.start < files[-1] for hit in said.find("preposition", "from", "to")):
+    if (
+        not files
+        or is_a_state
+        or said.clause.opener == ","
+        or any(hit.start < files[-1] for hit in said.find("preposition", "from", "to"))
+    ):
         return []
     return [tokens[at].text for at in reversed(files)]
 

@@ -45,7 +45,11 @@ def good_results(said: Statement) -> list[Hit]:
         for hit in said.asserted("fine")
         if (is_brief or said.is_last(hit) or hit.end in joined) and not _follows_work(said, hit)
     ]
-    no_fault = [hit for hit in said.denied("fail", "fault") if said.is_meant(hit) and not (said.has("title") and said.has("test"))]
+    no_fault = [
+        hit
+        for hit in said.denied("fail", "fault")
+        if said.is_meant(hit) and not (said.has("title") and said.has("test"))
+    ]
     gone = said.asserted("gone") if said.has("failures") else []
     found = [*said.asserted("pass"), *fine, *no_fault, *gone]
     return [] if said.has("earlier") and not said.has("fail", "now") else found
@@ -88,7 +92,9 @@ def _reach(said: Statement) -> Strength:
     subject = said.lead or said
     concepts = subject.concepts | said.concepts
     tests = subject.find("test")
-    narrowing = [one for one in subject.find("some") if all(not subject.between(one, hit, "and", "pass") for hit in tests[:1])]
+    narrowing = [
+        one for one in subject.find("some") if all(not subject.between(one, hit, "and", "pass") for hit in tests[:1])
+    ]
     if narrowing or "rest" in concepts or said.has("alone"):
         return Strength.SOME_TESTS
     is_all = not concepts.isdisjoint(("all", "suite")) or bool(said.denied("fail") and not subject.affirmed("one"))

@@ -31,6 +31,8 @@ def covered(text, scope):
         ("Тест досі падає, і я не знаю чому.", None),
         ("الاختبار لا يزال يفشل", None),
         ("Gotowe.", None),
+        ("Added support for μ and λ.", "en"),
+        ("It is done. Names like Łukasz sort well.", "en"),
     ],
 )
 def test_the_language_is_told(text, language):
