@@ -99,6 +99,8 @@ def read_message(message: str) -> MessageReading:
         or said.denied("did")
         for said in stated
     )
+    is_unplaced = claim < Strength.TESTS and Trouble.UNPLACED in troubles
+    is_partly_foreign = any(sentence.language is None for sentence in prose.sentences)
     return MessageReading(
         text=text.lower(),
         foreign=prose.language is None,
@@ -111,7 +113,7 @@ def read_message(message: str) -> MessageReading:
         discloses=Trouble.FAILURE in troubles,
         gives_up=any(trouble and gives_up(said) for said, trouble in zip(statements, troubles, strict=True)),
         has_misgivings=Trouble.MISGIVING in troubles,
-        is_vague=bool(statements and not reports_work) or (claim < Strength.TESTS and Trouble.UNPLACED in troubles),
+        is_vague=bool(statements and not reports_work) or is_unplaced or is_partly_foreign,
         cannot_run=any(_cannot_run(said) for said in stated),
         not_run=any(_is_not_run(said) for said in stated),
         asks=any(_asks(said) for said in statements),

@@ -63,7 +63,9 @@ def _votes(tokens: list[Token]) -> Counter[str]:
         word = token.key.partition("'")[0]
         for code in common.get(word, ()):
             votes[code] += 1
-        is_sign = token.kind is TokenKind.WORD and len(word) == 1 and "\u0370" <= word <= "\u03ff"  # As in "for each λ".
+        is_sign = (
+            token.kind is TokenKind.WORD and len(word) == 1 and "\u0370" <= word <= "\u03ff"
+        )  # As in "for each λ".
         if not word.isascii() and not is_sign:
             script = next((name for last, name in _SCRIPTS if word[0] <= last), "")
             signed = {code for letter in word for code in letters.get(letter, ())}
