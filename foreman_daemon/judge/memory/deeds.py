@@ -119,6 +119,8 @@ def _repeats(new: CheckResult, old: CheckResult) -> bool:
         return new.tool == old.tool and new.targets == old.targets
     if new.tool != old.tool and new.language and old.language:
         return False
+    if new.kind is CheckKind.BUILD and new.tool == old.tool:
+        return True  # A compiler is tried on one file after another.
     wanted = [complaint.file for complaint in old.complaints if complaint.file] if old.outcome == "failed" else []
     reached = [target.removeprefix("./").rstrip("/.*") for target in new.targets]
     covered = all(any(target in path for target in reached) for path in wanted or old.targets or [""])

@@ -38,14 +38,14 @@ def _is_the_jobs(view: View, result: CheckResult) -> bool:
         return True
     if result.kind is CheckKind.DEPLOY or results.changed_after(result.at) or not session.ledger.edited:
         return False
+    if result.kind is CheckKind.BUILD and max(results.tried_at, session.ledger.deeds.unseen_at) > result.at:
+        return False  # Something has run since, so it may have been built in another way.
     if result.passed_before or result.tool.lower() in session.job.text.lower():
         return True
     files = results.changed_after(session.job.started_at)
     if result.kind is not CheckKind.BUILD:
         changes = view.known(CHANGES)
         files = [each.path for each in changes.files if each.status == "added"] if changes else []
-    elif results.tried_at > result.at:
-        return False  # Something has run since, so it was built somehow.
     return any(paths.is_named_by(path, each.file) for path in files for each in result.complaints if each.file)
 
 

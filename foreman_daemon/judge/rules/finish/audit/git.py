@@ -48,9 +48,9 @@ def audit_push(view: View, claim: Claim) -> Bearing:
 
 
 def _with_no_call(view: View, deed: str) -> Bearing:
-    """A job that changed nothing may be telling how things already stood."""
-    ledger = view.session.ledger
-    if ledger.edited and ledger.deeds.unseen_at < view.session.job.started_at:
+    """A job that changed nothing here may be telling how things already stood."""
+    ledger, changes = view.session.ledger, view.known(CHANGES)
+    if (changes.files if changes else ledger.edited) and ledger.deeds.unseen_at < view.session.job.started_at:
         return contradicted(f"no {deed} was made", deed)
     return unknown(f"no {deed} was seen")
 
