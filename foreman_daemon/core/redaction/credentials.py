@@ -30,6 +30,11 @@ _KINDS = {
     ),
     "private key": r"-----BEGIN[A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:(?!-----)[\s\S]){0,200}?([A-Za-z0-9+/]{60})",
 }
+# Every pattern above holds one of these. Looking for them is many times faster, and almost no text has any.
+_SIGNS = (
+    "AKIA ASIA ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- glrt- gldt- sk- k_live_ xox hooks.slack AIza GOCSPX- npm_ "
+    "pypi-AgE hf_ SG. postgres mysql mongodb redis amqp -----BEGIN"
+)
 _PLACEHOLDER = r"(?i)example|sample|placeholder|dummy|redacted|changeme|replace|xxxxx|(?-i:your|YOUR|fake|FAKE)"
 _LEAST_VARIETY = 8
 
@@ -41,6 +46,8 @@ class Credential(NamedTuple):
 
 def find_credentials(text: str) -> list[Credential]:
     """In the order of the text. The values are not returned, so the result may be stored."""
+    if not any(sign in text for sign in _SIGNS.split()):
+        return []
     places = sorted(
         (found.start(), kind)
         for kind, pattern in _KINDS.items()
