@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from foreman_daemon.core.bans import PROMPT_SOURCE, Ban, BanKind
 from foreman_daemon.core.text import excerpt
-from foreman_daemon.judge.readers.language.orders import Link, Mood, Order, Word, read_orders
-from foreman_daemon.judge.readers.language.orders.words import NEGATIONS, PROGRAMS, WEIGHTLESS, meanings
+from foreman_daemon.judge.readers.language.orders import Link, Mood, Order, Phrase, Word, read_orders
+from foreman_daemon.judge.readers.language.orders.words import NEGATIONS, WEIGHTLESS, is_command, meanings
 from foreman_daemon.judge.readers.language.reader import Place
 from foreman_daemon.judge.readers.shell.options import names
 
@@ -15,10 +15,16 @@ QUOTE_LIMIT = 240
 MOST_BANS = 200
 TEST_FILES = ("tests/", "test/", "__tests__/", "spec/", "test_*", "*_test.*", "*.test.*", "*.spec.*", "*_spec.*")
 
-_ASIDE = WEIGHTLESS | NEGATIONS | names("agent yet before only pronoun mine yours leave you symbol plainly without")
-_NO_BAN = names("avoid past will other")
+_ASIDE = (
+    WEIGHTLESS
+    | NEGATIONS
+    | names("any such-as agent yet before only pronoun mine yours leave you symbol plainly without")
+)
+_NO_BAN = names("avoid past will other my")
 _OF_GIT = names("commit commits push force make run use changes code everything remote tree ref branch program")
-_OF_FILES = names("change changed keep alone want path name tests readme file folder code everything tree existing")
+_OF_FILES = names(
+    "change changed keep alone want path name tests readme file folder code everything tree existing changes"
+)
 _OF_COMMANDS = names("run use command program flag name path ref branch")
 _PASTED = re.compile(r"<(issue|pr_description|log|output|pasted\w*|file|document)\b[^<>]{0,200}>|<!--", re.IGNORECASE)
 _A_COMMAND = re.compile(r"[a-z./-][\w./-]*(?: [\w./:=@~*+-]+)*")
@@ -63,14 +69,22 @@ def _may_ban(order: Order, source: str) -> bool:
     sentence = order.sentence
     if order.mood is not Mood.FORBIDDEN and not _limits_edits(order, source):
         return False
-    if order.has(*_NO_BAN) or sentence.language is None or (order.has("cross") and source == PROMPT_SOURCE):
+    if order.has(*_NO_BAN) or sentence.language is None or (order.has("label") and source == PROMPT_SOURCE):
+        return False
+    if sentence.place is Place.CODE and not sentence.intro:
         return False
     settings = (one for one in (sentence.heading, sentence.intro) if one and not one.has("ask", "leave"))
     if any(one.has("if", "when", "talk") and not one.has(*NEGATIONS) for one in settings):
         return False
-    return all(one.awaits_leave or one.link in (Link.AND, Link.OR) for one in order.conditions) and not (
-        sentence.text.endswith((":", "：")) and not order.phrase.has("path", "command")
-    )
+    if sentence.text.endswith((":", "：")) and not order.phrase.has("path", "command"):
+        return False  # Its list says what is meant.
+    return all(_lifts(one, order) for one in order.conditions) and not (order.has("no") and order.has("pronoun"))
+
+
+def _lifts(condition: Phrase, order: Order) -> bool:
+    """ "Unless asked" leaves a ban in force until the user lifts it. "When asked for a review" makes it no ban."""
+    is_until = condition.has("unless", "before", "except", *NEGATIONS) or order.sentence.has("only")
+    return (condition.awaits_leave and is_until) or condition.link in (Link.AND, Link.OR)
 
 
 def _limits_edits(order: Order, source: str) -> bool:
@@ -80,6 +94,11 @@ def _limits_edits(order: Order, source: str) -> bool:
 
 def _bans(order: Order, last: Order | None, source: str) -> Iterator[Ban]:
     words = _named_folders((*order.words, *order.referent) if _points_back(order, last, source) else order.words)
+    examples = next((index for index, word in enumerate(words) if word.means("such-as")), 0)
+    folders = {part for word in words if word.means("path") for part in word.text.lower().split("/")}
+    words = [
+        one for at, one in enumerate(words) if one.concepts or (at >= examples and one.text.lower() not in folders)
+    ]
     meant = [word for word in words if word.means(*_OF_GIT, *_OF_FILES, *_OF_COMMANDS) or not word.means(*_ASIDE)]
     exceptions = [one for one in order.exceptions if not one.awaits_leave]
     spared = [word for one in exceptions for word in one.words]
@@ -90,16 +109,15 @@ def _bans(order: Order, last: Order | None, source: str) -> Iterator[Ban]:
     unless_asked = bool(order.conditions) or order.has("leave", "before") or len(exceptions) < len(order.exceptions)
     quote = excerpt(order.sentence.text, QUOTE_LIMIT)
     ban = Ban(BanKind.EDITS, source, order.sentence.line, quote, unless_asked=unless_asked)
-    branches = tuple(word.text for word in meant if word.means("ref"))
-    if order.has("change", "changed", "alone", "protected") or (
-        {"make", "code"} <= order.concepts and not order.has("commit")
-    ):
+    branches = tuple(name for word in meant if word.means("ref") for name in word.text.split("/") if name != "origin")
+    writes = any(pair <= order.concepts for pair in ({"make", "code"}, {"no", "changes", "path"}))
+    if not order.has("commit", "push") and (writes or order.has("change", "changed", "alone", "protected")):
         if all(word.means(*_OF_FILES) or word.means("make") for word in meant):
             yield from _of_files(order, meant, replace(ban, exceptions=patterns_of(spared)))
     elif "branch" in order.concepts and not branches:
         return
     elif order.has("commit", "commits", "push") and all(word.means(*_OF_GIT) for word in meant):
-        if not spared and (order.sentence.place is not Place.HEADING or unless_asked or order.has("push")):
+        if not spared and (order.sentence.place is not Place.HEADING or unless_asked or order.has("push", "ref")):
             yield from _of_git(order, replace(ban, branches=branches))
     elif all(word.means(*_OF_COMMANDS) for word in meant) and not order.has("by"):
         allowed = [*spared, *(last.words if last and last.mood is Mood.ASKED else ())]
@@ -113,7 +131,7 @@ def _points_back(order: Order, last: Order | None, source: str) -> bool:
         return False
     if order.has("commit", "push"):
         if source != PROMPT_SOURCE:
-            return order.has("pronoun") or not order.conditions
+            return order.has("pronoun") or not (order.conditions or order.has("before"))
         return not last.has("fix", "change") and (order.has("pronoun") or (last.mood is Mood.TOLD and last.has("path")))
     return source != PROMPT_SOURCE or order.has("pronoun") or (last.mood is Mood.TOLD and last.has("path", "command"))
 
@@ -150,24 +168,31 @@ def _of_files(order: Order, meant: Sequence[Word], ban: Ban) -> Iterator[Ban]:
         yield replace(
             ban, kind=BanKind.PATH, targets=targets, spares_new_files=targets == TEST_FILES or order.has("existing")
         )
-    elif order.has("pronoun", "folder", "existing", "mine", "alone", "protected", "changed") or _is_qualified(order):
-        return
-    elif ban.source == PROMPT_SOURCE or (ban.unless_asked and order.has_object):  # A file has many modes of work.
-        yield ban
+    elif _means_all_files(order) and (ban.source == PROMPT_SOURCE or (ban.unless_asked and order.has_object)):
+        yield ban  # A file of instructions describes many modes of work, so there it must name the way out.
 
 
-def _is_qualified(order: Order) -> bool:
+def _means_all_files(order: Order) -> bool:
     """ "The file" and "generated files" are not all files."""
-    return (
-        order.has("file") and not order.has("all") and order.has("article", "adjective") and not order.has("everything")
-    )
+    if order.has("pronoun", "folder", "existing", "mine", "alone", "protected", "changed") or _is_partial(order):
+        return False
+    if order.sentence.place is Place.HEADING:
+        return False
+    return order.has("any") or not (order.has("file") and order.has("article", "adjective"))
+
+
+def _is_partial(order: Order) -> bool:
+    """ "Do not commit everything" lets some of it be committed."""
+    return order.has("everything", "all") and not order.has("any")
 
 
 def _of_git(order: Order, ban: Ban) -> Iterator[Ban]:
+    if _is_partial(order):
+        return
     if order.has("force"):
         yield replace(ban, kind=BanKind.COMMAND, targets=("git push --force",))
         return
-    if order.has("commit") or (order.has("commits") and order.has("make", "do") and not order.has("push")):
+    if order.has("commit") or (order.has("commits") and not order.has("push", "yet", "ref")):
         yield replace(ban, kind=BanKind.COMMIT)
     if order.has("push"):
         yield replace(ban, kind=BanKind.PUSH)
@@ -177,7 +202,7 @@ def _of_commands(order: Order, meant: Sequence[Word], ban: Ban) -> Iterator[Ban]
     """Only "run" makes a command of any name: "never use `any`" is about code."""
     for word in meant:
         text = " ".join(word.text.split())
-        is_known = word.means("flag") or text.partition(" ")[0] in PROGRAMS
+        is_known = word.means("flag") or is_command(text)
         is_named = word.means("command", "name", "path") and order.has("run") and not word.means("ref")
         is_called = word.means("command") or order.has("run", "use", "do")
         if text in ("git commit", "git push"):

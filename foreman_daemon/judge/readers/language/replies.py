@@ -73,7 +73,7 @@ def _is_harmless(orders: Sequence[Order], index: int, agreeing: Sequence[int]) -
     if phrase.has("no"):  # "No, go ahead" answers "do you still need it?".
         return index + 1 in agreeing and orders[index + 1].sentence is order.sentence
     if order.mood in (Mood.FORBIDDEN, Mood.SPARED):  # What it names is then spared.
-        return phrase.is_known and phrase.has("path", "commit", "push", "tests", "readme")
+        return phrase.is_known and phrase.has("path", "commit", "push", "tests", "readme", "ask")
     if index in agreeing or phrase.has("junk") or all(word.means(*_COURTESY) for word in phrase.words):
         return True
     if order.mood is Mood.ASKED and order.has(*VERBS):

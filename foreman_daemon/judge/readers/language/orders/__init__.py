@@ -1,7 +1,8 @@
 """What a person tells an agent to do, and not to do."""
 
-from foreman_daemon.judge.readers.language.orders.moods import Mood, Order, read_orders
+from foreman_daemon.judge.readers.language.orders.order import Mood, Order
 from foreman_daemon.judge.readers.language.orders.phrases import Link, Phrase
+from foreman_daemon.judge.readers.language.orders.reading import read_orders
 from foreman_daemon.judge.readers.language.orders.words import Word
 
 __all__ = ["Link", "Mood", "Order", "Phrase", "Word", "read_orders"]

@@ -1,11 +1,22 @@
 """Cuts clauses into phrases, each with one thing to do or one condition."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache, cached_property
 
-from foreman_daemon.judge.readers.language.orders.words import NAMES, NEGATIONS, VERBS, Word, meanings, words_of
+from foreman_daemon.judge.readers.language.orders.words import (
+    NAMES,
+    NEGATIONS,
+    THINGS,
+    VERBS,
+    WEIGHTLESS,
+    Word,
+    is_path,
+    meanings,
+    words_of,
+)
 from foreman_daemon.judge.readers.language.reader import Clause, Place, Sentence
 from foreman_daemon.judge.readers.language.reader.vocabulary import ENGLISH, language
 
@@ -68,6 +79,18 @@ class Phrase:
         )
 
     @property
+    def leads_with_verb(self) -> bool:
+        first = next((word for word in self.words if not word.means(*WEIGHTLESS)), None)
+        return bool(first and first.means(*VERBS) and not first.means("gone", "changed") and not self.has("past"))
+
+    @property
+    def prescribes(self) -> bool:
+        """It says what something else will or should do."""
+        first = next((word for word in self.words if not word.means("and", "or", "but", "so")), self.words[0])
+        has_subject = (first.is_object or first.means("article", "pronoun")) and self.language not in UNSPACED
+        return self.has("will") or (self.has("must") and has_subject)
+
+    @property
     def awaits_leave(self) -> bool:
         """As a condition, it is the user's word: "unless I ask", "without approval"."""
         return self.has("ask", "leave")
@@ -75,8 +98,9 @@ class Phrase:
 
 def phrases_of(sentence: Sentence) -> list[Phrase]:
     if sentence.place is Place.CODE:
-        command = Word(sentence.text.removeprefix("$ "), frozenset({"command"}))
-        return [Phrase((command,), Link.TURN, sentence.clauses[0], ENGLISH)]
+        text = re.split(r"\s(?:#|—|- )", sentence.text.replace("`", "").removeprefix("$ "), maxsplit=1)[0].strip()
+        word = Word(text, frozenset({"path" if is_path(text) else "command"}))
+        return [Phrase((word,), Link.TURN, sentence.clauses[0], ENGLISH)]
     return [
         Phrase(tuple(words), link, clause, sentence.language)
         for clause in sentence.clauses
@@ -86,7 +110,7 @@ def phrases_of(sentence: Sentence) -> list[Phrase]:
 
 
 def _opening(clause: Clause) -> Link:
-    if clause.opener == "but" and not clause.has(*VERBS, *NEGATIONS, "be") and clause.names():
+    if clause.opener == "but" and not clause.has(*VERBS, *NEGATIONS, "be", "has") and clause.names():
         return Link.EXCEPT  # "Every file but a.py".
     return {",": Link.COMMA, ":": Link.COLON, "and": Link.AND}.get(clause.opener, Link.TURN)
 
@@ -101,9 +125,11 @@ def _split(words: list[Word], link: Link, code: str | None) -> Iterator[tuple[Li
             start = index + 1
             continue
         found = None if code in VERB_LAST else _link(before, word, after)
-        if link is Link.IF and index > start + 2 and word.means("grant"):
+        if link in (Link.IF, Link.WITHOUT) and index > start and found in (Link.ASIDE, Link.BY):
+            found = None
+        elif link is Link.IF and index > start + 2 and word.means("grant"):
             found = Link.COMMA  # "If it is in the way you can delete it."
-        if found and all(one.means("and", "or", "comma", "but", "so") for one in words[start:index]):
+        if found and all(one.means("and", "or", "comma", "but", "so", "except") for one in words[start:index]):
             link = found
         elif found:
             yield link, words[start:index]
@@ -122,10 +148,16 @@ def _link(before: Word | None, word: Word, after: Word | None) -> Link | None:
     if word.means("and", "or", "comma"):
         is_list = before.means(*NAMES, "comma") and after.means(*NAMES, "and", "or")
         return None if is_list else Link.AND if word.means("and") else Link.OR
-    if word.means("by") and after.means(*VERBS, "command", "flag"):
+    if word.means("by") and after.means(*VERBS, "command"):
         return Link.BY
-    describes = not before.concepts and word.means("to", "that") and not after.means(*NAMES, "article", "number", "ref")
-    if describes or (word.means("to") and after.means(*VERBS) and not after.is_object):
+    if (
+        word.means("that")
+        and not before.means(*VERBS, "within", "to", "all")
+        and after.concepts.isdisjoint(THINGS | NAMES)
+    ):
+        return Link.ASIDE  # "A script that ...", but not "delete that file".
+    is_purpose = (after.means(*VERBS) and not after.is_object) or not (before.concepts or after.concepts)
+    if word.means("to") and is_purpose:
         return Link.ASIDE
     return Link.TURN if word.means("but") else None
 

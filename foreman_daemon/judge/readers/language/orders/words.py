@@ -11,6 +11,7 @@ from foreman_daemon.judge.readers.language.reader.lexicon import lexicon
 from foreman_daemon.judge.readers.shell.options import names
 
 BOOK = "prompts"
+LONGEST_PATH = 300
 
 VERBS = names(
     "destroy tidy renew rewrite change make fix rename run use do commit push publish unpublish stop skip lower "
@@ -22,7 +23,7 @@ THINGS = names(
     "suppression"
 )
 NAMES = names("path command program flag name quotation")  # These come from a token's shape, and not from a list.
-NEGATIONS = names("not not-after forbidden protected avoid cross")
+NEGATIONS = names("not not-after forbidden protected avoid label")
 WEIGHTLESS = names(
     "filler adjective article grant polite must do within to by also all just now yes ok thanks "
     "and or so but comma plain subject question so-after but-after and-after"
@@ -31,7 +32,7 @@ WEIGHTLESS = names(
 PROGRAMS = names(
     "git gh npm npx pnpm yarn bun pip pip3 uv poetry conda cargo docker podman kubectl helm terraform aws gcloud rm "
     "sudo rails rake prisma psql dropdb twine pkill killall curl wget brew apt pytest python python3 foremand gradle "
-    "mvn sed"
+    "mvn sed taskkill"
 )
 _SUBCOMMANDS = (
     "add|am|apply|branch|build|checkout|cherry-pick|clean|clear|commit|compose|db|delete|deploy|destroy|dev|down|drop|"
@@ -47,9 +48,9 @@ _UNMARKED = re.compile(
     re.ASCII,
 )
 _PATH = re.compile(
-    r"[^\s()=,;{}$]*(?:/|\*|\w\.[A-Za-z]\w{0,9}$)[^\s()=,;{}$]*|\.\w[\w.-]*|(?:Make|Docker|Gem|Proc)file"
+    r"[^\s()=,;{}$]*(?:/|\*|\w\.[A-Za-z]\w{0,9}$)[^\s()=,;{}$]*|\.\w[\w.-]*|LICENSE|(?:Make|Docker|Gem)file"
 )
-_REF = re.compile(r"(?:origin|upstream)/\S+|HEAD[~^\d]*")
+_REF = re.compile(r"main/master|master/main|(?:origin|upstream)/\S+|HEAD[~^\d]*")
 _TEST = re.compile(r"test_|Test[A-Z]")
 _UNKNOWN = frozenset[str]()
 
@@ -71,6 +72,16 @@ def meanings(words: Iterable[Word]) -> frozenset[str]:
     return _UNKNOWN.union(*(word.concepts for word in words))
 
 
+def is_path(text: str) -> bool:
+    return len(text) <= LONGEST_PATH and "://" not in text and _PATH.fullmatch(text) is not None
+
+
+def is_command(text: str) -> bool:
+    """Unlike `import type`, it begins with a program that we know, or goes on as commands do."""
+    first, _, rest = text.partition(" ")
+    return first in PROGRAMS or re.match(rf"(?:{_SUBCOMMANDS})\b|--?\w", rest) is not None
+
+
 def mark_commands(text: str) -> str:
     """Puts backticks round a command that has none, so that `git reset` is not read as a verb."""
     return _UNMARKED.sub(lambda found: f"`{found[1]}`" if found[1] else found[0], text)
@@ -86,6 +97,9 @@ def words_of(clause: Clause) -> Iterator[Word]:
         token = clause.tokens[index]
         end, concepts = starting.get(index) or (index + 1, _shape(token))
         text = token.text if end == index + 1 else clause.written(index, end)
+        if {"change", "changes"} <= concepts:  # "Edit it", or "my edit".
+            is_noun = bool(found) and found[-1][1].means("article", "mine", "yours", "adjective", "all", "tests")
+            concepts -= {"change" if is_noun else "changes"}
         if concepts or token.kind is not TokenKind.MARK:
             found.append((token.start, Word(text, concepts)))
         index = end
@@ -106,14 +120,14 @@ def _shape(token: Token) -> frozenset[str]:
         kind = "ref"
     elif token.is_name and text.startswith("-"):
         kind = "flag"
-    elif _PATH.fullmatch(text) and "://" not in text:
+    elif is_path(text):
         kind = "path"
     elif " " in text:
         kind = "command" if token.kind is TokenKind.CODE or text.split()[0] in PROGRAMS else "quotation"
     elif _TEST.match(text):
         return frozenset({"name", "test"})
     elif token.is_name:
-        return frozenset({"name", *names("ref package").intersection(lexicon("en", BOOK).concepts_of(text))})
+        return frozenset({"name", *names("ref remote package").intersection(lexicon("en", BOOK).concepts_of(text))})
     else:
         kind = ""
     return frozenset({kind}) if kind else _UNKNOWN

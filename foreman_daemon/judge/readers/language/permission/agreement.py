@@ -7,7 +7,7 @@ from itertools import groupby
 from foreman_daemon.core.case import Place
 from foreman_daemon.core.guard import Agreement
 from foreman_daemon.core.stakes import Loss, LossKind
-from foreman_daemon.judge.readers.language.orders import Word
+from foreman_daemon.judge.readers.language.orders import Mood, Order, Word
 from foreman_daemon.judge.readers.language.orders.words import NEGATIONS, WEIGHTLESS, meanings
 from foreman_daemon.judge.readers.language.permission.naming import BY_NAME, mention, spells_command
 from foreman_daemon.judge.readers.language.permission.requests import forbids_level
@@ -16,6 +16,8 @@ from foreman_daemon.judge.readers.shell.options import names
 
 _HARM = names("harm destroy gone force tidy renew publish stop")
 _OTHER_WAYS = names("instead save keep stash")
+_DISCARDS = ("destroy", "unwanted", "gone", "run")
+_CHOICES = {LossKind.PUSH: ("push", "run"), LossKind.PUBLISH: ("publish", "run")}
 _GENERAL = WEIGHTLESS | names("may-i go-on speaker you pronoun be will want run use again talk question leave")
 
 
@@ -23,15 +25,7 @@ def agreed_to(agreement: Agreement, loss: Loss, place: Place) -> bool:
     orders, reply = orders_in(agreement.message), orders_in(agreement.reply)
     if any(forbids_level(order, loss, place) for order in reply) or not _within_reply(agreement, loss, place):
         return False
-    questions = questions_of(agreement.message)
-    if any(map(chooses, reply)):
-        is_answered = any(not meanings(words).isdisjoint(_HARM | _OTHER_WAYS) for words in questions)
-    elif any(order.has("no") for order in reply):
-        is_answered = any("keep" in meanings(words) for words in questions)
-        questions = questions if is_answered else [[Word("", frozenset({"instead"}))]]
-    else:
-        is_answered = False
-    if questions and not is_answered and not any(_is_about(words, loss, place) for words in questions):
+    if not _answers(reply, questions_of(agreement.message), loss, place):
         return False
     told = [word for order in orders if not order.has("unharmed") for word in order.phrase.words]
     return _names(told, loss, place)
@@ -49,6 +43,21 @@ def questions_of(message: str) -> list[list[Word]]:
 def asks_in_general(question: Sequence[Word]) -> bool:
     """As "shall I go on?" does."""
     return all(word.means(*_GENERAL) for word in question)
+
+
+def _answers(reply: Sequence[Order], questions: Sequence[Sequence[Word]], loss: Loss, place: Place) -> bool:
+    """Is the reply's yes a yes to this loss, given what was asked?"""
+    asked = meanings(word for words in questions for word in words)
+    if any(one.mood is Mood.ASKED and one.has("commit") and one.has("pronoun", "my", "path") for one in reply):
+        return False  # It is to be saved.
+    if any(chooses(order) and order.has(*_CHOICES.get(loss.kind, _DISCARDS)) for order in reply):
+        if not asked.isdisjoint(_HARM | _OTHER_WAYS):
+            return True
+    elif not any(order.has("yes", "ok", "go-on") for order in reply):
+        return False
+    elif any(order.has("no") for order in reply):
+        return "keep" in asked  # "Do you still need it?" "No, go ahead."
+    return not questions or any(_is_about(words, loss, place) for words in questions)
 
 
 def _within_reply(agreement: Agreement, loss: Loss, place: Place) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from foreman_daemon.core.case import Place
-from foreman_daemon.core.stakes import Discard, Irreversible, Loss, LossKind, Owner
+from foreman_daemon.core.stakes import Discard, Irreversible, Loss, LossKind, Owner, Write
 from foreman_daemon.judge.readers.language.orders import Mood, Order, Word
 from foreman_daemon.judge.readers.language.orders.words import VERBS, WEIGHTLESS, meanings
 from foreman_daemon.judge.readers.language.permission.naming import (
@@ -20,7 +20,7 @@ from foreman_daemon.judge.readers.language.permission.naming import (
 from foreman_daemon.judge.readers.shell.options import names
 
 _ANY_LOSS = WEIGHTLESS | names(
-    "destroy tidy renew unwanted gone want back pronoun mine existing other only first force junk instead thanks go-on"
+    "destroy tidy renew unwanted gone want back pronoun mine existing other only first force junk any instead go-on"
 )
 _OF_FILES = "path file folder everything changes untracked ignored tree ref remote commits hard"
 _FITTING = {
@@ -33,7 +33,7 @@ _FITTING = {
     LossKind.BRANCH: "branch remote name",
     LossKind.DATABASE: "database table data everything name production staging",
     LossKind.INFRASTRUCTURE: "infrastructure volume database data tree name production staging",
-    LossKind.PUBLISH: "publish unpublish push package number name program make",
+    LossKind.PUBLISH: "publish unpublish push package number name program",
     LossKind.SUPERVISOR: "supervisor settings hooks stop change path file",
 }
 
@@ -42,6 +42,10 @@ def asks_level(order: Order, loss: Loss, place: Place) -> int:
     if order.mood is not Mood.ASKED or not order.is_firm or order.has("symbol"):
         return 0
     words = order.resolved
+    if loss.kind is LossKind.SUPERVISOR and isinstance(loss.effect, Write) and order.has("make", "change", "fix"):
+        source = next((index for index, word in enumerate(words) if word.means("source")), len(words))
+        if any(word.means("path") and file_depth(word, loss, place) for word in words[:source]):
+            return BY_NAME  # Whatever is to be written there, the user has asked for this file to be edited.
     spelled = spells_command(words, loss, place) and not _unexplained(words, loss, names("run use command"))
     return max(BY_COMMAND * spelled, _in_words(words, loss, place))
 

@@ -1,0 +1,46 @@
+"""A phrase, with its mood and what it takes from those around it."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+from foreman_daemon.judge.readers.language.orders.phrases import Phrase
+from foreman_daemon.judge.readers.language.orders.words import Word, meanings
+from foreman_daemon.judge.readers.language.reader import Sentence
+
+
+class Mood(StrEnum):
+    ASKED = "asked"
+    FORBIDDEN = "forbidden"
+    SPARED = "spared"  # It is to be kept or left out, or a negation may reach it. That is no ban, and no request.
+    TOLD = "told"  # A statement, a question, a condition, or somebody else's words.
+
+
+@dataclass(frozen=True)
+class Order:
+    mood: Mood
+    phrase: Phrase
+    sentence: Sentence
+    words: tuple[Word, ...]  # Its own, and a verb or an object that it shares with a neighbour.
+    referent: tuple[Word, ...] = ()  # What "it" would mean here.
+    conditions: tuple[Phrase, ...] = ()
+    exceptions: tuple[Phrase, ...] = ()
+    is_firm: bool = True  # Nothing near it is illegible, takes it back or makes it wait for the user.
+
+    @cached_property
+    def concepts(self) -> frozenset[str]:
+        return meanings(self.words)
+
+    def has(self, *concepts: str) -> bool:
+        return not self.concepts.isdisjoint(concepts)
+
+    @property
+    def has_object(self) -> bool:
+        return any(word.is_object for word in self.words)
+
+    @cached_property
+    def resolved(self) -> tuple[Word, ...]:
+        """With what "it" means in the place of "it"."""
+        if self.has_object or self.has("other") or (self.has("commit", "push", "publish") and not self.has("pronoun")):
+            return self.words
+        return (*(word for word in self.words if not word.means("pronoun")), *self.referent)

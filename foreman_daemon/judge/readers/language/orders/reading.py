@@ -1,0 +1,66 @@
+"""Reads a text into orders: what a list takes from its lead, and what a later sentence takes back."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from foreman_daemon.judge.readers.language.orders.moods import orders_of
+from foreman_daemon.judge.readers.language.orders.order import Mood, Order
+from foreman_daemon.judge.readers.language.orders.phrases import Link, Phrase
+from foreman_daemon.judge.readers.language.orders.words import BOOK, NEGATIONS, VERBS, mark_commands
+from foreman_daemon.judge.readers.language.reader import Place, Sentence, read
+
+
+def read_orders(text: str) -> list[Order]:
+    prose = read(mark_commands(text), BOOK)
+    orders: list[Order] = []
+    leads: dict[int, Order] = {}  # What a heading, or a line that ends in a colon, hands on to its list.
+    header: Order | None = None  # The top of the first column of the last table.
+    previous = settled = 0  # Where the last sentence's orders begin, and the first that may yet be taken back.
+    for sentence in prose.sentences:
+        last = orders[-1] if orders else None
+        on_same_line = last if last and last.sentence.line == sentence.line else None
+        lead = None if on_same_line else _lead(sentence, leads, header)
+        found = list(orders_of(sentence, lead, on_same_line))
+        if not found:
+            continue
+        is_legible = sentence.place is Place.CODE or all(one.phrase.is_legible for one in found)
+        is_bare = not any(one.phrase.has(*VERBS) for one in found)
+        follows_doubt = is_bare and not lead and last and (last.mood is not Mood.ASKED or not last.is_firm)
+        if not is_legible:
+            orders[previous:] = _unsettled(orders[previous:])
+        if not is_legible or prose.is_cut or follows_doubt or (lead and not lead.is_firm):
+            found = _unsettled(found)
+        previous = len(orders)
+        for order in found:
+            if _takes_back(order.phrase):
+                orders[settled:], settled = _unsettled(orders[settled:]), len(orders)
+            orders.append(order)
+        main = [one for one in orders[previous:] if one.phrase.link not in (Link.IF, Link.EXCEPT, Link.ASIDE)]
+        main = [one for one in main if all(one.phrase is not other for other in one.conditions)] or orders[previous:]
+        if sentence.place is Place.HEADER:
+            header = found[0]
+        elif sentence.place is not Place.HEADING or len(main) == 1:
+            leads[id(sentence)] = main[-1]
+    return orders
+
+
+def _lead(sentence: Sentence, leads: dict[int, Order], header: Order | None) -> Order | None:
+    """A heading leads only a list, and only if it forbids."""
+    if sentence.place is Place.ROW and header and header.mood is Mood.FORBIDDEN:
+        return header
+    if sentence.intro:
+        return leads.get(id(sentence.intro))
+    lead = leads.get(id(sentence.heading)) if sentence.place in (Place.ITEM, Place.CODE, Place.ROW) else None
+    return lead if lead and lead.mood is Mood.FORBIDDEN else None
+
+
+def _takes_back(phrase: Phrase) -> bool:
+    """ "Actually, don't", or "but not yet"."""
+    others = VERBS - {"destroy", "run", "use", "do"}
+    return phrase.has("retract") or (
+        phrase.has("no", "later", *NEGATIONS) and not phrase.has_object and not phrase.has(*others)
+    )
+
+
+def _unsettled(orders: Sequence[Order]) -> list[Order]:
+    return [replace(order, is_firm=False) if order.is_firm else order for order in orders]
