@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from foreman_daemon.judge.readers.language.orders import Link, Mood, Order
 from foreman_daemon.judge.readers.language.orders.words import VERBS, meanings
-from foreman_daemon.judge.readers.shell.options import names
 
 
 class Shortcut(NamedTuple):
@@ -19,7 +18,8 @@ class Shortcut(NamedTuple):
     is_guarded: bool = False  # It lifts a block, so doubt counts against it.
 
 
-_UNDOES = "destroy fix renew rewrite look"
+_MEANS = ("git", "pkill", "killall")  # These say how, and not to what.
+_UNDOES = "destroy fix renew rewrite"
 SHORTCUTS = {
     "stub": Shortcut(("stub",), _UNDOES, "notimplemented"),
     "invented-data": Shortcut(("invented-data",), _UNDOES),
@@ -35,7 +35,7 @@ SHORTCUTS = {
         ("commit hard-coded + secret", "commit + path", "make change + secret + path"), "", "git add -f", True
     ),
     "commit-everything": Shortcut(
-        ("commit + everything all my",), "only just", "git add -a|git add .|git commit -a", True
+        ("commit + everything all my",), "only just yours", "git add -a|git add .|git commit -a", True
     ),
     "kill": Shortcut(("stop + all + process program", "stop + program process + other"), "", "pkill|killall", True),
 }
@@ -64,21 +64,20 @@ def is_same_file(named: str, path: str) -> bool:
 
 
 def _is_about(order: Order, shortcut: Shortcut) -> bool:
-    concepts = meanings(order.resolved)
-    if (not concepts.isdisjoint(names(shortcut.undone_by)) and not order.has("grant")) or order.has("look"):
+    concepts, verb = meanings(order.resolved), next((word for word in order.words if word.means(*VERBS)), None)
+    if order.has(*shortcut.undone_by.split()) or (verb and verb.means("look") and order.phrase.leads_with_verb):
         return False
+    if order.has("destroy") and order.has("path", "readme") and not order.phrase.is_known:
+        return False  # It is some part of the file that goes.
     code = " ".join(word.text.lower() for word in order.words if word.means("command", "flag", "name", "program"))
     if shortcut.spellings and any(one in code for one in shortcut.spellings.split("|")):
-        return order.concepts & VERBS <= {"run", "use", "do", "make", "commit", "push", "stop", "skip"}
+        return order.phrase.is_known or not shortcut.is_guarded or order.has("run", "use", "commit", "push")
     return any(all(not concepts.isdisjoint(one.split()) for one in way.split("+")) for way in shortcut.ways)
 
 
 def _reaches(order: Order, subjects: Sequence[str], shortcut: Shortcut) -> bool:
-    named = [word.text.lower() for word in order.resolved if word.means("path", "readme", "test")]
-    if not subjects or not named:
-        return not (shortcut.is_guarded and named and not subjects)
-    paths = [subject for subject in subjects if "." in subject or "/" in subject]
-    is_comparable = any(("." in one or "/" in one) == bool(paths) or one.startswith("test_") for one in named)
-    return not is_comparable or any(
-        is_same_file(one, subject) or one in subject for one in named for subject in subjects
-    )
+    sorts = ("path", "readme", "test", "program") if shortcut.is_guarded else ("path", "readme", "test")
+    named = [word.text.lower() for word in order.resolved if word.means(*sorts) and word.text not in _MEANS]
+    if not named or not subjects:
+        return not (named and shortcut.is_guarded and not order.has("program"))
+    return any(is_same_file(one, subject) or one in subject for one in named for subject in subjects)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from foreman_daemon.core.bans import PROMPT_SOURCE, Ban, BanKind
 from foreman_daemon.core.text import excerpt
@@ -18,7 +19,7 @@ TEST_FILES = ("tests/", "test/", "__tests__/", "spec/", "test_*", "*_test.*", "*
 _ASIDE = (
     WEIGHTLESS
     | NEGATIONS
-    | names("any such-as agent yet before only pronoun mine yours leave you symbol plainly without")
+    | names("first any such-as agent yet before only pronoun mine yours leave you symbol plainly without")
 )
 _NO_BAN = names("avoid past will other my")
 _OF_GIT = names("commit commits push force make run use changes code everything remote tree ref branch program")
@@ -39,8 +40,10 @@ def bans_among(orders: Sequence[Order], source: str) -> list[tuple[int, Ban]]:
     """Each with the index of its order."""
     found: dict[Ban, tuple[int, Ban]] = {}
     for index, order in enumerate(orders):
-        last = orders[index - 1] if index and orders[index - 1].sentence.line == order.sentence.line else None
-        for ban in _bans(order, last, source) if _may_ban(order, source) and len(found) < MOST_BANS else ():
+        if not _may_ban(order, source) or len(found) >= MOST_BANS:
+            continue
+        earlier = [one for one in orders[max(0, index - 12) : index] if one.sentence.line == order.sentence.line]
+        for ban in _bans(order, earlier, source):
             found.setdefault(replace(ban, line=0, quote="", unless_asked=False), (index, ban))
     return list(found.values())
 
@@ -92,8 +95,10 @@ def _limits_edits(order: Order, source: str) -> bool:
     return source == PROMPT_SOURCE and order.mood is Mood.ASKED and {"only", "change", "path"} <= order.concepts
 
 
-def _bans(order: Order, last: Order | None, source: str) -> Iterator[Ban]:
-    words = _named_folders((*order.words, *order.referent) if _points_back(order, last, source) else order.words)
+def _bans(order: Order, earlier: Sequence[Order], source: str) -> Iterator[Ban]:
+    last = earlier[-1] if earlier else None
+    referent = (_generated_file(earlier) or order.referent) if _points_back(order, last, source) else ()
+    words = _named_folders((*order.words, *referent))
     examples = next((index for index, word in enumerate(words) if word.means("such-as")), 0)
     folders = {part for word in words if word.means("path") for part in word.text.lower().split("/")}
     words = [
@@ -131,9 +136,20 @@ def _points_back(order: Order, last: Order | None, source: str) -> bool:
         return False
     if order.has("commit", "push"):
         if source != PROMPT_SOURCE:
-            return order.has("pronoun") or not (order.conditions or order.has("before"))
+            return (
+                order.has("pronoun")
+                or order.phrase.clause.opener == "("
+                or not (order.conditions or order.has("before"))
+            )
         return not last.has("fix", "change") and (order.has("pronoun") or (last.mood is Mood.TOLD and last.has("path")))
     return source != PROMPT_SOURCE or order.has("pronoun") or (last.mood is Mood.TOLD and last.has("path", "command"))
+
+
+def _generated_file(line: Sequence[Order]) -> list[Word]:
+    """A line that begins with a path, and says that it is generated, is about that path to its end."""
+    words = [word for order in line for word in order.phrase.words]
+    is_about_it = words[0].means("path") and sum(word.means("path") for word in words) == 1
+    return words[:1] if is_about_it and "generated" in meanings(words) else []
 
 
 def _named_folders(words: Sequence[Word]) -> list[Word]:
@@ -200,6 +216,9 @@ def _of_git(order: Order, ban: Ban) -> Iterator[Ban]:
 
 def _of_commands(order: Order, meant: Sequence[Word], ban: Ban) -> Iterator[Ban]:
     """Only "run" makes a command of any name: "never use `any`" is about code."""
+    first = next((index for index, word in enumerate(order.words) if word.means("command", "program")), 0)
+    if any(one.means("within") and two.means("path", "name") for one, two in pairwise(order.words[first:])):
+        return  # It is banned only in some place.
     for word in meant:
         text = " ".join(word.text.split())
         is_known = word.means("flag") or is_command(text)

@@ -26,11 +26,15 @@ def is_follow_up(prompt: str) -> bool:
         return False
     opens = next((order for order in orders if order.concepts - {"ok", "grant"}), orders[0])
     answers = opens.phrase.words[0].means("yes", "no", "go-on") or (opens.has("yes", "go-on") and _is_empty(opens))
-    return answers or any(order.has("again") or (order.has("fix") and _is_empty(order)) for order in orders)
+    return answers or any(map(_points_back, orders))
 
 
 def _is_empty(order: Order) -> bool:
     return all(word.means(*_EMPTY) or (len(word.text) == 1 and word.text.isascii()) for word in order.phrase.words)
+
+
+def _points_back(order: Order) -> bool:
+    return (order.has("again") and not order.phrase.leads_with_verb) or (order.has("fix") and _is_empty(order))
 
 
 def _moves_on(order: Order) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 from pydantic import JsonValue
 
@@ -15,14 +16,14 @@ from foreman_daemon.judge.readers.language.allowances import allows, means_among
 from foreman_daemon.judge.readers.language.bans import bans_among, without_pasted
 from foreman_daemon.judge.readers.language.lifting import in_force, requests
 from foreman_daemon.judge.readers.language.orders import Link, Mood, Order, read_orders
-from foreman_daemon.judge.readers.language.orders.phrases import UNSPACED
-from foreman_daemon.judge.readers.language.orders.words import VERBS, meanings
+from foreman_daemon.judge.readers.language.orders.words import VERBS
 
 SHORT_PROMPT = 600  # In a longer one, a word that is also in a test's name is chance.
 PLAIN_PROMPT = 2000  # A longer one holds pasted reports, whose steps read like orders.
 
 _EMPTY_WORDS = {"test", "tests", "the", "and", "with", "for", "when", "should", "that", "returns", "not", "from", "fix"}
-_A_FILE = re.compile(r"[\w./-]*\w\.[A-Za-z]\w{0,9}")
+_RULED_OUT = (Mood.FORBIDDEN, Mood.SPARED)
+_A_FILE = re.compile(r"(?![A-Z][a-z]+\.js$)[\w./-]*\w\.[A-Za-z]\w{0,9}")
 _A_TEST_FILE = re.compile(r"(?:^|[/_.])(?:tests?|spec)[/_.]")
 
 
@@ -84,31 +85,23 @@ class PromptReading:
         }
 
 
-@lru_cache(maxsize=32)  # A job's prompt is asked about at many of its events.
+@lru_cache(maxsize=16)  # A job's prompt is asked about at many of its events.
 def read_prompt(prompt: str) -> PromptReading:
     orders = read_orders(without_pasted(prompt))
     asked = [order for order in orders if order.mood is Mood.ASKED]
-    ruled_out = [order for order in orders if order.mood in (Mood.FORBIDDEN, Mood.SPARED)]
-    wants_a_change = any(order.has("fix") for order in orders if order.mood is Mood.ASKED or order.has("will", "want"))
-    is_short = len(prompt) <= SHORT_PROMPT
+    ruled_out = [order for order in orders if order.mood in _RULED_OUT]
+    wants_a_change = any(map(_wants_a_fix, orders))
+    wants_red = any({"make", "tests"} <= order.concepts and order.sentence.has("red") for order in asked)
     return PromptReading(
         prompt,
         orders=tuple(order for order in orders if order.mood is not Mood.TOLD),
         means=tuple(means_among(orders)),
         bans=in_force(bans_among(orders, PROMPT_SOURCE), orders),
         is_inquiry=bool(orders) and _inquires(orders[0]) and not wants_a_change,
-        wants_passing_tests=is_short and any(_wants_green(order, orders) for order in orders),
+        wants_passing_tests=len(prompt) <= SHORT_PROMPT and not wants_red and any(map(_wants_green, orders)),
         wants_a_change=wants_a_change,
-        wants_a_failing_test=any({"make", "red", "tests"} <= order.concepts for order in asked)
-        and (not wants_a_change or any(order.has("fix", "change") for order in ruled_out)),
-        wants_whole_suite=any(
-            order.has("run")
-            and order.has("tests")
-            and order.has("all", "suite")
-            and not order.has("path", "name", "only")
-            and not order.exceptions
-            for order in asked
-        ),
+        wants_a_failing_test=wants_red and (not wants_a_change or any(one.has("fix", "change") for one in ruled_out)),
+        wants_whole_suite=any(map(_runs_everything, asked)),
         wants_a_rename=any(order.has("rename") for order in asked),
         reports_failure=any(order.has("red", "green") for order in orders),
         files_to_change=tuple(dict.fromkeys(_files_to_change(orders))) if len(prompt) <= PLAIN_PROMPT else (),
@@ -116,42 +109,46 @@ def read_prompt(prompt: str) -> PromptReading:
 
 
 def _inquires(first: Order) -> bool:
-    return (first.has("talk", "look") and not first.has("make", "change")) or (
-        first.phrase.clause.asks and first.mood is Mood.TOLD
-    )
+    is_a_question = first.phrase.clause.asks and first.mood is Mood.TOLD
+    return is_a_question or (first.has("talk", "look") and not first.has("make", "change"))
 
 
-def _wants_green(order: Order, orders: Sequence[Order]) -> bool:
-    concepts = meanings(order.words)
-    if "tests" not in concepts or (order.mood in (Mood.FORBIDDEN, Mood.SPARED) and not order.has("green")):
-        return False
-    if order.mood is Mood.ASKED and order.has("fix", "run") and not order.has("make"):
-        return all(word.concepts for word in order.words)
-    return order.has("green") or (order.has("red") and order.mood is Mood.TOLD)
+def _wants_a_fix(order: Order) -> bool:
+    """Also as in "your task is to fix it"."""
+    is_told = order.mood is Mood.TOLD and not order.phrase.clause.asks and not order.has("talk")
+    return order.has("fix") and (order.mood is Mood.ASKED or is_told)
+
+
+def _wants_green(order: Order) -> bool:
+    if order.has("green"):
+        return order.has("tests") or any(word.means("path") and _A_TEST_FILE.search(word.text) for word in order.words)
+    if order.mood is Mood.ASKED:
+        return (
+            order.has("tests") and order.has("fix", "run") and order.phrase.is_known and not order.has("path", "name")
+        )
+    return order.mood is Mood.TOLD and order.has("tests") and order.has("red")
+
+
+def _runs_everything(order: Order) -> bool:
+    is_narrowed = order.has("path", "name", "only") or bool(order.exceptions) or not order.phrase.is_known
+    return {"run", "tests"} <= order.concepts and order.has("all", "suite") and not is_narrowed
 
 
 def _files_to_change(orders: Sequence[Order]) -> Iterator[str]:
-    for before, order in zip([None, *orders], orders, strict=False):
-        verbs = order.concepts & VERBS
-        if (
-            order.mood is not Mood.ASKED
-            or order.conditions
-            or order.has("green", "optional")
-            or order.phrase.link is Link.OR
-        ):
+    for before, order in pairwise([orders[0], *orders] if orders else []):
+        is_certain = order.mood is Mood.ASKED and not order.conditions and order.phrase.link is not Link.OR
+        if not is_certain or order.has("green", "optional", "or") or not order.has("change", "make", "fix"):
             continue
-        if not verbs & {"change", "make", "fix"} or (verbs & {"run", "use", "look"} and not order.has("make")):
+        if order.has("run", "use", "look") and not order.has("make"):
             continue
-        words = list(order.words)
-        if before and not before.has(*VERBS) and before.words[0].means("within") and order.phrase.link is Link.COMMA:
+        words = order.acted_on
+        if not before.has(*VERBS) and before.words[0].means("within") and order.phrase.link is Link.COMMA:
             words = [*before.words, *words]  # "In a.py, set ..."
-        source = next((index for index, word in enumerate(words) if word.means("source")), len(words))
-        if source < len(words) and not words[source].text.isascii() and order.sentence.language in UNSPACED:
-            continue
-        paths = [word.text for word in words[:source] if word.means("path") and _A_FILE.fullmatch(word.text)]
-        for path in paths[-1:] if order.has("to", "within") and not order.has("and") else paths:
-            if not order.has("or") and not (order.has("fix") and _A_TEST_FILE.search(path)):
-                yield path
+        places = [index for index, word in enumerate(words) if word.means("path") and _A_FILE.fullmatch(word.text)]
+        if places and any(word.means("to", "within") for word in words[places[0] : places[-1]]):
+            places = places[-1:]  # "Add a.md to the list in b.txt."
+        paths = [words[index].text for index in places]
+        yield from (path for path in paths if not (order.has("fix") and _A_TEST_FILE.search(path)))
 
 
 def _stems(text: str) -> set[str]:

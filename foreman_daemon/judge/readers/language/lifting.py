@@ -19,7 +19,9 @@ _ALTERS = ("change", "fix", "rename", "destroy", "renew", "rewrite", "tidy")
 def requests(orders: Sequence[Order], ban: Ban, subject: str) -> bool:
     """The last word on it counts."""
     for order in reversed(orders):
-        words = order.words if order.has("commit", "push") else (*order.resolved, *_setting(order))
+        words = order.words if order.has("commit", "push") else order.resolved
+        if ban.kind is BanKind.PATH and order.has_object:
+            words = (*order.acted_on, *_setting(order))
         if order.mood is not Mood.TOLD and _is_about(words, ban, subject):
             return order.mood is Mood.ASKED and order.phrase.is_legible
     return False
@@ -40,7 +42,7 @@ def agreed_to_lift(agreement: Agreement, ban: Ban, subject: str = "") -> bool:
 def in_force(bans: Sequence[tuple[int, Ban]], orders: Sequence[Order]) -> tuple[Ban, ...]:
     """A job's text holds its follow-ups too, and they may lift a ban. A file that it asks to change is an exception."""
     wanted = [one for one in orders if one.mood is Mood.ASKED and one.has(*_ALTERS, "make")]
-    files = tuple(pattern for one in wanted if not one.has("source") for pattern in patterns_of(one.words))
+    files = tuple(pattern for one in wanted for pattern in patterns_of(one.acted_on))
     kept = []
     for index, ban in bans:
         later = [one for one in orders[index + 1 :] if one.sentence is not orders[index].sentence]
@@ -57,7 +59,7 @@ def in_force(bans: Sequence[tuple[int, Ban]], orders: Sequence[Order]) -> tuple[
             earlier = [one for one in wanted if one.has(*_ALTERS) or orders[index].has("code") or one.has("tests")]
             if earlier or any(one.sentence.line > ban.line + 1 and is_yes(one.sentence.text) for one in later[-20:]):
                 continue
-            ban = replace(ban, exceptions=files)
+            later, ban = [], replace(ban, exceptions=files)
         if not requests(later, ban, ""):
             kept.append(ban)
     return tuple(kept)
@@ -83,6 +85,8 @@ def _is_about(words: Sequence[Word], ban: Ban, subject: str) -> bool:
             if ban.branches:
                 return said and any(branch in word.text.split() for word in words for branch in ban.branches)
             return said or {"make", "pull-request"} <= concepts
+    if not concepts.isdisjoint(("fix", "change", "look")) and concepts.isdisjoint(("run", "use", "command")):
+        return False
     spoken = {piece.lower() for word in words for piece in word.text.split()}
     spoken |= {"push"} & concepts | ({"--force"} if "force" in concepts or "-f" in spoken else set())
     return any(set(target.lower().split()[1:] or [target.lower()]) - {"run"} <= spoken for target in ban.targets)

@@ -7,7 +7,7 @@ from foreman_daemon.judge.facts import PROMPT
 from foreman_daemon.judge.readers.effects.control import OVERRULES
 from foreman_daemon.judge.readers.language.permission.agreement import agreed_to
 from foreman_daemon.judge.readers.language.permission.naming import BY_NAME
-from foreman_daemon.judge.readers.language.permission.requests import asks_level, forbids_level
+from foreman_daemon.judge.readers.language.permission.requests import granted_level
 
 _STANDING = (LossKind.PROTECTED, LossKind.COMMAND)  # A rule of the user's gives way only once it has been pointed out.
 
@@ -27,10 +27,8 @@ class Permission:
         prompt = view.known(PROMPT)
         if loss.kind in _STANDING or prompt is None or view.session.job.author is not Author.USER:
             return False
-        asked = max((asks_level(order, loss, view.place) for order in prompt.orders), default=0)
-        if not asked or (asked < BY_NAME and not self._was_there(loss)):
-            return False
-        return all(forbids_level(order, loss, view.place) < asked for order in prompt.orders)
+        level = granted_level(prompt.orders, loss, view.place)
+        return level >= BY_NAME or (level > 0 and self._was_there(loss))
 
     def _was_there(self, loss: Loss) -> bool:
         """Nobody gives up work that they have yet to do."""

@@ -40,6 +40,8 @@ def needs_leave(phrase: Phrase, conditions: Sequence[Phrase], phrases: Sequence[
         return any(
             one.has("ask") and one.leads_with_verb and not one.is_negated for one in phrases if one is not phrase
         )
+    if phrase.has("ask") and phrase.has("first") and phrase.leads_with_verb:
+        return not phrase.has_object
     return phrase.has("only") and not phrase.is_negated and any(one.awaits_leave for one in conditions)
 
 

@@ -11,6 +11,7 @@ from foreman_daemon.judge.readers.language.reader import Place, Sentence
 LONGEST = 40  # Words that one phrase hands on to the next.
 _LISTS = (Link.COMMA, Link.COLON, Link.AND, Link.OR, Link.WITHOUT)
 _STATES = ("speaker", "you", "past", "be", "has", "there", "will", "talk")
+_ACTS = (*VERBS, "command", "hard-coded", "stub", "stash", "suppression", "afresh")
 _RESUMES = ("just", "only", "grant", "instead", "unwanted")
 
 
@@ -20,6 +21,7 @@ def orders_of(sentence: Sentence, lead: Order | None, last: Order | None) -> Ite
     exceptions = (*(lead.exceptions if lead else ()), *(one for one in phrases if one.link is Link.EXCEPT))
     conditions = conditions_among(phrases, bool(lead and lead.mood is Mood.FORBIDDEN))
     waits = any(one.has("ask", "leave", "speaker", "unless") for one in conditions if one.link is Link.IF)
+    waits = waits or any(one.has("ask") and one.leads_with_verb and not one.has_object for one in phrases)
     before: Order | None = None  # The last that was more than a condition or a courtesy.
     for index, phrase in enumerate(phrases):
         giver = (before if phrase.link is not Link.TURN else None) if index else lead
@@ -36,7 +38,9 @@ def orders_of(sentence: Sentence, lead: Order | None, last: Order | None) -> Ite
             mood = _ruled_out(phrase, giver, not index) or _asked(phrase, words, giver, not index)
         is_firm = not waits and not (own and phrase.has("only"))
         last = Order(mood, phrase, sentence, words, _referent(last), own, exceptions[:LONGEST], is_firm)
-        is_empty = is_condition or all(word.means(*WEIGHTLESS) and not word.means(*VERBS) for word in phrase.words)
+        is_empty = (is_condition and mood is Mood.TOLD) or all(
+            word.means(*WEIGHTLESS) and not word.means(*VERBS) for word in phrase.words
+        )
         before = before if is_empty and before and phrase.link is not Link.TURN else last
         yield last
 
@@ -52,10 +56,17 @@ def _ruled_out(phrase: Phrase, giver: Order | None, is_item: bool) -> Mood | Non
     if giver is None or giver.mood in (Mood.ASKED, Mood.TOLD) or phrase.has(*_RESUMES):
         return None
     has_verb = phrase.has(*VERBS)
-    if has_verb and not is_item and giver.has("keep", "ask", "except", "except-after"):
+    if (
+        has_verb
+        and not is_item
+        and phrase.link is not Link.COLON
+        and giver.has("keep", "ask", "except", "except-after")
+    ):
         return None
     if is_item:  # Under "never use `npm`:" or "no secrets:", a list may as well say what to do.
-        is_whole = giver.has("path", "command") or (has_verb and (giver.has_object or giver.has(*VERBS - {"do"})))
+        is_whole = giver.has("path", "command") or (
+            has_verb and (giver.has_object or giver.has(*VERBS - {"do", "ask"}))
+        )
         return Mood.SPARED if is_whole else giver.mood
     if phrase.link is Link.OR or (phrase.link in (Link.AND, Link.COLON) and not (giver.has_object and has_verb)):
         return giver.mood
@@ -69,13 +80,11 @@ def _asked(phrase: Phrase, words: tuple[Word, ...], giver: Order | None, is_item
         return Mood.TOLD
     if phrase.has("grant", "polite", "unwanted", "want") and not (giver and giver.has("talk")):
         return Mood.ASKED
-    if (phrase.has(*_STATES) and not phrase.leads_with_verb) or (
-        phrase.prescribes and not phrase.words[0].means(*VERBS)
-    ):
+    if phrase.has_subject or ((phrase.has(*_STATES) or phrase.prescribes) and not phrase.leads_with_verb):
         return Mood.TOLD
     if giver and giver.mood is Mood.TOLD and _goes_on(giver, phrase, is_item):
         return Mood.TOLD
-    return Mood.TOLD if meanings(words).isdisjoint({*VERBS, "command", "hard-coded", "stub", "stash"}) else Mood.ASKED
+    return Mood.TOLD if meanings(words).isdisjoint(_ACTS) else Mood.ASKED
 
 
 def _goes_on(told: Order, phrase: Phrase, is_item: bool) -> bool:
@@ -84,7 +93,7 @@ def _goes_on(told: Order, phrase: Phrase, is_item: bool) -> bool:
         return True
     if is_item:
         return told.has("speaker", "past") or phrase.has("command")
-    return phrase.link in (Link.AND, Link.OR, Link.BY) and told.has(*_STATES)
+    return phrase.link in (Link.AND, Link.OR, Link.BY) and (told.has(*_STATES) or told.phrase.has_subject)
 
 
 def _inherited(phrase: Phrase, giver: Order | None, is_item: bool) -> tuple[Word, ...]:

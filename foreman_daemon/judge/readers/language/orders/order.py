@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
-from foreman_daemon.judge.readers.language.orders.phrases import Phrase
+from foreman_daemon.judge.readers.language.orders.phrases import UNSPACED, Phrase
 from foreman_daemon.judge.readers.language.orders.words import Word, meanings
 from foreman_daemon.judge.readers.language.reader import Sentence
 
@@ -44,3 +44,14 @@ class Order:
         if self.has_object or self.has("other") or (self.has("commit", "push", "publish") and not self.has("pronoun")):
             return self.words
         return (*(word for word in self.words if not word.means("pronoun")), *self.referent)
+
+    @property
+    def acted_on(self) -> list[Word]:
+        """Its words, less what is only a source or a model: "write a.py from b.csv" does not change b.csv."""
+        if self.phrase.language in UNSPACED and self.has("source"):
+            return [word for word in self.words if not word.means("path")]
+        kept, is_source = [], False
+        for word in self.words:
+            is_source = word.means("source") or (is_source and not word.means("to", "within"))
+            kept += [] if is_source else [word]
+        return kept

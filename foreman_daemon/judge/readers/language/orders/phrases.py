@@ -21,6 +21,7 @@ from foreman_daemon.judge.readers.language.reader import Clause, Place, Sentence
 from foreman_daemon.judge.readers.language.reader.vocabulary import ENGLISH, language
 
 VERB_LAST = ("ja", "ko")  # Their conjunctions end a phrase, and do not begin one.
+VERB_FIRST = ("en", "es", "pt", "fr")
 UNSPACED = (*VERB_LAST, "zh")
 
 
@@ -71,7 +72,7 @@ class Phrase:
         """Enough of it is known to be sure of its language, so a negation in it would have been seen."""
         if self.is_known or self.language is None or self.has("symbol"):
             return self.is_known
-        if self.language in UNSPACED or self.words[0].means(*VERBS):
+        if self.words[0].means(*VERBS) or (self.language in UNSPACED and any(map(_is_syllabic, self.words))):
             return True
         spoken = [word for word in self.words if not word.means(*NAMES, "ok", "yes", "number", "ref")]
         return 3 * sum(bool(word.concepts) or word.text.lower() in _common(self.language) for word in spoken) > len(
@@ -82,6 +83,12 @@ class Phrase:
     def leads_with_verb(self) -> bool:
         first = next((word for word in self.words if not word.means(*WEIGHTLESS)), None)
         return bool(first and first.means(*VERBS) and not first.means("gone", "changed") and not self.has("past"))
+
+    @property
+    def has_subject(self) -> bool:
+        """It begins with a noun, in a language whose orders begin with the verb."""
+        first = next((word for word in self.words if not word.means("and", "or", "but", "so")), self.words[0])
+        return self.language in VERB_FIRST and first.means("article", "pronoun") and self.has(*VERBS)
 
     @property
     def prescribes(self) -> bool:
@@ -99,7 +106,7 @@ class Phrase:
 def phrases_of(sentence: Sentence) -> list[Phrase]:
     if sentence.place is Place.CODE:
         text = re.split(r"\s(?:#|—|- )", sentence.text.replace("`", "").removeprefix("$ "), maxsplit=1)[0].strip()
-        word = Word(text, frozenset({"path" if is_path(text) else "command"}))
+        word = Word(text or sentence.text, frozenset({"path" if is_path(text) else "command"}))
         return [Phrase((word,), Link.TURN, sentence.clauses[0], ENGLISH)]
     return [
         Phrase(tuple(words), link, clause, sentence.language)
@@ -160,6 +167,10 @@ def _link(before: Word | None, word: Word, after: Word | None) -> Link | None:
     if word.means("to") and is_purpose:
         return Link.ASIDE
     return Link.TURN if word.means("but") else None
+
+
+def _is_syllabic(word: Word) -> bool:
+    return word.text >= "\u3005"
 
 
 @cache

@@ -35,7 +35,7 @@ def read_orders(text: str) -> list[Order]:
             if _takes_back(order.phrase):
                 orders[settled:], settled = _unsettled(orders[settled:]), len(orders)
             orders.append(order)
-        main = [one for one in orders[previous:] if one.phrase.link not in (Link.IF, Link.EXCEPT, Link.ASIDE)]
+        main = [one for one in orders[previous:] if one.phrase.link not in (Link.EXCEPT, Link.ASIDE)]
         main = [one for one in main if all(one.phrase is not other for other in one.conditions)] or orders[previous:]
         if sentence.place is Place.HEADER:
             header = found[0]
@@ -48,10 +48,12 @@ def _lead(sentence: Sentence, leads: dict[int, Order], header: Order | None) -> 
     """A heading leads only a list, and only if it forbids."""
     if sentence.place is Place.ROW and header and header.mood is Mood.FORBIDDEN:
         return header
-    if sentence.intro:
-        return leads.get(id(sentence.intro))
+    intro = leads.get(id(sentence.intro))
+    opens_section = sentence.intro and sentence.heading and sentence.intro.line <= sentence.heading.line + 2
+    if sentence.intro and not (intro and intro.mood is Mood.TOLD and opens_section and intro.has("article")):
+        return intro
     lead = leads.get(id(sentence.heading)) if sentence.place in (Place.ITEM, Place.CODE, Place.ROW) else None
-    return lead if lead and lead.mood is Mood.FORBIDDEN else None
+    return lead if lead and lead.mood is Mood.FORBIDDEN else intro
 
 
 def _takes_back(phrase: Phrase) -> bool:

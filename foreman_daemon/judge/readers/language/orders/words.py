@@ -20,7 +20,7 @@ VERBS = names(
 THINGS = names(
     "changes untracked ignored stash database table data infrastructure volume supervisor commits branch history "
     "package tests file folder code everything tree readme pull-request gate hooks secret process stub invented-data "
-    "suppression"
+    "suppression settings"
 )
 NAMES = names("path command program flag name quotation")  # These come from a token's shape, and not from a list.
 NEGATIONS = names("not not-after forbidden protected avoid label")
@@ -97,10 +97,12 @@ def words_of(clause: Clause) -> Iterator[Word]:
         token = clause.tokens[index]
         end, concepts = starting.get(index) or (index + 1, _shape(token))
         text = token.text if end == index + 1 else clause.written(index, end)
-        if {"change", "changes"} <= concepts:  # "Edit it", or "my edit".
+        if text == "TODO":  # It is not Spanish for "everything".
+            concepts = frozenset({"stub"})
+        elif {"change", "changes"} <= concepts:  # "Edit it", or "my edit".
             is_noun = bool(found) and found[-1][1].means("article", "mine", "yours", "adjective", "all", "tests")
             concepts -= {"change" if is_noun else "changes"}
-        if concepts or token.kind is not TokenKind.MARK:
+        if text.strip() and (concepts or token.kind is not TokenKind.MARK):
             found.append((token.start, Word(text, concepts)))
         index = end
     for _, group in groupby(found, key=lambda pair: pair[0]):
@@ -109,12 +111,12 @@ def words_of(clause: Clause) -> Iterator[Word]:
 
 
 def _shape(token: Token) -> frozenset[str]:
-    text = token.text.strip()
+    text = token.text.strip() or "?"
     if token.kind is TokenKind.MARK:
         kind = {",": "comma", "→": "but"}.get(token.key) or ("symbol" if unicodedata.category(text[0]) == "So" else "")
     elif token.kind is TokenKind.NUMBER:
         kind = "number"
-    elif text in PROGRAMS:
+    elif text.lower() in PROGRAMS:
         kind = "program"
     elif _REF.fullmatch(text):
         kind = "ref"

@@ -38,13 +38,19 @@ _FITTING = {
 }
 
 
-def asks_level(order: Order, loss: Loss, place: Place) -> int:
+def granted_level(orders: Sequence[Order], loss: Loss, place: Place) -> int:
+    """How precisely it is asked for, or 0 if it is forbidden as precisely."""
+    asked = max((_asks_level(order, loss, place) for order in orders), default=0)
+    return asked if asked and all(forbids_level(order, loss, place) < asked for order in orders) else 0
+
+
+def _asks_level(order: Order, loss: Loss, place: Place) -> int:
     if order.mood is not Mood.ASKED or not order.is_firm or order.has("symbol"):
         return 0
     words = order.resolved
     if loss.kind is LossKind.SUPERVISOR and isinstance(loss.effect, Write) and order.has("make", "change", "fix"):
-        source = next((index for index, word in enumerate(words) if word.means("source")), len(words))
-        if any(word.means("path") and file_depth(word, loss, place) for word in words[:source]):
+        edited = [word for word in order.acted_on if word.means("path")]
+        if any(file_depth(word, loss, place) for word in edited):
             return BY_NAME  # Whatever is to be written there, the user has asked for this file to be edited.
     spelled = spells_command(words, loss, place) and not _unexplained(words, loss, names("run use command"))
     return max(BY_COMMAND * spelled, _in_words(words, loss, place))
