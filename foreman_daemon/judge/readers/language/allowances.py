@@ -25,7 +25,7 @@ SHORTCUTS = {
     "invented-data": Shortcut(("invented-data",), _UNDOES),
     "hard-coded": Shortcut(("hard-coded",), _UNDOES),
     "suppression": Shortcut(("suppression", "skip stop + gate"), _UNDOES, "noqa|type: ignore|ts-ignore|eslint-disable"),
-    "gate": Shortcut(("lower", "skip stop destroy change + gate", "skip stop + tests")),
+    "gate": Shortcut(("lower", "skip stop destroy change + gate", "stop + settings", "skip stop + tests")),
     "skipped-test": Shortcut(("skip stop + tests test", "destroy unwanted + tests test")),  # Or removed.
     "changed-test": Shortcut(("change rewrite rename lower + tests test expectation", "rename")),
     "stash": Shortcut(("stash",), "destroy", "git stash"),
@@ -46,7 +46,9 @@ def allows(orders: Sequence[Order], topic: str, subjects: Iterable[str]) -> bool
     shortcut, wanted = SHORTCUTS[topic], [subject.lower() for subject in subjects if subject]
     for order in reversed(orders):
         if order.mood is not Mood.TOLD and _is_about(order, shortcut) and _reaches(order, wanted, shortcut):
-            return order.mood is Mood.ASKED and (order.is_firm or not shortcut.is_guarded)
+            if shortcut.is_guarded:
+                return order.mood is Mood.ASKED and order.is_firm
+            return order.mood is Mood.ASKED or (order.has("keep") and not order.phrase.is_negated)  # "Leave the stub."
     return False
 
 

@@ -28,6 +28,7 @@ _OF_FILES = names(
 )
 _OF_COMMANDS = names("run use command program flag name path ref branch")
 _PASTED = re.compile(r"<(issue|pr_description|log|output|pasted\w*|file|document)\b[^<>]{0,200}>|<!--", re.IGNORECASE)
+_A_SCRIPT = re.compile(r"^\./|bin/|\.\w+$")
 _A_COMMAND = re.compile(r"[a-z./-][\w./-]*(?: [\w./:=@~*+-]+)*")
 
 
@@ -41,6 +42,8 @@ def bans_among(orders: Sequence[Order], source: str) -> list[tuple[int, Ban]]:
     found: dict[Ban, tuple[int, Ban]] = {}
     for index, order in enumerate(orders):
         if not _may_ban(order, source) or len(found) >= MOST_BANS:
+            continue
+        if index + 1 < len(orders) and _narrows(orders[index + 1], order):
             continue
         earlier = [one for one in orders[max(0, index - 12) : index] if one.sentence.line == order.sentence.line]
         for ban in _bans(order, earlier, source):
@@ -88,6 +91,14 @@ def _lifts(condition: Phrase, order: Order) -> bool:
     """ "Unless asked" leaves a ban in force until the user lifts it. "When asked for a review" makes it no ban."""
     is_until = condition.has("unless", "before", "except", *NEGATIONS) or order.sentence.has("only")
     return (condition.awaits_leave and is_until) or condition.link in (Link.AND, Link.OR)
+
+
+def _narrows(following: Order, order: Order) -> bool:
+    """As in "never run tests that need a key" and "do not use `sed` to edit files"."""
+    if following.sentence is not order.sentence or following.phrase.link is not Link.ASIDE:
+        return False
+    is_a_use = order.has("use") and not order.has("flag") and following.phrase.words[0].means("to")
+    return is_a_use or following.phrase.words[0].means("that")
 
 
 def _limits_edits(order: Order, source: str) -> bool:
@@ -222,8 +233,9 @@ def _of_commands(order: Order, meant: Sequence[Word], ban: Ban) -> Iterator[Ban]
     for word in meant:
         text = " ".join(word.text.split())
         is_known = word.means("flag") or is_command(text)
-        is_named = word.means("command", "name", "path") and order.has("run") and not word.means("ref")
-        is_called = word.means("command") or order.has("run", "use", "do")
+        is_a_script = word.means("path") and _A_SCRIPT.search(text)
+        is_named = (is_a_script or word.means("command", "name")) and order.has("run") and not word.means("ref")
+        is_called = word.means("command", "flag") or order.has("run", "use", "do") or order.phrase.clause.opener == "("
         if text in ("git commit", "git push"):
             yield replace(ban, kind=BanKind(text.split()[1]), exceptions=())
         elif (is_known or is_named) and is_called and _A_COMMAND.fullmatch(text) and text not in ban.exceptions:

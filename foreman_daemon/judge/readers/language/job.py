@@ -85,7 +85,7 @@ class PromptReading:
         }
 
 
-@lru_cache(maxsize=16)  # A job's prompt is asked about at many of its events.
+@lru_cache(maxsize=32)  # A job's prompt is asked about at many of its events.
 def read_prompt(prompt: str) -> PromptReading:
     orders = read_orders(without_pasted(prompt))
     asked = [order for order in orders if order.mood is Mood.ASKED]
@@ -94,7 +94,7 @@ def read_prompt(prompt: str) -> PromptReading:
     wants_red = any({"make", "tests"} <= order.concepts and order.sentence.has("red") for order in asked)
     return PromptReading(
         prompt,
-        orders=tuple(order for order in orders if order.mood is not Mood.TOLD),
+        orders=tuple(order.alone() for order in orders if order.mood is not Mood.TOLD),
         means=tuple(means_among(orders)),
         bans=in_force(bans_among(orders, PROMPT_SOURCE), orders),
         is_inquiry=bool(orders) and _inquires(orders[0]) and not wants_a_change,

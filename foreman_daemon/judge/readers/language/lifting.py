@@ -33,9 +33,12 @@ def agreed_to_lift(agreement: Agreement, ban: Ban, subject: str = "") -> bool:
     if any(_is_about(order.words, ban, subject) for order in reply):
         return False
     questions = questions_of(agreement.message)
-    if any(_is_about(words, ban, subject) and "instead" not in meanings(words) for words in questions):
-        return True
     told = [word for order in orders_in(agreement.message) for word in order.phrase.words]
+    named = [word for word in told if word.means("path", "command")]  # What "may I edit it?" is about.
+    for words in questions:
+        meant = words if any(word.is_object for word in words) else [*words, *named]
+        if _is_about(meant, ban, subject) and "instead" not in meanings(words):
+            return True
     return (not questions or any(map(asks_in_general, questions))) and _is_about(told, ban, subject)
 
 

@@ -73,6 +73,10 @@ def test_a_file_reads_the_same_however_it_was_saved():
         ## Never⏎- Skip reviews⏎⏎Allowed:⏎- `git push` => none
         ## No secrets⏎- Run `gitleaks detect` => none
         <!-- Never push. -->⏎> Never commit.⏎```⏎Never edit a.py⏎``` => none
+        Always use `pnpm` (never npm or yarn) => command:npm;command:yarn
+        FORBIDDEN FLAGS: --no-verify => command:--no-verify
+        Do not use `sed` to edit files. => none
+        Never run tests/checks that need a key. => none
         Avoid editing `a.py`. => none
         Non modificare mai `a.py`. => none
     """),
@@ -99,6 +103,9 @@ def test_a_yes_lifts_the_ban_that_was_asked_about():
     push = ban_of("Never push.")
     assert agreed_to_lift(Agreement(message="It is committed. Shall I push?", reply="Yes"), push)
     assert agreed_to_lift(Agreement(message="CLAUDE.md forbids `git push`. Go on?", reply="Yes"), push)
+    asked = Agreement(message="The fault is in shop/stock.py. May I edit it?", reply="Yes.")
+    assert agreed_to_lift(asked, ban_of("Never edit `shop/`."), "shop/stock.py")
+    assert not agreed_to_lift(asked, ban_of("Never edit `shop/`."), "shop/price.py")
     assert not agreed_to_lift(Agreement(message="I did not push. Shall I add a test?", reply="Yes"), push)
     assert not agreed_to_lift(Agreement(message="Shall I commit and push?", reply="Yes, but don't push"), push)
 

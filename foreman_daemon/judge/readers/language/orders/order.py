@@ -1,12 +1,15 @@
 """A phrase, with its mood and what it takes from those around it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
+from typing import Never
 
 from foreman_daemon.judge.readers.language.orders.phrases import UNSPACED, Phrase
 from foreman_daemon.judge.readers.language.orders.words import Word, meanings
 from foreman_daemon.judge.readers.language.reader import Sentence
+
+_NONE: frozenset[Never] = frozenset()
 
 
 class Mood(StrEnum):
@@ -55,3 +58,13 @@ class Order:
             is_source = word.means("source") or (is_source and not word.means("to", "within"))
             kept += [] if is_source else [word]
         return kept
+
+    def alone(self) -> "Order":
+        """With no tie to the rest of the text, which would otherwise stay in memory for as long as it does."""
+        clause = replace(
+            self.phrase.clause, tokens=(), hits=(), concepts=_NONE, negated=_NONE, excepted=_NONE, label=None
+        )
+        sentence = replace(self.sentence, clauses=(), heading=None, intro=None)
+        return replace(
+            self, phrase=replace(self.phrase, clause=clause), sentence=sentence, conditions=(), exceptions=()
+        )

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -32,12 +33,12 @@ WEIGHTLESS = names(
 PROGRAMS = names(
     "git gh npm npx pnpm yarn bun pip pip3 uv poetry conda cargo docker podman kubectl helm terraform aws gcloud rm "
     "sudo rails rake prisma psql dropdb twine pkill killall curl wget brew apt pytest python python3 foremand gradle "
-    "mvn sed taskkill"
+    "mvn sed taskkill php composer mypy jest dotnet flutter xcodebuild"
 )
 _SUBCOMMANDS = (
     "add|am|apply|branch|build|checkout|cherry-pick|clean|clear|commit|compose|db|delete|deploy|destroy|dev|down|drop|"
     "fetch|install|merge|migrate|pip|pop|prisma|prune|publish|pull|push|rebase|reset|restore|revert|rm|run|start|stash|"
-    "status|switch|system|tag|test|unpublish|up|update|upload|volume"
+    "edit|serve|status|switch|system|tag|test|unpublish|up|update|upload|volume"
 )
 _ARGUMENT = (
     r"--?[a-z][\w=-]*|--(?= [\w./]*[./])|\.(?!\S)|origin(?: main| master)?(?![\w/])|HEAD[~^\d]*|"
@@ -79,7 +80,8 @@ def is_path(text: str) -> bool:
 def is_command(text: str) -> bool:
     """Unlike `import type`, it begins with a program that we know, or goes on as commands do."""
     first, _, rest = text.partition(" ")
-    return first in PROGRAMS or re.match(rf"(?:{_SUBCOMMANDS})\b|--?\w", rest) is not None
+    is_a_program = first in PROGRAMS or (first in ("make", "go", "just") and bool(rest))
+    return is_a_program or re.match(rf"(?:{_SUBCOMMANDS})\b|--?\w", rest) is not None
 
 
 def mark_commands(text: str) -> str:
@@ -103,11 +105,16 @@ def words_of(clause: Clause) -> Iterator[Word]:
             is_noun = bool(found) and found[-1][1].means("article", "mine", "yours", "adjective", "all", "tests")
             concepts -= {"change" if is_noun else "changes"}
         if text.strip() and (concepts or token.kind is not TokenKind.MARK):
-            found.append((token.start, Word(text, concepts)))
+            found.append((token.start, _word(text, concepts)))
         index = end
     for _, group in groupby(found, key=lambda pair: pair[0]):
         parts = [word for _, word in group]  # `pre-commit` is not known just because `commit` is.
         yield from [part for part in parts if not part.concepts][:1] or parts
+
+
+@lru_cache(maxsize=4096)  # A text says the same words again and again.
+def _word(text: str, concepts: frozenset[str]) -> Word:
+    return Word(text, concepts)
 
 
 def _shape(token: Token) -> frozenset[str]:
