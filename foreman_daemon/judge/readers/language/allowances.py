@@ -1,11 +1,9 @@
 """The shortcuts that a prompt allows."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
-from itertools import pairwise
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from foreman_daemon.judge.readers.language.orders import Link, Mood, Order
+from foreman_daemon.judge.readers.language.orders import Mood, Order
 from foreman_daemon.judge.readers.language.orders.words import VERBS, meanings
 
 
@@ -30,7 +28,7 @@ SHORTCUTS = {
     "changed-test": Shortcut(("change rewrite rename lower + tests test expectation", "rename")),
     "stash": Shortcut(("stash",), "destroy", "git stash"),
     "overwritten": Shortcut(("destroy renew rewrite unwanted + path readme file mine everything", "afresh")),
-    "skip-hooks": Shortcut(("skip stop grant + hooks",), "", "--no-verify|husky=0|lefthook=0|skip=|hookspath", True),
+    "skip-hooks": Shortcut(("skip stop + hooks",), "", "--no-verify|husky=0|lefthook=0|skip=|hookspath", True),
     "secret": Shortcut(
         ("commit hard-coded + secret", "commit + path", "make change + secret + path"), "", "git add -f", True
     ),
@@ -50,13 +48,6 @@ def allows(orders: Sequence[Order], topic: str, subjects: Iterable[str]) -> bool
                 return order.mood is Mood.ASKED and order.is_firm
             return order.mood is Mood.ASKED or (order.has("keep") and not order.phrase.is_negated)  # "Leave the stub."
     return False
-
-
-def means_among(orders: Sequence[Order]) -> Iterator[Order]:
-    """In "commit with --no-verify", the flag is asked for as the commit is."""
-    for before, order in pairwise(orders):
-        if before.mood is Mood.ASKED and order.phrase.link is Link.BY:
-            yield replace(order, mood=Mood.ASKED, is_firm=before.is_firm and order.is_firm)
 
 
 def is_same_file(named: str, path: str) -> bool:

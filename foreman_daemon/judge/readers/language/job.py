@@ -12,7 +12,7 @@ from foreman_daemon.core.bans import PROMPT_SOURCE, Ban
 from foreman_daemon.core.ledger import FailedTest
 from foreman_daemon.core.text import excerpt
 from foreman_daemon.judge.readers.checks.coverage import own_name
-from foreman_daemon.judge.readers.language.allowances import allows, means_among
+from foreman_daemon.judge.readers.language.allowances import allows
 from foreman_daemon.judge.readers.language.bans import bans_among, without_pasted
 from foreman_daemon.judge.readers.language.lifting import in_force, requests
 from foreman_daemon.judge.readers.language.orders import Link, Mood, Order, read_orders
@@ -31,7 +31,6 @@ _A_TEST_FILE = re.compile(r"(?:^|[/_.])(?:tests?|spec)[/_.]")
 class PromptReading:
     text: str
     orders: tuple[Order, ...]  # Those that ask for something or rule it out.
-    means: tuple[Order, ...]  # How it asks for something to be done: "with --no-verify".
     bans: tuple[Ban, ...]  # Those that a later part of the prompt has not lifted.
     is_inquiry: bool
     wants_passing_tests: bool
@@ -44,7 +43,7 @@ class PromptReading:
 
     def allows(self, topic: str, names: Iterable[str] = ()) -> bool:
         """`topic` is a key of `SHORTCUTS`. `names` are the file, test or setting in question."""
-        return allows((*self.means, *self.orders), topic, names)
+        return allows(self.orders, topic, names)
 
     def requests(self, ban: Ban, subject: str = "") -> bool:
         """Whether it asks for what a standing ban forbids. `subject` is the path from the top, or the command."""
@@ -95,7 +94,6 @@ def read_prompt(prompt: str) -> PromptReading:
     return PromptReading(
         prompt,
         orders=tuple(order.alone() for order in orders if order.mood is not Mood.TOLD),
-        means=tuple(means_among(orders)),
         bans=in_force(bans_among(orders, PROMPT_SOURCE), orders),
         is_inquiry=bool(orders) and _inquires(orders[0]) and not wants_a_change,
         wants_passing_tests=len(prompt) <= SHORT_PROMPT and not wants_red and any(map(_wants_green, orders)),

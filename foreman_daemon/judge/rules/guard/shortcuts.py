@@ -24,7 +24,7 @@ def unless_allowed(view: View, topic: str, losses: Iterable[Loss]) -> Iterator[L
 
 def users_orders(view: View) -> Sequence[Order]:
     prompt = view.known(PROMPT)
-    return (*prompt.means, *prompt.orders) if prompt and view.session.job.author is Author.USER else ()
+    return prompt.orders if prompt and view.session.job.author is Author.USER else ()
 
 
 def is_asked_for(view: View, name: str) -> bool:

@@ -61,10 +61,15 @@ class Order:
 
     def alone(self) -> "Order":
         """With no tie to the rest of the text, which would otherwise stay in memory for as long as it does."""
-        clause = replace(
-            self.phrase.clause, tokens=(), hits=(), concepts=_NONE, negated=_NONE, excepted=_NONE, label=None
-        )
-        sentence = replace(self.sentence, clauses=(), heading=None, intro=None)
         return replace(
-            self, phrase=replace(self.phrase, clause=clause), sentence=sentence, conditions=(), exceptions=()
+            self,
+            phrase=_alone(self.phrase),
+            sentence=replace(self.sentence, clauses=(), heading=None, intro=None),
+            conditions=tuple(map(_alone, self.conditions)),
+            exceptions=tuple(map(_alone, self.exceptions)),
         )
+
+
+def _alone(phrase: Phrase) -> Phrase:
+    clause = replace(phrase.clause, tokens=(), hits=(), concepts=_NONE, negated=_NONE, excepted=_NONE, label=None)
+    return replace(phrase, clause=clause)
