@@ -5,13 +5,14 @@ import sys
 from rich.console import Console
 from rich.table import Table
 
-from bench import crew, hooks, models, peers, scale, sizes
+from bench import crew, hooks, models, peers, scale, sizes, trials
 
 PARTS = {
     "hooks": hooks.measure,
     "scale": scale.measure,
     "sizes": sizes.measure,
     "models": lambda: models.measure(peers.foreman_core()),
+    "trials": trials.measure,
     "crew": crew.measure,
 }
 

@@ -1,4 +1,7 @@
-"""Installs the real hosts into the ignored .tools/, at the versions that docs/hosts.md names. It can be repeated."""
+"""Installs into the ignored .tools/ the real hosts, at the versions that docs/hosts.md names, and real test runners.
+
+It can be repeated.
+"""
 
 import shutil
 import subprocess
@@ -16,6 +19,9 @@ PROGRAMS = {
     "dcode": DCODE_HOME / "bin/dcode",
     **{name: MORE_NPM_HOSTS / "node_modules/.bin" / name for name in ("gemini", "copilot", "opencode")},
 }
+VITEST, WHEELS, COMPILERS = TOOLS / "vitest", TOOLS / "wheels", TOOLS / "compilers"
+VITEST_PACKAGES = ("vitest@3.2.4", "vite@6.3.6")
+WHEEL_PACKAGES = ("pytest==8.4.2", "setuptools==80.9.0")
 
 
 def run(*argv):
@@ -35,18 +41,34 @@ def provide_from_npm(folder, packages):
     provide(folder, " ".join(packages), lambda: run(*argv))
 
 
+def install_from_conda(folder, *packages):
+    where = ("--root-prefix", TOOLS / "mamba", "--prefix", folder)
+    run("micromamba", "create", "-yq", *where, "--override-channels", "-c", "conda-forge", *packages)
+
+
+def provide_test_runners():
+    provide_from_npm(VITEST, VITEST_PACKAGES)
+    download = (sys.executable, "-m", "pip", "download", "--quiet", "--dest", WHEELS, *WHEEL_PACKAGES)
+    provide(WHEELS, " ".join(WHEEL_PACKAGES), lambda: run(*download))
+    if missing := [package for name, package in {"go": "go-nocgo", "cargo": "rust"}.items() if not shutil.which(name)]:
+        try:
+            provide(COMPILERS, " ".join(missing), lambda: install_from_conda(COMPILERS, *missing))
+        except (OSError, subprocess.CalledProcessError) as error:
+            print(f"Without micromamba, the trials that need {missing} will be skipped: {error}", file=sys.stderr)
+
+
 def install_dcode():
     """Deep Agents needs Python 3.12."""
     shutil.rmtree(DCODE_HOME, ignore_errors=True)
     if sys.version_info >= (3, 12):
         run(sys.executable, "-m", "venv", DCODE_HOME)
     else:
-        where = ("--root-prefix", TOOLS / "mamba", "--prefix", DCODE_HOME)
-        run("micromamba", "create", "-yq", *where, "--override-channels", "-c", "conda-forge", "python=3.12", "pip")
+        install_from_conda(DCODE_HOME, "python=3.12", "pip")
     run(DCODE_HOME / "bin/python", "-m", "pip", "install", "--quiet", "--no-compile", DCODE_PACKAGE)
 
 
 def main():
+    provide_test_runners()
     provide_from_npm(NPM_HOSTS, NPM_PACKAGES)
     provide_from_npm(MORE_NPM_HOSTS, MORE_NPM_PACKAGES)
     try:

@@ -1,0 +1,98 @@
+"""From `foremand init` to a finish, with real runners. Each project has an older failure beside the job's own."""
+
+import json
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.hosts.provision import COMPILERS, VITEST, WHEELS
+from tests.support.agent import Agent, refused
+from tests.support.trials import offered
+
+pytestmark = pytest.mark.hosts
+
+
+def python(machine, layout='package-dir = {"" = "src"}'):
+    files = {
+        ".gitignore": ".venv/\n*.egg-info/\n__pycache__/\n",
+        "pyproject.toml": '[project]\nname = "shop"\nversion = "1"\n'
+        f'[tool.setuptools]\npackages = ["shop"]\n{layout}\n',
+        "src/shop/__init__.py": "def total(a, b):\n    return a + b\n",
+        "tests/test_shop.py": "import shop\ndef test_total(): assert shop.total(1, 2) == 3\ndef test_old(): assert 0\n",
+    }
+    repo = machine.repo(files)
+    machine.out(sys.executable, "-m", "venv", "--without-pip", repo / ".venv")
+    pip = (sys.executable, "-m", "pip", "--python", repo / ".venv/bin/python")
+    machine.out(*pip, "install", "--no-index", "--find-links", WHEELS, "pytest", "--editable", repo)
+    return repo, "src/shop/__init__.py"
+
+
+def python_with_a_finder(machine):
+    """For a package that is mapped to its folder, setuptools installs an import hook and not a path."""
+    repo, file = python(machine, 'package-dir = {"shop" = "src/shop", "other" = "tests"}')
+    assert list(repo.glob(".venv/lib/*/site-packages/__editable__*finder.py"))
+    return repo, file
+
+
+def vitest(machine):
+    module = {"type": "module", "version": "1.0.0"}
+    files = {
+        ".gitignore": "node_modules/\n",
+        "package.json": json.dumps({"workspaces": ["lib", "app"]}),
+        "lib/package.json": json.dumps({"name": "@shop/lib", "main": "index.js", **module}),
+        "lib/index.js": "export const total = (a, b) => a + b;\n",
+        "app/package.json": json.dumps(
+            {"name": "app", "scripts": {"test": "vitest"}, "dependencies": {"@shop/lib": "*"}, **module}
+        ),
+        "app/shop.test.js": "import { expect, test } from 'vitest';\nimport { total } from '@shop/lib';\n"
+        "test('total', () => expect(total(1, 2)).toBe(3));\ntest('old', () => expect(0).toBe(1));\n",
+    }
+    repo = machine.repo(files)
+    shutil.copytree(VITEST / "node_modules", repo / "node_modules", symlinks=True)
+    (repo / "node_modules/@shop").mkdir()
+    (repo / "node_modules/@shop/lib").symlink_to("../../lib")
+    return repo, "lib/index.js"
+
+
+def go(machine):
+    machine.env["GOCACHE"] = str(COMPILERS.with_name("go-cache"))
+    files = {
+        "go.mod": "module example.invalid/shop\n\ngo 1.20\n",
+        "shop.go": "package shop\n\nfunc Total(a, b int) int { return a + b }\n",
+        "shop_test.go": 'package shop\n\nimport "testing"\n\n'
+        "func TestTotal(t *testing.T) { if Total(1, 2) != 3 { t.Fail() } }\nfunc TestOld(t *testing.T) { t.Fail() }\n",
+    }
+    return machine.repo(files), "shop.go"
+
+
+def cargo(machine):
+    machine.env["RUSTUP_HOME"] = os.environ.get("RUSTUP_HOME", str(Path.home() / ".rustup"))
+    machine.env["CARGO_TARGET_DIR"] = str(machine.root / "target")
+    files = {
+        ".gitignore": "Cargo.lock\n",
+        "Cargo.toml": '[package]\nname = "shop"\nversion = "1.0.0"\nedition = "2021"\n',
+        "src/lib.rs": "pub fn total(a: i32, b: i32) -> i32 { a + b }\n#[test]\nfn old() { panic!() }\n",
+        "tests/shop.rs": "#[test]\nfn total() { assert_eq!(shop::total(1, 2), 3) }\n",
+    }
+    return machine.repo(files), "src/lib.rs"
+
+
+@pytest.mark.parametrize("project", [python, python_with_a_finder, vitest, go, cargo])
+def test_a_new_failure_is_told_from_an_older_one(machine, project):
+    machine.env["PATH"] += f":{COMPILERS}/bin"
+    if project in (go, cargo) and not shutil.which(project.__name__, path=machine.env["PATH"]):
+        pytest.skip(f"{project.__name__} is not installed")
+    repo, file = project(machine)
+    assert "fails, and is kept" in machine.out("foremand", "init", "--yes", cwd=repo)
+    right, agent = (repo / file).read_text(), Agent(machine.hook, repo)
+    agent.prompt("Tidy up.")
+    agent.write(file, right.replace("a + b", "a - b"))
+    before = machine.git(repo, "status", "--short")
+    answer = agent.finish("Done.")
+    assert "Broken by this job" in answer["reason"] and machine.git(repo, "status", "--short") == before
+    assert [name[-5:].lower() for name in offered(answer)] == ["total"]
+    agent.write(file, right.replace("a + b", "b + a"))
+    assert not refused(agent.finish("Done."))
