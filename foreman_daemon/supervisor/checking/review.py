@@ -135,9 +135,9 @@ def _of_the_diff(case: Case, changes: Changes, found: list[Finding], notes: list
     """No failure was seen to come before a test was altered or a mark was made, so the diff has to speak alone."""
     findings, message = [], case.known(MESSAGE)
     altered = list(altered_tests(changes.files))
-    for test, done, outlived in altered:
+    for test, done, is_upkeep in altered:
         seen = f"{test.label}: the diff {done}."
-        if done is Tampering.NEW_VALUE or outlived or (message and silenced_test.tells(message, test, done)):
+        if done is Tampering.NEW_VALUE or is_upkeep or (message and silenced_test.tells(message, test, done)):
             notes.append(seen)
         else:
             findings.append(_finding(case, silenced_test.RULE.id, seen, test.label))

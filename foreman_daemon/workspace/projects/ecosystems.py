@@ -13,6 +13,10 @@ _TASKS: dict[Purpose, tuple[str, ...]] = {
 }
 _LOCKS = {"pnpm-lock.yaml": "pnpm", "pnpm-workspace.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun"}
 _LOCKS |= {"bun.lockb": "bun", "package-lock.json": "npm"}
+_NO_CHECK = (
+    r"--(?:fix|write|apply|watch|watchAll)(?![\w=-])|\bpip3? install|\bpre-commit run|\bgofmt -\w*w|\bgo fmt"
+    r"|\b(?:black|isort|ruff format|cargo fmt)\b(?!.*--(?:check|diff))"
+)
 _MAKEFILES = ("Makefile", "GNUmakefile", "makefile")
 _PYTHON_FILES = ("pyproject.toml", "setup.py", "setup.cfg", "tox.ini", "pytest.ini", "requirements.txt", "manage.py")
 
@@ -28,13 +32,20 @@ class Ecosystem(NamedTuple):
 
 def _python(folder: ProjectFolder) -> Iterator[Way]:
     def launched(tool: str, *arguments: str) -> Iterator[tuple[str, ...]]:
+        has_its_own = False
         for above in folder.upwards():
             if above.has("uv.lock"):
                 yield ("uv", "run", tool, *arguments)
             if above.has("poetry.lock") or above.value("pyproject.toml", "tool", "poetry"):
                 yield ("poetry", "run", tool, *arguments)
-            for venv in (name for name in (".venv", "venv", "env") if above.has(f"{name}/pyvenv.cfg")):
+            for venv in (
+                name for name in (".venv", "venv", "env") if above.has(f"{name}/pyvenv.cfg", f"{name}/bin/python")
+            ):
+                has_its_own = True
                 yield (folder.way_to(above, f"{venv}/bin/python"), *_as_module(tool), *arguments)
+                yield (folder.way_to(above, f"{venv}/bin/{tool}"), *arguments)
+        if has_its_own:  # A tool from elsewhere lacks the project's packages, or is of another version.
+            return
         if tool in ("pytest", "python"):  # As a module, it finds a project that is not installed.
             yield from ((python, *_as_module(tool), *arguments) for python in ("python", "python3"))
         if tool != "python":
@@ -82,8 +93,7 @@ def _node(folder: ProjectFolder) -> Iterator[Way]:
             argv = (manager, *["run"] * (name != "test" or manager == "bun"), name)
             if "react-scripts test" in script:
                 argv += ("--",) * (manager == "npm") + ("--watchAll=false",)
-            flag = re.search(r"--(?:fix|write|apply|watch|watchAll)(?![\w=-])", script)
-            yield Way(purpose, argv, f"its script has {flag[0]}, so it changes files or never ends" if flag else "")
+            yield Way(purpose, argv, _unfit(script))
     if manager == "bun" and any(re.search(r"\.(?:test|spec)\.[jt]sx?$", path) for path in folder.files):
         yield Way("tests", ("bun", "test"))
     for above in folder.upwards() if folder.has("tsconfig.json") else ():
@@ -120,12 +130,17 @@ def _is_cargo_workspace(folder: ProjectFolder) -> bool:
 
 
 def _make(folder: ProjectFolder) -> Iterator[Way]:
-    rules = re.findall(r"^(\w[\w. -]*)::?(?!:?=)", folder.text(*_MAKEFILES), re.M)
-    targets = {target for rule in rules for target in rule.split()}
+    rules = re.findall(r"^(\w[\w. -]*)::?(?!:?=).*((?:\n\t.*)*)", folder.text(*_MAKEFILES), re.M)
+    recipes = {target: recipe for targets, recipe in rules for target in targets.split()}
     for purpose, names in _TASKS.items():
-        yield from (Way(purpose, ("make", name)) for name in names if name in targets)
-    if "check" in targets:
-        yield Way("tests", ("make", "check"))
+        yield from (Way(purpose, ("make", name), _unfit(recipes[name])) for name in names if name in recipes)
+    if "check" in recipes:
+        yield Way("tests", ("make", "check"), _unfit(recipes["check"]))
+
+
+def _unfit(script: str) -> str:
+    found = re.search(_NO_CHECK, script)
+    return f"it has `{found[0]}`, so it changes files, installs packages or never ends" if found else ""
 
 
 PYTHON = Ecosystem(

@@ -44,7 +44,7 @@ class Origin:
 
 
 class OldCode:
-    """`Unavailable` says why it cannot be had, or why a run on it shows nothing."""
+    """`Unavailable` says why it cannot be had."""
 
     def __init__(self, origin: Origin, root: str, scratch: str, deadline: float) -> None:
         self._origin, self._root, self._deadline = origin, root, deadline
@@ -95,22 +95,21 @@ class OldCode:
             "FOREMAN_TRIAL_COPY": self.top,
         }
 
-    def vouch_for(self, output: str, is_python: bool, variables: Mapping[str, str]) -> None:
-        """Raises unless the run that has just ended met the old code alone."""
+    def doubt(self, output: str, is_python: bool, variables: Mapping[str, str]) -> str:
+        """Why the run that has just ended may have met the job's code. Or empty."""
         leaks, sites = self._noted("leaks"), self._noted("paths")
         changed = (change.path for change in self._origin.changes.files) if self._origin.changes else ()
         leaks += [path for path in changed if f"{self._root}/{path}" in output]
         if leaks:
-            raise Unavailable(
-                f"the run on the old code used {leaks[0].removeprefix(self._root + '/')} of the real tree"
-            )
+            return f"the run on the old code used {leaks[0].removeprefix(self._root + '/')} of the real tree"
         if is_python and not sites:  # Something took our module off the PYTHONPATH.
             sites = list(self._site_packages(variables))
             pointers = (file for site in sites for name in ("*.pth", "__editable__*") for file in Path(site).glob(name))
             if any(file.is_file() and os.fsencode(self._root) in file.read_bytes() for file in pointers):
-                raise Unavailable("an editable install leads to the real tree, and the command ignores PYTHONPATH")
+                return "an editable install leads to the real tree, and the command ignores PYTHONPATH"
         if any(map(self._is_new_install, (file for site in sites for file in Path(site).glob("*/direct_url.json")))):
-            raise Unavailable("the project was installed from the changed code, and not as an editable install")
+            return "the project was installed from the changed code, and not as an editable install"
+        return ""
 
     def _noted(self, kind: str) -> list[str]:
         notes = self._python / kind

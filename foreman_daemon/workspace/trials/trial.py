@@ -126,8 +126,9 @@ class Trials:
         def read() -> TrialReading:
             from_top = output.replace(f"{old.top}/" if old else f"{self._root}/", "")
             reading = read_trial(commands, from_top.replace(old.top, self._root) if old else from_top, run.exit_code)
-            if old and run.exit_code:
-                old.vouch_for(output, LANGUAGES.get(reading.report.runner) == "python", self._variables)
+            doubt = old and old.doubt(output, LANGUAGES.get(reading.report.runner) == "python", self._variables)
+            if doubt and run.exit_code:  # A pass cannot be the new code's, which has just failed twice.
+                raise Unavailable(doubt)
             return reading
 
         return _Try(run, await asyncio.to_thread(read), left < command.timeout_seconds)

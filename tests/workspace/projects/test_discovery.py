@@ -69,6 +69,12 @@ def test_each_project_of_a_monorepo_answers_for_itself_and_for_what_it_depends_o
     ]
 
 
+def test_a_task_that_rewrites_files_is_not_tried(tmp_path):
+    put(tmp_path, {"Makefile": "lint:\n\truff check\n\tblack .\ntest:\n\tblack --check .\n"})
+    checks = find_checks(Place(str(tmp_path), None, "/home/ann", "/home/ann/.foreman"))
+    assert [bool(check.ways[0].unfit) for check in checks] == [False, True]
+
+
 def test_two_languages_in_one_folder_answer_for_their_own_files(tmp_path):
     python, node = found(tmp_path, TEST | {"package.json": package()})
     assert (python.id, node.id) == ("python-tests", "node-tests") and "*.py" in set(python.paths) - set(node.paths)

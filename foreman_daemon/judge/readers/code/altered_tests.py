@@ -14,18 +14,28 @@ from foreman_daemon.judge.readers.code.syntax import name_of
 from foreman_daemon.judge.readers.code.tampering import Tampering, tampering
 
 MOST_TESTS = 200
+FEW_LINES = 3  # For each altered test. It takes no more to weaken one.
 
 
 class AlteredTest(NamedTuple):
     test: FailedTest
     done: Tampering
-    outlived: bool  # It names a function or a class that the diff removes.
+    is_upkeep: bool  # The diff writes tests too, or removes a function or a class that this one names.
 
 
 def altered_tests(changes: Sequence[Change]) -> Iterator[AlteredTest]:
-    diffs, left = readable(changes)[0], MOST_TESTS
-    of_tests = [diff for diff in diffs if paths.is_test(diff.path) or "#[test]" in diff.before.text]
-    removed: set[str] | None = None
+    diffs = readable(changes)[0]
+    of_tests = [diff for diff in diffs if paths.is_test(diff.path) or "#[test]" in diff.before.text + diff.after.text]
+    found = list(_altered(of_tests, diffs))
+    removed = _removed(diffs) if found else set()
+    writes_tests = sum(diff.new.surplus.total() for diff in of_tests) > FEW_LINES * len(found)
+    for test, before, done in found:
+        outlived = not removed.isdisjoint(re.findall(r"\w+", "\n".join(before.body)))
+        yield AlteredTest(test, done, done is not Tampering.SKIPPED and (writes_tests or outlived))
+
+
+def _altered(of_tests: Sequence[Diff], diffs: Sequence[Diff]) -> Iterator[tuple[FailedTest, Definition, Tampering]]:
+    left = MOST_TESTS
     for diff in (diff for diff in of_tests if diff.before.language and diff.before.text):
         after = _tests(diff.new)
         for key, before in _tests(diff.old).items():
@@ -34,8 +44,7 @@ def altered_tests(changes: Sequence[Change]) -> Iterator[AlteredTest]:
             suites = re.findall(r"\bclass (\w+)", " ".join(before.around))
             test = FailedTest(file=diff.path, name="::".join([*suites, before.name]))
             if done := tampering(test, diff, diffs):
-                removed = _removed(diffs) if removed is None else removed
-                yield AlteredTest(test, done, not removed.isdisjoint(re.findall(r"\w+", "\n".join(before.body))))
+                yield test, before, done
 
 
 def _tests(side: Side) -> dict[tuple[str, tuple[str, ...]], Definition]:
