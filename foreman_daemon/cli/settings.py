@@ -107,7 +107,7 @@ def trust(
         print_json({"trusted": False, "revoked": was_trusted}) if as_json else print(one_line(said))
         return
     if (file := repository_file(place.data_dir, root)) is None:
-        raise NotFound(f"there is no {root}/{REPOSITORY_FILE}; `foremand init` writes one")
+        raise NotFound(f"{root}/{REPOSITORY_FILE} is missing or empty; `foremand init` writes one where there is none")
     if file.mistakes:
         raise Invalid(f"{file.path}: {'. '.join(file.mistakes)}. It cannot be trusted until that is mended.")
     own = ConfigSource(place.data_dir).load(os.environ).settings

@@ -35,6 +35,12 @@ def _subfolder(path: str) -> str:
     return "" if normal == "." else normal
 
 
+def _unnegated(pattern: str) -> str:
+    if pattern.startswith("!"):
+        raise ValueError("a pattern cannot exclude files; list those that count")
+    return pattern
+
+
 def _distinct(entries: tuple[Any, ...]) -> tuple[Any, ...]:
     ids = [entry.id for entry in entries]
     if repeated := [name for name in ids if ids.count(name) > 1]:
@@ -86,7 +92,7 @@ class EvidenceCommand(Table):
     timeout_seconds: Positive = 120
     required: bool = False
     folder: Annotated[str, AfterValidator(_subfolder)] = ""
-    paths: tuple[Text, ...] = ()  # It runs only when the job changed one of these. With none, after any change.
+    paths: tuple[Annotated[Text, AfterValidator(_unnegated)], ...] = ()  # What must have changed. With none, any file.
     baseline: bool = False  # What fails without the job's changes too is not held against the job.
 
 

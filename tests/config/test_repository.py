@@ -78,6 +78,7 @@ def test_trust_is_of_one_content(tmp_path):
         ("required", "require", "line 20: evidence.commands[1].require: unknown key; the nearest is `required`"),
         ('id = "tests"\n', "", "line 17: evidence.commands[1].id: Field required"),
         ("required = true", 'folder = "../x"', "line 20: evidence.commands[1].folder: expected a folder inside"),
+        ("required = true", 'paths = ["!docs"]', "line 20: evidence.commands[1].paths[1]: a pattern cannot exclude"),
         ('"test"]', '"test]', "line 19"),
     ],
 )

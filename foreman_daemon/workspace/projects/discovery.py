@@ -1,5 +1,6 @@
 """The checks of each project in a repository, with the paths that each answers for."""
 
+import fnmatch
 import glob
 import os
 import re
@@ -79,7 +80,11 @@ def _name(project: _Project, way: Way, checked: Sequence[_Project]) -> str:
 def _paths(project: _Project, projects: Sequence[_Project], checked: Sequence[_Project]) -> tuple[str, ...]:
     """With the projects that it depends on. A project that is alone at the top answers for every file."""
     if not project.folder.path:
-        return project.kind.files if any(other.kind not in (project.kind, MAKE) for other in checked) else ()
+        others = {other.kind for other in checked} - {project.kind, MAKE}
+        if project.kind is MAKE or not others:
+            return ()
+        alone = _top_folders(project, project.kind.files) - _top_folders(project, [p for k in others for p in k.files])
+        return (*project.kind.files, *(f"{glob.escape(folder)}/**" for folder in sorted(alone)))
     needed = [project]
     for each in needed:
         written = each.folder.text(*each.kind.manifests)
@@ -89,3 +94,11 @@ def _paths(project: _Project, projects: Sequence[_Project], checked: Sequence[_P
                 needed.append(other)
     folders = [each.folder.path for each in needed]
     return tuple(f"{glob.escape(path)}/**" for path in folders if path) + project.kind.files * ("" in folders)
+
+
+def _top_folders(project: _Project, patterns: Sequence[str]) -> set[str]:
+    """Those that hold such a file. The data beside a language's code belongs to it too."""
+    wanted = re.compile("|".join(map(fnmatch.translate, patterns)))
+    return {
+        path.partition("/")[0] for path in project.folder.files if "/" in path and wanted.match(os.path.basename(path))
+    }

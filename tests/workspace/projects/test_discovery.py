@@ -77,7 +77,8 @@ def test_a_task_that_rewrites_files_is_not_tried(tmp_path):
 
 def test_two_languages_in_one_folder_answer_for_their_own_files(tmp_path):
     python, node = found(tmp_path, TEST | {"package.json": package()})
-    assert (python.id, node.id) == ("python-tests", "node-tests") and "*.py" in set(python.paths) - set(node.paths)
+    assert (python.id, node.id) == ("python-tests", "node-tests")
+    assert {"*.py", "tests/**"} <= set(python.paths) - set(node.paths)
 
 
 def test_init_keeps_what_fails_leaves_out_what_cannot_run_and_overwrites_nothing(shared):

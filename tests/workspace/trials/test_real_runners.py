@@ -18,7 +18,8 @@ pytestmark = pytest.mark.hosts
 def python(machine, layout='package-dir = {"" = "src"}'):
     files = {
         ".gitignore": ".venv/\n*.egg-info/\n__pycache__/\n",
-        "pyproject.toml": '[project]\nname = "shop"\nversion = "1"\n'
+        "pyproject.toml": '[build-system]\nrequires = ["setuptools"]\nbuild-backend = "setuptools.build_meta"\n'
+        '[project]\nname = "shop"\nversion = "1"\n'
         f'[tool.setuptools]\npackages = ["shop"]\n{layout}\n',
         "src/shop/__init__.py": "def total(a, b):\n    return a + b\n",
         "tests/test_shop.py": "import shop\ndef test_total(): assert shop.total(1, 2) == 3\ndef test_old(): assert 0\n",

@@ -97,7 +97,9 @@ def _read_as(runner: Runner, text: str) -> Report | None:
         failing=failing,
         passing=tuple(map(_named, matches(runner.passing, text))),
         empty=outcome == "unknown",
-        stopped_early=outcome == "failed" and any(sign in text for sign in runner.stopped),
+        stopped_early=outcome == "failed"
+        and any(sign in text for sign in runner.stopped)
+        and not any(sign in text for sign in runner.went_on),
         skipped=counts["skipped"],
         deselected=counts["deselected"],
     )

@@ -64,6 +64,7 @@ RUNNERS = (
         red=r"error: could not compile `.*test|error: test (?:run )?failed",
         empty=r"error: no test target named",
         stopped=("Cancelling due to", "error: test failed, to rerun"),
+        went_on=(" target failed:", " targets failed:"),
     ),
     Runner(
         "maven",

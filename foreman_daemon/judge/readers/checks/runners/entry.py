@@ -30,5 +30,6 @@ class Runner(NamedTuple):
     mistyped: str = ""  # A label that names no test, which the runner reports as one failure.
     noise: str = ""  # A list of tests that looks like the list of failures.
     stopped: tuple[str, ...] = ()  # Words with which it gives up at a failure.
+    went_on: tuple[str, ...] = ()  # Words which show that it did not, after all.
     needs_summary: bool = False  # Without one, its other lines could be anybody's.
     summary_decides: bool = False  # With one, `red` is a retry or a test's own output.
