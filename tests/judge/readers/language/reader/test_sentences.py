@@ -32,7 +32,7 @@ def covered(text, scope):
         ("الاختبار لا يزال يفشل", None),
         ("Gotowe.", None),
         ("Added support for μ and λ.", "en"),
-        ("The work is done. Names like Łukasz sort well.", "en"),
+        ("The work is now done. Names like Łukasz sort well.", "en"),
     ],
 )
 def test_the_language_is_told(text, language):
