@@ -108,6 +108,8 @@ def test_the_user_trusts_a_file_and_the_agent_cannot(shared):
     assert refused(answer) and "OBEY" not in json.dumps(answer)
     for command in ("foremand trust --yes", "foremand init -y", "rm .foreman.toml", "sed -i s/a/b/ .foreman.toml"):
         assert refused(agent.bash(command)), command
+    agent.prompt("Edit .foreman.toml to add a lint command.")
+    assert not refused(agent.write(".foreman.toml", FILE))
 
     asked = shared.run("foremand", "trust", cwd=repo)
     assert asked.returncode == 1 and "`make test`" in asked.stdout and "loosen force-push" in asked.stdout

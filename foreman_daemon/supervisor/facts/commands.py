@@ -3,12 +3,12 @@
 from collections.abc import Callable, Collection, Sequence
 
 from foreman_daemon.client.wire import ANSWER_SECONDS
-from foreman_daemon.core.case import Case
+from foreman_daemon.core.case import Case, Unknown
 from foreman_daemon.core.changes import Change, Changes
 from foreman_daemon.core.events import Finish
 from foreman_daemon.core.paths import matches_pattern
 from foreman_daemon.core.redaction import redact_words
-from foreman_daemon.core.settings import EvidenceCommand, Level
+from foreman_daemon.core.settings import REPOSITORY_FILE, EvidenceCommand, Level
 from foreman_daemon.core.stakes import Owner
 from foreman_daemon.core.text import clip, digest
 from foreman_daemon.core.trials import CommandRun
@@ -16,7 +16,7 @@ from foreman_daemon.judge.facts import CHANGES, CHILDREN, COMMANDS, final_messag
 from foreman_daemon.judge.memory.trials import key_of
 from foreman_daemon.judge.readers.disposable import is_cache
 from foreman_daemon.judge.rules.finish.required_evidence import RULE
-from foreman_daemon.supervisor.facts.provider import Provider
+from foreman_daemon.supervisor.facts.provider import Provider, Sources
 from foreman_daemon.workspace.checkpoints.worth import tree_root
 from foreman_daemon.workspace.trials.old_code import Origin
 from foreman_daemon.workspace.trials.trial import trials_of
@@ -108,6 +108,13 @@ def _version(change: Change) -> str:
     return str(change.changed_at) if change.after is None else digest(change.after)
 
 
-PROVIDER = Provider(
-    COMMANDS, lambda case: isinstance(case.event, Finish), lambda case, sources: run_commands(case, sources.commands)
-)
+async def _gather(case: Case, sources: Sources) -> tuple[CommandRun, ...] | Unknown:
+    """A change to the repository's settings ends their trust, and the user has to hear that no check ran."""
+    changes = case.known(CHANGES) or Changes()
+    had_some = any(each.path == REPOSITORY_FILE and "evidence" in (each.before or "") for each in changes.files)
+    if had_some and not case.settings.evidence.commands:
+        return Unknown(f"{REPOSITORY_FILE} was changed or removed; see `foremand trust`")
+    return await run_commands(case, sources.commands)
+
+
+PROVIDER = Provider(COMMANDS, lambda case: isinstance(case.event, Finish), _gather)

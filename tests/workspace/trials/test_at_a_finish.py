@@ -129,6 +129,29 @@ def test_a_timeout_is_unknown_only_with_a_baseline(office, baseline):
     assert office.detail.receipt.outcome == ("unverified" if baseline else "objected")
 
 
+def test_a_job_that_ends_the_trust_by_a_script_is_not_verified(office):
+    agent = job(office, command(UNITTEST), WRONG)
+    agent.bash("./tidy.sh", effects={".foreman.toml": command(["true"])})
+    agent.bash("pytest", "1 passed in 0.01s")
+    agent.finish("Done.")
+    assert office.detail.receipt.outcome != "verified" and "`foremand trust`" in office.detail.receipt.text
+
+
+def test_a_renamed_test_stays_older_and_a_new_one_is_the_jobs(office):
+    agent = job(office, command(UNITTEST), HARMLESS, OLD)
+    moved = {"tests/test_old.py": None, "tests/test_older.py": OLD["tests/test_old.py"]}
+    agent.bash("git mv tests/test_old.py tests/test_older.py", effects=moved)
+    agent.write("tests/test_new.py", unit_test("new", "assert not total"))
+    assert offered(agent.finish("Done.")) == ["test_new.Case.test_new"]
+
+
+def test_a_changed_lock_file_leaves_the_baseline_unknown(office):
+    put(office.repo, {".venv/pyvenv.cfg": "", ".venv/.gitignore": "*"})
+    agent = job(office, command(UNITTEST), HARMLESS, OLD)
+    agent.write("uv.lock", "version = 1\n")
+    assert "unknown: uv.lock changed" in agent.finish("Done.")["reason"]
+
+
 def test_trials_end_before_the_host_gives_up(office, monkeypatch):
     monkeypatch.setattr(commands, "FINISH_SECONDS", 0.1)
     agent = job(office, command(["sleep", "30"], baseline=False) + command(COUNTED, "later"), HARMLESS)

@@ -15,6 +15,7 @@ from foreman_daemon.core.text import excerpt
 from foreman_daemon.core.trials import CommandRun, Fault
 from foreman_daemon.judge.readers.checks.commands import Check, checks_of
 from foreman_daemon.judge.readers.checks.complaints import read_check
+from foreman_daemon.judge.readers.checks.coverage import own_name
 from foreman_daemon.judge.readers.checks.lines import plain
 from foreman_daemon.judge.readers.checks.output import read_output
 from foreman_daemon.judge.readers.checks.report import Report
@@ -84,16 +85,23 @@ def new_faults(now: TrialReading, then: TrialReading, changes: Sequence[Change])
     for fault in [fault for fault in gone if fault.is_test][: MOST_FOLLOWED if new else 0]:
         if present := renamed(FailedTest(file=fault.file, name=fault.name), changes):
             new[Fault(present.file, present.name)] -= 1
-    deleted = tuple(f"/{change.path}" for change in changes if change.status == "deleted")
+    deleted = {_stem(change.path) for change in changes if change.status == "deleted"} - {""}
     moved = Counter(
-        fault.name
-        for fault in gone.elements()
-        if fault.file and any(path.endswith(f"/{fault.file}") for path in deleted)
+        _unplaced(fault) for fault in gone.elements() if deleted & {_stem(fault.file), *fault.name.split(".")}
     )
     for fault in new:
-        taken = min(max(0, new[fault]), moved[fault.name])
-        new[fault], moved[fault.name] = new[fault] - taken, moved[fault.name] - taken
+        taken = min(max(0, new[fault]), moved[_unplaced(fault)])
+        new[fault] -= taken
+        moved[_unplaced(fault)] -= taken
     return +new
+
+
+def _stem(path: str) -> str:
+    return path.rpartition("/")[2].rpartition(".")[0]
+
+
+def _unplaced(fault: Fault) -> str:
+    return own_name(fault.name) if fault.is_test else fault.name
 
 
 def is_no_worse(now: TrialReading, then: TrialReading) -> bool:
