@@ -185,7 +185,7 @@ def test_ordinary_calls_start_no_process_and_keep_the_state_small(world, monkeyp
     for command in (
         "pytest > out",
         "sed -i s/a/b/ README.md",
-        "git add -A && git commit -m x",
+        "git add -A && git push",
         "cp README.md b",
         "make",
     ):
