@@ -27,7 +27,7 @@ async def _caller(
     request: Request, session_id: Annotated[str, Query(max_length=1000)] = "default", client: str = "pi"
 ) -> AsyncIterator[Caller]:
     key = SessionKey(client, session_id)
-    async with services(request).crew.caller(key, caller_variables(request), peer_pid(request)) as caller:
+    async with services(request).crew.caller(key, caller_variables(request), peer_pid(request.scope)) as caller:
         yield caller
 
 
@@ -133,7 +133,7 @@ async def schema(body: SchemaSource, request: Request) -> Json:
 async def answer(body: Answer, request: Request) -> Json:
     """Judge the structured answer of a Pi run as its finish. The reply is that of a hook."""
     found, variables = services(request), caller_variables(request)
-    run = await found.crew.run_behind(variables, peer_pid(request))
+    run = await found.crew.run_behind(variables, peer_pid(request.scope))
     if run and run.agent.session_id == body.session_id:
         verdict = await run.hear_answer(body.data, body.reason)
     else:

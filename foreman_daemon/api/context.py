@@ -5,12 +5,16 @@ import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
-from fastapi import Request
+from starlette.types import Scope
 
 from foreman_daemon.core.errors import Invalid
 from foreman_daemon.crew.engine import Crew
 from foreman_daemon.supervisor.supervisor import Supervisor
+
+if TYPE_CHECKING:
+    from fastapi import Request
 
 
 @dataclass
@@ -20,14 +24,18 @@ class Services:
     started_at: float = field(default_factory=time.time)
 
 
-def services(request: Request) -> Services:
+def services(request: "Request") -> Services:
     found: Services = request.app.state.services
     return found
 
 
-def caller_variables(request: Request) -> Mapping[str, str]:
+def caller_variables(request: "Request") -> Mapping[str, str]:
+    return variables_in(request.scope)
+
+
+def variables_in(scope: Scope) -> Mapping[str, str]:
     """The caller's environment: `NAME=value` entries joined by NUL, in hex. Without the header, the daemon's own."""
-    header = request.headers.get("x-foreman-env")
+    header = dict(scope["headers"]).get(b"x-foreman-env")
     return _OWN if header is None else _decoded(header)
 
 
@@ -35,9 +43,9 @@ _OWN = dict(os.environ)
 
 
 @lru_cache(maxsize=32)
-def _decoded(header: str) -> Mapping[str, str]:
+def _decoded(header: bytes) -> Mapping[str, str]:
     try:
-        entries = os.fsdecode(bytes.fromhex(header)).split("\0")
+        entries = os.fsdecode(bytes.fromhex(header.decode())).split("\0")
     except ValueError:
         raise Invalid("the x-foreman-env header is not hexadecimal") from None
     return {name: value for name, _, value in (entry.partition("=") for entry in entries) if name}

@@ -1,17 +1,17 @@
 """What every request passes through: the version check, the size limit and the wording of failures."""
 
 import asyncio
+import json
 import logging
 import re
 import sqlite3
 from typing import Protocol
 
-from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from foreman_daemon.api.errors import fault
 from foreman_daemon.client.wire import BODY_LIMIT, STEPPING_DOWN
 from foreman_daemon.core.errors import ForemanError, TooLarge
+from foreman_daemon.core.text import excerpt
 from foreman_daemon.store.schema import is_damage
 from foreman_daemon.version import VERSION
 
@@ -57,14 +57,14 @@ class Gate:
 
                 return await self._app(scope, replayed, watched_send)
             status, detail = STEPPING_DOWN, "this daemon is stopping and did nothing; start another and send it again"
-        except ClientDisconnect:
+        except _HungUp:
             return None
         except (Exception, asyncio.CancelledError) as error:
             status, detail = self._explain(error)
         finally:
             self._process.open_requests -= 1
             self._process.note_activity()
-        return None if started else await fault(status, detail)(scope, receive, send)
+        return None if started else await reply(send, status, _fault(detail))
 
     def _explain(self, error: BaseException) -> tuple[int, str]:
         if isinstance(error, ForemanError):
@@ -79,6 +79,21 @@ class Gate:
         return 500, f"internal error ({type(error).__name__}: {error}); see foremand.log in the data directory"
 
 
+async def reply(send: Send, status: int, body: bytes) -> None:
+    headers = [(b"content-length", b"%d" % len(body)), (b"content-type", b"application/json")]
+    await send({"type": "http.response.start", "status": status, "headers": headers})
+    await send({"type": "http.response.body", "body": body})
+
+
+def _fault(detail: str) -> bytes:
+    line = " ".join(excerpt(detail, 4000).split())
+    return json.dumps({"detail": line}, ensure_ascii=False, separators=(",", ":")).encode("utf-8", "replace")
+
+
+class _HungUp(Exception):
+    pass
+
+
 class Stalled(ForemanError):
     status = 408
 
@@ -91,7 +106,7 @@ async def _whole_body(receive: Receive) -> Message:
             while more:
                 message = await receive()
                 if message["type"] == "http.disconnect":
-                    raise ClientDisconnect
+                    raise _HungUp
                 more, size = message.get("more_body", False), size + len(message["body"])
                 if size <= BODY_LIMIT:
                     chunks.append(message["body"])

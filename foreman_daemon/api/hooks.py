@@ -5,19 +5,17 @@ from typing import Annotated
 
 from fastapi import APIRouter, Path, Request, Response
 from pydantic import BaseModel
-from starlette.types import ASGIApp, Receive, Scope, Send
 
 from foreman_daemon.api.context import caller_variables, services
 from foreman_daemon.api.errors import Fault
+from foreman_daemon.api.shortcut import HOOKS, answer_hook
 from foreman_daemon.hosts.bridge_protocol import PiAnswer
 from foreman_daemon.hosts.registry import HOSTS
-from foreman_daemon.supervisor.identity import Delivery
 from foreman_daemon.supervisor.problems import problems_of
 from foreman_daemon.version import VERSION
 
 router = APIRouter()
 
-_PREFIX = "/v1/hooks/"
 _CLIENT = {"name": "client", "in": "path", "required": True, "schema": {"type": "string", "enum": list(HOSTS)}}
 _BODY = {
     "required": True,
@@ -27,7 +25,7 @@ _BODY = {
 
 
 @router.post(
-    _PREFIX + "{client}",
+    HOOKS + "{client}",
     response_model=PiAnswer,
     responses={
         200: {"description": "The answer, in the client's own format. This is that of `pi` and `pi-durable`."},
@@ -40,24 +38,8 @@ _BODY = {
 )
 async def hook(request: Request) -> Response:
     """Judge one event. The body and the answer are exactly those of `foreman hook`."""
-    client = request.scope["path"].removeprefix(_PREFIX)
-    delivery = Delivery(
-        request.headers.get("x-foreman-request", ""), "x-foreman-resent" in request.headers, request.receive
-    )
-    answer = await services(request).supervisor.hook(client, await request.body(), caller_variables(request), delivery)
-    return Response(answer, media_type="application/json")
-
-
-class Shortcut:
-    """Takes a hook straight to its route. FastAPI's routing and dependencies would be a fifth of its time."""
-
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        is_hook = scope["method"] == "POST" and scope["path"].startswith(_PREFIX)
-        handler = await hook(Request(scope, receive)) if is_hook else self._app
-        await handler(scope, receive, send)
+    # It describes the route. A request is answered in the same way by `Shortcut`, before it gets here.
+    return Response(await answer_hook(services(request), request.scope, request.receive), media_type="application/json")
 
 
 class Allowed(BaseModel):

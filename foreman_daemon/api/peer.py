@@ -5,7 +5,7 @@ import socket
 import sys
 from contextlib import suppress
 
-from fastapi import Request
+from starlette.types import Scope
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 # Each gives the pid first. Python has no names for macOS's SOL_LOCAL and LOCAL_PEERPID.
@@ -22,5 +22,5 @@ class PeerProtocol(HttpToolsProtocol):
             self.client = ("pid", int.from_bytes(credentials[:4], sys.byteorder))
 
 
-def peer_pid(request: Request) -> int | None:
-    return request.client.port if request.client else None
+def peer_pid(scope: Scope) -> int | None:
+    return scope["client"][1] if scope.get("client") else None

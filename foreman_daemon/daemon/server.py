@@ -15,9 +15,10 @@ from pathlib import Path
 import uvicorn
 import uvloop
 
-from foreman_daemon.api.app import create_app
 from foreman_daemon.api.context import Services
+from foreman_daemon.api.gate import Gate
 from foreman_daemon.api.peer import PeerProtocol
+from foreman_daemon.api.shortcut import Shortcut
 from foreman_daemon.client.launch import BACKLOG
 from foreman_daemon.client.layout import Layout
 from foreman_daemon.crew.engine import Crew
@@ -58,13 +59,15 @@ async def _serve(layout: Layout, lock: int, listener: socket.socket) -> None:
         for problem in supervisor.configs.load(os.environ).problems:
             log.warning("%s", problem)
         await services.crew.recover()
-        server = _Server(_config(services, daemon_lock))
+        shortcut = Shortcut(services)
+        server = _Server(_config(Gate(shortcut, daemon_lock)))
         sys.setswitchinterval(0.001)  # A hook waits this long, at each of its turns, for a thread that is computing.
         gc.freeze()
         gc.enable()
         serving = asyncio.create_task(server.serve([listener]))
         serving.add_done_callback(lambda _: daemon_lock.step_down("the server ended"))
-        chores = [asyncio.create_task(upkeep.watch(services, daemon_lock)), asyncio.create_task(upkeep.sweep(services))]
+        work = upkeep.watch(services, daemon_lock), upkeep.sweep(services), upkeep.load_routes(shortcut)
+        chores = [asyncio.create_task(each) for each in work]
         await daemon_lock.ended.wait()
         for chore in chores:
             chore.cancel()
@@ -78,9 +81,9 @@ async def _serve(layout: Layout, lock: int, listener: socket.socket) -> None:
         schema.set_aside(Path(layout.database))
 
 
-def _config(services: Services, daemon_lock: DaemonLock) -> uvicorn.Config:
+def _config(app: Gate) -> uvicorn.Config:
     return uvicorn.Config(
-        create_app(services, daemon_lock),
+        app,
         http=PeerProtocol,
         ws="none",
         lifespan="off",

@@ -6,6 +6,7 @@ import os
 import time
 
 from foreman_daemon.api.context import Services
+from foreman_daemon.api.shortcut import Shortcut
 from foreman_daemon.core.clock import steady_time
 from foreman_daemon.core.settings import Settings
 from foreman_daemon.daemon.lock import DaemonLock
@@ -26,6 +27,12 @@ async def watch(services: Services, daemon_lock: DaemonLock) -> None:
         if 0 < limit <= daemon_lock.idle_seconds():
             daemon_lock.step_down(f"idle for {limit:g} s")
         await asyncio.sleep(TICK_SECONDS)
+
+
+async def load_routes(shortcut: Shortcut) -> None:
+    """So that the first `status` need not wait for them."""
+    await asyncio.sleep(TICK_SECONDS)  # The caller that started the daemon goes first.
+    await shortcut.routes()
 
 
 async def sweep(services: Services) -> None:
