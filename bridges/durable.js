@@ -3,7 +3,7 @@
 import { createHash } from "node:crypto";
 import { resolve } from "node:path";
 import { Conversation } from "./lib/conversation.js";
-import { Daemon, Paused } from "./lib/daemon.js";
+import { Daemon, PAUSED, Paused } from "./lib/daemon.js";
 import { BRIEF_WAIT_MS, createHook, denial, failure, NO_TEXT, refuses } from "./lib/hook.js";
 import { isPaused } from "./lib/shim.js";
 import { plain, textOf } from "./lib/text.js";
@@ -232,6 +232,8 @@ class Bridge {
     if (!this.#options.socketPath && isPaused(this.#options)) return;
     const route = `/v1/sessions/${encodeURIComponent(this.#sessionId(at))}?client=pi-durable`;
     const limits = { signal: at.signal, timeoutMs: BRIEF_WAIT_MS };
+    const { cwd = this.#options.cwd } = await at.view();
+    if (await this.#daemon.isPausedIn(resolve(cwd), limits)) return this.#notify(PAUSED);
     const session = await this.#daemon.ask("GET", route, undefined, limits).catch(() => ({}));
     const { receipt_text: text } = /** @type {{receipt_text?: string}} */ (session);
     if (text) console.error(plain(text));

@@ -78,9 +78,9 @@ class Bridge {
    * @param {Pi.ExtensionContext} ctx
    */
   start({ type, reason }, ctx) {
-    this.#screen.open(ctx);
+    const opened = this.#screen.open(ctx);
     const started = this.#ask(ctx, { type, reason }, AbortSignal.timeout(BRIEF_WAIT_MS));
-    this.#starting = Promise.allSettled([started]).then(() => this.#screen.refresh(ctx, "all"));
+    this.#starting = Promise.allSettled([opened, started]).then(() => this.#screen.refresh(ctx, "all"));
   }
 
   /**

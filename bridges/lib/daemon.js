@@ -3,7 +3,7 @@
 import { randomUUID } from "node:crypto";
 import { request } from "node:http";
 import { TIMEOUT_MS, within } from "./deadline.js";
-import { runShim, usualSocket } from "./shim.js";
+import { hasLocalPauses, runShim, usualSocket } from "./shim.js";
 import { objectIn, readAll } from "./text.js";
 
 /**
@@ -12,7 +12,7 @@ import { objectIn, readAll } from "./text.js";
  * @typedef {{status: number, text: string}} Reply
  */
 
-export const PAUSED = "the supervisor is paused, and checks nothing until `foremand resume`";
+export const PAUSED = "the supervisor is paused, and checks nothing here. `foremand resume` ends the pause";
 const REPLY_MIB = 16;
 const VERSION = "1.0.0";
 const MOST_SENDS = 4;
@@ -90,6 +90,18 @@ export class Daemon {
       return reply.text;
     }
     throw new Error(`no daemon answers on ${this.#socket}`);
+  }
+
+  /**
+   * Whether the repository around `cwd` has a pause of its own. Never rejects.
+   * @param {string} cwd
+   * @param {Limits} limits
+   */
+  async isPausedIn(cwd, limits) {
+    if (!hasLocalPauses(this.#options)) return false;
+    const route = `/v1/health?${new URLSearchParams({ cwd })}`;
+    const health = await this.ask("GET", route, undefined, limits).catch(() => ({}));
+    return /** @type {{paused?: boolean}} */ (health).paused === true;
   }
 
   /** @param {AbortSignal} signal */

@@ -44,8 +44,8 @@ export class Screen {
    * Headless there is no status line to show a pause.
    * @param {Context} ctx
    */
-  open(ctx) {
-    if (!ctx.hasUI && isPaused(this.#options)) this.tell(ctx, PAUSED, "warning");
+  async open(ctx) {
+    if (!ctx.hasUI && (await this.#isPaused(ctx))) this.tell(ctx, PAUSED, "warning");
   }
 
   /**
@@ -113,7 +113,7 @@ export class Screen {
    * @returns {Promise<{line: string, session?: Session}>}
    */
   async #look(ctx, scope) {
-    if (isPaused(this.#options)) return { line: "paused (foremand resume)" };
+    if (await this.#isPaused(ctx)) return { line: "paused (foremand resume)" };
     try {
       if (scope === "all") this.#mode = /** @type {{mode?: string}} */ (await this.#get("/v1/status")).mode;
       const route = `/v1/sessions/${encodeURIComponent(ctx.sessionManager.getSessionId())}?client=pi`;
@@ -123,6 +123,11 @@ export class Screen {
       if (error instanceof Fault && error.status === 404) return { line: "not watching here" };
       return { line: "no answer (foremand doctor)" };
     }
+  }
+
+  /** @param {Context} ctx */
+  async #isPaused({ cwd }) {
+    return isPaused(this.#options) || this.#daemon.isPausedIn(cwd, { signal: this.#closed.signal, timeoutMs: LOOK_MS });
   }
 
   /** @param {string} route */

@@ -2,7 +2,7 @@
 
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { accessSync, constants, existsSync, realpathSync, statSync } from "node:fs";
+import { accessSync, constants, existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, dirname, isAbsolute, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -37,11 +37,24 @@ function inDataDir({ dataDir }, name) {
 }
 
 /**
- * While paused the shim answers `{}`, as it does for work that it has checked. Only the marker tells them apart.
+ * While paused the shim answers `{}`, as it does for work that it has checked. Only these files tell them apart.
  * @param {BridgeOptions} options
  */
 export function isPaused(options) {
-  return existsSync(inDataDir(options, "paused"));
+  if (existsSync(inDataDir(options, "paused"))) return true;
+  try {
+    return Number(readFileSync(inDataDir(options, "paused-until"), "utf8")) > Date.now() / 1000;
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * Whether some repository may have a pause of its own. The daemon knows which.
+ * @param {BridgeOptions} options
+ */
+export function hasLocalPauses(options) {
+  return existsSync(inDataDir(options, "paused-repositories"));
 }
 
 /**

@@ -19,7 +19,7 @@ class Spent(BaseModel):
 
 class JudgeStatus(BaseModel):
     in_force: str = "embedded"  # Or the provider's name.
-    summary: str = "embedded judge alone"  # One line, with any outage or spent budget.
+    summary: str = "built-in rules only; nothing leaves this machine"  # One line, with any outage or spent budget.
     today: Spent = Spent()
 
 
@@ -36,16 +36,16 @@ async def judge_status(database: Database, settings: Settings, variables: Mappin
     if model is None:
         if not used.requests:
             return JudgeStatus()
-        summary = "embedded judge alone with these variables; agents that have a key have asked a model today"
+        summary = "built-in rules only in this shell; agents that have a key have asked a model today"
         return JudgeStatus(summary=summary, today=_spent(used, limit))
     trouble = model.endpoint.fault
     if used.requests >= limit:
         trouble = str(budgets.BudgetSpent("requests_per_day", limit, ""))
     elif outage := await budgets.outage_of(database, model.endpoint.id):
         trouble = f"at {time.strftime('%Y-%m-%d %H:%M', time.localtime(outage.at))}, {outage.error}"
-    summary = f"{model.provider.title} ({model.name}) beside the embedded judge"
+    summary = f"{model.provider.title} ({model.name}) beside the built-in rules"
     if trouble:
-        summary = f"{model.provider.title} ({model.name}) is unavailable, so the embedded judge works alone: {trouble}"
+        summary = f"{model.provider.title} ({model.name}) is unavailable, so only the built-in rules apply: {trouble}"
     return JudgeStatus(in_force=model.provider.name, summary=summary, today=_spent(used, limit))
 
 

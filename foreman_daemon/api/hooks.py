@@ -3,12 +3,13 @@
 import asyncio
 from typing import Annotated
 
-from fastapi import APIRouter, Path, Request, Response
+from fastapi import APIRouter, Path, Query, Request, Response
 from pydantic import BaseModel
 
 from foreman_daemon.api.context import caller_variables, services
 from foreman_daemon.api.errors import Fault
 from foreman_daemon.api.shortcut import HOOKS, answer_hook
+from foreman_daemon.client.pauses import pause_at
 from foreman_daemon.hosts.bridge_protocol import PiAnswer
 from foreman_daemon.hosts.registry import HOSTS
 from foreman_daemon.supervisor.problems import problems_of
@@ -62,9 +63,10 @@ class Health(BaseModel):
 
 
 @router.get("/v1/health")
-async def health(request: Request) -> Health:
-    """Answers as soon as the daemon is ready for hooks."""
+async def health(request: Request, cwd: Annotated[str, Query(pattern=r"^[^\x00]*$")] = "") -> Health:
+    """Answers as soon as the daemon is ready for hooks. With `cwd`, `paused` also counts a pause of that repository."""
     supervisor = services(request).supervisor
     config = await supervisor.extensions.extended(supervisor.configs.load(caller_variables(request)))
     problems = await asyncio.to_thread(problems_of, supervisor.layout, config)
-    return Health(version=VERSION, paused=supervisor.layout.paused, problems=problems)
+    paused = pause_at(supervisor.layout, cwd) is not None if cwd else supervisor.layout.paused
+    return Health(version=VERSION, paused=paused, problems=problems)

@@ -8,6 +8,8 @@ from fastapi.responses import StreamingResponse
 from starlette.convertors import PathConvertor, register_url_convertor
 
 from foreman_daemon.api.context import caller_variables, services
+from foreman_daemon.api.digest import digest_of
+from foreman_daemon.api.digest.views import Digest
 from foreman_daemon.api.errors import Fault
 from foreman_daemon.api.inspector import PAGE, DecisionPage, Explanation, Inspector, SessionPage, SessionView, Status
 from foreman_daemon.api.stream import decision_events
@@ -36,6 +38,12 @@ def _inspector(request: Request) -> Inspector:
 async def status(request: Request) -> Status:
     """The daemon, the judge in force, faults in the settings, recent sessions and subagents."""
     return await _inspector(request).status(os.getpid(), services(request).started_at)
+
+
+@router.get("/v1/digest")
+async def digest(request: Request, since: Annotated[float, Query(ge=0, allow_inf_nan=False)]) -> Digest:
+    """The jobs since then by repository, what still needs attention, and a count by rule."""
+    return await digest_of(services(request).supervisor.database, since)
 
 
 @router.get("/v1/sessions")

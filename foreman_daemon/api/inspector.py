@@ -5,13 +5,16 @@ from dataclasses import dataclass
 from pydantic import BaseModel, Field
 
 from foreman_daemon.advisors.status import JudgeStatus, SessionBudget, judge_status, session_budgets
+from foreman_daemon.api.digest import concerns_since
+from foreman_daemon.api.digest.views import Concern
+from foreman_daemon.client import pauses
 from foreman_daemon.client.layout import Layout
 from foreman_daemon.config.source import Config
 from foreman_daemon.core.errors import Conflict, NotFound
 from foreman_daemon.core.events import SessionKey
 from foreman_daemon.core.receipt import Receipt
 from foreman_daemon.core.session import Phase, Session
-from foreman_daemon.core.text import clip, listing
+from foreman_daemon.core.text import clip, listing, storable
 from foreman_daemon.crew.status import AgentLine, crew_status
 from foreman_daemon.judge.rules import RULES
 from foreman_daemon.store import browsing
@@ -23,6 +26,7 @@ from foreman_daemon.version import VERSION
 
 PAGE = 100
 JOB_SHOWN = 1000
+LOOK_BACK_SECONDS = 86400  # From the latest event, for what earlier jobs have left.
 
 
 class SessionView(BaseModel):
@@ -36,6 +40,7 @@ class SessionView(BaseModel):
     ended: bool
     steps: int = Field(description="Tool calls so far.")
     job: str = Field(description="What the user asked for, shortened.")
+    jobs: int = Field(0, description="How many it has had, with this one.")
     phase: Phase
     tests: str
     receipt: Receipt | None = Field(description="Of the current work, once it has reached a finish.")
@@ -50,6 +55,11 @@ class SessionPage(BaseModel):
     next: int | None = Field(description="The `offset` of the next page.")
 
 
+class PauseView(BaseModel):
+    repository: str | None = Field(description="Null for everywhere.")
+    until: float | None = Field(description="Null for until `foremand resume`.")
+
+
 class Status(BaseModel):
     running: bool
     pid: int | None
@@ -57,13 +67,15 @@ class Status(BaseModel):
     version: str
     started_at: float | None
     data_dir: str
-    paused: bool
+    paused: bool = Field(description="Everywhere.")
+    pauses: list[PauseView] = []
     mode: str
     problems: list[str]
     judge: JudgeStatus
     sessions: list[SessionView] = Field(description=f"The {PAGE} most recently seen, the latest first.")
     sessions_total: int
     agents: list[AgentLine]
+    earlier: list[Concern] = Field([], description="What jobs before each session's latest have left, in the last day.")
 
 
 class DecisionPage(BaseModel):
@@ -92,13 +104,25 @@ class Inspector:
             started_at=started_at,
             data_dir=self.layout.data_dir,
             paused=self.layout.paused,
+            pauses=[
+                PauseView(repository=each.repository and storable(each.repository), until=each.until)
+                for each in pauses.in_force(self.layout)
+            ],
             mode=settings.mode,
             problems=problems_of(self.layout, self.config),
             judge=await judge_status(self.database, settings, variables),
             sessions=page.sessions,
             sessions_total=page.total,
             agents=await crew_status(self.database),
+            earlier=await self._earlier(page.sessions),
         )
+
+    async def _earlier(self, shown: list[SessionView]) -> list[Concern]:
+        begun = [each.started_at for each in shown if each.jobs > 1]
+        if not begun:
+            return []
+        concerns = await concerns_since(self.database, max(min(begun), shown[0].seen_at - LOOK_BACK_SECONDS))
+        return [concern for concern in concerns if concern.earlier]
 
     async def sessions(self, session: str = "", client: str = "", limit: int = PAGE, offset: int = 0) -> SessionPage:
         found = await browsing.recent_sessions(self.database, limit, offset, session, client)
@@ -124,15 +148,21 @@ class Inspector:
                 **session.model_dump(include={"cwd", "root", "parent", "started_at", "seen_at", "ended"}),
                 steps=session.step,
                 job=clip(session.job.text, JOB_SHOWN),
+                jobs=session.job.number,
                 phase=session.work.phase,
                 tests=session.ledger.state(),
                 receipt=session.work.receipt,
-                receipt_text=shown_receipt(session.work.receipt, self.config.settings),
+                receipt_text=self._receipt_text(session),
                 last_objection=objections.get(session.row),
                 budget=budgets.get(session.row),
             )
             for session in found
         ]
+
+    def _receipt_text(self, session: Session) -> str:
+        """During a pause no finish is judged, and a host would show the last job's receipt for the present one."""
+        text = shown_receipt(session.work.receipt, self.config.settings)
+        return "" if text and pauses.pause_at(self.layout, session.cwd) else text
 
     async def decisions(self, selection: DecisionFilter, before: int | None = None, limit: int = PAGE) -> DecisionPage:
         below = browsing.LAST_ID if before is None else before

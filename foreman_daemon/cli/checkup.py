@@ -14,6 +14,7 @@ from functools import partial
 from pathlib import Path
 
 from foreman_daemon.cli.common import ask
+from foreman_daemon.client import pauses
 from foreman_daemon.client.launch import holder
 from foreman_daemon.client.layout import Layout, NoAnswer
 from foreman_daemon.client.wire import ANSWER_SECONDS, START_SECONDS
@@ -102,8 +103,14 @@ def _data(layout: Layout) -> Iterator[Diagnosis]:
     else:
         layout.prepare()
         yield Diagnosis("data", "ok", f"{folder} is private")
-    if layout.paused:
-        yield Diagnosis("paused", "fault", "supervision is paused, so every hook answers {}", "Run `foremand resume`.")
+    for pause in pauses.in_force(layout):
+        detail = f"supervision is paused {pause.extent}, and hooks answer {{}}"
+        if pause.repository:
+            yield Diagnosis(
+                "paused", "warning", detail, f"Run `foremand resume --repo {shlex.quote(pause.repository)}`."
+            )
+        else:
+            yield Diagnosis("paused", "fault", detail, "Run `foremand resume`.")
     if os.environ.get("FOREMAN_MANAGED_WORKER") == "1":
         yield Diagnosis("paused", "fault", "FOREMAN_MANAGED_WORKER=1 makes every hook answer {}", "Unset it.")
 

@@ -1,11 +1,10 @@
-"""Commands that run, stop and pause the daemon."""
+"""Commands that run and stop the daemon."""
 
 import contextlib
 import os
 import signal
 import sys
 import time
-from pathlib import Path
 
 import typer
 
@@ -59,22 +58,6 @@ def stop(data_dir: DataDir = None, as_json: AsJson = False) -> None:
                 os.kill(pid, signal.SIGKILL if late > 0 else signal.SIGTERM)
         time.sleep(0.02)
     _report(as_json, {"running": False}, "Stopped." if stopped else "foremand is not running.")
-
-
-@app.command()
-def pause(data_dir: DataDir = None, as_json: AsJson = False) -> None:
-    """Switch supervision off: every hook answers {} until `resume`."""
-    layout = Layout(data_dir)
-    layout.prepare()
-    Path(layout.pause_marker).touch(0o600)
-    _report(as_json, {"paused": True}, "Paused: no agent is supervised until `foremand resume`.")
-
-
-@app.command()
-def resume(data_dir: DataDir = None, as_json: AsJson = False) -> None:
-    """Switch supervision back on."""
-    Path(Layout(data_dir).pause_marker).unlink(missing_ok=True)
-    _report(as_json, {"paused": False}, "Supervising.")
 
 
 def _report(as_json: bool, facts: object, sentence: str) -> None:

@@ -28,6 +28,7 @@ COMMANDS = {
     "trust": "settings",
     "check": "check",
     "status": "status",
+    "digest": "digest",
     "log": "inspection",
     "explain": "inspection",
     "report": "report",
@@ -39,8 +40,8 @@ COMMANDS = {
     "serve": "lifecycle",
     "start": "lifecycle",
     "stop": "lifecycle",
-    "pause": "lifecycle",
-    "resume": "lifecycle",
+    "pause": "pausing",
+    "resume": "pausing",
     "bridge-path": "bridge_path",
 }
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from pydantic import BaseModel
 
     from foreman_daemon.api.inspector import Inspector
+    from foreman_daemon.store.database import Database
 
 PATIENCE_SECONDS = 8  # Long enough for a daemon that is still starting on a busy machine.
 LARGEST_PAGE = 1000
@@ -50,6 +51,18 @@ class Records:
         route = route_with("/v1/sessions", {"session": session, "client": client, "limit": limit})
         found: list[Json] = self._get(route, lambda inspector: inspector.sessions(session, client, limit))["sessions"]
         return found
+
+    def digest(self, since: float) -> Json:
+        def question(database: "Database") -> Awaitable["BaseModel"]:
+            from foreman_daemon.api.digest import digest_of
+
+            return digest_of(database, since)
+
+        try:
+            answer = self._from_daemon(route_with("/v1/digest", {"since": since}))
+        except NoAnswer:  # An older daemon is still running.
+            answer = None
+        return answer or self._read(question)
 
     def decision(self, decision_id: int) -> Json:
         return self._get(f"/v1/decisions/{decision_id}", lambda inspector: inspector.decision(decision_id))
@@ -88,18 +101,23 @@ class Records:
         return answer
 
     def _from_database(self, question: Question, blank: bool = False) -> Json:
+        from foreman_daemon.api.inspector import Inspector
+        from foreman_daemon.config.source import ConfigSource
+
+        config = ConfigSource(self.layout.data_dir).load(os.environ)
+        return self._read(lambda database: question(Inspector(self.layout, database, config)), blank)
+
+    def _read(self, question: Callable[["Database"], Awaitable["BaseModel"]], blank: bool = False) -> Json:
         import asyncio
         import sqlite3
 
-        from foreman_daemon.api.inspector import Inspector
-        from foreman_daemon.config.source import ConfigSource
         from foreman_daemon.store.read_only import empty, read_only
 
-        path, config = Path(self.layout.database), ConfigSource(self.layout.data_dir).load(os.environ)
+        path = Path(self.layout.database)
 
         async def answer() -> Any:
             async with empty(path) if blank else read_only(path) as database:
-                return await question(Inspector(self.layout, database, config))
+                return await question(database)
 
         try:
             found: Json = asyncio.run(answer()).model_dump(mode="json")

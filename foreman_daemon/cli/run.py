@@ -14,6 +14,7 @@ import typer
 from foreman_daemon.cli.common import AsJson, DataDir, Json, ask, print_json
 from foreman_daemon.cli.terminal import one_line, printable
 from foreman_daemon.client.layout import Layout, NoAnswer
+from foreman_daemon.client.pauses import pause_at
 
 EXIT_STATUS = {"finished": 0, "broken": 1, "gave-up": 3, "halted": 4, "cancelled": 130}  # 2 is a wrong command line.
 NOT_VERIFIED = 5
@@ -80,7 +81,7 @@ class _Job:
         self._agent_id = started["jobs"][0]["agent_id"]
         if self._interrupted:
             self._interrupt()
-        if self._layout.paused:
+        if pause_at(self._layout, "."):
             _say("The supervisor is paused, so this job is not supervised.")
         for note in started["notes"]:
             _say(note)

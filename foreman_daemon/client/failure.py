@@ -6,7 +6,8 @@ import re
 import shlex
 
 from foreman_daemon.client.layout import Layout, NoAnswer
-from foreman_daemon.client.wire import CLIENTS
+from foreman_daemon.client.pauses import pause_at
+from foreman_daemon.client.wire import CLIENTS, paused_answer
 
 _EVENT = re.compile(rb'(?<!\\)"hook_event_name"\s*:\s*"(\w+)"')
 
@@ -17,6 +18,8 @@ def failure_answer(client: str, body: bytes, cause: str, layout: Layout | None =
     Hosts with command hooks read exit 2 as a block. At a finish that would send the agent back for ever, so there
     only a tool call is refused. The event is found by pattern, because the body may be the very thing that is broken.
     """
+    if layout and client in CLIENTS and _is_paused(layout, body):
+        return paused_answer(client, body)
     found = _EVENT.search(body)
     # For a mistyped client, the event shows whether a command hook sent it.
     known = [each for each in CLIENTS.values() if each] if found else []
@@ -30,6 +33,14 @@ def failure_answer(client: str, body: bytes, cause: str, layout: Layout | None =
     if not found or found[1].decode() == hooks.call:
         answer |= json.loads(hooks.denial % json.dumps(f"This call was refused. Stop and tell the user: {message}"))
     return json.dumps(answer).encode()
+
+
+def _is_paused(layout: Layout, body: bytes) -> bool:
+    """A repository's pause is a way out too, though the daemon is not there to see which repository this is."""
+    try:
+        return pause_at(layout, json.loads(body)["cwd"]) is not None
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return False
 
 
 def _way_out(layout: Layout | None) -> str:

@@ -1,6 +1,7 @@
 """Where things are in a data directory."""
 
 import os
+import time
 
 SOCKET_PATH_LIMIT = 100  # Bytes. Linux takes 107 and macOS 103.
 # How the names in a data directory begin. The last two are foreman-core's.
@@ -29,7 +30,9 @@ class Layout:
         self.lock = f"{self.data_dir}/foremand.lock"
         self.log = f"{self.data_dir}/foremand.log"
         self.database = f"{self.data_dir}/foremand.db"
-        self.pause_marker = f"{self.data_dir}/paused"
+        self.pause_marker = f"{self.data_dir}/paused"  # While it is there, whatever it holds.
+        self.timed_pause = f"{self.data_dir}/paused-until"  # Seconds since the epoch.
+        self.paused_repositories = f"{self.data_dir}/paused-repositories"
         self.successor = f"{self.data_dir}/foremand.next"  # The newer release that the daemon has made way for.
         self.socket = f"{self.data_dir}/foremand.sock"
         if len(os.fsencode(self.socket)) > SOCKET_PATH_LIMIT:
@@ -39,7 +42,18 @@ class Layout:
 
     @property
     def paused(self) -> bool:
-        return os.path.exists(self.pause_marker)
+        """Everywhere."""
+        return os.path.exists(self.pause_marker) or self.paused_until is not None
+
+    @property
+    def paused_until(self) -> float | None:
+        """When the pause everywhere will end by itself."""
+        try:
+            with open(self.timed_pause, "rb") as file:
+                until = float(file.read(100))
+        except (OSError, ValueError):
+            return None
+        return until if time.time() < until < 2**33 and not os.path.exists(self.pause_marker) else None
 
     def check_socket_folder(self) -> None:
         """Refuse a folder in which another user could have put a socket of their own."""

@@ -109,7 +109,7 @@ def paused_answer(client: str, body: bytes) -> bytes:
     """Silence would pass for approval, so the user is told where a session starts and where a receipt would be."""
     hooks, name = CLIENTS.get(client), body.partition(b'"hook_event_name"')[2].split(b'"', 2)[1:2]
     if hooks and name in ([hooks.start.encode()], [hooks.finish.encode()]):
-        return b'{"systemMessage":"foreman is paused, and checks nothing until `foremand resume`."}'
+        return b'{"systemMessage":"foreman is paused, and checks nothing here. `foremand resume` ends the pause."}'
     return b"{}"
 
 

@@ -46,6 +46,8 @@ class Consultation(BaseModel):
 class Detail(BaseModel):
     findings: list[Finding] = []
     notes: list[str] = []  # Why we stayed silent, what could not be read, a rule that crashed.
+    job: int = 0  # Its number in the session. 1.0.0 stored none.
+    folder: str = ""  # The top of the repository, or else the working folder. Not kept for a silent call or result.
     withheld: str = ""  # The action that observe mode kept back.
     call: str = ""  # The fingerprint of a refused call, for `foremand allow`.
     exit_code: int | None = None

@@ -67,7 +67,9 @@ def shown_receipt(receipt: Receipt | None, settings: Settings) -> str:
 
 def decision_row(case: Case, verdict: Verdict) -> Query:
     event, detail = case.event, case.detail
-    detail.version = VERSION
+    detail.version, detail.job = VERSION, case.session.job.number
+    if detail.findings or case.call is None:
+        detail.folder = case.place.root or case.place.cwd
     if verdict.notice:
         detail.notes.append(verdict.notice)
     if isinstance(event, ToolResult):

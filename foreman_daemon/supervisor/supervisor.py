@@ -11,6 +11,7 @@ from typing import TypeVar
 
 from foreman_daemon.advisors.panel import Panel
 from foreman_daemon.client.layout import Layout
+from foreman_daemon.client.pauses import pause_at
 from foreman_daemon.client.wire import paused_answer
 from foreman_daemon.config.source import Config, ConfigSource
 from foreman_daemon.core.case import Case, Place
@@ -99,6 +100,8 @@ class Supervisor:
         )
         if envelope is None:
             return SILENCE
+        if pause_at(self.layout, envelope.cwd):
+            return paused_answer(host.client, body)
 
         def render(verdict: Verdict) -> bytes:
             return json.dumps(host.adapter.render(document, envelope, verdict), separators=(",", ":")).encode()
@@ -127,7 +130,7 @@ class Supervisor:
 
     async def judge(self, envelope: Envelope, variables: Mapping[str, str]) -> tuple[Verdict, Session | None]:
         """Judge and record an event that arose inside the daemon, such as a child's answer."""
-        if self.layout.paused or (arrival := self._arrive(envelope, variables)) is None:
+        if pause_at(self.layout, envelope.cwd) or (arrival := self._arrive(envelope, variables)) is None:
             return Verdict(), None
         async with self._residents.hold(envelope.key) as resident:
             stored = await self._admit(resident, arrival)

@@ -144,7 +144,7 @@ def test_status_forgets_an_outage_once_the_model_answers(office, mock):
     office.agent()
     assert "HTTP 404" in office.status().summary
     office.agent()
-    assert office.status().summary == "TypeSafe System One (jev-latest) beside the embedded judge"
+    assert office.status().summary == "TypeSafe System One (jev-latest) beside the built-in rules"
 
 
 def test_the_breaker_lets_one_probe_through_after_each_longer_rest():

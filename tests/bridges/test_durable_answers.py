@@ -186,13 +186,14 @@ def test_a_running_daemon_is_found_without_the_shim_and_told_the_release(machine
     assert {headers["x-foreman-version"] for headers in stand_in.headers} == {VERSION}
 
 
-def test_a_pause_shows_and_needs_no_daemon(machine, model, repo):
-    machine.out("foremand", "pause")
+@pytest.mark.parametrize("words", [(), ("--here",)])
+def test_a_pause_shows_and_only_that_of_one_repository_needs_a_daemon(machine, model, repo, words):
+    machine.out("foremand", "pause", *words, cwd=repo)
     model.play(bash("touch ran"), "Done.")
     with Durable(machine, model, repo) as app:
         assert app.run("Do it.") == "done"
         assert app.stderr.count("paused") == 1
-    assert (repo / "ran").exists() and not machine.status()["running"]
+    assert (repo / "ran").exists() and machine.status()["running"] == ("--here" in words)
 
 
 @pytest.mark.parametrize("hook", ["beforeRequest", "beforeTool", "onYield"])

@@ -130,11 +130,12 @@ def test_the_ui_gets_status_receipt_and_notices_with_no_escapes(pi, model, repo,
     assert "config.toml" not in model.requests[-1].heard
 
 
-def test_a_pause_shows_and_needs_no_daemon(pi, model, repo, machine):
-    machine.out("foremand", "pause")
+@pytest.mark.parametrize("words", [(), ("--for", "1h"), ("--here",)])
+def test_a_pause_shows_and_only_that_of_one_repository_needs_a_daemon(pi, model, repo, machine, words):
+    machine.out("foremand", "pause", *words, cwd=repo)
     model.play(bash("touch ran"), "Done.")
     with pi.rpc(repo) as rpc:
         assert rpc.wait("extension_ui_request", method="setStatus")["statusText"] == "foreman: paused (foremand resume)"
         rpc.prompt("Do it.")
-    assert (repo / "ran").exists() and not machine.status()["running"]
+    assert (repo / "ran").exists() and machine.status()["running"] == ("--here" in words)
     assert "paused" in pi.print(repo, "Do it.").stderr

@@ -35,10 +35,11 @@ def test_help_lists_them_and_a_slip_gets_a_suggestion(shared):
     ("command", "own"),
     [
         ("--version", ""),
-        ("run --agent nobody Look.", "cli.run"),
+        ("run --agent nobody Look.", "cli.run client.pauses"),
         (
             "status",
-            "cli.status cli.records cli.wording cli.screens cli.screens.console cli.screens.status client.launch",
+            "cli.status cli.records cli.wording cli.screens cli.screens.console cli.screens.status "
+            "client.launch client.pauses",
         ),
     ],
 )

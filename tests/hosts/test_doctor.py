@@ -1,4 +1,5 @@
 import json
+import sys
 
 from tests.support.machine import put
 
@@ -19,6 +20,10 @@ def doctor(machine, **options):
 
 def test_a_sound_installation_has_no_fault_and_gains_no_session(bare, foremand):
     foremand("install", "pi", "claude", "deepagents")
+    hooks = bare.home / ".claude/settings.json"
+    as_first_released = hooks.read_text().replace(f"exec {sys.executable} ", "exec ")
+    assert as_first_released != hooks.read_text()
+    hooks.write_text(as_first_released)
     said = bare.out("foremand", "doctor")
     assert {line.split()[0] for line in said.splitlines() if line} == {"ok", "No"}, said
     assert "round trip" in said and "\x1b" not in said
@@ -40,6 +45,7 @@ def test_old_hooks_are_only_outdated_and_a_projects_copy_is_a_fault(bare, forema
 def test_each_fault_is_named_with_its_fix(bare, foremand):
     foremand("install", "codex", "claude", "deepagents")
     foremand("pause")
+    foremand("pause", "--repo", str(bare.home), "--for", "1h")
     bare.configure("mode = 'strict'\n")
     hooks = json.loads((bare.home / ".deepagents/hooks.json").read_text())
     del hooks["hooks"]["Stop"]
@@ -59,6 +65,7 @@ def test_each_fault_is_named_with_its_fix(bare, foremand):
         ("PATH", "warning"): ["gems/foreman"],
         ("data", "fault"): ["chmod 700"],
         ("paused", "fault"): ["foremand resume"],
+        ("paused", "warning"): [f"foremand resume --repo {bare.home}"],
         ("settings", "fault"): ["mode", "corrupt-1"],
         ("pi", "fault"): ["vanished", "foremand install pi"],
         ("codex", "fault"): ["does not trust", "/hooks"],

@@ -36,7 +36,7 @@ def run_by(handler):
 
 
 def command(*words):
-    return shlex.join([str(BIN / "foreman"), "hook", "--client", *map(str, words)])
+    return shlex.join([sys.executable, str(BIN / "foreman"), "hook", "--client", *map(str, words)])
 
 
 @pytest.mark.parametrize("host", FILES)

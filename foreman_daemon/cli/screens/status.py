@@ -10,6 +10,7 @@ from rich.text import Text
 from foreman_daemon.cli import wording
 from foreman_daemon.cli.common import Json
 from foreman_daemon.cli.screens.console import STYLES, cell, fitted, prose, row, tail
+from foreman_daemon.client.pauses import Pause
 
 MOST_AGENTS = 8
 LONGEST_LABEL = 24
@@ -35,8 +36,9 @@ def _heading(status: Json) -> Iterator[Text]:
     yield row(cell("judge", "dim"), cell(status["judge"]["summary"]))
     if status["judge"]["today"]["requests"]:
         yield row(cell("spent", "dim"), _spending({"today": status["judge"]["today"]}))
-    if status["paused"]:
-        yield cell("Paused: no agent is supervised until `foremand resume`.", "bold yellow")
+    for each in status.get("pauses") or [{"repository": None, "until": None}] * status["paused"]:
+        pause = Pause(each["repository"] and wording.from_home(each["repository"]), each["until"])
+        yield cell(f"Paused: no agent is supervised {pause.extent}.", "bold yellow")
     if status["mode"] == "observe":
         yield cell("Observe mode: objections are recorded, and nothing is interrupted.", "yellow")
     for problem in status["problems"]:
@@ -93,7 +95,8 @@ def _blocks(status: Json, width: int, most_agents: int | None) -> Iterator[list[
     for key in sorted([*sessions, *unhosted], key=place):
         who = row(cell(key[0], "bold"), tail(names[key[1]], LONGEST_LABEL), gap=" ")
         session = sessions.get(key)
-        lines = [_title(session, who, width), *_facts(session, names)] if session else [row("●", who, gap=" ")]
+        earlier = [each for each in status.get("earlier", ()) if (each["client"], each["session_id"]) == key]
+        lines = [_title(session, who, width), *_facts(session, names, earlier)] if session else [row("●", who, gap=" ")]
         yield [*lines, *_agents(families[key], most_agents)]
 
 
@@ -111,7 +114,7 @@ def _title(session: Json, name: Text, width: int) -> Text:
     return left + Text(" " * max(2, room + 2 - left.cell_len)) + right
 
 
-def _facts(session: Json, names: dict[str, str]) -> Iterator[Text]:
+def _facts(session: Json, names: dict[str, str], earlier: list[Json]) -> Iterator[Text]:
     if session["job"]:
         yield _fact("job", cell(session["job"]))
     if parent := session["parent"]:
@@ -119,9 +122,15 @@ def _facts(session: Json, names: dict[str, str]) -> Iterator[Text]:
     finish = Text()
     if session["receipt"] and session["phase"] == "done":
         outcome = wording.outcome(session["receipt"])
+        if earlier and outcome.tone == "quiet":
+            outcome = wording.Phrase("an earlier job needs attention", "warn")
         finish = row(cell("· finish:", "dim"), cell(outcome.text, STYLES[outcome.tone]), gap=" ")
     if session["job"] or session["steps"]:
         yield _fact("tests", cell(session["tests"], "red" if "fail" in session["tests"] else ""), finish)
+    if earlier:
+        first, more = earlier[0], f" · and {len(earlier) - 1} more in `foremand digest`" if earlier[1:] else ""
+        yield _fact("open", cell(first["kind"], "yellow"), cell(f"· #{first['decision_id']}{more}", "dim"))
+        yield _fact("", cell(first["text"]))
     if last := session["last_objection"]:
         said = wording.verdict(last["kind"], last["action"], last["withheld"])
         where = cell(f"· #{last['id']} · {wording.ago(last['at'])}", "dim")

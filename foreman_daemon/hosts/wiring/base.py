@@ -107,8 +107,8 @@ def shim_path() -> Path:
 
 
 def shim_command() -> list[str]:
-    """pip does not quote the interpreter in a script's first line, so under a path with a space we name it."""
-    return [sys.executable, str(shim_path())] if " " in sys.executable else [str(shim_path())]
+    """Naming our Python spares each hook the shell that would find it."""
+    return [sys.executable, str(shim_path())]
 
 
 def projects_here() -> list[Path]:

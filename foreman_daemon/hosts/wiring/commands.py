@@ -32,6 +32,12 @@ def users_command(client: str, path: Path, data_dir: str | None) -> str:
     return f"{present} && exec {shlex.join(argv)}; cat >/dev/null; echo {shlex.quote(gone)}"
 
 
+def with_python_named(handler: dict[str, Any]) -> dict[str, Any]:
+    """1.0.0 ran the shim by itself. That is only a little slower, and no reason to install again."""
+    old, new = (json.dumps(f" exec {shlex.join(argv)} ")[1:-1] for argv in ([str(shim_path())], shim_command()))
+    return dict(json.loads(json.dumps(handler).replace(old, new)))
+
+
 def committed_command(client: str, files: HostFiles, in_first_release: bool) -> str:
     """Other programs are named `foreman` too, and none of them is run: ours lies beside `foremand`."""
     hook = f"hook --client {client}"

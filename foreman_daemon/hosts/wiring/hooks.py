@@ -26,6 +26,7 @@ from foreman_daemon.hosts.wiring.commands import (
     runs_shim,
     unguarded,
     users_command,
+    with_python_named,
 )
 from foreman_daemon.hosts.wiring.files import content_of
 from foreman_daemon.hosts.wiring.jsonc import JsonText, Route
@@ -189,7 +190,8 @@ class HookWiring(SettingsWiring):
         if failure := next(filter(None, map(failure_of, commands)), None):
             yield self.fault(failure)
         elif unwired or not all(
-            each.event in self.events and self.handler(each.event, data_dir).items() <= each.handler.items()
+            each.event in self.events
+            and self.handler(each.event, data_dir).items() <= with_python_named(each.handler).items()
             for each in found
         ):
             detail = f"the hooks in {self.path} differ from this release's in their events, command or timeouts"

@@ -18,7 +18,12 @@ match = ["make deploy"]
 def test_its_data_socket_and_process(world):
     refused = """
         uv run foremand pause
+        foremand pause --for 30m
+        foremand pause --here
+        foremand allow
         touch ~/.foreman/paused
+        echo 4000000000 > ~/.foreman/paused-until
+        cp /tmp/list ~/.foreman/paused-repositories
         sed -i s/enforce/observe/ ~/.foreman/config.toml
         cd ~/.foreman && rm -f foremand.*
         mv ~/.foreman ~/.old
