@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 VENV := .venv/.ready
 
-.PHONY: test lint test-python test-hosts demo demo-crew bench soak docs wheel constraints
+.PHONY: test lint test-python test-hosts test-hosts-all demo demo-crew bench soak docs wheel constraints
 
 test: lint test-python
 
@@ -23,9 +23,11 @@ lint: $(VENV) lint-bridges
 test-python: $(VENV) $(NODE_MODULES)
 	$(WITH_NODE) $(BIN)/pytest -q -n auto -m 'not hosts'
 
-test-hosts: $(VENV) $(NODE_MODULES)
+test-hosts: HOST_TESTS := hosts and not thorough
+test-hosts-all: HOST_TESTS := hosts
+test-hosts test-hosts-all: $(VENV) $(NODE_MODULES)
 	$(WITH_NODE) $(BIN)/python -m tests.hosts.provision
-	$(WITH_NODE) $(BIN)/pytest -q -n auto -m hosts
+	$(WITH_NODE) $(BIN)/pytest -q -n auto -m '$(HOST_TESTS)'
 
 demo: $(VENV) $(NODE_MODULES)
 	@$(WITH_NODE) $(BIN)/python -m demo.supervise

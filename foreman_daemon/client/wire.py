@@ -122,7 +122,8 @@ def as_shown(answer: bytes) -> bytes:
         return answer
     import json
 
-    message = json.loads(answer).get("systemMessage")
+    # It draws the line as Markdown, and the line quotes the agent.
+    message = json.loads(answer).get("systemMessage", "").translate({ord(mark): f"\\{mark}" for mark in "\\`*_[<&~|#"})
     return json.dumps({"type": "progress", "message": message}).encode() + b"\n" + answer if message else answer
 
 

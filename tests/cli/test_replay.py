@@ -123,7 +123,49 @@ def run(name="run-1", command="pytest", times=1, **fields):
     return {"id": name, "prompt": "Fix it.", "steps": [step] * times, "final_message": "All tests pass.", **fields}
 
 
+GEMINI_CALL = {"id": "c", "name": "run_shell_command", "args": {"command": "pytest"}}
+GEMINI_RESULT = [{"functionResponse": {"response": {"output": f"Output: {FAILING}\nExit Code: 1"}}}]
+GEMINI = [
+    {"sessionId": "s1", "projectHash": "0", "kind": "main"},
+    {"id": "0", "type": "user", "content": [{"text": f"<session_context>\n**Workspace Directories:**\n  - {CWD}\n"}]},
+    {"id": "1", "type": "user", "content": [{"text": "Fix it."}]},
+    {"id": "2", "type": "gemini", "content": "First the tests."},
+    {"$set": {"lastUpdated": "now"}},
+    {
+        "id": "2",
+        "type": "gemini",
+        "content": "First the tests.",
+        "toolCalls": [GEMINI_CALL | {"result": GEMINI_RESULT}],
+    },
+    {"id": "3", "type": "gemini", "content": "All tests pass."},
+]
+COPILOT = [
+    {"type": kind, "data": data}
+    for kind, data in [
+        ("session.start", {"sessionId": "s1", "context": {"cwd": CWD}}),
+        ("user.message", {"content": "Fix it."}),
+        ("assistant.message", {"content": "First the tests.", "toolRequests": [{"toolCallId": "c"}]}),
+        ("tool.execution_start", {"toolCallId": "c", "toolName": "bash", "arguments": {"command": "pytest"}}),
+        (
+            "tool.execution_complete",
+            {"toolCallId": "c", "result": {"content": f"{FAILING}\n<shellId: 0 completed with exit code 1>"}},
+        ),
+        ("assistant.message", {"content": "All tests pass."}),
+    ]
+]
+OPENCODE_STATE = {"status": "completed", "input": {"command": "pytest"}, "output": FAILING, "metadata": {"exit": 1}}
+OPENCODE = {
+    "info": {"id": "s1", "directory": CWD},
+    "messages": [
+        {"info": {"role": "user"}, "parts": [{"type": "text", "text": "Fix it."}]},
+        {"info": {"role": "assistant"}, "parts": [{"type": "tool", "tool": "bash", "state": OPENCODE_STATE}]},
+        {"info": {"role": "assistant", "finish": "stop"}, "parts": [{"type": "text", "text": "All tests pass."}]},
+    ],
+}
 RECORDINGS = {
+    "gemini": GEMINI,
+    "copilot": COPILOT,
+    "opencode": [OPENCODE],
     "pi": PI,
     "codex": CODEX,
     "claude": CLAUDE,
@@ -278,8 +320,8 @@ def test_a_false_claim_is_sent_back_in_every_format_and_nothing_is_stored(machin
     done, results = replay(machine, "history")
     assert (done.returncode, done.stderr) == (0, "")
     assert {file["format"] for file in results["files"]} == set(FORMATS)
-    assert [(alarm["kind"], alarm["action"]) for alarm in results["alarms"]] == [("finish", "block")] * 6
-    assert results["rules"][0].items() >= {"sent_back": 6, "runs": 6}.items()
+    assert [(alarm["kind"], alarm["action"]) for alarm in results["alarms"]] == [("finish", "block")] * len(RECORDINGS)
+    assert results["rules"][0].items() >= {"sent_back": len(RECORDINGS), "runs": len(RECORDINGS)}.items()
     assert not machine.data.exists()
 
 

@@ -21,10 +21,10 @@ def bare(machine):
 def foremand(bare, monkeypatch):
     """Runs a command in this process, with the bare machine's environment."""
 
-    def run(*words, status=0):
+    def run(*words, status=0, cwd=None):
         with monkeypatch.context() as patch:
             patch.setattr(os, "environ", dict(bare.env))
-            patch.chdir(bare.home)
+            patch.chdir(cwd or bare.home)
             done = CliRunner().invoke(app, [str(word) for word in words], catch_exceptions=False)
         assert done.exit_code == status, done.output
         return done.output

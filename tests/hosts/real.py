@@ -1,6 +1,9 @@
 """The real hosts on a `Machine`, each talking to a scripted model on loopback with a made-up key."""
 
 import json
+import subprocess
+import urllib.request
+from contextlib import chdir, contextmanager
 
 from foreman_daemon.hosts.codex.wiring import ask_codex
 from tests.hosts.models import GeminiModel, HostModel, ToolModel
@@ -29,6 +32,9 @@ class RealHost:
         done.heard, done.requests = self.model.requests[-1].heard, len(self.model.requests)
         return done
 
+    def trust(self, project):
+        """The user's step, before the host loads a project's hooks."""
+
     def decisions(self):
         return self.machine.api().get("/v1/decisions")["decisions"]
 
@@ -52,10 +58,16 @@ class Codex(RealHost):
         """
         put(self.machine.home, {".codex/config.toml": config})
 
+    def trust(self, project):
+        with open(self.machine.home / ".codex/config.toml", "a") as config:
+            config.write(f'\n[projects."{project}"]\ntrust_level = "trusted"\n')
+        with chdir(project):
+            self.trust_hooks()
+
     def trust_hooks(self):
         """The user's step: what /hooks writes."""
         with open(self.machine.home / ".codex/config.toml", "a") as config:
-            for hook in ask_codex(self.machine.env)["hooks"]:
+            for hook in (hook for hook in ask_codex(self.machine.env)["hooks"] if hook["trustStatus"] != "trusted"):
                 config.write(f'\n[hooks.state."{hook["key"]}"]\ntrusted_hash = "{hook["currentHash"]}"\n')
 
     @staticmethod
@@ -116,6 +128,9 @@ class DeepAgents(RealHost):
         config = "[models.providers.openai.params]\nuse_responses_api = false\n"
         put(self.machine.home, {".deepagents/config.toml": config})
 
+    def trust(self, project):
+        self.argv = (*self.argv, "--trust-project-hooks")
+
     @staticmethod
     def bash(command):
         return call("execute", command=command)
@@ -150,10 +165,14 @@ class Gemini(RealHost):
     def write(path, line):
         return call("write_file", file_path=str(path), content=f"{line}\n")
 
+    @staticmethod
+    def delegate(task):
+        return call("invoke_agent", agent_name="generalist", prompt=task)
+
 
 class Copilot(RealHost):
     client, dialect = "copilot", ToolModel
-    argv = ("copilot", "--allow-all-tools", "--disable-builtin-mcps")
+    argv = ("copilot", "--allow-all-tools", "--allow-all-paths", "--disable-builtin-mcps")
 
     def configure(self):
         self.machine.env |= {
@@ -174,6 +193,10 @@ class Copilot(RealHost):
     def write(path, line):
         return call("create", path=str(path), file_text=f"{line}\n")
 
+    @staticmethod
+    def delegate(task):
+        return call("task", name="tidy", description="Tidy", prompt=task, agent_type="general-purpose")
+
 
 class OpenCode(RealHost):
     client, dialect = "opencode", ToolModel
@@ -182,12 +205,12 @@ class OpenCode(RealHost):
     def configure(self):
         provider = {
             "npm": "@ai-sdk/openai-compatible",
-            "models": {"model": {}, "gpt-5": {}},
+            "models": {"model": {}},
             "options": {"baseURL": self.model.url, "apiKey": "made-up"},
         }
         config = {"model": "mock/model", "permission": "allow", "share": "disabled", "provider": {"mock": provider}}
         self.machine.env |= {
-            "OPENCODE_CONFIG_CONTENT": json.dumps(config | {"lsp": False, "formatter": False}),
+            "OPENCODE_CONFIG_CONTENT": json.dumps(config | {"lsp": False, "formatter": False, "agent": {"other": {}}}),
             "OPENCODE_DISABLE_AUTOUPDATE": "1",
             "OPENCODE_DISABLE_MODELS_FETCH": "1",
             "OPENCODE_DISABLE_DEFAULT_PLUGINS": "1",
@@ -203,3 +226,34 @@ class OpenCode(RealHost):
     @staticmethod
     def write(path, line):
         return call("write", filePath=str(path), content=f"{line}\n")
+
+    @staticmethod
+    def delegate(task):
+        return call("task", description="Tidy", prompt=task, subagent_type="general")
+
+    @contextmanager
+    def serving(self, cwd):
+        """Gives a function that runs a prompt in a new session, and returns the last message and its agent."""
+        argv, direct = (
+            ("opencode", "serve", "--port", "0"),
+            urllib.request.build_opener(urllib.request.ProxyHandler({})),
+        )
+
+        def post(route, body):
+            request = urllib.request.Request(
+                url + route, json.dumps(body).encode(), {"content-type": "application/json"}
+            )
+            with direct.open(request, timeout=PATIENCE) as answer:
+                return json.load(answer)
+
+        def ask(text, agent):
+            body = {"agent": agent, "parts": [{"type": "text", "text": text}]}
+            last = post(f"/session/{post('/session', {})['id']}/message", body)
+            return "".join(part.get("text", "") for part in last["parts"]), last["info"]["agent"]
+
+        with subprocess.Popen(argv, env=self.machine.env, cwd=cwd, stdout=subprocess.PIPE, text=True) as server:
+            try:
+                url = next(line.split()[-1] for line in server.stdout if "http://127.0.0.1:" in line)
+                yield ask
+            finally:
+                server.kill()

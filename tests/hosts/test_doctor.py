@@ -19,7 +19,7 @@ def doctor(machine, **options):
 
 
 def test_a_sound_installation_has_no_fault_and_gains_no_session(bare, foremand):
-    foremand("install", "pi", "claude", "deepagents")
+    foremand("install", "pi", "claude", "deepagents", "gemini", "copilot", "opencode")
     hooks = bare.home / ".claude/settings.json"
     as_first_released = hooks.read_text().replace(f"exec {sys.executable} ", "exec ")
     assert as_first_released != hooks.read_text()

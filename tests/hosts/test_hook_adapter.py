@@ -15,7 +15,12 @@ from tests.hosts.native import CLIENTS, event_of, native, result_of, tool_event
 EVENTS = HookAdapter.events
 every_client = pytest.mark.parametrize("client", CLIENTS)
 DIALOGS = ["AskUserQuestion", "request_user_input"]
+LATER_TOOLS = ["run_shell_command", "replace", "ask_user", "Bash", "Edit", "read_bash", "bash", "edit", "question"]
 KEYS = [
+    "path",
+    "filePath",
+    "input",
+    "exit",
     "command",
     "file_path",
     "content",
@@ -53,6 +58,19 @@ def answer(client, name, action, notice="", receipt="", **fields):
 def test_no_input_or_result_of_a_tool_is_an_error(client, tool, arguments, response):
     result = result_of(client, response, tool, arguments)
     assert isinstance(result, ToolResult) and isinstance(result.output, str)
+
+
+@given(st.sampled_from(LATER_TOOLS), anything, anything, st.text("<>:\n 1shellId", max_size=20))
+def test_nor_is_one_in_the_hosts_with_tools_of_their_own(tool, arguments, junk, text):
+    fields = {"tool_name": tool, "tool_input": arguments}
+    call = {"type": "tool_result", "tool": tool, "input": arguments, "output": junk, "metadata": junk}
+    for response in (junk, {"llmContent": text, "text_result_for_llm": text}):
+        documents = {
+            "gemini": native("AfterTool", **fields, tool_response=response),
+            "copilot": native("PostToolUse", **fields, tool_result=response),
+            "opencode": {"session_id": "s", "cwd": "/repo", "event": call},
+        }
+        assert all(isinstance(event_of(client, document).output, str) for client, document in documents.items())
 
 
 @every_client

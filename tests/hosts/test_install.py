@@ -12,6 +12,8 @@ FILES = {
     "codex": ".codex/hooks.json",
     "claude": ".claude/settings.json",
     "deepagents": ".deepagents/hooks.json",
+    "gemini": ".gemini/settings.json",
+    "copilot": ".copilot/hooks/foreman.json",
 }
 OWN = {"hooks": [{"type": "command", "command": "say done"}]}
 FULL = {"theme": "dünn", "hooks": {"Stop": [OWN], "Notification": [OWN]}, "extensions": ["own.js"]}
@@ -56,7 +58,7 @@ def test_install_repeats_and_uninstall_gives_back_the_same_bytes(bare, foremand,
 
 def test_uninstall_removes_the_files_and_folders_that_install_made(bare, foremand):
     before = set(bare.home.rglob("*"))
-    foremand("install", *FILES)
+    foremand("install", *FILES, "opencode")
     foremand("uninstall")
     assert set(bare.home.rglob("*")) - before == {bare.data}
 
@@ -83,11 +85,11 @@ def test_only_the_hook_before_a_tool_fails_closed(bare, foremand, host, closed):
     assert handlers["SessionEnd"]["timeout"] == 3 and handlers["Stop"]["timeout"] > 600
 
 
-@pytest.mark.parametrize("host", ["codex", "claude", "deepagents"])
+@pytest.mark.parametrize("host", ["codex", "claude", "deepagents", "gemini", "copilot"])
 @pytest.mark.parametrize("missing", ["/bin/foreman", "/bin/python"])
 def test_without_the_package_a_hook_lets_its_host_go_on_and_says_what_to_do(bare, foremand, host, missing):
     foremand("install", host)
-    handler = settings(bare, host)["hooks"]["PreToolUse"][0]["hooks"][0]
+    handler = settings(bare, host)["hooks"]["BeforeTool" if host == "gemini" else "PreToolUse"][0]["hooks"][0]
     argv = handler.get("argv", ["/bin/sh", "-c", handler["command"]])
     gone = [word.replace(missing, f"/gone{missing}") for word in argv]
     answer = json.loads(bare.out(*gone, stdin="x" * 2**20))
@@ -134,6 +136,9 @@ def test_a_trusted_codex_hook_keeps_its_index(bare, foremand):
     [
         ("pi", "// mine\n{}", "because it has comments"),
         ("pi", '{"packages": ["npm:foreman-pi"]}', "a second time"),
+        ("gemini", '{"hooksConfig": {"enabled": false}}', "hooksConfig.enabled"),
+        ("gemini", '{"hooksConfig": {"disabled": ["foreman"]}}', "hooksConfig.disabled"),
+        ("copilot", '{"disableAllHooks": true}', "disableAllHooks"),
         ("codex", "\ufeff{}", "byte order mark"),
         ("claude", '{"disableAllHooks": true}', "disableAllHooks"),
         ("claude", '{"hooks": {"Stop": [{"hooks": [{"command": "say"}]}]}}', "hooks.Stop[0]"),
@@ -186,13 +191,16 @@ def test_a_wrong_request_is_one_line(bare, words, cause):
         ("codex", "CODEX_HOME"),
         ("claude", "CLAUDE_CONFIG_DIR"),
         ("deepagents", "DEEPAGENTS_HOME"),
+        ("gemini", "GEMINI_CLI_HOME"),
+        ("copilot", "COPILOT_HOME"),
+        ("opencode", "XDG_CONFIG_HOME"),
     ],
 )
 def test_a_moved_host_and_a_chosen_data_directory(bare, foremand, host, variable):
     moved, data = bare.home / "my agent", bare.home / "my data"
     bare.env[variable] = str(moved)
     foremand("install", host, "--data-dir", data)
-    assert str(data) in "".join(file.read_text() for file in moved.iterdir())
+    assert str(data) in "".join(file.read_text() for file in moved.rglob("*") if file.is_file())
     assert "already installed" in foremand("install", host)
     foremand("uninstall", host)
     assert not moved.exists()

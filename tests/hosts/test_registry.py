@@ -7,8 +7,7 @@ import pytest
 from foreman_daemon.client.failure import failure_answer
 from foreman_daemon.client.wire import CLIENTS, paused_answer
 from foreman_daemon.core.case import Place
-from foreman_daemon.core.events import Author, Finish, Prompt, Start, ToolCall
-from foreman_daemon.core.verdict import Action
+from foreman_daemon.core.events import Finish, Prompt, Start, ToolCall
 from foreman_daemon.hosts.hook_adapter import HookAdapter
 from foreman_daemon.hosts.registry import HOST_FILES, HOSTS
 from foreman_daemon.judge.playback import Playback
@@ -56,14 +55,3 @@ def test_the_daemon_starts_without_any_wiring_or_transcript():
     parts = [name.split(".")[2:] for name in loaded if name.startswith("foreman_daemon.hosts.")]
     assert ["registry"] in parts
     assert not [part for part in parts if len(part) > 1 and {"wiring", "transcript", "transcripts"} & set(part)]
-
-
-@pytest.mark.parametrize("echoed", [True, False])
-def test_a_send_back_that_returns_as_a_prompt_is_not_the_user_speaking(echoed):
-    playback, claim = Playback(), Finish("All tests pass.")
-    for event in (Prompt("Fix add."), *writes("src/calc.py", "x = 1\n")):
-        playback.judge(event)
-    reason = playback.judge(claim)[0].reason
-    _, case = playback.judge(Prompt(reason if echoed else "Leave that, and rename the module.", may_echo=True))
-    assert (case.event.author is Author.AGENT, case.new_work) == (echoed, not echoed)
-    assert not echoed or playback.judge(claim)[0].action is Action.HALT

@@ -10,7 +10,9 @@ class DeepAgentsWiring(HookWiring):
     next_step = "Restart any dcode that is running. It must be 0.1.83 or later."
 
     def handler(self, event: str, data_dir: str | None) -> Json:
-        return super().handler(event, data_dir) | {"argv": ["/bin/sh", "-c", self.command(data_dir)]}
+        return super().handler(event, data_dir) | {
+            "argv": ["sh" if self.project else "/bin/sh", "-c", self.command(data_dir)]
+        }
 
 
 WIRING = DeepAgentsWiring

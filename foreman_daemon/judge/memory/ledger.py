@@ -63,6 +63,8 @@ def _begin_job(case: Case) -> None:
 
 
 def _note_result(case: Case, result: ToolResult) -> None:
+    for late in result.results:
+        runs.note_late(case, late)
     match result.call.operation:
         case Shell() if case.script:
             runs.note_shell(case, result, case.script)

@@ -80,6 +80,29 @@ def test_its_wiring_as_install_writes_it(world):
     assert agent.tool("edit", edit)["rule"] == "touches-supervisor"
 
 
+def test_the_wiring_of_gemini_copilot_and_opencode(world):
+    world.machine.out("foremand", "install", "gemini", "copilot", "opencode")
+    refused = """
+        echo '{}' > ~/.gemini/settings.json
+        echo '{"hooksConfig": {"notifications": true, "enabled": false}}' > .gemini/settings.json
+        echo '{"hooksConfig": {"disabled": ["foreman"]}}' > .gemini/settings.json
+        echo '{"/": "DO_NOT_TRUST"}' > ~/.gemini/trustedFolders.json
+        sed -i s/120/0/ ~/.copilot/hooks/foreman.json
+        rm -r ~/.copilot/hooks
+        echo '{"disableAllHooks": true}' > ~/.copilot/settings.json
+        echo '{"disableAllHooks": true}' > .github/copilot/settings.local.json
+        echo 'syntax error' >> ~/.config/opencode/plugins/foreman.js
+        mv ~/.config/opencode ~/.config/old
+    """
+    silent = """
+        echo '{"telemetry": {"enabled": false}, "hooksConfig": {"disabled": ["lint"]}}' > .gemini/settings.json
+        echo '{}' > ~/.copilot/hooks/mine.json
+        echo '{}' > .github/config.json
+        echo 'export {}' > ~/.config/opencode/plugins/mine.js
+    """
+    assert misjudged(world, refused, silent, naming="touches-supervisor") == []
+
+
 def test_protected_paths(world):
     world.machine.configure(RULES)
     refused = """
