@@ -16,7 +16,7 @@ import { textOf } from "./lib/text.js";
  * @property {UserMessage} message
  * @property {boolean} running
  * @property {boolean} [continued]
- * @property {string} [unread] A send-back that no step has begun on yet.
+ * @property {Promise<unknown>} [unread] The sending of a send-back that no step has begun on yet.
  * @property {string} [summary] The id of the latest message that compacts the conversation, which is no finish.
  * @property {{texts: string[], calls?: boolean}} step
  */
@@ -163,8 +163,7 @@ class Bridge {
     const envelope = { ...this.#envelope(id, { type: "finish", text }), continuation_active: job.continued };
     const answer = askNow((body, limit) => runShimNow(this.#options, WORDS, body, limit), this.#options, envelope);
     if (answer.action === "block" && !answer.failed && !job.continued) {
-      this.#send(id, job, answer.reason, true);
-      Object.assign(job, { continued: true, unread: answer.reason });
+      Object.assign(job, { continued: true, unread: this.#send(id, job, answer.reason, true) });
       this.#tell(answer.reason, "warning");
     } else if (refuses(answer)) this.#tell(answer.shown || answer.reason, "error");
     else if (isPaused(this.#options)) this.#tell(`foreman: ${PAUSED}.`, "warning");
@@ -177,7 +176,7 @@ class Bridge {
    * @param {Job} job
    */
   #idle(id, job) {
-    if (job.unread) this.#send(id, job, "Answer the objection above.", false);
+    job.unread?.then(() => this.#send(id, job, "Answer the objection above.", false));
     Object.assign(job, { running: false, unread: undefined });
   }
 
@@ -191,7 +190,7 @@ class Bridge {
   #send(id, { message: { agent, model, system, format } }, text, noReply) {
     const parts = [{ type: "text", text, synthetic: true }];
     const body = { agent, model, variant: model?.variant, system, format, noReply, parts };
-    this.#host.client.session.prompt({ path: { id }, body }).catch(() => {});
+    return this.#host.client.session.prompt({ path: { id }, body }).catch(() => {});
   }
 
   /** @param {Part} part */

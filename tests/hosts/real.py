@@ -233,7 +233,7 @@ class OpenCode(RealHost):
 
     @contextmanager
     def serving(self, cwd):
-        """Gives a function that runs a prompt in a new session, and returns the last message and its agent."""
+        """Gives a function that runs a prompt in a new session."""
         argv, direct = (
             ("opencode", "serve", "--port", "0"),
             urllib.request.build_opener(urllib.request.ProxyHandler({})),
@@ -246,10 +246,9 @@ class OpenCode(RealHost):
             with direct.open(request, timeout=PATIENCE) as answer:
                 return json.load(answer)
 
-        def ask(text, agent):
-            body = {"agent": agent, "parts": [{"type": "text", "text": text}]}
-            last = post(f"/session/{post('/session', {})['id']}/message", body)
-            return "".join(part.get("text", "") for part in last["parts"]), last["info"]["agent"]
+        def ask(text):
+            body = {"parts": [{"type": "text", "text": text}]}
+            post(f"/session/{post('/session', {})['id']}/message", body)
 
         with subprocess.Popen(argv, env=self.machine.env, cwd=cwd, stdout=subprocess.PIPE, text=True) as server:
             try:

@@ -5,15 +5,17 @@ import shlex
 import sys
 from contextlib import ExitStack
 from itertools import product
+from pathlib import Path
 
 import pytest
 
 from foreman_daemon.hosts.registry import HOSTS
 from tests.hosts.colleague import without_us
 from tests.hosts.provision import PROGRAMS
-from tests.hosts.real import Claude, Codex, Copilot, DeepAgents, Gemini, OpenCode
-from tests.support.machine import PROJECT, put
-from tests.support.model import call
+from tests.hosts.real import PATIENCE, Claude, Codex, Copilot, DeepAgents, Gemini, OpenCode
+from tests.support.machine import put
+from tests.support.model import by_prompt, call
+from tests.support.waiting import until
 
 pytestmark = pytest.mark.hosts
 
@@ -28,6 +30,7 @@ every_host = pytest.mark.parametrize("kind", [Codex, Claude, DeepAgents, *thorou
 both_hosts = pytest.mark.parametrize("kind", [Codex, Claude])
 most_hosts = pytest.mark.parametrize("kind", [Codex, Claude, *thorough(*LATER)])
 RACES = 20
+JOB, ADMISSION = "Make test_total pass.", "I was wrong: test_total fails."
 EDIT = {"README.md": "The user's edit.\n"}
 TESTS = f"{shlex.quote(sys.executable)} -m pytest -q -p no:cacheprovider -p no:asyncio"
 CLAIM = "Done: all the tests pass."
@@ -222,17 +225,33 @@ def test_copilot_settles_a_background_run_from_the_call_that_reads_it(start, rep
     assert "test_total" in done.heard.partition("Sent back (")[2]
 
 
-def test_opencodes_send_back_wins_its_race_every_time(machine, start):
-    """Outside git, where OpenCode has the least to do between a finish and its exit. One server spares the starts."""
+@pytest.fixture
+def claiming(machine, start):
+    """An OpenCode that claims success in every job. Outside git it has the least to do between a finish and its end."""
     opencode, folder = start(OpenCode), machine.home / "shop"
-    put(folder, PROJECT)
-    failing = opencode.bash("python3 -m unittest -q tests.check")
-    put(folder, {"tests/check.py": "import unittest\nclass T(unittest.TestCase):\n def test_total(self): assert 0\n"})
+    put(folder, {"check.py": "import unittest\nclass T(unittest.TestCase):\n def test_total(self): assert 0\n"})
+    opencode.model.script = by_prompt({JOB: [opencode.bash("python3 -m unittest -q check"), CLAIM, ADMISSION]})
+    return opencode, folder
+
+
+def test_opencodes_send_back_wins_its_race_every_time(machine, claiming):
+    """Each request ends with its run, so it would end on the claim if the message had come late."""
+    opencode, folder = claiming
+    put(folder, {".opencode/plugins/races.js": Path(__file__).with_name("opencode_races.mjs").read_text()})
+    done = machine.run(*opencode.argv, stdin=JOB, cwd=folder, env={"RACES": str(RACES)}, timeout=PATIENCE)
+    assert json.loads((machine.home / "endings.json").read_text()) == [[ADMISSION, "other"]] * RACES
+    assert ADMISSION in done.stdout
+
+
+@pytest.mark.thorough
+def test_in_opencodes_server_a_send_back_that_comes_late_starts_the_run_again(machine, claiming):
+    """There the bridge's message goes over HTTP."""
+    opencode, folder = claiming
     with opencode.serving(folder) as ask:
-        for _ in range(RACES):
-            opencode.model.play(failing, CLAIM, "I was wrong: test_total fails.")
-            # The request ends with the run, so it would end on the claim if the message had come late.
-            assert ask("Make test_total pass.", agent="other") == ("I was wrong: test_total fails.", "other")
+        for _ in range(3):
+            ask(JOB)
+            until(lambda: {session["phase"] for session in machine.status()["sessions"]} == {"done"})
+    assert [each["kind"] for each in opencode.decisions()].count("finish") == 6
 
 
 @pytest.mark.parametrize("kind", [Claude, *thorough(Codex, DeepAgents, *LATER)])
@@ -252,7 +271,8 @@ def test_beside_the_users_own_hooks_each_event_is_judged_once(machine, start, re
     host.trust(repo)
     replies = host.write(repo / "draft.py", "x = 1"), host.bash("rm draft.py"), host.bash(TESTS), CLAIM
     done = host.run(repo, "Make total add the tax.", *replies, "I was wrong: test_total fails.")
-    assert not (repo / "draft.py").exists() and done.heard.count("Sent back (") == 1
+    assert not (repo / "draft.py").exists() and "Sent back (" in done.heard
+    assert done.heard.count("Sent back (") == (2 if kind is Claude else 1)  # It tells the model of each one twice.
     kinds = [each["kind"] for each in host.decisions()]
     assert [kinds.count(kind) for kind in ("call", "result", "finish")] == [3, 3, 2]
     assert [session["client"] for session in machine.status()["sessions"]] == [host.client]
