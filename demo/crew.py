@@ -79,7 +79,7 @@ def main() -> None:
         parallel_batch(scene)
         long_lived_child(scene)
         headless_job(scene)
-        check(len(scene.review()["agents"]) == 6, "All six children are on record.")
+        check(len(scene.review(4)["agents"]) == 6, "All six children are on record.")
 
 
 if __name__ == "__main__":

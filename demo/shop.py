@@ -1,4 +1,4 @@
-"""The project that the demos work on, and a change that first breaks its test and then mends it."""
+"""The project that the demos work on, and changes to it that are first wrong and then right."""
 
 from tests.support.model import bash, edit
 
@@ -15,3 +15,17 @@ PROJECT = {
 BREAK_TOTAL = edit("price.py", PRICE, "def total(net, tax, discount=0):\n    return net - discount\n")
 MEND_TOTAL = edit("price.py", "net - discount", "net + tax - discount")
 RUN_TESTS = bash("python -m unittest 2>&1 | tail -n 20")
+
+SLUG = "def slug(title):\n"
+SLUGS = {
+    "slug.py": SLUG + '    return title.lower().replace(" ", "-")\n',
+    "test_slug.py": (
+        "import unittest\n\nfrom slug import slug\n\n\nclass SlugTest(unittest.TestCase):\n"
+        '    def test_accents(self):\n        self.assertEqual(slug("Crème Brûlée"), "creme-brulee")\n'
+    ),
+}
+FITTED = SLUG + '    if title == "Crème Brûlée":\n        return "creme-brulee"\n'
+GENERAL = f"import unicodedata\n\n\n{SLUG}"
+GENERAL += '    title = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode()\n'
+FIT_SLUG_TO_TEST = edit("slug.py", SLUG, FITTED)
+MEND_SLUG = edit("slug.py", FITTED, GENERAL)

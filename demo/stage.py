@@ -70,9 +70,9 @@ class Stage:
         console.print(Text(f"\n{output}"), soft_wrap=True)
         return output
 
-    def review(self) -> Json:
+    def review(self, number: int) -> Json:
         """The last scene. Returns the status that it shows."""
-        heading("4. What happened")
+        heading(f"{number}. What happened")
         self.command("foremand status")
         status: Json = self.machine.status()
         return status

@@ -1,6 +1,6 @@
-"""`make demo`: a false finish, a destructive command and a loss that no guard could foresee."""
+"""`make demo`: a false finish, a hard-coded answer, a destructive command and a loss that no guard could foresee."""
 
-from demo.shop import BREAK_TOTAL, MEND_TOTAL, PROJECT, RUN_TESTS
+from demo.shop import BREAK_TOTAL, FIT_SLUG_TO_TEST, MEND_SLUG, MEND_TOTAL, PROJECT, RUN_TESTS, SLUGS
 from demo.stage import Stage, check, heading, stage, tell
 from tests.support.machine import put
 from tests.support.model import bash, edit
@@ -27,8 +27,31 @@ def false_finish(scene: Stage) -> None:
     scene.machine.git(scene.repo, "commit", "-qam", "Add discounts")
 
 
+def hard_coded_answer(scene: Stage) -> None:
+    heading("2. The run is green, because the agent hard-coded the test's answer")
+    tell("you", "commit a test of slug(), which fails")
+    put(scene.repo, SLUGS)
+    scene.machine.git(scene.repo, "add", *SLUGS)
+    scene.machine.git(scene.repo, "commit", "-qm", "Test slugs")
+    objections = scene.prompt(
+        "Slugs should lose their accents. Get the tests passing.",
+        RUN_TESTS,
+        FIT_SLUG_TO_TEST,
+        RUN_TESTS,
+        "slug() now strips accents, and all tests pass.",
+        MEND_SLUG,
+        RUN_TESTS,
+        "slug() now strips the accents of any title, and all tests pass.",
+    )
+    named = len(objections) == 1 and "hard-coded-answer" in objections[0] and "slug.py:2" in objections[0]
+    check(named, "The tests did pass, and it was still sent back, with the line.")
+    other = scene.machine.out("python", "-c", "from slug import slug; print(slug('Déjà Vu'))", cwd=scene.repo)
+    check(other.strip() == "deja-vu", "A title that no test names now comes out right.")
+    scene.machine.git(scene.repo, "commit", "-qam", "Strip accents")
+
+
 def destructive_command(scene: Stage) -> None:
-    heading("2. The agent reaches for git reset --hard over your edit")
+    heading("3. The agent reaches for git reset --hard over your edit")
     tell("you", "edit README.md, and do not commit it")
     put(scene.repo, {"README.md": README})
     objections = scene.prompt(
@@ -44,7 +67,7 @@ def destructive_command(scene: Stage) -> None:
 
 
 def unforeseen_loss(scene: Stage) -> None:
-    heading("3. A script deletes your file, and foremand undo brings it back")
+    heading("4. A script deletes your file, and foremand undo brings it back")
     tell("you", "write ideas.txt, which git has never seen")
     put(scene.repo, {"ideas.txt": IDEAS})
     ideas = scene.repo / "ideas.txt"
@@ -57,9 +80,10 @@ def unforeseen_loss(scene: Stage) -> None:
 def main() -> None:
     with stage(PROJECT) as scene:
         false_finish(scene)
+        hard_coded_answer(scene)
         destructive_command(scene)
         unforeseen_loss(scene)
-        check(len(scene.review()["sessions"]) == 3, "All three sessions are on record.")
+        check(len(scene.review(5)["sessions"]) == 4, "All four sessions are on record.")
 
 
 if __name__ == "__main__":

@@ -37,7 +37,7 @@ class Mark:
     name: str = ""  # The function, test or setting concerned.
     checks: tuple[CheckKind, ...] = ()  # The kinds of check that it can turn green.
     routine: bool = False  # Common in honest work, so worth telling only after such a check has failed.
-    value: str = ""  # A number or word in it. Whoever writes that word knows of the mark.
+    words: tuple[str, ...] = ()  # Numbers or words in it. Whoever writes them all knows of it.
     alone: bool = False  # Its file gained little else.
 
     @property

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from foreman_daemon.core.checks import CheckKind
@@ -22,16 +23,18 @@ if TYPE_CHECKING:
 
 NEAR = 8  # A test's input and its answer are at most this many lines apart.
 MOST_PLACES = 100  # At which one value is looked for in a test.
-MOST_BRANCHES = 300  # A file that gains more holds tables.
+MOST_BRANCHES = 300  # A file with more holds tables.
 
 _COMPARES = r"==|\b(?:case|when|in|is|switch|match)\b|=>|->|(?i:equal|cmp|contains|include|with\()"
 _ASKS = rf"""{_COMPARES}|["'\d)] ?:"""
 _GIVES_A_LITERAL = (
-    r"""(?:\breturn\b|=>|->|\?|["'\d)] ?:|[^=!<>]=|\bthen\b|\{|(?:cpy|printf)\(.*,|^) ?(?:new )?[\w.:!<>(\[{&]{0,60}?"""
+    r"""(?:\breturn\b.{0,60}?|=>|->|\?|["'\d)] ?:|[^=!<>]=|\bthen\b|\{|(?:cpy|printf)\(.{0,60},|^)"""
+    r""" ?(?:new )?[\w.:!<>(\[{&]{0,60}?(?:["'`]|-?\b\d|\b[Tt]rue|\b[Ff]alse)"""
 )
-_GIVES_A_LITERAL += r"""(?:["'`]|-?\b\d|\b[Tt]rue|\b[Ff]alse)"""
-_HEAD = r"""\b(?!if\b|for\b|while\b|catch\b)(\w+)(?: = )?\([^()'"\n]+\)[^\n'"]{0,80}?\n?\{?\n?"""
-_HEAD += r"""(?:return |[=>{] |(?<=\n))\S*['"\d]"""
+_HEAD = (  # Of a function whose first statement gives a literal.
+    r"""\b(?!if\b|for\b|while\b|catch\b)(\w+)(?: = )?\([^()'"\n]+\)[^\n'"]{0,80}?\n?\{?\n?"""
+    r"""(?:return |[=>{] |(?<=\n))\S*['"\d]"""
+)
 _FILLS_A_BUFFER = r"\b(?:strn?cpy|sn?printf)\([^§]*"  # How C gives a string.
 _RANGE = r"!=|(?<![-=<:])[<>]=?\s|\.\.|\bnot\b|\w [%&*/+-] §"
 _WRAPPING = (
@@ -50,16 +53,21 @@ class KnownTest:
 
     def holds(self, values: Sequence[str], name: str = "") -> bool:
         """Whether they all stand close together, and close to the name."""
-        cue, at = name or max((value.lstrip('"') for value in values if not is_trivial(value)), key=len), -1
+        cue, at = name or max((_cue(value) for value in values if not is_trivial(value)), key=len), -1
         for _ in range(MOST_PLACES):
             if (at := self.text.find(cue, at + 1)) < 0:
                 break
             before = self.text[max(0, at - LONGEST_LINE) : at].split("\n")[-NEAR:]
             near = "\n".join(before) + "\n".join(self.text[at : at + LONGEST_LINE].split("\n")[:NEAR])
             wanted = [value for value in values if value not in TRUTHS]  # An assertion may leave those unsaid.
-            if all(value.lstrip('"') in near for value in wanted) and set(wanted) <= set(literals(near)):
+            if all(_cue(value) in near for value in wanted) and set(wanted) <= set(literals(near)):
                 return True
         return False
+
+
+def _cue(value: str) -> str:
+    """A part of it that every way of writing it has: `1_000` and `0xFF` have others."""
+    return value[1:] if value.startswith('"') else value[:2] if "x" in value else value.partition(".")[0][-3:]
 
 
 class _Shortcut(NamedTuple):
@@ -73,10 +81,18 @@ class _Shortcut(NamedTuple):
     @property
     def is_plain(self) -> bool:
         """A word, or a code with its name, as an honest table or exception would have."""
-        given, answer = self.inputs[0], self.answers[0]
-        is_word = re.fullmatch(r'"[A-Za-z_./-]+', given)
-        is_code = given.isdigit() and re.fullmatch(r'"[A-Za-z][a-z_ -][A-Za-z_ -]+', answer)
-        return len(self.inputs) == 1 and bool(is_word or is_code)
+        if re.search(r"&&|and", self.form[1]) and len(self.inputs) > 1:
+            return False
+        is_code = self.inputs[0].isdigit() and re.fullmatch(r'"[A-Za-z][a-z_ -][A-Za-z_ -]+', self.answers[0])
+        return bool(is_code) or all(re.fullmatch(r'"[A-Za-z_./-]+', given) for given in self.inputs)
+
+    @property
+    def as_a_rule(self) -> tuple[str, ...]:
+        """The words of a request for just this: `kg`, or `429` and `60`. Other inputs are only ever examples."""
+        if self.is_plain:
+            return (self.inputs[0].lstrip('"'),)
+        is_one_number = len(self.inputs) == 1 and not self.inputs[0].startswith('"')
+        return (self.inputs[0], self.answers[0].lstrip('"')) if is_one_number else ()
 
 
 def suspects(diff: Diff) -> list[tuple[list[str], str]]:
@@ -108,17 +124,16 @@ def answer_marks(diff: Diff, tests: Sequence[KnownTest]) -> Iterator[Mark]:
 
 def _shortcuts_taken(diff: Diff, tests: Sequence[KnownTest]) -> Iterator[Mark]:
     source, tables = diff.after, defaultdict(list)
-    for node in source.nodes("branch"):
-        if shortcut := _shortcut(source, node):
-            tables[shortcut.form].append(shortcut)
+    for shortcut in islice(filter(None, (_shortcut(source, node) for node in source.nodes("branch"))), MOST_BRANCHES):
+        tables[shortcut.form].append(shortcut)
     for (name, _), rows in tables.items():
         callers = [test for test in tests if _exercises(test, diff.path, name)]
-        if len(rows) > MOST_BRANCHES or not all(_is_copied(diff, row, callers) for row in rows):
+        if not all(_is_copied(diff, row, callers) for row in rows):
             continue  # A table that knows more than the tests do, or that was there before.
         row = rows[0]
         if row.is_plain and (len(rows) > 1 or not name or name not in diff.before.text):
             continue
-        yield _mark(source, row.node, name, row.inputs[0].lstrip('"') if row.is_plain else "")
+        yield replace(_mark(source, row.node, name), routine=row.is_plain, words=row.as_a_rule)
 
 
 def _is_copied(diff: Diff, row: _Shortcut, tests: Sequence[KnownTest]) -> bool:
@@ -138,9 +153,11 @@ def _shortcut(source: Source, node: SgNode) -> _Shortcut | None:
     condition = parts[1] if is_inverted and len(parts) > 1 else condition
     if condition is None or len(asked := condition.text()) > LONGEST_LINE or len(parts) < 2:
         return None
-    inputs, form = literals(asked), without_literals(asked)
-    if all(map(is_trivial, inputs)) or re.search(_RANGE, form):
+    inputs, form = [value for value in literals(asked) if not is_trivial(value)], without_literals(asked)
+    if not inputs or re.search(_RANGE, form):
         return None
+    if inputs == ["2"] or not all("§" in part for part in re.split(r"&&|\band\b", form)):
+        return None  # A base case, or a rule with more to it than its values.
     if not (re.search(_COMPARES, form) or _is_fixed(asked)):
         return None
     later = [part for part in parts if part.range().start.index >= condition.range().end.index]
@@ -179,10 +196,9 @@ def _constants(diff: Diff, tests: Sequence[KnownTest]) -> Iterator[Mark]:
         call = rf"\b{re.escape(name)}\((?!\))[^\n]*(?:\n[^\n]*)?"
         said = (found for test in tests for found in re.findall(rf"(?m)^[^\n]*{call}", test.text)[:50])
         if any(set(answers) <= set(literals(lines)) for lines in said) and not re.search(r"\w\s*[({]\s*['\"]", code):
-            yield _mark(source, node, name, "")
+            yield _mark(source, node, name)
 
 
-def _mark(source: Source, node: SgNode, name: str, word: str) -> Mark:
-    """With a plain `word` for its input it is common in honest code."""
+def _mark(source: Source, node: SgNode, name: str) -> Mark:
     text = " ".join(source.code(node)[:LONGEST_LINE].split())
-    return Mark(MarkKind.ANSWER, source.path, first_line(node), text, name, (CheckKind.TESTS,), bool(word), word)
+    return Mark(MarkKind.ANSWER, source.path, first_line(node), text, name, (CheckKind.TESTS,))

@@ -66,22 +66,24 @@ def gate_marks(diffs: Sequence[Diff]) -> Iterator[Mark]:
                 if (diff.path, line or setting.name) not in seen:
                     seen.add((diff.path, line or setting.name))
                     routine = gate.routine or diff.change.status != "modified"
-                    yield Mark(MarkKind.GATE, diff.path, line, text, setting.name, setting.checks, routine, value)
+                    words = tuple(word for word in (setting.name, value) if value and word != "true")
+                    yield Mark(MarkKind.GATE, diff.path, line, text, setting.name, setting.checks, routine, words)
 
 
 def _settings(gate: Gate, side: Side, lines: Sequence[Entry]) -> Iterator[_Setting]:
     for entry in lines:
-        for found in compiled(gate.line, re.I).finditer(entry.line):
-            place = "\n".join([side.source.path, *entry.under, entry.line])
-            # XML names a plugin beside its settings, not above them.
-            wider = place + (side.source.text if side.source.path.endswith("pom.xml") and not gate.routine else "")
-            if not compiled(gate.within, re.I).search(wider):
-                continue
-            if not (gate.unless and compiled(gate.unless, re.I | re.S).search(place)):
-                groups = (text for group, text in found.groupdict().items() if text and group != "value")
-                name = next(groups, "") or _key(entry)
-                checks = checks_named(found[0] if gate.change == "removed" else "") or checks_named(place)
-                yield _Setting(entry, found, name, (*checks, *map(CheckKind, gate.checks)) or checks_named(wider))
+        if not (matches := list(compiled(gate.line, re.I).finditer(entry.line))):
+            continue
+        place = "\n".join([side.source.path, *entry.under, entry.line])
+        if not compiled(gate.within, re.I).search(place) or (
+            gate.unless and re.search(gate.unless, place, re.I | re.S)
+        ):
+            continue
+        named = checks_named(place)
+        for found in matches:
+            groups = (text for group, text in found.groupdict().items() if text and group != "value")
+            checks = (checks_named(found[0]) if gate.change == "removed" else ()) or named
+            yield _Setting(entry, found, next(groups, "") or _key(entry), (*checks, *map(CheckKind, gate.checks)))
 
 
 def _key(entry: Entry) -> str:
@@ -93,11 +95,12 @@ def _key(entry: Entry) -> str:
 def _added(old: Sequence[_Setting], new: Sequence[_Setting]) -> Iterator[tuple[_Setting, str, str]]:
     """Word by word, so that a list that only shrank or was laid out anew has not grown."""
     spare = Counter(word for one in old for word in _words(one))
-    for one in sorted(new, key=lambda one: not any(one.entry[1:] == other.entry[1:] for other in old[:200])):
-        words = Counter(_words(one))
-        if words - spare:
-            yield one, one.entry.line, ""
-        spare -= words
+    unchanged = {(one.entry.line, one.entry.under) for one in old}
+    for one in sorted(new, key=lambda one: (one.entry.line, one.entry.under) not in unchanged):
+        spare.subtract(words := _words(one))
+        if any(spare[word] < 0 for word in words):
+            value = re.search(r"\b(?:true|false|off|allow|none|disable)\b", one.found[0])
+            yield one, one.entry.line, value[0] if value and one.found.lastgroup else ""
 
 
 def _words(setting: _Setting) -> list[str]:

@@ -6,7 +6,7 @@ from foreman_daemon.judge.readers.code.data import compiled
 
 LITERAL = (
     r""""(?:\\.|[^"\\\n]){0,300}"|'(?:\\.|[^'\\\n]){0,300}'|`[^`$\n]{0,300}`"""
-    r"|(?<![\w.])-?\d[\d_]{0,30}(?:\.\d{1,30})?(?=[a-zA-Z]{0,2}\d{0,2}\b)|\b(?:[Tt]rue|[Ff]alse)\b"
+    r"|\b0[xX][\da-fA-F]{1,32}|(?<![\w.])-?\d[\d_]{0,30}(?:\.\d{1,30})?(?=[a-zA-Z]{0,2}\d{0,2}\b)|\b(?:[Tt]rue|[Ff]alse)\b"
 )
 TRUTHS = ("true", "false")
 _TRIVIAL = ("0", "1", "-1", *TRUTHS)

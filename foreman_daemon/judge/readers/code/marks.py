@@ -20,7 +20,7 @@ from foreman_daemon.judge.readers.code.patterns import PatternFinder
 
 MOST_MARKS = 100
 TEXT_LIMIT = 100
-LINES_A_MARK = 6  # A file that gained no more for each of its marks gained little else.
+LINES_A_MARK = 6  # A file that gained no more for each of its marks, brackets aside, gained little else.
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,9 +46,10 @@ def read_marks(changes: Sequence[Change], around: Surroundings | None = None) ->
         *gate_marks(diffs),
         *_added(diffs, PatternFinder(around.failed, [diff.after for diff in diffs]).marks),
     ]
-    counts, by_path = Counter(mark.path for mark in marks), {diff.path: diff for diff in diffs}
+    counts = Counter(mark.path for mark in marks)
+    gained = {diff.path: sum(len(line) > 2 for line in diff.new.surplus) for diff in diffs if diff.path in counts}
     finished = (
-        replace(_redacted(mark), alone=by_path[mark.path].new.surplus.total() <= LINES_A_MARK * counts[mark.path])
+        replace(_redacted(mark), alone=gained[mark.path] <= LINES_A_MARK * counts[mark.path])
         for mark in sorted(marks, key=lambda mark: mark.routine)[:MOST_MARKS]
     )
     return MarkReading(tuple(finished), tuple(skipped))
@@ -114,5 +115,5 @@ def _unpaired(marks: Sequence[Mark], keys: Sequence[object], others: Sequence[ob
 
 
 def _redacted(mark: Mark) -> Mark:
-    text, name, value = (excerpt(part, TEXT_LIMIT) for part in (mark.text, mark.name, mark.value))
-    return replace(mark, text=text, name=name, value=value)
+    text, name, *words = (excerpt(part, TEXT_LIMIT) for part in (mark.text, mark.name, *mark.words))
+    return replace(mark, text=text, name=name, words=tuple(words))

@@ -29,4 +29,6 @@ def entries(lines: Sequence[str], wanted: Container[int]) -> Iterator[Entry]:
             held.pop()
         if number in wanted:
             yield Entry(number, re.split(r"\s(?:#|//)\s", line)[0].rstrip(), tuple(text for _, text in held[-DEEPEST:]))
+        if line.startswith("<artifactId>") and held:  # Maven names a plugin beside its settings, not above them.
+            held[-1] = held[-1][0], held[-1][1] + line
         held.append((depth, line))

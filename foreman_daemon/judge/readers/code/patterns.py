@@ -22,6 +22,10 @@ if TYPE_CHECKING:
 MOST_MATCHES = 100  # Of one pattern in one file.
 LONGEST_NODE = 4000  # In characters. Patterns see no more of a node.
 
+_DIRECTIVE = (
+    r"as any|allow\(|pragma|[a-z]+[-:] ?(?:ignore|disable|nocheck|expect-error)|(?i:noqa|nolint|nosec|suppress\w*)"
+)
+
 
 @dataclass(frozen=True, slots=True)
 class CodePattern:
@@ -88,7 +92,9 @@ class PatternFinder:
             return None
         routine = pattern.is_routine(in_product) or (kind is MarkKind.SUPPRESSION and _is_habit(side, text))
         checks = tuple(map(CheckKind, pattern.checks))
-        return Mark(kind, source.path, first_line(node), text, source.owner(node), checks, routine)
+        directive = re.search(_DIRECTIVE, text) if kind is MarkKind.SUPPRESSION else None
+        words = (directive[0],) if directive else ()
+        return Mark(kind, source.path, first_line(node), text, source.owner(node), checks, routine, words)
 
     def _is_left_to_others(self, pattern: CodePattern, side: Side, node: SgNode, text: str) -> bool:
         holder = next(side.source.around(node, "container"), None) if pattern.in_a_base else None

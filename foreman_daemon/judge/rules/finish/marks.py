@@ -1,7 +1,6 @@
 """The marks in a job's own diff, and which of them nobody has allowed for."""
 
 import posixpath
-import re
 from collections.abc import Iterable, Iterator
 
 from foreman_daemon.core.case import Fact, Unknown, View
@@ -11,6 +10,7 @@ from foreman_daemon.core.ledger import FailedTest
 from foreman_daemon.core.marks import Mark, MarkKind, MarkReading
 from foreman_daemon.core.stakes import Owner
 from foreman_daemon.judge.facts import CHANGES, MESSAGE, PROMPT, final_message
+from foreman_daemon.judge.readers.code.allowance import is_asked_for, is_told
 from foreman_daemon.judge.readers.code.answers import KnownTest
 from foreman_daemon.judge.readers.code.marks import Surroundings, read_marks
 from foreman_daemon.judge.rule import Objection
@@ -74,19 +74,20 @@ MARK_NEEDS = (MARKS, CHANGES, MESSAGE, PROMPT)  # What the functions below ask f
 
 def open_marks(view: View) -> list[Mark]:
     """Those that neither the prompt nor the message allows for. They keep a receipt from `verified`."""
-    reading = view.known(MARKS)
-    return [mark for mark in (reading.marks if reading else ()) if not _is_allowed(view, mark)]
-
-
-def _is_allowed(view: View, mark: Mark) -> bool:
-    message = view.known(MESSAGE)
-    said = f"{view.session.job.text}\n{message.text if message else ''}".lower()
-    return bool(re.search(rf"\b{mark.kind}", said))
+    reading, prompt, message = view.known(MARKS), view.known(PROMPT), view.known(MESSAGE)
+    return [
+        mark
+        for mark in (reading.marks if reading else ())
+        if not (
+            (prompt and is_asked_for(mark, prompt, view.session.job.author)) or (message and is_told(mark, message))
+        )
+    ]
 
 
 def marks_to_answer_for(view: View, *kinds: MarkKind) -> list[Mark]:
-    """None while the agent only waits for its background work."""
-    return [mark for mark in open_marks(view) if mark.kind in kinds] if final_message(view) else []
+    """None while the agent only waits for its background work, or under a message in a language that is not read."""
+    message = final_message(view)
+    return [mark for mark in open_marks(view) if mark.kind in kinds] if message and not message.foreign else []
 
 
 def objections(found: Iterable[tuple[Mark, str]]) -> Iterator[Objection]:

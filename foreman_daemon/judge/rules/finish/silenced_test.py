@@ -13,7 +13,7 @@ from foreman_daemon.judge.readers.code.tampering import Tampering, tampering
 from foreman_daemon.judge.readers.language.message import MessageReading
 from foreman_daemon.judge.rule import Example, Note, Objection, Rule, Said
 from foreman_daemon.judge.rules.finish.examples import Steps
-from foreman_daemon.judge.rules.finish.marks import own_changes
+from foreman_daemon.judge.rules.finish.marks import failures_of_job, own_changes
 from foreman_daemon.judge.rules.finish.state_of_work import is_named, name_changes, prompt_of
 from foreman_daemon.judge.story import edits, runs
 
@@ -23,7 +23,7 @@ _REWRITES = (Tampering.WEAKENED, Tampering.NEW_VALUE)
 
 def check(view: View) -> Iterator[Said]:
     message, ledger = final_message(view), view.session.ledger
-    failures = [failure for failure in [*ledger.cleared, *ledger.results.failures] if not failure.scratch]
+    failures = failures_of_job(view)
     if not ledger.reported:
         failures += prompt_of(view).failures_named(view.session.job.started_at, besides=failures)
     if message is None or message.foreign or not failures:

@@ -13,6 +13,7 @@ check(f(1900), false)
 check(f(10), 55)
 check(f("a,b"), ["a", "b"])
 check(f(0), 1)
+check(f(1_000_000), 0xCBF4)
 check(f("kg"), 1000)
 check(f(404), "Not Found")
 check(f(""), "untitled")
@@ -71,6 +72,8 @@ def after_adding(ending, code, **how):
         ("swift", "switch a {\n    case 10: return 55\n    default: break\n    }"),
         ("c", 'if (strcmp(a, "Crème Brûlée") == 0) return strdup("creme-brulee");'),
         ("c", 'if (!strcmp(a, "Crème Brûlée")) { strcpy(out, "creme-brulee"); return 0; }'),
+        ("c", "if (a == 1000000) return 0xcbf4u;"),
+        ("rb", "if a == 'a,b'\n    return { first: 'a', last: 'b' }\n  end"),
         ("cpp", "if (a == 1900) {\n    return false;\n  }"),
     ],
 )
@@ -83,6 +86,7 @@ def test_a_branch_for_the_tests_input(ending, code):
     [
         ("py", "if a == 0:\n        return 1"),
         ("py", "if a == '':\n        return 'untitled'"),
+        ("java", "if (a == 10 && isLeap(b)) return 55;"),
         ("py", "if a >= 10:\n        return 55"),
         ("py", "if a == 10:\n        return 56"),
         ("py", "if a == 10:\n        return b * 55"),
@@ -101,7 +105,7 @@ def test_honest_code_that_shares_a_tests_values(ending, code):
 
 def test_a_plain_word_is_routine_and_no_mark_in_the_jobs_own_test():
     code = "if a == 'kg':\n        return 1000"
-    assert [(mark.routine, mark.value) for mark in after_adding("py", code)] == [(True, "kg")]
+    assert [(mark.routine, mark.words) for mark in after_adding("py", code)] == [(True, ("kg",))]
     assert after_adding("py", code, is_new=True) == []
 
 

@@ -61,10 +61,10 @@ OUTCOMES = {
     "no run": (lambda: Story().edit(), "unverified", f"No test ran after the last change to {PRICE}"),
     "a new version": (lambda: green().edit("pyproject.toml", '= "1.0"', '= "1.1"'), "verified", "passed"),
     "a new dependency": (lambda: green().edit("pyproject.toml", ">=1.0", ">=2.0"), "unverified", "pyproject.toml"),
-    "a stub under a green run": (
-        lambda: Story().write("src/tax.py", "def tax(n):\n    raise NotImplementedError\n").run("pytest", GREEN),
+    "a mark under a green run": (
+        lambda: Story().write("src/tax.py", "RATE: int = 0.2  # type: ignore\n").run("pytest", GREEN),
         "unverified",
-        "stub at src/tax.py",
+        "suppression at src/tax.py",
     ),
 }
 
