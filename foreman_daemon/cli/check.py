@@ -2,6 +2,7 @@
 
 import os
 import sys
+import traceback
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -55,7 +56,9 @@ def check(
     try:
         given = (place_here(data_dir), base, _read(message), trust, os.environ)
         review = asyncio.run(review_branch(*given, lambda command: _say(f"Running {command_line(command)}")))
-    except (ForemanError, OSError) as error:
+    except Exception as error:  # A crash would exit with 1, which means objections.
+        if not isinstance(error, ForemanError | OSError):
+            traceback.print_exc()
         _say(f"foremand: could not judge: {error}")
         if shape is Format.JSON:
             print_json({"outcome": "unjudged", "error": str(error)})
