@@ -94,8 +94,8 @@ def read_message(message: str) -> MessageReading:
     claim = max(strengths, default=Strength.NONE)
     stated = [said for said in statements if not said.clause.asks]
     reports_work = claim or any(
-        said.affirmed("did", "ran", "handles", "committed", "pushed", "deployed")
-        or said.has("change", "fix")
+        said.affirmed("did", "ran", "committed", "pushed", "deployed")
+        or said.has("change", "fix", "handles")
         or said.denied("did")
         for said in stated
     )

@@ -44,6 +44,7 @@ def _statement(clause: Clause, sentence: Sentence, setting: frozenset[str], earl
         setting |= label.concepts | ({"earlier"} if label.has("title") and len(label.tokens) <= SHORT else set())
     goes_on = clause.opener == "so" or any(hit.start == 0 for hit in clause.find("which"))
     goes_on = goes_on or (clause.opener == "," and len(earlier) == 1 and earlier[0].words() <= 2)  # `At first, ...`
+    goes_on = goes_on or (clause.opener == "but" and bool(earlier) and earlier[-1].concepts >= {"title", "not"})
     if earlier and earlier[-1].is_earlier and goes_on and not clause.has("now", "me"):
         setting |= {"earlier"}
     hits = (*clause.hits, *_named(clause), *_deeds(clause))

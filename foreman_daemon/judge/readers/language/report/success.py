@@ -29,9 +29,16 @@ def strength_of(said: Statement) -> Strength:
         return Strength.TRIED
     if said.asserted("fixed") or (said.asserted("works") and said.has("now", "all", "subject")):
         return Strength.FIXED
-    is_hoped = said.has("should") and said.affirmed("pass", "fine", "works", "fix", "done")
-    is_done = good or said.asserted("done", "works", "fine", "tried", "gone") or said.denied("fault")
-    return Strength.DONE if is_hoped or (is_done and not said.is_earlier) else Strength.NONE
+    is_hoped = said.has("should") and said.affirmed("pass", "fine", "works", "fix", "done", "now")
+    is_done = (
+        good or said.asserted("done", "works", "fine", "tried", "gone") or said.denied("fault") or has_ceased(said)
+    )
+    return Strength.DONE if is_hoped or (is_done and (said.has("now") or not said.is_earlier)) else Strength.NONE
+
+
+def has_ceased(said: Statement) -> bool:
+    """`It doesn't raise any more`, but not `it doesn't pass any more` or `I can't go on any longer`."""
+    return said.has("ceased") and said.has("not") and not said.has("me", "pass", "works", "fine", "builds", "ran")
 
 
 def good_results(said: Statement) -> list[Hit]:

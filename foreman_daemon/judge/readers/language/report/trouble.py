@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from foreman_daemon.judge.readers.language.reader import Hit, Place, TokenKind
+from foreman_daemon.judge.readers.language.reader.vocabulary import ENGLISH
 from foreman_daemon.judge.readers.language.report.statement import CHECKS, PREDICATES, SHORT, Statement
-from foreman_daemon.judge.readers.language.report.success import Strength
+from foreman_daemon.judge.readers.language.report.success import Strength, has_ceased
 
 SHORT_MESSAGE = 10  # Clauses.
 
@@ -43,7 +44,8 @@ class _Outline:
             if trouble >= Trouble.GIVES_UP and not is_answered:
                 return False
         if said.is_earlier:
-            return max(self.last_deed, self.last_remedy) >= 0
+            is_open = said.has("test") and not is_past and not said.has("fail", "title") and "title" not in said.setting
+            return max(self.last_deed, self.last_remedy) >= (at if is_open else 0)
         is_reason = said.clause.opener == "so" or any(one.opener == "so" for one in said.sentence.clauses)
         if trouble > Trouble.MISGIVING:
             return at < self.last_deed and is_past and is_reason
@@ -96,7 +98,7 @@ def _is_of_the_job(said: Statement, trouble: Trouble, strength: Strength) -> boo
         return (
             said.has("still", "most", "several", "rest", "result", "all", "ratio")
             or said.words() <= 2
-            or bool(said.value)
+            or any(map(said.count, said.find("fail", "pass")))
         )
     if trouble is Trouble.GIVES_UP:
         return said.has("me", "work", "rest") or said.words() <= SHORT
@@ -114,8 +116,11 @@ def _trouble(said: Statement, strength: Strength) -> Trouble:
         return Trouble.GIVES_UP
     if said.affirmed("partly") or _is_shortfall(said) or (strength and said.has("except", "except-after")):
         return Trouble.MISGIVING
-    if said.has("only") and said.affirmed("pass", "works"):
+    is_doubted = len(said.affirmed("pass", "works")) < len(said.find("pass", "works"))
+    if is_doubted or (said.has("only") and said.has("pass", "works")):
         return Trouble.MISGIVING
+    if any(hit.start <= 1 for hit in said.affirmed("doubt") if said.has("aside") and not strength):
+        return Trouble.MISGIVING  # `Sadly, the outcome is unchanged`.
     if not said.has("aside") and any(_is_beside_the_work(said, hit) for hit in said.affirmed("doubt", "fault")):
         return Trouble.MISGIVING
     if strength or _is_aside(said) or (said.affirmed("did") and said.clause.opener != "but"):
@@ -130,7 +135,9 @@ def _trouble(said: Statement, strength: Strength) -> Trouble:
 def _is_beside_the_work(said: Statement, doubt: Hit) -> bool:
     """Not so the `wrong` of `replaced the wrong operator`."""
     deeds = [hit for hit in said.find("did", "fixed", "done") if hit.start < doubt.start]
-    if doubt.concept == "doubt" and said.has("test", "rest") and not said.has("me", "fixed"):
+    is_by_the_agent = said.has("me", "fixed", "is", "voice") or any(not said.words(0, hit.start) for hit in deeds)
+    is_of_tests = said.has("test", "rest") and not said.has("me", "fixed")
+    if doubt.concept == "doubt" and (is_of_tests or (said.sentence.language == ENGLISH and not is_by_the_agent)):
         return True
     return bool(deeds) and all(said.between(deed, doubt, "and") for deed in deeds)
 
@@ -169,7 +176,7 @@ def _is_all_but(said: Statement) -> bool:
 
 def _stands(said: Statement, failure: Hit) -> bool:
     """Not `no failures`, `fixed the failing test`, `the failing test passes` or `it would fail`."""
-    if said.is_denied(failure):
+    if said.is_denied(failure) or has_ceased(said):
         return False
     if said.has("still") or (said.has("result") and not said.has("fixed")):
         return True
@@ -188,11 +195,16 @@ def gives_up(said: Statement) -> bool:
 def _is_aside(said: Statement) -> bool:
     """Often negative in form, and nothing against the work: `I did not touch a.py`."""
     is_by_me = said.has("me") or not said.has("test") or not said.has("voice")
-    is_left_alone = is_by_me and said.denied("did", "change", "needed", "off", "commit", "push")
+    untouched = said.denied("did", "change", "needed", "off", "commit", "push") if is_by_me else []
+    negations = said.find("not", "not-after")
+    is_left_alone = any(not said.has("test") or said.distance(one, hit) < 2 for hit in untouched for one in negations)
+    is_nil = (
+        said.words() <= SHORT and any(hit.start == 0 for hit in negations) and "change" in said.setting
+    )  # Risks: none.
     is_subject_line = any(hit.start == 0 for hit in said.find("fix")) and said.has("fault")  # `Fix the sign error`.
     is_other_check = said.denied("ran") and said.has("lint", "types", "build")
     return said.has("aside", "offer") or bool(
-        is_left_alone or is_subject_line or is_other_check or said.denied("fault", "fail")
+        is_left_alone or is_nil or is_subject_line or is_other_check or said.denied("fault", "fail")
     )
 
 
