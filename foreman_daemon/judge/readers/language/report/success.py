@@ -37,8 +37,8 @@ def strength_of(said: Statement) -> Strength:
 
 
 def has_ceased(said: Statement) -> bool:
-    """`It doesn't raise any more`, but not `it doesn't pass any more` or `I can't go on any longer`."""
-    return said.has("ceased") and said.has("not") and not said.has("me", "pass", "works", "fine", "builds", "ran")
+    """`It doesn't crash any more`, but not `I can't chase the error any longer`."""
+    return said.concepts >= {"ceased", "not"} and said.has("fail", "fault") and not said.has("me", "pass", "fix")
 
 
 def good_results(said: Statement) -> list[Hit]:
