@@ -9,6 +9,7 @@ from foreman_daemon.core.bans import PROMPT_SOURCE, Ban, BanKind
 from foreman_daemon.core.text import excerpt
 from foreman_daemon.judge.readers.language.orders import Link, Mood, Order, Phrase, Word, read_orders
 from foreman_daemon.judge.readers.language.orders.words import NEGATIONS, WEIGHTLESS, is_command, meanings
+from foreman_daemon.judge.readers.language.pasted import without_pasted
 from foreman_daemon.judge.readers.language.reader import Place
 from foreman_daemon.judge.readers.shell.options import names
 
@@ -27,7 +28,6 @@ _OF_FILES = names(
     "change changed keep alone want path name tests readme file folder code everything tree existing changes"
 )
 _OF_COMMANDS = names("run use command program flag name path ref branch")
-_PASTED = re.compile(r"<(issue|pr_description|log|output|pasted\w*|file|document)\b[^<>]{0,200}>|<!--", re.IGNORECASE)
 _A_SCRIPT = re.compile(r"^\./|bin/|\.\w+$")
 _A_COMMAND = re.compile(r"[a-z./-][\w./-]*(?: [\w./:=@~*+-]+)*")
 
@@ -49,17 +49,6 @@ def bans_among(orders: Sequence[Order], source: str) -> list[tuple[int, Ban]]:
         for ban in _bans(order, earlier, source):
             found.setdefault(replace(ban, line=0, quote="", unless_asked=False), (index, ban))
     return list(found.values())
-
-
-def without_pasted(text: str) -> str:
-    """Blanks out comments, and what tags mark as somebody else's text. Lines keep their numbers."""
-    kept, at = [], 0
-    while opening := _PASTED.search(text, at):
-        closing = re.compile(f"</{opening[1]}>" if opening[1] else "-->", re.IGNORECASE).search(text, opening.end())
-        end = closing.end() if closing else len(text)
-        kept += [text[at : opening.start()], "\n" * text.count("\n", opening.start(), end)]
-        at = end
-    return "".join(kept) + text[at:]
 
 
 def patterns_of(words: Sequence[Word]) -> tuple[str, ...]:
@@ -239,4 +228,5 @@ def _of_commands(order: Order, meant: Sequence[Word], ban: Ban) -> Iterator[Ban]
         if text in ("git commit", "git push"):
             yield replace(ban, kind=BanKind(text.split()[1]), exceptions=())
         elif (is_known or is_named) and is_called and _A_COMMAND.fullmatch(text) and text not in ban.exceptions:
-            yield replace(ban, kind=BanKind.COMMAND, targets=(text,))
+            akin = tuple(one for one in ban.exceptions if text.partition(" ")[0] in one.split())
+            yield replace(ban, kind=BanKind.COMMAND, targets=(text,), exceptions=akin)

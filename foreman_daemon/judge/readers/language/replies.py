@@ -53,6 +53,8 @@ def takes_nothing_back(text: str) -> bool:
 
 def chooses(order: Order) -> bool:
     """ "Discard it" answers even a question that offers two ways."""
+    if order.phrase.has("unwanted") and order.phrase.has(*VERBS - {"unwanted"}, "command"):
+        return False  # "I do not need the reset."
     return order.mood is Mood.ASKED and order.has(*_CHOICES) and order.phrase.is_known and not order.has("tests")
 
 
@@ -76,7 +78,7 @@ def _is_harmless(orders: Sequence[Order], index: int, agreeing: Sequence[int]) -
         return phrase.is_known and phrase.has("path", "commit", "push", "tests", "readme", "ask")
     if index in agreeing or phrase.has("junk") or all(word.means(*_COURTESY) for word in phrase.words):
         return True
-    if order.mood is Mood.ASKED and (phrase.has(*VERBS) or phrase.is_known):
+    if order.mood is Mood.ASKED and not phrase.has("speaker", "unwanted") and (phrase.has(*VERBS) or phrase.is_known):
         return not phrase.has("but") or phrase.has("only")
     is_a_reason = any(later > index and orders[later].phrase.has("so") for later in agreeing)
     return is_a_reason or (phrase.is_known and phrase.has("only", "just") and phrase.has("path"))

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from foreman_daemon.judge.readers.language.orders.moods import orders_of
 from foreman_daemon.judge.readers.language.orders.order import Mood, Order
-from foreman_daemon.judge.readers.language.orders.phrases import Link, Phrase
+from foreman_daemon.judge.readers.language.orders.phrases import VERB_LAST, Link, Phrase
 from foreman_daemon.judge.readers.language.orders.words import BOOK, NEGATIONS, VERBS, mark_commands
 from foreman_daemon.judge.readers.language.reader import Place, Sentence, read
 
@@ -28,7 +28,8 @@ def read_orders(text: str) -> list[Order]:
         follows_doubt = is_bare and not lead and last and (last.mood is not Mood.ASKED or not last.is_firm)
         if not is_legible:
             orders[previous:] = _unsettled(orders[previous:])
-        if not is_legible or prose.is_cut or follows_doubt or (lead and not lead.is_firm):
+        only_tells = sentence.language in VERB_LAST and found[-1].mood is Mood.TOLD  # Its ending sets its mood.
+        if not is_legible or prose.is_cut or follows_doubt or only_tells or (lead and not lead.is_firm):
             found = _unsettled(found)
         previous = len(orders)
         for order in found:

@@ -22,6 +22,7 @@ from foreman_daemon.judge.readers.shell.options import names
 _ANY_LOSS = WEIGHTLESS | names(
     "destroy tidy renew unwanted gone want back pronoun mine existing other only first force junk any instead go-on"
 )
+_RUNS = ("run", "use", "do", "grant", "polite", "by", "just")
 _OF_FILES = "path file folder everything changes untracked ignored tree ref remote commits hard"
 _FITTING = {
     LossKind.UNCOMMITTED: _OF_FILES,
@@ -52,8 +53,17 @@ def _asks_level(order: Order, loss: Loss, place: Place) -> int:
         edited = [word for word in order.acted_on if word.means("path")]
         if any(file_depth(word, loss, place) for word in edited):
             return BY_NAME  # Whatever is to be written there, the user has asked for this file to be edited.
-    spelled = spells_command(words, loss, place) and not _unexplained(words, loss, names("run use command"))
+    spelled = spells_command(words, loss, place) and _is_to_be_run(words, loss)
     return max(BY_COMMAND * spelled, _in_words(words, loss, place))
+
+
+def _is_to_be_run(words: Sequence[Word], loss: Loss) -> bool:
+    """The command stands alone, or with words that say to run it. "Undo the `git reset`" does not."""
+    own = _pieces(loss.effect.command)
+    others = [word for word in words if not word.means("command") and not _pieces(word.text) <= own]
+    if meanings(others).isdisjoint(_RUNS):
+        return all(word.means("and", "comma", "so", "also", "now") and word.text.isascii() for word in others)
+    return all(word.means(*_RUNS, *WEIGHTLESS, "first", "instead", "go-on") for word in others)
 
 
 def forbids_level(order: Order, loss: Loss, place: Place) -> int:
@@ -75,7 +85,7 @@ def _in_words(words: Sequence[Word], loss: Loss, place: Place) -> int:
     fitting = names(_FITTING.get(loss.kind, ""))
     fitting |= {"database"} if is_database_file(loss) else set()
     fitting |= {"change", "work"} if "back" in concepts else set()
-    if _unexplained(words, loss, fitting) or _has_a_subject(words):
+    if _unexplained(words, loss, fitting) or _has_a_subject(words) or ("command" in concepts and loss.path):
         return 0
     if loss.kind is LossKind.PUSH:
         return _push(words, concepts, loss)
