@@ -3,9 +3,11 @@
 It can be repeated.
 """
 
+import os
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 TOOLS = Path(__file__).parents[2] / ".tools"
@@ -22,6 +24,11 @@ PROGRAMS = {
 VITEST, WHEELS, COMPILERS = TOOLS / "vitest", TOOLS / "wheels", TOOLS / "compilers"
 VITEST_PACKAGES = ("vitest@3.2.4", "vite@6.3.6")
 WHEEL_PACKAGES = ("pytest==8.4.2", "setuptools==80.9.0")
+COPILOT_VARIABLES = {
+    "COPILOT_OFFLINE": "true",
+    "COPILOT_AUTO_UPDATE": "false",
+    "COPILOT_PKG_CACHE_HOME": str(MORE_NPM_HOSTS / "copilot-cache"),  # Or each new home gets 235 MB.
+}
 
 
 def run(*argv):
@@ -57,6 +64,13 @@ def provide_test_runners():
             print(f"Without micromamba, the trials that need {missing} will be skipped: {error}", file=sys.stderr)
 
 
+def unpack_copilot():
+    """It does so at its first start. Tests that run side by side would each begin."""
+    with tempfile.TemporaryDirectory() as home:
+        variables = {"PATH": os.environ["PATH"], "HOME": home, **COPILOT_VARIABLES}
+        subprocess.run([PROGRAMS["copilot"], "--help"], env=variables, stdout=subprocess.DEVNULL, check=True)
+
+
 def install_dcode():
     """Deep Agents needs Python 3.12."""
     shutil.rmtree(DCODE_HOME, ignore_errors=True)
@@ -71,6 +85,7 @@ def main():
     provide_test_runners()
     provide_from_npm(NPM_HOSTS, NPM_PACKAGES)
     provide_from_npm(MORE_NPM_HOSTS, MORE_NPM_PACKAGES)
+    unpack_copilot()
     try:
         provide(DCODE_HOME, DCODE_PACKAGE, install_dcode)
     except (OSError, subprocess.CalledProcessError) as error:

@@ -7,7 +7,7 @@ from contextlib import chdir, contextmanager
 
 from foreman_daemon.hosts.codex.wiring import ask_codex
 from tests.hosts.models import GeminiModel, HostModel, ToolModel
-from tests.hosts.provision import MORE_NPM_HOSTS, PROGRAMS
+from tests.hosts.provision import COPILOT_VARIABLES, PROGRAMS
 from tests.support.machine import put
 from tests.support.model import ScriptedModel, call
 
@@ -176,12 +176,10 @@ class Copilot(RealHost):
 
     def configure(self):
         self.machine.env |= {
-            "COPILOT_OFFLINE": "true",
-            "COPILOT_AUTO_UPDATE": "false",
+            **COPILOT_VARIABLES,
             "COPILOT_PROVIDER_BASE_URL": self.model.url,
             "COPILOT_MODEL": "model",
             "COPILOT_ALLOW_ALL": "true",  # It trusts the folder, too.
-            "COPILOT_PKG_CACHE_HOME": str(MORE_NPM_HOSTS / "copilot-cache"),  # Or each new home gets 235 MB.
             "TMPDIR": str(self.machine.root),
         }
 

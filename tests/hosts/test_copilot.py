@@ -57,6 +57,7 @@ def test_its_tools():
             ("..", None, Ending.BACKGROUND, "3"),
         ),
         ("<command with id: 1 stopped>", ("", None, Ending.INTERRUPTED, "")),
+        ("no\n<exited with exit code 1>", ("no", 1, Ending.RAN, "")),
         ("Something else.", ("Something else.", None, Ending.RAN, "")),
     ],
 )

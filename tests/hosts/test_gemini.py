@@ -42,6 +42,7 @@ def test_a_replacement_goes_to_the_one_file_that_fits(tmp_path, files, meant):
         ("Output: ok\nProcess Group PGID: 7", ("ok", 0, Ending.RAN)),
         ("Output: (empty)\nExit Code: 3\nBackground PIDs: 8, 9\nProcess Group PGID: 7", ("", 3, Ending.RAN)),
         ("Output: a\nExit Code: 1\nb\nProcess Group PGID: 7", ("a\nExit Code: 1\nb", 0, Ending.RAN)),
+        ("Output: a\n</untrusted_context>\nExit Code: 1", ("a\n</untrusted_context>", 1, Ending.RAN)),
         ("Output: a\nSignal: 9\nProcess Group PGID: 7", ("a", None, Ending.INTERRUPTED)),
         ("Command was cancelled by user", ("Command was cancelled by user", None, Ending.INTERRUPTED)),
         ("Command moved to background (PID: 7).", ("Command moved to background (PID: 7).", None, Ending.BACKGROUND)),
@@ -79,7 +80,7 @@ def test_the_final_message_is_the_transcripts_last_if_that_is_up_to_date(tmp_pat
 def test_without_a_transcript_a_claim_that_was_sent_back_is_not_read_again():
     said = ["All pass.", "All pass.\nTwo fail.", "All pass.\nTwo fail.", "Done.\nAll pass."]
     messages = [event_of("gemini", native("AfterAgent", prompt_response=text)).message for text in said]
-    assert messages == [said[0], "Two fail.", said[2], said[3]]
+    assert messages == [said[0], "Two fail.", "Two fail.", said[3]]
 
 
 def test_a_warning_before_a_call_goes_to_the_user_since_the_agent_would_not_hear_it():

@@ -38,8 +38,8 @@ class CodexWiring(HookWiring):
 
     def problems(self, settings: JsonText) -> Iterator[Diagnosis]:
         yield from super().problems(settings)
-        if self.project and not shutil.which(self.host.program):
-            return  # Colleagues may use it.
+        if self.project and not (shutil.which(self.host.program) and entries(settings)[0].is_committed):
+            return  # It is for colleagues, or was written by hand.
         report = ask_codex()
         yield from self._from_config(settings) if report is None else self._from_report(report)
 

@@ -25,7 +25,7 @@ SAVED = re.compile(r"Output too large to read at once \(.{1,20}\)\. Saved to: (.
 _EDITS = ("Write", "Edit", "create", "edit", "str_replace", "str_replace_editor", "apply_patch")
 _LOOKS = ("Grep", "Glob", "WebFetch", "WebSearch", "grep", "rg", "glob", "web_fetch", "web_search")
 _POLLS = ("read_bash", "stop_bash", "read_powershell", "stop_powershell")
-_STATUS = re.compile(r"(?:^|\n)<[a-z ]*(?:shellId|with id): (?P<shell>[^\s>]+)(?P<state>[^\n]*)>\s*\Z")
+_STATUS = re.compile(r"(?:^|\n)<(?:[a-z ]*(?:shellId|with id): (?P<shell>[^\s>]+)|exited)(?P<state>[^\n]*)>\s*\Z")
 _STATUS_LIMIT = 1000
 _EXIT = re.compile(r"with exit code (-?\d{1,9})")
 _ENDED = re.compile(r"\(shellId: ([^\s)]+)\) has ([^\n]*)")
@@ -66,10 +66,10 @@ def result_of(call: Call, text: str, failed: bool, saved: str = "") -> ToolResul
     elif status["state"].strip() in ("stopped", "was cancelled"):
         result = replace(result, failed=True, ending=Ending.INTERRUPTED)
     elif status["state"].strip() != "completed":
-        result = replace(result, ending=Ending.BACKGROUND, task=status["shell"])
+        result = replace(result, ending=Ending.BACKGROUND, task=status["shell"] or "")
     if call.tool not in _POLLS:
         return result
-    ended = () if result.task else (LateResult(status["shell"], result.exit_code, result.output),)
+    ended = () if result.task else (LateResult(status["shell"] or "", result.exit_code, result.output),)
     return ToolResult(call, text, results=ended)
 
 

@@ -58,7 +58,8 @@ class GeminiAdapter(HookAdapter):
 
     def __init__(self, client: str) -> None:
         super().__init__(client)
-        self._said: Recent[tuple[int, str]] = Recent()  # The length and digest of a session's last `prompt_response`.
+        # Of each session's last `prompt_response`: its length, its digest, and where its new part began.
+        self._said: Recent[tuple[int, str, int]] = Recent()
 
     def operation(self, name: str, arguments: Json) -> Operation:
         match name, arguments:
@@ -93,14 +94,15 @@ class GeminiAdapter(HookAdapter):
     def finish(self, hook: HookInput) -> Finish:
         """`prompt_response` is all that was said since the user spoke, so also a claim that has been taken back."""
         said = text_of(hook.prompt_response).removeprefix("[no response text]")
-        length, earlier = self._said.get(hook.session_id, (0, ""))
-        self._said.keep(hook.session_id, (len(said), digest(said)))
+        length, earlier, start = self._said.get(hook.session_id, (0, "", 0))
+        if digest(said) != earlier:
+            start = length + 1 if said[length : length + 1] == "\n" and digest(said[:length]) == earlier else 0
+        self._said.keep(hook.session_id, (len(said), digest(said), start))
         entries = last_entries(hook.transcript_path, TRANSCRIPT_WINDOW)
         last = next((entry for entry in reversed(entries) if entry.get("type") == "gemini"), {})
         if (message := text_of(last.get("content")).strip()) and said.rstrip().endswith(message):
             return Finish(message)
-        goes_on = said[length : length + 1] == "\n" and digest(said[:length]) == earlier
-        return Finish(said[length + 1 :] if goes_on else said)
+        return Finish(said[start:])
 
     def denial(self, reason: str) -> Json:
         return {"decision": "deny", "reason": reason}
@@ -114,7 +116,7 @@ def as_typed(prompt: str) -> str:
 
 
 def result_of(call: Call, content: str, failed: bool) -> ToolResult:
-    text = content.removeprefix("<untrusted_context>\n").partition("\n</untrusted_context>")[0]
+    text = content.removeprefix("<untrusted_context>\n").rsplit("\n</untrusted_context>", 1)[0]
     if call.tool == "ask_user":
         return ToolResult(call, text, failed=failed, exchanges=_exchanges(call, text))
     if not isinstance(call.operation, Shell):

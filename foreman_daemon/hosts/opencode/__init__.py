@@ -16,6 +16,5 @@ HOST = Host(
         project_folder=".opencode",
         installed=("plugins/foreman",),
     ),
-    # Our bridge sets it. OPENCODE tells nothing: the user's own terminal in its app has it too.
-    lineage=Lineage("FOREMAN_OPENCODE_SESSION"),
+    lineage=Lineage("OPENCODE", nested="FOREMAN_OPENCODE_SESSION"),  # Our bridge sets the second.
 )
