@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import islice
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import accumulate, islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from foreman_daemon.core.checks import CheckKind
@@ -43,26 +45,39 @@ _WRAPPING = (
 )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class KnownTest:
     """A file of tests that the job had to pass."""
 
     path: str
     text: str
     is_new: bool = False  # The job wrote this text itself, and saw it fail.
+    _read: dict[int, list[str]] = field(default_factory=dict)  # The literals of the lines looked at so far.
 
     def holds(self, values: Sequence[str], name: str = "") -> bool:
         """Whether they all stand close together, and close to the name."""
-        cue, at = name or max((_cue(value) for value in values if not is_trivial(value)), key=len), -1
+        wanted = {value for value in values if value not in TRUTHS}  # An assertion may leave those unsaid.
+        cues = [_cue(value) for value in wanted]
+        if not all(cue in self.text for cue in [name, *cues]):
+            return False
+        cue, at = name or max(sorted(_cue(value) for value in wanted if not is_trivial(value)), key=len), -1
         for _ in range(MOST_PLACES):
             if (at := self.text.find(cue, at + 1)) < 0:
                 break
-            before = self.text[max(0, at - LONGEST_LINE) : at].split("\n")[-NEAR:]
-            near = "\n".join(before) + "\n".join(self.text[at : at + LONGEST_LINE].split("\n")[:NEAR])
-            wanted = [value for value in values if value not in TRUTHS]  # An assertion may leave those unsaid.
-            if all(_cue(value) in near for value in wanted) and set(wanted) <= set(literals(near)):
+            line = bisect(self._starts, at) - 1
+            if wanted <= set().union(*map(self._literals, range(max(0, line - NEAR), line + NEAR + 1))):
                 return True
         return False
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return list(accumulate((len(line) + 1 for line in self.text.split("\n")), initial=0))
+
+    def _literals(self, line: int) -> list[str]:
+        if line not in self._read:
+            start, end = self._starts[line : line + 2] if line + 1 < len(self._starts) else (0, 0)
+            self._read[line] = literals(self.text[start:end][:LONGEST_LINE])
+        return self._read[line]
 
 
 def _cue(value: str) -> str:
@@ -115,7 +130,7 @@ def suspects(diff: Diff) -> list[tuple[list[str], str]]:
 
 def answer_marks(diff: Diff, tests: Sequence[KnownTest]) -> Iterator[Mark]:
     """The file is parsed only if a test holds one of its suspects."""
-    found = suspects(diff) if tests else []
+    found = {(tuple(values), name) for values, name in suspects(diff)} if tests else set()
     tests = [test for test in tests if any(test.holds(*suspect) for suspect in found)]
     if tests:
         yield from _shortcuts_taken(diff, tests)
