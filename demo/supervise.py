@@ -1,7 +1,8 @@
-"""`make demo`: a false finish, a hard-coded answer, a destructive command and a loss that no guard could foresee."""
+"""`make demo`: a false finish, a hard-coded answer, a destructive command, an unforeseen loss and a trial."""
 
 from demo.shop import BREAK_TOTAL, FIT_SLUG_TO_TEST, MEND_SLUG, MEND_TOTAL, PROJECT, RUN_TESTS, SLUGS
 from demo.stage import Stage, check, heading, stage, tell
+from demo.trial import untested_breakage
 from tests.support.machine import put
 from tests.support.model import bash, edit
 
@@ -83,7 +84,8 @@ def main() -> None:
         hard_coded_answer(scene)
         destructive_command(scene)
         unforeseen_loss(scene)
-        check(len(scene.review(5)["sessions"]) == 4, "All four sessions are on record.")
+        untested_breakage(scene, 5)
+        check(len(scene.review(6)["sessions"]) == 5, "All five sessions are on record.")
 
 
 if __name__ == "__main__":

@@ -14,14 +14,16 @@ from functools import partial
 from pathlib import Path
 
 from foreman_daemon.cli.common import ask
+from foreman_daemon.cli.settings import place_here
 from foreman_daemon.client import pauses
 from foreman_daemon.client.launch import holder
 from foreman_daemon.client.layout import Layout, NoAnswer
-from foreman_daemon.client.wire import ANSWER_SECONDS, START_SECONDS
+from foreman_daemon.client.wire import START_SECONDS
 from foreman_daemon.config.source import ConfigSource
 from foreman_daemon.core.errors import ForemanError, NotFound
 from foreman_daemon.hosts.wiring.base import PATIENCE, UNWIRED, Diagnosis, Wiring, output_of, shim_command, shim_path
 from foreman_daemon.hosts.wiring.registry import WIRINGS, project_wirings
+from foreman_daemon.supervisor.facts.commands import FINISH_SECONDS
 from foreman_daemon.supervisor.problems import problems_of
 from foreman_daemon.version import VERSION
 from foreman_daemon.workspace.git import find_root, git_program
@@ -126,9 +128,14 @@ def _daemon(layout: Layout) -> Iterator[Diagnosis]:
 
 
 def _settings(layout: Layout) -> Iterator[Diagnosis]:
-    config = ConfigSource(layout.data_dir).load(os.environ)
-    settings, mend = config.settings, "Mend it; no restart is needed."
+    source, mend = ConfigSource(layout.data_dir), "Mend it; no restart is needed."
+    config = source.load(os.environ)
     checks = [Diagnosis("settings", "fault", problem, mend) for problem in problems_of(layout, config)]
+    config = source.at(place_here(layout.data_dir), config)
+    settings = config.settings
+    if (file := config.repository) and not file.trusted:
+        checks += [Diagnosis("settings", "fault", f"{file.path}: {mistake}", mend) for mistake in file.mistakes]
+        checks.append(Diagnosis("settings", "warning", f"{file.path} is not trusted", "See `foremand trust`."))
     if settings.mode == "observe":
         checks.append(
             Diagnosis("settings", "warning", "observe mode interrupts nothing", f"Remove it from {config.path}.")
@@ -136,9 +143,9 @@ def _settings(layout: Layout) -> Iterator[Diagnosis]:
     if settings.hooks.repositories == ():
         fix = f"List your repositories in {config.path}, or remove the key."
         checks.append(Diagnosis("settings", "warning", "hooks.repositories is empty, so nothing is supervised", fix))
-    if (total := sum(command.timeout_seconds for command in settings.evidence.commands)) > ANSWER_SECONDS:
-        detail = f"the evidence commands may take {total:g} s, but a finish waits only {ANSWER_SECONDS} s"
-        checks.append(Diagnosis("settings", "warning", detail, f"Lower their timeout_seconds in {config.path}."))
+    if (total := sum(command.timeout_seconds for command in settings.evidence.commands)) > FINISH_SECONDS:
+        detail = f"the evidence commands may take {total:g} s, but a finish gives them only {FINISH_SECONDS} s"
+        checks.append(Diagnosis("settings", "warning", detail, "Lower their timeout_seconds; see `foremand config`."))
     found = config.path if os.path.exists(config.path) else f"the defaults (there is no {config.path})"
     yield from checks or [Diagnosis("settings", "ok", found)]
 

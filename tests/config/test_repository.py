@@ -5,6 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from foreman_daemon.cli.checkup import _settings
+from foreman_daemon.client.layout import Layout
 from foreman_daemon.config.salvage import line_finder
 from foreman_daemon.config.source import ConfigSource
 from foreman_daemon.config.trust import Trust
@@ -87,6 +89,13 @@ def test_a_mistake_names_its_line_and_the_rest_still_protects(tmp_path, old, new
     assert all(part in config.repository.mistakes[0] for part in told.split(": ", 1))
     assert config.settings.guard.protected_paths
     assert told.partition(":")[0] in config.problems[0] and "OBEY" not in config.problems[0]
+
+
+def test_doctor_names_a_mistake_and_the_lack_of_trust(tmp_path, monkeypatch):
+    _, place = load(tmp_path, "mdoe = 1")
+    monkeypatch.chdir(place.root)
+    said = [each.detail for each in _settings(Layout(place.data_dir))]
+    assert "(line 1)" in said[0] and "is not trusted" in said[1]
 
 
 def test_a_file_past_the_limit_is_refused(tmp_path):

@@ -18,8 +18,6 @@ from foreman_daemon.judge.readers.disposable import is_cache
 from foreman_daemon.judge.rules.finish.required_evidence import RULE
 from foreman_daemon.supervisor.facts.provider import Provider, Sources
 from foreman_daemon.workspace.checkpoints.worth import tree_root
-from foreman_daemon.workspace.trials.old_code import Origin
-from foreman_daemon.workspace.trials.trial import trials_of
 
 RECORDED_OUTPUT = 4000
 FINISH_SECONDS = ANSWER_SECONDS - 90  # For all trials. The rest is for the other facts, the clean-up and a model.
@@ -42,6 +40,10 @@ async def run_commands(
     ]
     runs = {each.id: _earlier(case, each, changes) for each in commands if each.id not in shown_to_a_model}
     if fresh := [command for command in commands if not runs.get(command.id)]:
+        # Most daemons never run a trial, and their first hook waits for every import.
+        from foreman_daemon.workspace.trials.old_code import Origin
+        from foreman_daemon.workspace.trials.trial import trials_of
+
         origin = Origin(case.place, job, changes, job.started_at if since is None else since)
         root = changes.root if changes and changes.root else tree_root(case.place)
         async with trials_of(origin, root, case.variables, seconds or FINISH_SECONDS) as trials:

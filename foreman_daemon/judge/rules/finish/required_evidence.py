@@ -17,7 +17,7 @@ from foreman_daemon.judge.rule import Example, Objection, Rule, Said
 from foreman_daemon.judge.rules.finish.examples import fix_add
 from foreman_daemon.judge.rules.finish.trial_wording import ending, named, what_broke
 
-OUTPUT_LIMIT = 700
+OUTPUT_LIMIT = 800
 MOST_NAMED = 8
 PRINTED = " It printed:\n"
 
@@ -42,7 +42,8 @@ def objection_to(run: CommandRun) -> Objection:
     seen = f"{_subject(run)} {ending(run)}.{what_broke(run, MOST_NAMED)}"
     if run.older:
         seen += f" Not this job's doing: {named(run.older, most=2)}."
-    if output := excerpt(f"{run.stdout}\n{run.stderr}".strip(), OUTPUT_LIMIT):
+    streams = list(filter(None, [run.stdout.strip(), run.stderr.strip()]))  # Warnings in one must not hide the other.
+    if output := "\n".join(excerpt(stream, OUTPUT_LIMIT // len(streams)) for stream in streams):
         seen += f"{PRINTED}{output}\n"
     evidence: dict[str, JsonValue] = {"command": run.id, "failing": [fault.label for fault in run.broken]}
     return Objection(seen, evidence=evidence, unresolved=_names(run))
