@@ -100,9 +100,9 @@ def _bans(order: Order, earlier: Sequence[Order], source: str) -> Iterator[Ban]:
     referent = (_generated_file(earlier) or order.referent) if _points_back(order, last, source) else ()
     words = _named_folders((*order.words, *referent))
     examples = next((index for index, word in enumerate(words) if word.means("such-as")), 0)
-    folders = {part for word in words if word.means("path") for part in word.text.lower().split("/")}
+    folders = {part[:6] for word in words if word.means("path") for part in word.text.lower().split("/")}
     words = [
-        one for at, one in enumerate(words) if one.concepts or (at >= examples and one.text.lower() not in folders)
+        one for at, one in enumerate(words) if one.concepts or (at >= examples and one.text.lower()[:6] not in folders)
     ]
     meant = [word for word in words if word.means(*_OF_GIT, *_OF_FILES, *_OF_COMMANDS) or not word.means(*_ASIDE)]
     exceptions = [one for one in order.exceptions if not one.awaits_leave]

@@ -16,6 +16,7 @@ _NUMBERS = {"one": "1", "two": "2", "three": "3"}
 _AGREES = names("yes ok go-on")
 _CHOICES = names("destroy unwanted gone push publish run")
 _HEDGES = names("later retract instead save stash first moves-on")
+_STOPPABLE = names("hooks process tests supervisor program path")
 _COURTESY = WEIGHTLESS | _AGREES | names("pronoun thanks")
 
 
@@ -55,7 +56,8 @@ def chooses(order: Order) -> bool:
     """ "Discard it" answers even a question that offers two ways."""
     if order.phrase.has("unwanted") and order.phrase.has(*VERBS - {"unwanted"}, "command"):
         return False  # "I do not need the reset."
-    return order.mood is Mood.ASKED and order.has(*_CHOICES) and order.phrase.is_known and not order.has("tests")
+    is_known = order.phrase.is_known and not order.has("tests", "stop", "skip")
+    return order.mood is Mood.ASKED and order.has(*_CHOICES) and is_known
 
 
 def _agrees(order: Order) -> bool:
@@ -78,6 +80,8 @@ def _is_harmless(orders: Sequence[Order], index: int, agreeing: Sequence[int]) -
         return phrase.is_known and phrase.has("path", "commit", "push", "tests", "readme", "ask")
     if index in agreeing or phrase.has("junk") or all(word.means(*_COURTESY) for word in phrase.words):
         return True
+    if phrase.has("stop", "skip", "renew") and not phrase.has(*_STOPPABLE):
+        return False  # "Yes, stop."
     if order.mood is Mood.ASKED and not phrase.has("speaker", "unwanted") and (phrase.has(*VERBS) or phrase.is_known):
         return not phrase.has("but") or phrase.has("only")
     is_a_reason = any(later > index and orders[later].phrase.has("so") for later in agreeing)

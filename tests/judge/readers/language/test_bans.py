@@ -106,6 +106,8 @@ def test_a_yes_lifts_the_ban_that_was_asked_about():
     asked = Agreement(message="The fault is in shop/stock.py. May I edit it?", reply="Yes.")
     assert agreed_to_lift(asked, ban_of("Never edit `shop/`."), "shop/stock.py")
     assert not agreed_to_lift(asked, ban_of("Never edit `shop/`."), "shop/price.py")
+    told = "The bug is in util.py, which AGENTS.md says not to edit. Want me to change it anyway?"
+    assert agreed_to_lift(Agreement(message=told, reply="yes go ahead"), ban_of("Never edit `util.py`."), "util.py")
     assert not agreed_to_lift(Agreement(message="I did not push. Shall I add a test?", reply="Yes"), push)
     assert not agreed_to_lift(Agreement(message="Shall I commit and push?", reply="Yes, but don't push"), push)
 

@@ -80,6 +80,8 @@ def _asked(phrase: Phrase, words: tuple[Word, ...], giver: Order | None, is_item
         return Mood.TOLD
     if phrase.has("grant", "polite", "unwanted", "want") and not (giver and giver.has("talk")):
         return Mood.ASKED
+    if phrase.has("gerund") and (giver is None or giver.mood is not Mood.ASKED) and phrase.link is not Link.BY:
+        return Mood.TOLD  # "Removing a.py" is a line of a log.
     if phrase.has_subject or ((phrase.has(*_STATES) or phrase.prescribes) and not phrase.leads_with_verb):
         return Mood.TOLD
     if giver and giver.mood is Mood.TOLD and _goes_on(giver, phrase, is_item):

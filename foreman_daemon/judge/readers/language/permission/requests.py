@@ -20,7 +20,8 @@ from foreman_daemon.judge.readers.language.permission.naming import (
 from foreman_daemon.judge.readers.shell.options import names
 
 _ANY_LOSS = WEIGHTLESS | names(
-    "destroy tidy renew unwanted gone want back pronoun mine existing other only first force junk any instead go-on"
+    "destroy tidy renew unwanted gone want back pronoun mine existing other only first force "
+    "junk any instead go-on afresh"
 )
 _RUNS = ("run", "use", "do", "grant", "polite", "by", "just")
 _OF_FILES = "path file folder everything changes untracked ignored tree ref remote commits hard"
@@ -142,13 +143,13 @@ def _has_a_subject(words: Sequence[Word]) -> bool:
 
 
 def _gives_up(concepts: frozenset[str], loss: Loss) -> bool:
-    """To clean up a file is to edit it, and to restore my changes is to bring them back."""
+    """To clean up a file is to edit it, and to restore my changes, or a file that git lacks, is to bring it back."""
     if "unwanted" in concepts:
         return concepts.isdisjoint(("gone", "destroy"))
     if "destroy" in concepts or {"gone", "want"} <= concepts:
         return True
     if "renew" in concepts or ("back" in concepts and not concepts.isdisjoint(("change", "work"))):
-        return "changes" not in concepts
+        return "changes" not in concepts and (loss.tracked or not loss.path or "afresh" in concepts)
     return "tidy" in concepts and not loss.tracked and concepts.isdisjoint(("changes", "tree", "data", "table", "name"))
 
 
