@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Never
 
 from foreman_daemon.judge.readers.language.orders.phrases import UNSPACED, Phrase
-from foreman_daemon.judge.readers.language.orders.words import Word, meanings
+from foreman_daemon.judge.readers.language.orders.words import Word, Wording
 from foreman_daemon.judge.readers.language.reader import Sentence
 
 _NONE: frozenset[Never] = frozenset()
@@ -20,7 +20,7 @@ class Mood(StrEnum):
 
 
 @dataclass(frozen=True)
-class Order:
+class Order(Wording):
     mood: Mood
     phrase: Phrase
     sentence: Sentence
@@ -29,17 +29,6 @@ class Order:
     conditions: tuple[Phrase, ...] = ()
     exceptions: tuple[Phrase, ...] = ()
     is_firm: bool = True  # Nothing near it is illegible, takes it back or makes it wait for the user.
-
-    @cached_property
-    def concepts(self) -> frozenset[str]:
-        return meanings(self.words)
-
-    def has(self, *concepts: str) -> bool:
-        return not self.concepts.isdisjoint(concepts)
-
-    @property
-    def has_object(self) -> bool:
-        return any(word.is_object for word in self.words)
 
     @cached_property
     def resolved(self) -> tuple[Word, ...]:

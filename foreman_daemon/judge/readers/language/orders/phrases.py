@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cache, cached_property
+from functools import cache
 
 from foreman_daemon.judge.readers.language.orders.words import (
     NAMES,
@@ -13,8 +13,8 @@ from foreman_daemon.judge.readers.language.orders.words import (
     VERBS,
     WEIGHTLESS,
     Word,
+    Wording,
     is_path,
-    meanings,
     words_of,
 )
 from foreman_daemon.judge.readers.language.reader import Clause, Place, Sentence
@@ -41,22 +41,11 @@ class Link(StrEnum):
 
 
 @dataclass(frozen=True)
-class Phrase:
+class Phrase(Wording):
     words: tuple[Word, ...]
     link: Link
     clause: Clause
     language: str | None
-
-    @cached_property
-    def concepts(self) -> frozenset[str]:
-        return meanings(self.words)
-
-    def has(self, *concepts: str) -> bool:
-        return not self.concepts.isdisjoint(concepts)
-
-    @property
-    def has_object(self) -> bool:
-        return any(word.is_object for word in self.words)
 
     @property
     def is_negated(self) -> bool:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -67,6 +67,23 @@ class Word(NamedTuple):
     def is_object(self) -> bool:
         """It could be what a verb acts on."""
         return not self.concepts or self.means(*THINGS, *NAMES)
+
+
+class Wording:
+    """Some words, and what they mean together."""
+
+    words: tuple[Word, ...]
+
+    @cached_property
+    def concepts(self) -> frozenset[str]:
+        return meanings(self.words)
+
+    def has(self, *concepts: str) -> bool:
+        return not self.concepts.isdisjoint(concepts)
+
+    @property
+    def has_object(self) -> bool:
+        return any(word.is_object for word in self.words)
 
 
 def meanings(words: Iterable[Word]) -> frozenset[str]:
