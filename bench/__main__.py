@@ -5,10 +5,11 @@ import sys
 from rich.console import Console
 from rich.table import Table
 
-from bench import crew, hooks, models, peers, scale, sizes, trials
+from bench import crew, hooks, models, peers, scale, sizes, trials, waits
 
 PARTS = {
     "hooks": hooks.measure,
+    "waits": waits.measure,
     "scale": scale.measure,
     "sizes": sizes.measure,
     "models": lambda: models.measure(peers.foreman_core()),

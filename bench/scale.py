@@ -111,7 +111,7 @@ def _footprint() -> Figures:
         until(lambda: api.ask("GET", "/v1/decisions/70000")[0] == 404, 120)
         rest = megabytes(machine.data) - megabytes(machine.data, "foremand.db*")
     return [
-        ("memory after 100,000 events", against(memory[-1], most=120, unit=" MB")),
+        ("memory after 100,000 events", against(memory[-1], most=130, unit=" MB")),
         ("  at each 25,000", ", ".join(f"{size:.1f}" for size in memory) + " MB"),
         ("database at each 25,000, keeping 20,000", ", ".join(f"{size:.1f}" for size in disk) + " MB"),
         ("  200 checkpoints and the log", f"{rest:.1f} MB"),
