@@ -73,7 +73,7 @@ def _digest() -> Figures:
         served = interleaved({"digest": digest}, 5)["digest"]
     return [
         (
-            f"digest of {SESSIONS * JOBS * DECISIONS:,} decisions, {how}",
+            f"digest of {total:,} decisions, {how}",
             against(ratio(times, [1000]), most=1, unit=" s"),
         )
         for how, times in (("with no daemon", alone), ("with a daemon", served))

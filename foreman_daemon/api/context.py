@@ -39,7 +39,7 @@ def variables_in(scope: Scope) -> Mapping[str, str]:
     return _OWN if header is None else _decoded(header)
 
 
-_OWN = dict(os.environ)
+_OWN = {name: value for name, value in os.environ.items() if name != "PYDANTIC_DISABLE_PLUGINS"}  # See daemon/boot.py.
 
 
 @lru_cache(maxsize=32)

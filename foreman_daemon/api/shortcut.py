@@ -1,6 +1,6 @@
 """Answers hooks without FastAPI, which is loaded for the other routes once the first hook has its answer.
 
-Its import would be a third of the day's first wait, and its routing a fifth of every later one.
+Its import would add a third to the day's first wait, and its routing a tenth to every later one.
 """
 
 import asyncio

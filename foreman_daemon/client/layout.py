@@ -43,11 +43,13 @@ class Layout:
     @property
     def paused(self) -> bool:
         """Everywhere."""
-        return os.path.exists(self.pause_marker) or self.paused_until is not None
+        return os.access(self.pause_marker, os.F_OK) or self.paused_until is not None
 
     @property
     def paused_until(self) -> float | None:
         """When the pause everywhere will end by itself."""
+        if not os.access(self.timed_pause, os.F_OK):  # Every event asks, and an exception takes five times as long.
+            return None
         try:
             with open(self.timed_pause, "rb") as file:
                 until = float(file.read(100))

@@ -81,6 +81,8 @@ def end(layout: Layout, repository: str | None) -> None:
 
 def _of_repositories(layout: Layout) -> dict[str, float | None]:
     """Those that have not run out. A file that cannot be read pauses nothing."""
+    if not os.access(layout.paused_repositories, os.F_OK):
+        return {}
     try:
         with open(layout.paused_repositories, "rb") as file:
             return {name: until for name, until in json.load(file).items() if until is None or until > time.time()}

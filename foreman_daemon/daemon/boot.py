@@ -16,6 +16,9 @@ from foreman_daemon.core.errors import ForemanError
 from foreman_daemon.daemon.logs import start_logging
 from foreman_daemon.version import VERSION
 
+# A plugin of pydantic would see every event before it is redacted, and the search for them slows the start.
+NO_PLUGINS = "PYDANTIC_DISABLE_PLUGINS"
+
 log = logging.getLogger(__name__)
 
 
@@ -31,6 +34,7 @@ def boot(layout: Layout, lock: int, listener: int, foreground: bool) -> int:
         os.pwrite(lock, b"%d\n" % os.getpid(), 0)
         start_logging(layout.log, foreground)
         log.info("foreman-daemon %s starts: pid %d, %s", VERSION, os.getpid(), sys.executable)
+        os.environ[NO_PLUGINS] = "1"
         gc.disable()  # Imports make many objects and little garbage.
         with _database_made_meanwhile(Path(layout.database)):
             from foreman_daemon.daemon.server import serve

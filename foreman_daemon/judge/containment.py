@@ -1,8 +1,6 @@
 """Keeps a crash in one part of the judge from taking down the rest."""
 
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.text import excerpt
@@ -10,11 +8,19 @@ from foreman_daemon.core.text import excerpt
 log = logging.getLogger(__name__)
 
 
-@contextmanager
-def contained(case: Case, name: str) -> Iterator[None]:
+class contained:  # A generator would take three times as long, and each event enters two dozen of these.
     """A crash inside is logged and noted on the decision. Never wrap the gathering of a fact in this."""
-    try:
-        yield
-    except Exception as error:
-        log.exception("%s failed", name)
-        case.detail.notes.append(excerpt(f"{name} failed and was skipped: {type(error).__name__}: {error}", 400))
+
+    def __init__(self, case: Case, name: str) -> None:
+        self._case, self._name = case, name
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> bool:
+        if not isinstance(error, Exception):
+            return False
+        log.error("%s failed", self._name, exc_info=error)
+        note = f"{self._name} failed and was skipped: {type(error).__name__}: {error}"
+        self._case.detail.notes.append(excerpt(note, 400))
+        return True

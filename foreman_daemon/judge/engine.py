@@ -5,6 +5,7 @@ The daemon gathers facts between the first two, and asks decision models between
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from foreman_daemon.core.case import Case, Fact, View
@@ -56,15 +57,20 @@ def enabled(view: View, rules: Iterable[Rule] = RULES.values()) -> list[Rule]:
     return [rule for rule in rules if isinstance(view.event, rule.on) and rule.level_in(view.settings) is not Level.OFF]
 
 
-def needed(rules: Iterable[Rule]) -> set[Fact[Any]]:
+def needed(rules: Iterable[Rule]) -> frozenset[Fact[Any]]:
     """What these rules and the reducer need, with all that it is derived from."""
+    return _with_their_sources(tuple(rule.needs for rule in rules))
+
+
+@lru_cache(maxsize=64)
+def _with_their_sources(needs: tuple[tuple[Fact[Any], ...], ...]) -> frozenset[Fact[Any]]:
     facts: set[Fact[Any]] = set()
-    pending: list[Fact[Any]] = [*reducer.NEEDS, *receipt.NEEDS, *(fact for rule in rules for fact in rule.needs)]
+    pending: list[Fact[Any]] = [*reducer.NEEDS, *receipt.NEEDS, *(fact for each in needs for fact in each)]
     while pending:
         if (fact := pending.pop()) not in facts:
             facts.add(fact)
             pending += fact.needs
-    return facts
+    return frozenset(facts)
 
 
 def examine(case: Case, rules: Sequence[Rule]) -> list[Finding]:

@@ -1,6 +1,7 @@
 """Removes secrets from text. It runs several times an event, so a pattern is tried only if the text has its cue."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from pydantic import JsonValue
 
@@ -12,11 +13,22 @@ from foreman_daemon.core.redaction.patterns import MARK, Span, lowered, places
 __all__ = ["MARK", "redact", "redact_json", "redact_words"]
 
 MOST_PASSES = 4
+LONGEST_REMEMBERED = 1000
 _STEPS = (*shapes.STEPS, (assignments.CUES, assignments.find_assigned))
 
 
 def redact(text: str) -> str:
     """The text with each secret replaced by `[redacted]`."""
+    return _remembered(text, known_secrets()) if len(text) <= LONGEST_REMEMBERED else _redacted(text)
+
+
+@lru_cache(maxsize=256)
+def _remembered(text: str, secrets: tuple[str, ...]) -> str:
+    """One command is asked about many times, at its call and at its result. The answer depends on `secrets`."""
+    return _redacted(text)
+
+
+def _redacted(text: str) -> str:
     for _ in range(MOST_PASSES):  # Taking one secret out can show the edge of the next.
         pieces: list[str] = []
         done = 0
