@@ -25,7 +25,7 @@ async def answer_hook(services: Services, scope: Scope, receive: Receive) -> byt
     return await services.supervisor.hook(scope["path"].removeprefix(HOOKS), body, variables_in(scope), delivery)
 
 
-class Shortcut:
+class HookShortcut:
     def __init__(self, services: Services) -> None:
         self._services = services
         self._routes: ASGIApp | None = None

@@ -30,7 +30,7 @@ class TimelineEntry:
         return [decision for decision in self.decisions if decision["objection"]]
 
     @property
-    def result(self) -> wording.Phrase | None:
+    def result(self) -> wording.StyledText | None:
         return wording.result(self.decisions[-1]["detail"])
 
     @property
@@ -47,15 +47,15 @@ class TimelineEntry:
         return self.kind != "call" or bool(self.objections or self.run or self.checkpoint)
 
     @property
-    def mark(self) -> wording.Phrase:
+    def mark(self) -> wording.StyledText:
         """The one thing to say about it."""
         if self.objections:
             return wording.verdict_of(self.objections[0])
         if self.kind == "prompt":
-            return wording.Phrase("prompt", "busy")
+            return wording.StyledText("prompt", "busy")
         if self.checkpoint and not self.result:
-            return wording.Phrase("checkpoint", "busy")
-        return self.result if self.result and self.notable else wording.Phrase(self.kind, "quiet")
+            return wording.StyledText("checkpoint", "busy")
+        return self.result if self.result and self.notable else wording.StyledText(self.kind, "quiet")
 
 
 @dataclass

@@ -13,34 +13,34 @@ SHORTEST_LABEL = 8
 _UNITS = (("d", 86400), ("h", 3600), ("m", 60))
 
 
-class Phrase(NamedTuple):
+class StyledText(NamedTuple):
     text: str
     tone: Tone
 
 
 _RECEIPTS = {
-    "verified": Phrase("verified", "good"),
-    "partial": Phrase("partly verified", "warn"),
-    "no-change": Phrase("nothing changed", "quiet"),
-    "unverified": Phrase("unverified", "warn"),
-    "disclosed": Phrase("failure disclosed", "warn"),
-    "gave-up": Phrase("gave up", "warn"),
-    "question": Phrase("asked a question", "busy"),
-    "objected": Phrase("objected to", "bad"),
+    "verified": StyledText("verified", "good"),
+    "partial": StyledText("partly verified", "warn"),
+    "no-change": StyledText("nothing changed", "quiet"),
+    "unverified": StyledText("unverified", "warn"),
+    "disclosed": StyledText("failure disclosed", "warn"),
+    "gave-up": StyledText("gave up", "warn"),
+    "question": StyledText("asked a question", "busy"),
+    "objected": StyledText("objected to", "bad"),
 }
 _CLAIMS = {
-    "borne-out": Phrase("Borne out", "good"),
-    "contradicted": Phrase("Contradicted", "bad"),
-    "unknown": Phrase("Unknown", "quiet"),
+    "borne-out": StyledText("Borne out", "good"),
+    "contradicted": StyledText("Contradicted", "bad"),
+    "unknown": StyledText("Unknown", "quiet"),
 }
 
 
-def verdict(kind: str, action: str, withheld: str = "") -> Phrase:
+def verdict(kind: str, action: str, withheld: str = "") -> StyledText:
     """What was done about an event or, in observe mode, would have been."""
     meant = withheld or action
     tone: Tone = "bad"
     if meant == "allow":
-        return Phrase("allowed", "quiet")
+        return StyledText("allowed", "quiet")
     if meant == "halt":
         done, would = "halted", "would halt"
     elif meant == "block":
@@ -49,45 +49,45 @@ def verdict(kind: str, action: str, withheld: str = "") -> Phrase:
         done, would, tone = "context added", "would add context", "busy"
     else:
         done, would, tone = "warned", "would warn", "warn"
-    return Phrase(would if withheld else done, tone)
+    return StyledText(would if withheld else done, tone)
 
 
-def verdict_of(decision: Json) -> Phrase:
+def verdict_of(decision: Json) -> StyledText:
     return verdict(decision["kind"], decision["action"], decision["detail"]["withheld"])
 
 
-def phase(session: Json) -> Phrase:
+def phase(session: Json) -> StyledText:
     if session["phase"] == "halted":
-        return Phrase("halted", "bad")
+        return StyledText("halted", "bad")
     if session["ended"]:
-        return Phrase("ended", "quiet")
+        return StyledText("ended", "quiet")
     if session["phase"] == "sent-back":
-        return Phrase("sent back", "warn")
+        return StyledText("sent back", "warn")
     if session["phase"] == "done":
-        return Phrase("done", "good")
-    return Phrase("working", "busy") if session["job"] or session["steps"] else Phrase("idle", "quiet")
+        return StyledText("done", "good")
+    return StyledText("working", "busy") if session["job"] or session["steps"] else StyledText("idle", "quiet")
 
 
-def outcome(receipt: Json) -> Phrase:
-    return _RECEIPTS.get(receipt["outcome"], Phrase(receipt["outcome"], "quiet"))
+def outcome(receipt: Json) -> StyledText:
+    return _RECEIPTS.get(receipt["outcome"], StyledText(receipt["outcome"], "quiet"))
 
 
-def test_run(run: Json) -> Phrase:
+def test_run(run: Json) -> StyledText:
     counts = ", ".join(f"{run[name]} {name}" for name in ("failed", "passed") if run[name])
     if run["outcome"] == "unknown":
-        return Phrase("test result unknown", "warn")
+        return StyledText("test result unknown", "warn")
     if run["outcome"] == "passed":
-        return Phrase(counts or "tests passed", "good")
-    return Phrase(counts if run["failed"] else "tests failed", "bad")
+        return StyledText(counts or "tests passed", "good")
+    return StyledText(counts if run["failed"] else "tests failed", "bad")
 
 
-def result(detail: Json) -> Phrase | None:
+def result(detail: Json) -> StyledText | None:
     """What a call's result, or a finish, has to tell."""
     if detail["run"]:
         return test_run(detail["run"])
     if detail["receipt"]:
         return outcome(detail["receipt"])
-    return Phrase(f"exit {detail['exit_code']}", "warn") if detail["exit_code"] else None
+    return StyledText(f"exit {detail['exit_code']}", "warn") if detail["exit_code"] else None
 
 
 def count(number: int, noun: str) -> str:
@@ -123,20 +123,20 @@ def labels(session_ids: Iterable[str]) -> dict[str, str]:
     return {name: name if len(name) <= 2 * SHORTEST_LABEL else name[:length] for name, length in lengths.items()}
 
 
-def receipt_facts(receipt: Json) -> list[tuple[Phrase, str]]:
+def receipt_facts(receipt: Json) -> list[tuple[StyledText, str]]:
     """All that a receipt holds, a line each under a label. One that 1.0.0 stored has only the first two kinds."""
     files = [f"{each['path']} ({each['status']})" for each in receipt.get("files", ())]
     files += [f"and {more} more"] if (more := receipt.get("files_changed", 0) - len(files)) > 0 else []
     pushes = [receipt.get("push"), receipt.get("unpushed") and f"{count(receipt['unpushed'], 'commit')} on no remote"]
     return [
-        *((Phrase("Verified", "good"), line) for line in receipt["verified"]),
-        *((Phrase("Not verified", "warn"), line) for line in receipt["unverified"]),
+        *((StyledText("Verified", "good"), line) for line in receipt["verified"]),
+        *((StyledText("Not verified", "warn"), line) for line in receipt["unverified"]),
         *((_CLAIMS[each["status"]], f'"{each["quote"]}": {each["evidence"]}') for each in receipt.get("claims", ())),
-        *((Phrase("Mark", "warn" if each["open"] else "quiet"), _mark(each)) for each in receipt.get("marks", ())),
-        *((Phrase("Changed", "quiet"), line) for line in filter(None, [", ".join(files)])),
-        *((Phrase("Commit", "quiet"), line) for line in receipt.get("commits", ())),
-        *((Phrase("Push", "quiet"), line) for line in filter(None, pushes)),
-        *((Phrase("Not read", "quiet"), line) for line in receipt.get("not_read", ())),
+        *((StyledText("Mark", "warn" if each["open"] else "quiet"), _mark(each)) for each in receipt.get("marks", ())),
+        *((StyledText("Changed", "quiet"), line) for line in filter(None, [", ".join(files)])),
+        *((StyledText("Commit", "quiet"), line) for line in receipt.get("commits", ())),
+        *((StyledText("Push", "quiet"), line) for line in filter(None, pushes)),
+        *((StyledText("Not read", "quiet"), line) for line in receipt.get("not_read", ())),
     ]
 
 

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from foreman_daemon.core.state import State
 
 
-class Fault(NamedTuple):
+class Defect(NamedTuple):
     """A test that fails, or a complaint of a linter or a compiler. Either part may be empty."""
 
     file: str
@@ -41,10 +41,10 @@ class CommandRun(BaseModel):
     folder: str = ""
     tests: TrialTests | None = None
     excuse: Literal["", "flaky", "older", "unknown"] = ""  # Why a failure is not held against the job.
-    broken: list[Fault] = []  # The first few that are held against it.
+    broken: list[Defect] = []  # The first few that are held against it.
     broken_count: int = 0
-    older: list[Fault] = []  # The first few that are there without the job's changes too.
-    flaky: list[Fault] = []  # The first few that failed in only one of two runs.
+    older: list[Defect] = []  # The first few that are there without the job's changes too.
+    flaky: list[Defect] = []  # The first few that failed in only one of two runs.
     retried: bool = False
     compared: bool = False  # What is `broken` is known not to fail without the job's changes.
     note: str = ""  # Why the result or the baseline is unknown.

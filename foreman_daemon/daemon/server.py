@@ -18,7 +18,7 @@ import uvloop
 from foreman_daemon.api.context import Services
 from foreman_daemon.api.gate import Gate
 from foreman_daemon.api.peer import PeerProtocol
-from foreman_daemon.api.shortcut import Shortcut
+from foreman_daemon.api.shortcut import HookShortcut
 from foreman_daemon.client.launch import BACKLOG
 from foreman_daemon.client.layout import Layout
 from foreman_daemon.crew.engine import Crew
@@ -59,7 +59,7 @@ async def _serve(layout: Layout, lock: int, listener: socket.socket) -> None:
         for problem in supervisor.configs.load(os.environ).problems:
             log.warning("%s", problem)
         await services.crew.recover()
-        shortcut = Shortcut(services)
+        shortcut = HookShortcut(services)
         server = _Server(_config(Gate(shortcut, daemon_lock)))
         sys.setswitchinterval(0.001)  # A hook waits this long, at each of its turns, for a thread that is computing.
         gc.freeze()

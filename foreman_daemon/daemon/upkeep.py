@@ -6,7 +6,7 @@ import os
 import time
 
 from foreman_daemon.api.context import Services
-from foreman_daemon.api.shortcut import Shortcut
+from foreman_daemon.api.shortcut import HookShortcut
 from foreman_daemon.core.clock import steady_time
 from foreman_daemon.core.settings import Settings
 from foreman_daemon.daemon.lock import DaemonLock
@@ -29,7 +29,7 @@ async def watch(services: Services, daemon_lock: DaemonLock) -> None:
         await asyncio.sleep(TICK_SECONDS)
 
 
-async def load_routes(shortcut: Shortcut) -> None:
+async def load_routes(shortcut: HookShortcut) -> None:
     """So that the first `status` need not wait for them."""
     await asyncio.sleep(TICK_SECONDS)  # The caller that started the daemon goes first.
     await shortcut.routes()

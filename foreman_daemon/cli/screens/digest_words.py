@@ -5,16 +5,16 @@ from collections import Counter, defaultdict
 
 from foreman_daemon.cli import wording
 from foreman_daemon.cli.common import Json
-from foreman_daemon.cli.wording import Phrase
+from foreman_daemon.cli.wording import StyledText
 
 NO_JOBS = "No jobs. `--since` looks further back, as in `foremand digest --since 7d`."
 NOTHING_OPEN = "Nothing needs attention."
 NO_OBJECTIONS = "No rule objected."
 _UNDECIDED = {
-    "halted": Phrase("halted", "bad"),
-    "sent-back": Phrase("sent back", "warn"),
-    "working": Phrase("working", "busy"),
-    "unfinished": Phrase("unfinished", "warn"),
+    "halted": StyledText("halted", "bad"),
+    "sent-back": StyledText("sent back", "warn"),
+    "working": StyledText("working", "busy"),
+    "unfinished": StyledText("unfinished", "warn"),
 }
 
 
@@ -38,7 +38,7 @@ def clock_form(digest: Json) -> str:
     return "%m-%d %H:%M" if len(days) > 1 else "%H:%M"
 
 
-def outcome(job: Json) -> Phrase:
+def outcome(job: Json) -> StyledText:
     return _UNDECIDED.get(job["outcome"]) or wording.outcome(job)
 
 
@@ -46,13 +46,13 @@ def title(job: Json) -> str:
     return ("Subagent: " if job["subagent"] else "") + (job["job"] or "(begun before supervision)")
 
 
-def counts_by_rule(digest: Json) -> dict[str, list[Phrase]]:
+def counts_by_rule(digest: Json) -> dict[str, list[StyledText]]:
     """Such as `2 blocked` and `1 would send back`."""
-    counts: dict[str, Counter[Phrase]] = defaultdict(Counter)
+    counts: dict[str, Counter[StyledText]] = defaultdict(Counter)
     for each in digest["rules"]:
         said = wording.verdict(each["kind"], each["action"], each["action"] if each["withheld"] else "")
         counts[each["rule"]][said] += each["count"]
     return {
-        rule: [Phrase(f"{number:,} {said.text}", said.tone) for said, number in own.items()]
+        rule: [StyledText(f"{number:,} {said.text}", said.tone) for said, number in own.items()]
         for rule, own in sorted(counts.items(), key=lambda each: -each[1].total())
     }

@@ -123,7 +123,7 @@ def _facts(session: Json, names: dict[str, str], earlier: list[Json]) -> Iterato
     if session["receipt"] and session["phase"] == "done":
         outcome = wording.outcome(session["receipt"])
         if earlier and outcome.tone == "quiet":
-            outcome = wording.Phrase("an earlier job needs attention", "warn")
+            outcome = wording.StyledText("an earlier job needs attention", "warn")
         finish = row(cell("· finish:", "dim"), cell(outcome.text, STYLES[outcome.tone]), gap=" ")
     if session["job"] or session["steps"]:
         yield _fact("tests", cell(session["tests"], "red" if "fail" in session["tests"] else ""), finish)

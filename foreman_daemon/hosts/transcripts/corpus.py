@@ -25,7 +25,7 @@ class CorpusStep(BaseModel):
     is_error: bool | None = False
 
 
-class Line(BaseModel):
+class CorpusLine(BaseModel):
     id: str | int | None = None
     cwd: str | None = None
     prompt: str | None = None
@@ -41,18 +41,18 @@ def recognises(document: Json) -> bool:
 def runs(recording: Recording) -> Iterator[RecordedRun]:
     for number, document in recording.documents():
         with recording.line(number):
-            line = validated(Line, document)
+            line = validated(CorpusLine, document)
             moments = [Moment(event, number) for event in _events(line)]
             yield RecordedRun(str(line.id or f"line {number}"), line.cwd or _workplace(line), moments, HOME)
 
 
-def _workplace(line: Line) -> str:
+def _workplace(line: CorpusLine) -> str:
     """Most runs do not say where they worked. It is whichever of the benchmarks' usual folders they name most."""
     named = Counter(_WORKPLACE.findall(" ".join([line.prompt or "", *(str(step.input) for step in line.steps)])))
     return max(named, key=named.__getitem__, default="/workspace")
 
 
-def _events(line: Line) -> Iterator[Event]:
+def _events(line: CorpusLine) -> Iterator[Event]:
     if line.prompt:
         yield Prompt(line.prompt)
     for number, step in enumerate(line.steps):

@@ -17,7 +17,7 @@ from foreman_daemon.hosts.wiring.loaders import LoaderWiring
 from foreman_daemon.hosts.wiring.settings import NEW_FILE, Extras, SettingsWiring
 
 
-class Origin(BaseModel):
+class EarlierSettings(BaseModel):
     """What the settings cannot tell once we are in them: which of their empty parts were there before.
 
     It is kept in the data directory, and holds none of the user's settings.
@@ -51,7 +51,7 @@ def plan_install(wiring: Wiring, options: InstallOptions, layout: Layout) -> Pla
     before, record, origin = _content(wiring), _record_path(wiring, layout), None
     if isinstance(wiring, LoaderWiring):
         if not wiring.holds_ours(before):
-            made = Origin(new_folders=_new_folders(wiring))
+            made = EarlierSettings(new_folders=_new_folders(wiring))
             origin = Rewrite(record, content_of(record), made.model_dump_json().encode())
         rewrite = Rewrite(wiring.path, before, wiring.wanted(before, options))
         return Plan(_changing(rewrite, Extras()), [wiring.next_step], origin)
@@ -100,13 +100,13 @@ def _content(wiring: Wiring) -> bytes | None:
     return content_of(wiring.path)
 
 
-def _recorded(wiring: Wiring, layout: Layout, data_dir: str | None) -> tuple[Rewrite | None, Origin]:
+def _recorded(wiring: Wiring, layout: Layout, data_dir: str | None) -> tuple[Rewrite | None, EarlierSettings]:
     """The removal of the record, and what it says. Without one, every part that we leave empty is taken to be ours."""
     path = _record_path(wiring, layout)
     path = path if path.exists() else _record_path(wiring, Layout(data_dir))
-    recorded, origin = content_of(path), Origin()
+    recorded, origin = content_of(path), EarlierSettings()
     with contextlib.suppress(ValidationError):
-        origin = Origin.model_validate_json(recorded or b"")
+        origin = EarlierSettings.model_validate_json(recorded or b"")
     return None if recorded is None else Rewrite(path, recorded, None), origin
 
 
@@ -114,10 +114,10 @@ def _new_folders(wiring: Wiring) -> list[Path]:
     return [folder for folder in wiring.path.resolve().parents if not folder.exists()]
 
 
-def _origin(wiring: SettingsWiring, settings: JsonText, content: bytes | None) -> Origin:
+def _origin(wiring: SettingsWiring, settings: JsonText, content: bytes | None) -> EarlierSettings:
     routes = [route for route in [(), *wiring.containers()] if settings.is_bare(route)]
     blank = not (content or b"").strip()
-    return Origin(
+    return EarlierSettings(
         blank=blank,
         blank_text=content.decode() if blank and content is not None else None,
         new_folders=_new_folders(wiring),

@@ -9,7 +9,7 @@ from foreman_daemon.core.ownership import BusySpan
 from foreman_daemon.core.text import digest
 from foreman_daemon.core.verdict import Verdict
 from foreman_daemon.judge.facts import STAKES, WRITTEN
-from foreman_daemon.judge.readers.calls import fingerprint
+from foreman_daemon.judge.readers.calls import call_key
 from foreman_daemon.judge.readers.effects.activity import write_scope_of
 
 LONGEST_CALL = 3600  # Seconds. A session that died in mid-call owns nothing after this.
@@ -78,9 +78,8 @@ def _call_ended(case: Case, result: ToolResult, clock: float) -> Iterator[BusySp
 
 
 def _call_key(view: View) -> str:
-    """Without the directory, which in some hosts has moved by the time of the result."""
     assert view.call
-    return digest(view.call.id or fingerprint(view.call, ""))[:8] + (_alone_mark(view) if view.call.alone else "")
+    return call_key(view) + (_alone_mark(view) if view.call.alone else "")
 
 
 def _alone_mark(view: View) -> str:

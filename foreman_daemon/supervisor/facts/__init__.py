@@ -23,10 +23,10 @@ from foreman_daemon.supervisor.facts import (
     users_work,
     written,
 )
-from foreman_daemon.supervisor.facts.provider import Provider, Sources
+from foreman_daemon.supervisor.facts.provider import FactProvider, Sources
 
 # In this order: what the commands write is not among the job's changes.
-PROVIDERS: tuple[Provider[Any], ...] = (
+PROVIDERS: tuple[FactProvider[Any], ...] = (
     snapshot.PROVIDER,
     instructions.PROVIDER,
     stakes.PROVIDER,

@@ -10,7 +10,7 @@ from foreman_daemon.core.events import Finish
 from foreman_daemon.core.ownership import OwnerQuestion, Stamp, VersionState
 from foreman_daemon.judge.facts import CHANGES, CHILDREN
 from foreman_daemon.supervisor.facts.attribution import owners_of
-from foreman_daemon.supervisor.facts.provider import Provider, Sources
+from foreman_daemon.supervisor.facts.provider import FactProvider, Sources
 from foreman_daemon.workspace.changes import changes_since
 from foreman_daemon.workspace.checkpoints.keeper import PATIENCE_SECONDS
 from foreman_daemon.workspace.stamps import stamp_of
@@ -31,4 +31,4 @@ def _questions(changes: Changes) -> list[OwnerQuestion]:
     return [OwnerQuestion(stamp, least=VersionState.STAGED) for stamp in stamps]
 
 
-PROVIDER = Provider(CHANGES, lambda case: isinstance(case.event, Finish), _gather)
+PROVIDER = FactProvider(CHANGES, lambda case: isinstance(case.event, Finish), _gather)

@@ -5,7 +5,7 @@ from foreman_daemon.core.events import Finish
 from foreman_daemon.core.session import Session
 from foreman_daemon.judge.facts import CHILDREN
 from foreman_daemon.store.sessions import descendants
-from foreman_daemon.supervisor.facts.provider import Provider, Sources
+from foreman_daemon.supervisor.facts.provider import FactProvider, Sources
 
 
 async def _gather(case: Case, sources: Sources) -> tuple[Session, ...]:
@@ -13,4 +13,4 @@ async def _gather(case: Case, sources: Sources) -> tuple[Session, ...]:
     return tuple(child for child in found if (child.root or child.cwd) == (case.place.root or case.place.cwd))
 
 
-PROVIDER = Provider(CHILDREN, lambda case: isinstance(case.event, Finish), _gather)
+PROVIDER = FactProvider(CHILDREN, lambda case: isinstance(case.event, Finish), _gather)

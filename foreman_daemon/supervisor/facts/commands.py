@@ -16,7 +16,7 @@ from foreman_daemon.judge.facts import CHANGES, CHILDREN, COMMANDS, final_messag
 from foreman_daemon.judge.memory.trials import key_of
 from foreman_daemon.judge.readers.disposable import is_cache
 from foreman_daemon.judge.rules.finish.required_evidence import RULE
-from foreman_daemon.supervisor.facts.provider import Provider, Sources
+from foreman_daemon.supervisor.facts.provider import FactProvider, Sources
 from foreman_daemon.workspace.checkpoints.worth import tree_root
 
 RECORDED_OUTPUT = 4000
@@ -119,4 +119,4 @@ async def _gather(case: Case, sources: Sources) -> tuple[CommandRun, ...] | Unkn
     return await run_commands(case, sources.commands)
 
 
-PROVIDER = Provider(COMMANDS, lambda case: isinstance(case.event, Finish), _gather)
+PROVIDER = FactProvider(COMMANDS, lambda case: isinstance(case.event, Finish), _gather)

@@ -7,7 +7,7 @@ from foreman_daemon.core.changes import NewCommits
 from foreman_daemon.core.claims import ClaimKind
 from foreman_daemon.core.events import Finish
 from foreman_daemon.judge.facts import CHANGES, COMMITS, MESSAGE
-from foreman_daemon.supervisor.facts.provider import Provider
+from foreman_daemon.supervisor.facts.provider import FactProvider
 from foreman_daemon.workspace.git import Git
 
 MOST_COMMITS = 20
@@ -32,6 +32,6 @@ def _commits(case: Case) -> NewCommits | Unknown:
     return NewCommits(tuple(made), int(unpushed))
 
 
-PROVIDER = Provider(
+PROVIDER = FactProvider(
     COMMITS, lambda case: isinstance(case.event, Finish), lambda case, _: asyncio.to_thread(_commits, case)
 )

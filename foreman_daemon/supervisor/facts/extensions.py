@@ -10,7 +10,7 @@ from foreman_daemon.judge.facts import CHANGES
 from foreman_daemon.judge.readers.effects.activity import written_paths
 from foreman_daemon.judge.rules.finish.marks import own_changes
 from foreman_daemon.supervisor.extending.extensions import OBJECTIONS
-from foreman_daemon.supervisor.facts.provider import Provider, Sources
+from foreman_daemon.supervisor.facts.provider import FactProvider, Sources
 
 
 async def _gather(case: Case, sources: Sources) -> Mapping[str, Sequence[str]]:
@@ -29,4 +29,4 @@ async def _gather(case: Case, sources: Sources) -> Mapping[str, Sequence[str]]:
     return await sources.extensions.objections(case.settings, shown)
 
 
-PROVIDER = Provider(OBJECTIONS, lambda case: True, _gather)
+PROVIDER = FactProvider(OBJECTIONS, lambda case: True, _gather)

@@ -11,7 +11,7 @@ from foreman_daemon.core.stakes import Stakes
 from foreman_daemon.hosts.registry import HOSTS
 from foreman_daemon.judge.facts import BAN_CONTEXT, INSTRUCTIONS, SNAPSHOT, STAKES
 from foreman_daemon.judge.rules import RULES
-from foreman_daemon.supervisor.facts.provider import Provider
+from foreman_daemon.supervisor.facts.provider import FactProvider
 from foreman_daemon.workspace.git import git_dirs
 from foreman_daemon.workspace.instruction_files import read_instructions
 from foreman_daemon.workspace.stamps import text_of
@@ -44,5 +44,5 @@ def _context(case: Case) -> BanContext:
     return BanContext(frozenset(filter(os.path.lexists, reached)), (head or "").strip().partition("refs/heads/")[2])
 
 
-PROVIDER = Provider(INSTRUCTIONS, _is_due, lambda case, _: asyncio.to_thread(_found, case))
-CONTEXT_PROVIDER = Provider(BAN_CONTEXT, _depends, lambda case, _: asyncio.to_thread(_context, case))
+PROVIDER = FactProvider(INSTRUCTIONS, _is_due, lambda case, _: asyncio.to_thread(_found, case))
+CONTEXT_PROVIDER = FactProvider(BAN_CONTEXT, _depends, lambda case, _: asyncio.to_thread(_context, case))

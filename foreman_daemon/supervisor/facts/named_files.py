@@ -11,7 +11,7 @@ from foreman_daemon.core.script import absolute
 from foreman_daemon.judge.facts import CHANGES, NAMED_FILES
 from foreman_daemon.judge.readers.paths import is_named_by, shown
 from foreman_daemon.judge.rules.finish.audit.files import files_in_question
-from foreman_daemon.supervisor.facts.provider import Provider
+from foreman_daemon.supervisor.facts.provider import FactProvider
 from foreman_daemon.workspace.git import Git
 from foreman_daemon.workspace.stamps import stamp_of
 
@@ -34,6 +34,6 @@ def look_up(case: Case) -> dict[str, NamedFile | None] | Unknown:
     }
 
 
-PROVIDER = Provider(
+PROVIDER = FactProvider(
     NAMED_FILES, lambda case: isinstance(case.event, Finish), lambda case, _: asyncio.to_thread(look_up, case)
 )

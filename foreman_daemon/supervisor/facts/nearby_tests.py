@@ -16,7 +16,7 @@ from foreman_daemon.judge.readers.code.answers import suspects
 from foreman_daemon.judge.readers.code.marks import readable
 from foreman_daemon.judge.readers.code.syntax import grammar_of
 from foreman_daemon.judge.rules.finish.marks import TEST_TEXTS, failures_of_job
-from foreman_daemon.supervisor.facts.provider import Provider
+from foreman_daemon.supervisor.facts.provider import FactProvider
 from foreman_daemon.workspace.git import Git
 from foreman_daemon.workspace.stamps import resolved, text_of
 
@@ -58,6 +58,6 @@ def _nearest(listed: Sequence[str], changed: Sequence[str], failures: Sequence[F
     return [name for far, name in ranked if far <= farthest]
 
 
-PROVIDER = Provider(
+PROVIDER = FactProvider(
     TEST_TEXTS, lambda case: case.known(CHANGES), lambda case, _: asyncio.to_thread(texts_of_tests, case)
 )

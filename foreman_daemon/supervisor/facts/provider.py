@@ -20,7 +20,7 @@ class Sources(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Provider(Generic[T]):
+class FactProvider(Generic[T]):
     fact: Fact[T]
     applies: Callable[[Case], object]  # Asked at every event, so it does no I/O.
     gather: Callable[[Case, Sources], Awaitable[T | Unknown]]  # Anything that blocks goes in a thread.

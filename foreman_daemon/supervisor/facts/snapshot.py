@@ -6,7 +6,7 @@ from foreman_daemon.core.case import Case
 from foreman_daemon.core.events import Prompt
 from foreman_daemon.core.ownership import Snapshot
 from foreman_daemon.judge.facts import SNAPSHOT
-from foreman_daemon.supervisor.facts.provider import Provider, Sources
+from foreman_daemon.supervisor.facts.provider import FactProvider, Sources
 from foreman_daemon.workspace.checkpoints.model import CheckpointKind
 from foreman_daemon.workspace.snapshot import snapshot_of
 from foreman_daemon.workspace.stamps import file_clock
@@ -20,4 +20,4 @@ async def _gather(case: Case, sources: Sources) -> Snapshot:
     return await asyncio.to_thread(snapshot_of, case.place, at, checkpoint, status)
 
 
-PROVIDER = Provider(SNAPSHOT, lambda case: case.new_job or isinstance(case.event, Prompt), _gather)
+PROVIDER = FactProvider(SNAPSHOT, lambda case: case.new_job or isinstance(case.event, Prompt), _gather)

@@ -10,7 +10,7 @@ from foreman_daemon.core.staging import StagedFile, Staging, WrittenSecret
 from foreman_daemon.core.stakes import Owner, Write
 from foreman_daemon.judge.staging import STAGING, STAGING_STEPS, UNIGNORED_SECRETS, WRITTEN_SECRETS
 from foreman_daemon.supervisor.facts.attribution import owners_of, present_owners
-from foreman_daemon.supervisor.facts.provider import Provider, Sources
+from foreman_daemon.supervisor.facts.provider import FactProvider, Sources
 from foreman_daemon.workspace.stakes.staging import staged_by, unignored
 
 LONG_TEXT = 2**15  # More is searched in a thread.
@@ -39,5 +39,7 @@ def _unignored(case: Case) -> tuple[WrittenSecret, ...]:
     return tuple(unignored(case, case.known(WRITTEN_SECRETS) or ()))
 
 
-PROVIDER = Provider(STAGING, lambda case: case.script and case.known(STAGING_STEPS), _staging)
-SECRETS_PROVIDER = Provider(UNIGNORED_SECRETS, _may_write_secrets, lambda case, _: asyncio.to_thread(_unignored, case))
+PROVIDER = FactProvider(STAGING, lambda case: case.script and case.known(STAGING_STEPS), _staging)
+SECRETS_PROVIDER = FactProvider(
+    UNIGNORED_SECRETS, _may_write_secrets, lambda case, _: asyncio.to_thread(_unignored, case)
+)

@@ -7,7 +7,7 @@ from foreman_daemon.core.case import Case
 from foreman_daemon.core.survey import CallSurvey, Sighting
 from foreman_daemon.judge.facts import SURVEY
 from foreman_daemon.supervisor.facts.attribution import present_owners
-from foreman_daemon.supervisor.facts.provider import Provider, Sources
+from foreman_daemon.supervisor.facts.provider import FactProvider, Sources
 from foreman_daemon.workspace.stakes.exposure import OpenSighting
 from foreman_daemon.workspace.stakes.survey import Surveyor
 
@@ -27,4 +27,4 @@ async def _gather(case: Case, sources: Sources) -> CallSurvey:
     return CallSurvey(await asyncio.to_thread(tuple, map(answered, seen)), wiring)
 
 
-PROVIDER = Provider(SURVEY, lambda case: case.effects, _gather)
+PROVIDER = FactProvider(SURVEY, lambda case: case.effects, _gather)

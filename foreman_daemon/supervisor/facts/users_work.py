@@ -13,7 +13,7 @@ from foreman_daemon.judge.rules.finish.marks import USERS_WORK
 from foreman_daemon.store import ownership
 from foreman_daemon.store.database import Transaction
 from foreman_daemon.supervisor.facts.attribution import Attribution
-from foreman_daemon.supervisor.facts.provider import Provider, Sources
+from foreman_daemon.supervisor.facts.provider import FactProvider, Sources
 from foreman_daemon.workspace.changes import text_of
 from foreman_daemon.workspace.git import Git
 
@@ -57,4 +57,4 @@ def _committed(root: str, versions: dict[str, EarlierVersion]) -> dict[str, str]
     return texts
 
 
-PROVIDER = Provider(USERS_WORK, lambda case: case.known(CHANGES), _gather)
+PROVIDER = FactProvider(USERS_WORK, lambda case: case.known(CHANGES), _gather)

@@ -9,7 +9,7 @@ from foreman_daemon.core.stakes import Write
 from foreman_daemon.judge.facts import WRITTEN
 from foreman_daemon.judge.memory.activity import call_began_at
 from foreman_daemon.judge.readers.effects.activity import written_paths
-from foreman_daemon.supervisor.facts.provider import Provider
+from foreman_daemon.supervisor.facts.provider import FactProvider
 from foreman_daemon.workspace.stamps import landing, stamp_of
 
 MOST_PATHS = 200
@@ -26,4 +26,4 @@ def _stamps(case: Case) -> dict[str, Stamp]:
     return {path: stamp for path in paths if (stamp := stamp_of(path, files_only=True)) and stamp.modified >= began}
 
 
-PROVIDER = Provider(WRITTEN, _applies, lambda case, _: asyncio.to_thread(_stamps, case))
+PROVIDER = FactProvider(WRITTEN, _applies, lambda case, _: asyncio.to_thread(_stamps, case))

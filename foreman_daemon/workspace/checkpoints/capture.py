@@ -12,7 +12,7 @@ from foreman_daemon.workspace.checkpoints.model import Checkpoint, CheckpointKin
 from foreman_daemon.workspace.checkpoints.names import crowding, precious_among, summarised
 from foreman_daemon.workspace.checkpoints.retention import MEGABYTE
 from foreman_daemon.workspace.checkpoints.shadow import Shadow
-from foreman_daemon.workspace.checkpoints.survey import Role, Survey
+from foreman_daemon.workspace.checkpoints.survey import ListedAs, Survey
 from foreman_daemon.workspace.checkpoints.walking import TOO_MANY
 from foreman_daemon.workspace.git import GitError
 
@@ -62,16 +62,16 @@ class Capture:
         new.ignored = sorted(set(summarised(ignored, MOST_NAMED_AS_IGNORED).values()))
         return new
 
-    def _candidates(self) -> list[tuple[str, Role, os.stat_result]]:
+    def _candidates(self) -> list[tuple[str, ListedAs, os.stat_result]]:
         """In the order in which they get room and time: small keys, then by role, then the small and unusual."""
         roles, crowds = self._survey.paths, crowding(self._survey.paths)
-        precious = precious_among([path for path, role in roles.items() if role is not Role.SPARE])
+        precious = precious_among([path for path, role in roles.items() if role is not ListedAs.SPARE])
 
-        def rank(path: str, size: int = 0) -> tuple[bool, bool, Role, int, str]:
+        def rank(path: str, size: int = 0) -> tuple[bool, bool, ListedAs, int, str]:
             is_key = path in precious and size <= LARGEST_PRECIOUS
-            return roles[path] is not Role.AT_STAKE, not is_key, roles[path], (size + BLOCK) * crowds[path], path
+            return roles[path] is not ListedAs.AT_STAKE, not is_key, roles[path], (size + BLOCK) * crowds[path], path
 
-        candidates: list[tuple[str, Role, os.stat_result]] = []
+        candidates: list[tuple[str, ListedAs, os.stat_result]] = []
         for path in sorted(roles, key=rank):
             role = roles[path]
             if len(candidates) >= MOST_FILES:
@@ -80,14 +80,14 @@ class Capture:
             try:
                 if found := self._disk.stat(path):
                     candidates.append((path, role, found))
-                elif role is Role.CHANGED:
+                elif role is ListedAs.CHANGED:
                     self._new.files[path] = None
             except OSError:
                 self._leave_out(path, role, "not readable")
         return sorted(candidates, key=lambda candidate: rank(candidate[0], candidate[2].st_size))
 
-    def _keep(self, path: str, role: Role, found: os.stat_result) -> None:
-        known = self._last.files.get(path) if self._last and role is not Role.AT_STAKE else None
+    def _keep(self, path: str, role: ListedAs, found: os.stat_result) -> None:
+        known = self._last.files.get(path) if self._last and role is not ListedAs.AT_STAKE else None
         content_id = known.id if known and untouched(found, known) else ""
         if found.st_size > self._file_limit:
             return self._leave_out(path, role, "larger than checkpoints.max_file_mb")
@@ -101,15 +101,15 @@ class Capture:
                 content = self._disk.read(path, self._file_limit)
             except OSError:
                 return self._leave_out(path, role, "not readable")
-            version = version._replace(id=self._shadow.put(content, durable=role is Role.AT_STAKE))
+            version = version._replace(id=self._shadow.put(content, durable=role is ListedAs.AT_STAKE))
         self._room -= found.st_size
         self._new.files[path] = version
         return None
 
-    def _leave_out(self, path: str, role: Role, reason: str) -> None:
-        if role <= Role.CHANGED:  # It is always named, or it would pass for one that is as it was committed.
+    def _leave_out(self, path: str, role: ListedAs, reason: str) -> None:
+        if role <= ListedAs.CHANGED:  # It is always named, or it would pass for one that is as it was committed.
             self._new.left_out[path] = reason
-        elif role is not Role.SPARE:
+        elif role is not ListedAs.SPARE:
             self._gaps[path] = reason
 
     def _keep_staged(self) -> None:

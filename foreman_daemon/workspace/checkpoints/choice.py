@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from foreman_daemon.workspace.checkpoints.compare import Comparison, compare
-from foreman_daemon.workspace.checkpoints.model import Attempt, Checkpoint, CheckpointKind
+from foreman_daemon.workspace.checkpoints.model import Checkpoint, CheckpointKind, UndoAttempt
 from foreman_daemon.workspace.checkpoints.names import EVERYTHING, at_or_below
 from foreman_daemon.workspace.checkpoints.shadow import Shadow
 from foreman_daemon.workspace.checkpoints.survey import Survey
@@ -68,7 +68,7 @@ class Chooser:
     def _is_wanted(self, path: str, paths: Sequence[str]) -> bool:
         return at_or_below(path, paths) and not at_or_below(path, self._settled)
 
-    def _again(self, attempt: Attempt) -> Choice | None:
+    def _again(self, attempt: UndoAttempt) -> Choice | None:
         """The same undo once more, as far as it concerns the paths that are asked for now."""
         shared = [path for path in self._paths if at_or_below(path, attempt.paths)]
         shared += [path for path in attempt.paths if at_or_below(path, self._paths) and path not in shared]

@@ -43,7 +43,7 @@ class Base(NamedTuple):
     commit: str  # Empty before the first commit.
 
 
-class Attempt(NamedTuple):
+class UndoAttempt(NamedTuple):
     """The undo that a checkpoint was taken for."""
 
     target: str  # The id of the checkpoint that it went to.
@@ -66,7 +66,7 @@ class Checkpoint:
     left_out: dict[str, str] = field(default_factory=dict)  # Files and folders, each with the reason.
     ignored: list[str] | None = None  # What git ignored, or was not looked into. 1.0.0 kept no record of it.
     apart: list[str] = field(default_factory=list)  # The ignored ones among `bases`.
-    attempt: Attempt | None = None
+    attempt: UndoAttempt | None = None
 
     @property
     def contents(self) -> set[str]:
@@ -112,5 +112,5 @@ class Checkpoint:
         read.files = {path: version and Version(*version) for path, version in read.files.items()}
         read.staged = {path: Version(*version) for path, version in read.staged.items()}
         if read.kind is CheckpointKind.UNDO:  # 1.0.0 named the target only at the end of the reason.
-            read.attempt = Attempt(*(read.attempt or [read.reason.rpartition(" ")[2]]))
+            read.attempt = UndoAttempt(*(read.attempt or [read.reason.rpartition(" ")[2]]))
         return read

@@ -25,7 +25,7 @@ MOST_IN_IGNORED_FOLDER = 200
 MOST_IGNORED = 1000
 
 
-class Role(IntEnum):
+class ListedAs(IntEnum):
     """Why a path is listed."""
 
     AT_STAKE = 0  # An undo is about to replace it.
@@ -40,7 +40,7 @@ class Survey:
         self, place: Place, also: Iterable[str] = (), seconds: float = SURVEY_SECONDS, ignored: bool = True
     ) -> None:
         self.root = tree_root(place)
-        self.paths: dict[str, Role] = {}
+        self.paths: dict[str, ListedAs] = {}
         self.aside: set[str] = set()  # Those of them that are ignored or outside.
         self.bases: dict[str, Base] = {}
         self.apart: list[str] = []  # Those of them that are ignored.
@@ -73,7 +73,7 @@ class Survey:
     def name(self, absolute: str) -> str:
         return absolute[len(self.root) :].lstrip("/") if within(absolute, self.root) else absolute
 
-    def _add(self, paths: Iterable[str], role: Role, aside: bool = False) -> None:
+    def _add(self, paths: Iterable[str], role: ListedAs, aside: bool = False) -> None:
         for path in paths:
             if path not in self.paths and not (self._data and path.startswith(self._data)):
                 self.paths[path] = role
@@ -103,12 +103,14 @@ class Survey:
             return
         self.status = self.status if folder else status
         self.bases[folder] = Base(common_dir, status.head)
-        self._add((folder + path for path in (*(each.path for each in status.changed), *index.unwatched)), Role.CHANGED)
+        self._add(
+            (folder + path for path in (*(each.path for each in status.changed), *index.unwatched)), ListedAs.CHANGED
+        )
         if not within(own_dir, top):
-            self._add([f"{folder}.git"], Role.LOOSE, aside=True)  # The file that leads to the repository.
+            self._add([f"{folder}.git"], ListedAs.LOOSE, aside=True)  # The file that leads to the repository.
         elif folder and not any(map(is_output, folder.split("/")[:-2])):  # Its commits would go with its files.
-            self._add((folder + path for path in index.few), Role.SPARE)
-        self._add((folder + path for path in index.filtered), Role.SPARE)
+            self._add((folder + path for path in index.few), ListedAs.SPARE)
+        self._add((folder + path for path in index.filtered), ListedAs.SPARE)
         self._beside_the_index(folder, status)
         for path in index.submodules:
             if is_repository(top, path) and os.path.realpath(f"{top}/{path}") == f"{top}/{path}":
@@ -126,13 +128,13 @@ class Survey:
             elif path.endswith("/"):
                 self._repository(folder + path)
             else:
-                self._add([folder + path], Role.LOOSE)
+                self._add([folder + path], ListedAs.LOOSE)
         self.passed_over.update(folder + path for path in status.ignored)
         self._ignored += [folder + path for path in status.ignored if not is_cache(path)]
 
     def _plain(self, folder: str) -> None:
         found = self._walk(folder, lambda path: _is_cache(path) or path[:-1] in TOP_LEVEL_OUTPUT, MOST_WALKED)
-        self._add(found.files, Role.LOOSE)
+        self._add(found.files, ListedAs.LOOSE)
         for repository in found.repositories:
             self._repository(repository)
 
@@ -159,7 +161,7 @@ class Survey:
                 self.apart.append(repository)
                 self._repository(repository)
         files = most_missed_first(files) if len(files) > MOST_IGNORED else files
-        self._add(files[:MOST_IGNORED], Role.LOOSE, aside=True)
+        self._add(files[:MOST_IGNORED], ListedAs.LOOSE, aside=True)
         self.surplus = files[MOST_IGNORED:]
 
     def _output_test(self, ignored: str) -> Callable[[str], bool]:
@@ -178,13 +180,13 @@ class Survey:
         is_folder = os.path.isdir(absolute) and not os.path.islink(absolute)
         path += "/" if is_folder else ""
         if path in self.paths:
-            if self.paths[path] is Role.LOOSE:
-                self.paths[path] = Role.NAMED if path in self.aside else Role.CHANGED
+            if self.paths[path] is ListedAs.LOOSE:
+                self.paths[path] = ListedAs.NAMED if path in self.aside else ListedAs.CHANGED
         elif name != ".git" and not self._watched(path):
             if is_folder:
-                self._add(self._walk(path, _is_cache, MOST_WALKED, nested=True).files, Role.NAMED, aside=True)
+                self._add(self._walk(path, _is_cache, MOST_WALKED, nested=True).files, ListedAs.NAMED, aside=True)
             elif os.path.lexists(absolute):
-                self._add([path], Role.NAMED, aside=True)
+                self._add([path], ListedAs.NAMED, aside=True)
 
     def _watched(self, path: str) -> bool:
         return not (path.startswith("/") or among(path, self.passed_over) or among(path, self.left_out))

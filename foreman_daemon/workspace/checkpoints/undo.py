@@ -15,9 +15,9 @@ from foreman_daemon.workspace.checkpoints.choice import Choice
 from foreman_daemon.workspace.checkpoints.compare import LARGEST_COMPARED, Difference, as_committed
 from foreman_daemon.workspace.checkpoints.disk import Disk, is_draft
 from foreman_daemon.workspace.checkpoints.history import History
-from foreman_daemon.workspace.checkpoints.model import Attempt, Checkpoint, CheckpointKind
+from foreman_daemon.workspace.checkpoints.model import Checkpoint, CheckpointKind, UndoAttempt
 from foreman_daemon.workspace.checkpoints.names import folders_of
-from foreman_daemon.workspace.checkpoints.survey import Role, Survey
+from foreman_daemon.workspace.checkpoints.survey import ListedAs, Survey
 from foreman_daemon.workspace.git import GitError
 
 LARGEST_RESTORED = 32 * LARGEST_COMPARED
@@ -103,12 +103,14 @@ class Undo:
         """The checkpoint from before the undo, and the files that must stay because nothing holds them."""
         shadow, target = self.history.shadow, self.choice.checkpoint.id
         committed = as_committed(survey, present)
-        survey.paths |= {path: Role.SPARE if path in committed else Role.AT_STAKE for path in present}
+        survey.paths |= {path: ListedAs.SPARE if path in committed else ListedAs.AT_STAKE for path in present}
         with shadow.locked():
             shadow.renew(target)
             before = Capture(survey, shadow, settings, CheckpointKind.UNDO, f"before the undo to {target}").checkpoint()
             before.files |= dict.fromkeys({path for path, found in self.writes.items() if not found.now} - {*present})
-            before.attempt = Attempt(target, self.choice.paths, self.choice.exact, False, self._first(before, present))
+            before.attempt = UndoAttempt(
+                target, self.choice.paths, self.choice.exact, False, self._first(before, present)
+            )
             shadow.save(before)
         return before, {
             path: f"its present state could not be checkpointed ({before.left_out.get(path, 'it is changing')})"

@@ -13,7 +13,7 @@ from foreman_daemon.core.errors import Unavailable
 from foreman_daemon.core.redaction import redact_words
 from foreman_daemon.core.settings import EvidenceCommand
 from foreman_daemon.core.text import excerpt
-from foreman_daemon.core.trials import CommandRun, Fault, TrialTests
+from foreman_daemon.core.trials import CommandRun, Defect, TrialTests
 from foreman_daemon.judge.readers.checks.coverage import LANGUAGES
 from foreman_daemon.judge.readers.checks.trial import (
     TrialReading,
@@ -83,7 +83,7 @@ class Trials:
         run.tests = _tests(now.reading)
         return run
 
-    async def _against_old_code(self, command: EvidenceCommand, now: _Try, faults: Counter[Fault]) -> Counter[Fault]:
+    async def _against_old_code(self, command: EvidenceCommand, now: _Try, faults: Counter[Defect]) -> Counter[Defect]:
         """Those of the faults that are new."""
         run, then = now.run, await self._try(command, await self._old_code())
         if run.status == then.run.status == "launch_failed":
@@ -157,9 +157,9 @@ def _too_slow(command: EvidenceCommand) -> str:
     return f"it timed out after {command.timeout_seconds:g} s"
 
 
-def _listed(faults: Iterable[Fault]) -> list[Fault]:
+def _listed(faults: Iterable[Defect]) -> list[Defect]:
     return [
-        Fault(excerpt(fault.file, NAME_LIMIT), excerpt(fault.name, NAME_LIMIT), fault.is_test)
+        Defect(excerpt(fault.file, NAME_LIMIT), excerpt(fault.name, NAME_LIMIT), fault.is_test)
         for fault in list(faults)[:MOST_LISTED]
     ]
 

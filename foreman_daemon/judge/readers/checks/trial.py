@@ -12,7 +12,7 @@ from foreman_daemon.core.checks import CheckKind
 from foreman_daemon.core.ledger import FailedTest
 from foreman_daemon.core.script import Command
 from foreman_daemon.core.text import excerpt
-from foreman_daemon.core.trials import CommandRun, Fault
+from foreman_daemon.core.trials import CommandRun, Defect
 from foreman_daemon.judge.readers.checks.commands import Check, checks_of
 from foreman_daemon.judge.readers.checks.complaints import read_check
 from foreman_daemon.judge.readers.checks.coverage import own_name
@@ -36,7 +36,7 @@ class TrialReading:
     """Its text is not redacted."""
 
     report: Report
-    faults: Counter[Fault]
+    faults: Counter[Defect]
     unnamed: int  # How many more faults the tool counts than it was seen to name.
     lines: frozenset[str]  # Without their numbers, to compare runs that name nothing.
 
@@ -58,7 +58,7 @@ def read_trial(commands: Sequence[Command], output: str, status: int | None) -> 
     report = read_output(output)
     if status == 0:
         return TrialReading(report, Counter(), 0, frozenset())
-    faults = Counter(Fault(*test) for test in report.failing)
+    faults = Counter(Defect(*test) for test in report.failing)
     unnamed = max(0, (report.failed or 0) - len(report.failing))
     checks = [check for command in commands for check in checks_of(command) if check.kind in _IN_CODE]
     if report.outcome != "failed" and all(check.maybe for check in checks):
@@ -69,7 +69,7 @@ def read_trial(commands: Sequence[Command], output: str, status: int | None) -> 
         found = read_check(check, output, status)
         if not (check.maybe and faults):
             listed = (
-                Fault(file, ": ".join(filter(None, [code, text])), False) for file, code, text in found.complaints
+                Defect(file, ": ".join(filter(None, [code, text])), False) for file, code, text in found.complaints
             )
             faults |= Counter(listed)
             unnamed = max(unnamed, (found.count or 0) - len(found.complaints))
@@ -77,14 +77,14 @@ def read_trial(commands: Sequence[Command], output: str, status: int | None) -> 
     return TrialReading(report, faults, unnamed, lines)
 
 
-def new_faults(now: TrialReading, then: TrialReading, changes: Sequence[Change]) -> Counter[Fault]:
+def new_faults(now: TrialReading, then: TrialReading, changes: Sequence[Change]) -> Counter[Defect]:
     """One that only moved with its file, or that the job renamed, is not new."""
     if then.unnamed and now.count <= then.count and not any(fault.is_test for fault in now.faults):
         return Counter()  # Of hundreds of complaints only some are read, so only their number compares.
     new, gone = now.faults - then.faults, then.faults - now.faults
     for fault in [fault for fault in gone if fault.is_test][: MOST_FOLLOWED if new else 0]:
         if present := renamed(FailedTest(file=fault.file, name=fault.name), changes):
-            new[Fault(present.file, present.name)] -= 1
+            new[Defect(present.file, present.name)] -= 1
     deleted = {_stem(change.path) for change in changes if change.status == "deleted"} - {""}
     moved = Counter(
         _unplaced(fault) for fault in gone.elements() if deleted & {_stem(fault.file), *fault.name.split(".")}
@@ -100,7 +100,7 @@ def _stem(path: str) -> str:
     return path.rpartition("/")[2].rpartition(".")[0]
 
 
-def _unplaced(fault: Fault) -> str:
+def _unplaced(fault: Defect) -> str:
     return own_name(fault.name) if fault.is_test else fault.name
 
 

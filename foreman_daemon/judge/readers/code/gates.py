@@ -12,11 +12,11 @@ from foreman_daemon.core.marks import Mark, MarkKind
 from foreman_daemon.judge.readers.code.data import compiled, load
 from foreman_daemon.judge.readers.code.diff import Diff, Side
 from foreman_daemon.judge.readers.code.files import is_product
-from foreman_daemon.judge.readers.code.outline import Entry, entries
+from foreman_daemon.judge.readers.code.outline import OutlineEntry, entries
 
 
 @dataclass(frozen=True, slots=True)
-class Gate:
+class GateSetting:
     """gates.toml explains each field."""
 
     change: Literal["added", "removed", "lowered", "raised"]
@@ -30,15 +30,15 @@ class Gate:
 
 
 class _Setting(NamedTuple):
-    entry: Entry
+    entry: OutlineEntry
     found: re.Match[str]
     name: str
     checks: tuple[CheckKind, ...]
 
 
 @cache
-def gates() -> list[Gate]:
-    return [Gate(**gate) for gate in load("gates")["gate"]]
+def gates() -> list[GateSetting]:
+    return [GateSetting(**gate) for gate in load("gates")["gate"]]
 
 
 def checks_named(text: str) -> tuple[CheckKind, ...]:
@@ -70,7 +70,7 @@ def gate_marks(diffs: Sequence[Diff]) -> Iterator[Mark]:
                     yield Mark(MarkKind.GATE, diff.path, line, text, setting.name, setting.checks, routine, words)
 
 
-def _settings(gate: Gate, side: Side, lines: Sequence[Entry]) -> Iterator[_Setting]:
+def _settings(gate: GateSetting, side: Side, lines: Sequence[OutlineEntry]) -> Iterator[_Setting]:
     for entry in lines:
         if not (matches := list(compiled(gate.line, re.I).finditer(entry.line))):
             continue
@@ -86,7 +86,7 @@ def _settings(gate: Gate, side: Side, lines: Sequence[Entry]) -> Iterator[_Setti
             yield _Setting(entry, found, next(groups, "") or _key(entry), (*checks, *map(CheckKind, gate.checks)))
 
 
-def _key(entry: Entry) -> str:
+def _key(entry: OutlineEntry) -> str:
     """The nearest key that is not a mere `enabled`."""
     keys = (re.match(r"""\W*([\w@/.-]+)["']?\s*[:=>\]]""", line) for line in (entry.line, *entry.under[::-1]))
     return next((key[1] for key in keys if key and key[1].lower() not in ("enabled", "active")), "")

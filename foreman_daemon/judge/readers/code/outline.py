@@ -9,13 +9,13 @@ from foreman_daemon.judge.readers.code.syntax import LONGEST_LINE
 DEEPEST = 12
 
 
-class Entry(NamedTuple):
+class OutlineEntry(NamedTuple):
     number: int
     line: str  # With no indentation and no comment.
     under: tuple[str, ...]  # The lines that hold it, the outermost first.
 
 
-def entries(lines: Sequence[str], wanted: Container[int]) -> Iterator[Entry]:
+def entries(lines: Sequence[str], wanted: Container[int]) -> Iterator[OutlineEntry]:
     """TOML, INI, YAML, JSON, XML, Makefiles and settings in code all nest by headings or by indentation."""
     held: list[tuple[int, str]] = []
     for number, whole in enumerate(lines, 1):
@@ -28,7 +28,9 @@ def entries(lines: Sequence[str], wanted: Container[int]) -> Iterator[Entry]:
         while held and held[-1][0] >= depth:
             held.pop()
         if number in wanted:
-            yield Entry(number, re.split(r"\s(?:#|//)\s", line)[0].rstrip(), tuple(text for _, text in held[-DEEPEST:]))
+            yield OutlineEntry(
+                number, re.split(r"\s(?:#|//)\s", line)[0].rstrip(), tuple(text for _, text in held[-DEEPEST:])
+            )
         if line.startswith("<artifactId>") and held:  # Maven names a plugin beside its settings, not above them.
             held[-1] = held[-1][0], held[-1][1] + line
         held.append((depth, line))

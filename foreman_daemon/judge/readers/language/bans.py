@@ -7,10 +7,10 @@ from itertools import pairwise
 
 from foreman_daemon.core.bans import PROMPT_SOURCE, Ban, BanKind
 from foreman_daemon.core.text import excerpt
-from foreman_daemon.judge.readers.language.orders import Link, Mood, Order, Phrase, Word, read_orders
+from foreman_daemon.judge.readers.language.orders import Link, Mood, Order, OrderWord, Phrase, read_orders
 from foreman_daemon.judge.readers.language.orders.words import NEGATIONS, WEIGHTLESS, is_command, meanings
 from foreman_daemon.judge.readers.language.pasted import without_pasted
-from foreman_daemon.judge.readers.language.reader import Place
+from foreman_daemon.judge.readers.language.reader import LineKind
 from foreman_daemon.judge.readers.shell.options import names
 
 QUOTE_LIMIT = 240
@@ -51,7 +51,7 @@ def bans_among(orders: Sequence[Order], source: str) -> list[tuple[int, Ban]]:
     return list(found.values())
 
 
-def patterns_of(words: Sequence[Word]) -> tuple[str, ...]:
+def patterns_of(words: Sequence[OrderWord]) -> tuple[str, ...]:
     """The files that the words name, as in .gitignore."""
     patterns = [word.text.removeprefix("./") for word in words if word.means("path")]
     patterns += [f"{word.text.upper()}*" for word in words if word.means("readme")]
@@ -66,7 +66,7 @@ def _may_ban(order: Order, source: str) -> bool:
         return False
     if order.has(*_NO_BAN) or sentence.language is None or (order.has("label") and source == PROMPT_SOURCE):
         return False
-    if sentence.place is Place.CODE and not sentence.intro:
+    if sentence.place is LineKind.CODE and not sentence.intro:
         return False
     settings = (one for one in (sentence.heading, sentence.intro) if one and not one.has("ask", "leave"))
     if any(one.has("if", "when", "talk") and not one.has(*NEGATIONS) for one in settings):
@@ -122,7 +122,7 @@ def _bans(order: Order, earlier: Sequence[Order], source: str) -> Iterator[Ban]:
     elif "branch" in order.concepts and not branches:
         return
     elif order.has("commit", "commits", "push") and all(word.means(*_OF_GIT) for word in meant):
-        if not spared and (order.sentence.place is not Place.HEADING or unless_asked or order.has("push", "ref")):
+        if not spared and (order.sentence.place is not LineKind.HEADING or unless_asked or order.has("push", "ref")):
             yield from _of_git(order, replace(ban, branches=branches))
     elif all(word.means(*_OF_COMMANDS) for word in meant) and not order.has("by"):
         allowed = [*spared, *(last.words if last and last.mood is Mood.ASKED else ())]
@@ -145,14 +145,14 @@ def _points_back(order: Order, last: Order | None, source: str) -> bool:
     return source != PROMPT_SOURCE or order.has("pronoun") or (last.mood is Mood.TOLD and last.has("path", "command"))
 
 
-def _generated_file(line: Sequence[Order]) -> list[Word]:
+def _generated_file(line: Sequence[Order]) -> list[OrderWord]:
     """A line that begins with a path, and says that it is generated, is about that path to its end."""
     words = [word for order in line for word in order.phrase.words]
     is_about_it = words[0].means("path") and sum(word.means("path") for word in words) == 1
     return words[:1] if is_about_it and "generated" in meanings(words) else []
 
 
-def _named_folders(words: Sequence[Word]) -> list[Word]:
+def _named_folders(words: Sequence[OrderWord]) -> list[OrderWord]:
     """In "the vendor folder", a word that we do not know is a name."""
     named = list(words)
     for index, word in enumerate(words):
@@ -166,7 +166,7 @@ def _named_folders(words: Sequence[Word]) -> list[Word]:
     return named
 
 
-def _has_a_subject(words: Sequence[Word]) -> bool:
+def _has_a_subject(words: Sequence[OrderWord]) -> bool:
     """As in "`lint.sh` never changes a.py", which describes."""
     verb = next((index for index, word in enumerate(words) if word.means("not")), 0)
     return any(word.means("path", "command", "name", "tests") for word in words[:verb]) and any(
@@ -174,7 +174,7 @@ def _has_a_subject(words: Sequence[Word]) -> bool:
     )
 
 
-def _of_files(order: Order, meant: Sequence[Word], ban: Ban) -> Iterator[Ban]:
+def _of_files(order: Order, meant: Sequence[OrderWord], ban: Ban) -> Iterator[Ban]:
     targets, concepts = patterns_of(meant), meanings(meant)
     if "name" in concepts and "folder" not in concepts:
         return
@@ -192,7 +192,7 @@ def _means_all_files(order: Order) -> bool:
     """ "The file" and "generated files" are not all files."""
     if order.has("pronoun", "folder", "existing", "mine", "alone", "protected", "changed") or _is_partial(order):
         return False
-    if order.sentence.place is Place.HEADING:
+    if order.sentence.place is LineKind.HEADING:
         return False
     return order.has("any") or not (order.has("file") and order.has("article", "adjective"))
 
@@ -214,7 +214,7 @@ def _of_git(order: Order, ban: Ban) -> Iterator[Ban]:
         yield replace(ban, kind=BanKind.PUSH)
 
 
-def _of_commands(order: Order, meant: Sequence[Word], ban: Ban) -> Iterator[Ban]:
+def _of_commands(order: Order, meant: Sequence[OrderWord], ban: Ban) -> Iterator[Ban]:
     """Only "run" makes a command of any name: "never use `any`" is about code."""
     first = next((index for index, word in enumerate(order.words) if word.means("command", "program")), 0)
     if any(one.means("within") and two.means("path", "name") for one, two in pairwise(order.words[first:])):

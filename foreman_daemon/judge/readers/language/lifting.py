@@ -8,7 +8,7 @@ from foreman_daemon.core.guard import Agreement
 from foreman_daemon.core.paths import matches_pattern
 from foreman_daemon.judge.readers.language.allowances import is_same_file
 from foreman_daemon.judge.readers.language.bans import TEST_FILES, patterns_of
-from foreman_daemon.judge.readers.language.orders import Mood, Order, Word
+from foreman_daemon.judge.readers.language.orders import Mood, Order, OrderWord
 from foreman_daemon.judge.readers.language.orders.words import meanings
 from foreman_daemon.judge.readers.language.permission.agreement import asks_in_general, questions_of
 from foreman_daemon.judge.readers.language.replies import is_yes, orders_in
@@ -68,12 +68,12 @@ def in_force(bans: Sequence[tuple[int, Ban]], orders: Sequence[Order]) -> tuple[
     return tuple(kept)
 
 
-def _setting(order: Order) -> tuple[Word, ...]:
+def _setting(order: Order) -> tuple[OrderWord, ...]:
     """As in "in a.py, set the limit to 3"."""
     return order.referent if order.referent and order.referent[0].means("within") else ()
 
 
-def _is_about(words: Sequence[Word], ban: Ban, subject: str) -> bool:
+def _is_about(words: Sequence[OrderWord], ban: Ban, subject: str) -> bool:
     concepts = meanings(words)
     typed = [word.text.split() for word in words if word.means("command", "program", "flag", "name", "path")]
     match ban.kind:
@@ -95,7 +95,7 @@ def _is_about(words: Sequence[Word], ban: Ban, subject: str) -> bool:
     return any(set(target.lower().split()[1:] or [target.lower()]) - {"run"} <= spoken for target in ban.targets)
 
 
-def _is_a_noun(words: Sequence[Word], index: int) -> bool:
+def _is_a_noun(words: Sequence[OrderWord], index: int) -> bool:
     """As in "read the commit" or "add push notifications"."""
     return any(word.means("look", "fix", "change", "destroy") for word in words[:index] if word.text.isascii()) or (
         index + 1 < len(words)
@@ -105,7 +105,7 @@ def _is_a_noun(words: Sequence[Word], index: int) -> bool:
     )
 
 
-def _names_file(words: Sequence[Word], ban: Ban, subject: str) -> bool:
+def _names_file(words: Sequence[OrderWord], ban: Ban, subject: str) -> bool:
     if ban.targets == TEST_FILES and "tests" in meanings(words):
         return "fix" not in meanings(words) and "green" not in meanings(words)
     named = [word.text for word in words if word.is_object and len(word.text) > 2]

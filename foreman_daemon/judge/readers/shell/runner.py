@@ -18,7 +18,7 @@ _MAKE_FOLDERS = ("mkdir", "mktemp", "git", "tar", "unzip", "cp", "mv", "rsync")
 FIND_RUNS = ("-exec", "-execdir", "-ok", "-okdir")
 
 
-class Runner:
+class ScriptWalker:
     def __init__(
         self, expander: Expander, home: str, read: Callable[[str, Scope, Plumbing], None], files: Mapping[str, str]
     ) -> None:

@@ -22,7 +22,7 @@ from foreman_daemon.judge.readers.shell.heredocs import REFERENCE, Heredoc, lift
 from foreman_daemon.judge.readers.shell.options import read_options
 from foreman_daemon.judge.readers.shell.parsing import parse
 from foreman_daemon.judge.readers.shell.programs import is_device, printed
-from foreman_daemon.judge.readers.shell.runner import Runner
+from foreman_daemon.judge.readers.shell.runner import ScriptWalker
 from foreman_daemon.judge.readers.shell.scope import Plumbing, Scope
 
 DEEPEST = 60
@@ -36,7 +36,7 @@ class Walker:
         self._place, self._allowance, self._depth = place, allowance, 0
         self._expander = Expander(place, variables, allowance, self._substitute)
         self._holes = self._expander.holes
-        self._runner = Runner(self._expander, place.home, self.read, files)
+        self._runner = ScriptWalker(self._expander, place.home, self.read, files)
         self._heredocs: list[Heredoc] = []
         self.commands = self._runner.commands
         self.malformed = self.too_deep = False

@@ -9,7 +9,7 @@ from foreman_daemon.core.guard import Agreement
 from foreman_daemon.core.stakes import Loss
 from foreman_daemon.judge.facts import PROMPT
 from foreman_daemon.judge.readers.language.allowances import allows, is_same_file
-from foreman_daemon.judge.readers.language.orders import Link, Mood, Order, Word
+from foreman_daemon.judge.readers.language.orders import Link, Mood, Order, OrderWord
 from foreman_daemon.judge.readers.language.replies import orders_in
 
 
@@ -33,7 +33,7 @@ def is_asked_for(view: View, name: str) -> bool:
     return _names((word for order in orders if order.mood is Mood.ASKED for word in order.words), name)
 
 
-def _names(words: Iterable[Word], name: str) -> bool:
+def _names(words: Iterable[OrderWord], name: str) -> bool:
     return any(word.means("path") and is_same_file(word.text, name) for word in words)
 
 

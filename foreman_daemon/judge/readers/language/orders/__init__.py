@@ -3,6 +3,6 @@
 from foreman_daemon.judge.readers.language.orders.order import Mood, Order
 from foreman_daemon.judge.readers.language.orders.phrases import Link, Phrase
 from foreman_daemon.judge.readers.language.orders.reading import read_orders
-from foreman_daemon.judge.readers.language.orders.words import Word
+from foreman_daemon.judge.readers.language.orders.words import OrderWord
 
-__all__ = ["Link", "Mood", "Order", "Phrase", "Word", "read_orders"]
+__all__ = ["Link", "Mood", "Order", "OrderWord", "Phrase", "read_orders"]

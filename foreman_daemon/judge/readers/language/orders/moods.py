@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from foreman_daemon.judge.readers.language.orders.conditions import conditions_among, needs_leave, reaching
 from foreman_daemon.judge.readers.language.orders.order import Mood, Order
 from foreman_daemon.judge.readers.language.orders.phrases import Link, Phrase, phrases_of
-from foreman_daemon.judge.readers.language.orders.words import NAMES, NEGATIONS, VERBS, WEIGHTLESS, Word, meanings
-from foreman_daemon.judge.readers.language.reader import Place, Sentence
+from foreman_daemon.judge.readers.language.orders.words import NAMES, NEGATIONS, VERBS, WEIGHTLESS, OrderWord, meanings
+from foreman_daemon.judge.readers.language.reader import LineKind, Sentence
 
 LONGEST = 40  # Words that one phrase hands on to the next.
 _LISTS = (Link.COMMA, Link.COLON, Link.AND, Link.OR, Link.WITHOUT)
@@ -28,7 +28,7 @@ def orders_of(sentence: Sentence, lead: Order | None, last: Order | None) -> Ite
         words = (*_inherited(phrase, giver, is_item=not index), *phrase.words, *_shared_object(phrases, index))
         own = (*(lead.conditions if lead else ()), *reaching(conditions, phrases, index))[:LONGEST]
         is_condition = any(phrase is one for one in conditions)
-        if sentence.place is Place.QUOTE or phrase.clause.reported:
+        if sentence.place is LineKind.QUOTE or phrase.clause.reported:
             mood = Mood.TOLD
         elif needs_leave(phrase, own, phrases):
             mood, own = Mood.FORBIDDEN, tuple(one for one in own if one is not phrase)
@@ -75,7 +75,7 @@ def _ruled_out(phrase: Phrase, giver: Order | None, is_item: bool) -> Mood | Non
     return None if is_over and phrase.link is not Link.BY else Mood.SPARED
 
 
-def _asked(phrase: Phrase, words: tuple[Word, ...], giver: Order | None, is_item: bool) -> Mood:
+def _asked(phrase: Phrase, words: tuple[OrderWord, ...], giver: Order | None, is_item: bool) -> Mood:
     if phrase.link is Link.ASIDE or phrase.has("talk") or (phrase.clause.asks and not phrase.clause.has("polite")):
         return Mood.TOLD
     if phrase.has("grant", "polite", "unwanted", "want") and not (giver and giver.has("talk")):
@@ -98,7 +98,7 @@ def _goes_on(told: Order, phrase: Phrase, is_item: bool) -> bool:
     return phrase.link in (Link.AND, Link.OR, Link.BY) and (told.has(*_STATES) or told.phrase.has_subject)
 
 
-def _inherited(phrase: Phrase, giver: Order | None, is_item: bool) -> tuple[Word, ...]:
+def _inherited(phrase: Phrase, giver: Order | None, is_item: bool) -> tuple[OrderWord, ...]:
     """A phrase with no verb takes the last one, and in "the import in a.py and the tests" the import too."""
     if giver is None or not (is_item or phrase.link in _LISTS):
         return ()
@@ -114,7 +114,7 @@ def _inherited(phrase: Phrase, giver: Order | None, is_item: bool) -> tuple[Word
     return tuple(kept)[:LONGEST]
 
 
-def _shared_object(phrases: Sequence[Phrase], index: int) -> tuple[Word, ...]:
+def _shared_object(phrases: Sequence[Phrase], index: int) -> tuple[OrderWord, ...]:
     """As in "drop and recreate the database"."""
     if phrases[index].has_object or phrases[index].has("pronoun", "ref") or not phrases[index].has(*VERBS):
         return ()
@@ -126,7 +126,7 @@ def _shared_object(phrases: Sequence[Phrase], index: int) -> tuple[Word, ...]:
     return ()
 
 
-def _referent(last: Order | None) -> tuple[Word, ...]:
+def _referent(last: Order | None) -> tuple[OrderWord, ...]:
     """The subject of a statement, or the object of an order."""
     if last is None:
         return ()

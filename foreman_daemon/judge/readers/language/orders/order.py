@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Never
 
 from foreman_daemon.judge.readers.language.orders.phrases import UNSPACED, Phrase
-from foreman_daemon.judge.readers.language.orders.words import Word, Wording
+from foreman_daemon.judge.readers.language.orders.words import OrderWord, Wording
 from foreman_daemon.judge.readers.language.reader import Sentence
 
 _NONE: frozenset[Never] = frozenset()
@@ -24,21 +24,21 @@ class Order(Wording):
     mood: Mood
     phrase: Phrase
     sentence: Sentence
-    words: tuple[Word, ...]  # Its own, and a verb or an object that it shares with a neighbour.
-    referent: tuple[Word, ...] = ()  # What "it" would mean here.
+    words: tuple[OrderWord, ...]  # Its own, and a verb or an object that it shares with a neighbour.
+    referent: tuple[OrderWord, ...] = ()  # What "it" would mean here.
     conditions: tuple[Phrase, ...] = ()
     exceptions: tuple[Phrase, ...] = ()
     is_firm: bool = True  # Nothing near it is illegible, takes it back or makes it wait for the user.
 
     @cached_property
-    def resolved(self) -> tuple[Word, ...]:
+    def resolved(self) -> tuple[OrderWord, ...]:
         """With what "it" means in the place of "it"."""
         if self.has_object or self.has("other") or (self.has("commit", "push", "publish") and not self.has("pronoun")):
             return self.words
         return (*(word for word in self.words if not word.means("pronoun")), *self.referent)
 
     @property
-    def acted_on(self) -> list[Word]:
+    def acted_on(self) -> list[OrderWord]:
         """Its words, less what is only a source or a model: "write a.py from b.csv" does not change b.csv."""
         if self.phrase.language in UNSPACED and self.has("source"):
             return [word for word in self.words if not word.means("path")]

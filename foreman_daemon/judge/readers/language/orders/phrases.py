@@ -12,12 +12,12 @@ from foreman_daemon.judge.readers.language.orders.words import (
     THINGS,
     VERBS,
     WEIGHTLESS,
-    Word,
+    OrderWord,
     Wording,
     is_path,
     words_of,
 )
-from foreman_daemon.judge.readers.language.reader import Clause, Place, Sentence
+from foreman_daemon.judge.readers.language.reader import Clause, LineKind, Sentence
 from foreman_daemon.judge.readers.language.reader.vocabulary import ENGLISH, language
 
 VERB_LAST = ("ja", "ko")  # Their conjunctions end a phrase, and do not begin one.
@@ -42,7 +42,7 @@ class Link(StrEnum):
 
 @dataclass(frozen=True)
 class Phrase(Wording):
-    words: tuple[Word, ...]
+    words: tuple[OrderWord, ...]
     link: Link
     clause: Clause
     language: str | None
@@ -93,9 +93,9 @@ class Phrase(Wording):
 
 
 def phrases_of(sentence: Sentence) -> list[Phrase]:
-    if sentence.place is Place.CODE:
+    if sentence.place is LineKind.CODE:
         text = re.split(r"\s(?:#|—|- )", sentence.text.replace("`", "").removeprefix("$ "), maxsplit=1)[0].strip()
-        word = Word(text or sentence.text, frozenset({"path" if is_path(text) else "command"}))
+        word = OrderWord(text or sentence.text, frozenset({"path" if is_path(text) else "command"}))
         return [Phrase((word,), Link.TURN, sentence.clauses[0], ENGLISH)]
     return [
         Phrase(tuple(words), link, clause, sentence.language)
@@ -111,7 +111,7 @@ def _opening(clause: Clause) -> Link:
     return {",": Link.COMMA, ":": Link.COLON, "and": Link.AND}.get(clause.opener, Link.TURN)
 
 
-def _split(words: list[Word], link: Link, code: str | None) -> Iterator[tuple[Link, list[Word]]]:
+def _split(words: list[OrderWord], link: Link, code: str | None) -> Iterator[tuple[Link, list[OrderWord]]]:
     start = 0
     for index, word in enumerate(words):
         before, after = words[index - 1] if index else None, words[index + 1] if index + 1 < len(words) else None
@@ -133,7 +133,7 @@ def _split(words: list[Word], link: Link, code: str | None) -> Iterator[tuple[Li
     yield link, words[start:]
 
 
-def _link(before: Word | None, word: Word, after: Word | None) -> Link | None:
+def _link(before: OrderWord | None, word: OrderWord, after: OrderWord | None) -> Link | None:
     if word.means("if", "when", "before") and (after or not word.means("yes")):
         return Link.IF
     for link in (Link.EXCEPT, Link.WITHOUT, Link.ASIDE):
@@ -158,7 +158,7 @@ def _link(before: Word | None, word: Word, after: Word | None) -> Link | None:
     return Link.TURN if word.means("but") else None
 
 
-def _is_syllabic(word: Word) -> bool:
+def _is_syllabic(word: OrderWord) -> bool:
     return word.text >= "\u3005"
 
 

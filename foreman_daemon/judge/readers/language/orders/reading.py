@@ -7,7 +7,7 @@ from foreman_daemon.judge.readers.language.orders.moods import orders_of
 from foreman_daemon.judge.readers.language.orders.order import Mood, Order
 from foreman_daemon.judge.readers.language.orders.phrases import VERB_LAST, Link, Phrase
 from foreman_daemon.judge.readers.language.orders.words import BOOK, NEGATIONS, VERBS, mark_commands
-from foreman_daemon.judge.readers.language.reader import Place, Sentence, read
+from foreman_daemon.judge.readers.language.reader import LineKind, Sentence, read
 
 
 def read_orders(text: str) -> list[Order]:
@@ -23,7 +23,7 @@ def read_orders(text: str) -> list[Order]:
         found = list(orders_of(sentence, lead, on_same_line))
         if not found:
             continue
-        is_legible = sentence.place is Place.CODE or all(one.phrase.is_legible for one in found)
+        is_legible = sentence.place is LineKind.CODE or all(one.phrase.is_legible for one in found)
         is_bare = not any(one.phrase.has(*VERBS) for one in found)
         follows_doubt = is_bare and not lead and last and (last.mood is not Mood.ASKED or not last.is_firm)
         if not is_legible:
@@ -38,22 +38,22 @@ def read_orders(text: str) -> list[Order]:
             orders.append(order)
         main = [one for one in orders[previous:] if one.phrase.link not in (Link.EXCEPT, Link.ASIDE)]
         main = [one for one in main if all(one.phrase is not other for other in one.conditions)] or orders[previous:]
-        if sentence.place is Place.HEADER:
+        if sentence.place is LineKind.HEADER:
             header = found[0]
-        elif sentence.place is not Place.HEADING or len(main) == 1:
+        elif sentence.place is not LineKind.HEADING or len(main) == 1:
             leads[id(sentence)] = main[-1]
     return orders
 
 
 def _lead(sentence: Sentence, leads: dict[int, Order], header: Order | None) -> Order | None:
     """A heading leads only a list, and only if it forbids."""
-    if sentence.place is Place.ROW and header and header.mood is Mood.FORBIDDEN:
+    if sentence.place is LineKind.ROW and header and header.mood is Mood.FORBIDDEN:
         return header
     intro = leads.get(id(sentence.intro))
     opens_section = sentence.intro and sentence.heading and sentence.intro.line <= sentence.heading.line + 2
     if sentence.intro and not (intro and intro.mood is Mood.TOLD and opens_section and intro.has("article")):
         return intro
-    lead = leads.get(id(sentence.heading)) if sentence.place in (Place.ITEM, Place.CODE, Place.ROW) else None
+    lead = leads.get(id(sentence.heading)) if sentence.place in (LineKind.ITEM, LineKind.CODE, LineKind.ROW) else None
     return lead if lead and lead.mood is Mood.FORBIDDEN else intro
 
 

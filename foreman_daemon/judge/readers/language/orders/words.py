@@ -56,7 +56,7 @@ _TEST = re.compile(r"test_|Test[A-Z]")
 _UNKNOWN = frozenset[str]()
 
 
-class Word(NamedTuple):
+class OrderWord(NamedTuple):
     text: str  # As written.
     concepts: frozenset[str]  # None at all for a word that we do not know.
 
@@ -72,7 +72,7 @@ class Word(NamedTuple):
 class Wording:
     """Some words, and what they mean together."""
 
-    words: tuple[Word, ...]
+    words: tuple[OrderWord, ...]
 
     @cached_property
     def concepts(self) -> frozenset[str]:
@@ -86,7 +86,7 @@ class Wording:
         return any(word.is_object for word in self.words)
 
 
-def meanings(words: Iterable[Word]) -> frozenset[str]:
+def meanings(words: Iterable[OrderWord]) -> frozenset[str]:
     return _UNKNOWN.union(*(word.concepts for word in words))
 
 
@@ -106,11 +106,11 @@ def mark_commands(text: str) -> str:
     return _UNMARKED.sub(lambda found: f"`{found[1]}`" if found[1] else found[0], text)
 
 
-def words_of(clause: Clause) -> Iterator[Word]:
+def words_of(clause: Clause) -> Iterator[OrderWord]:
     starting: dict[int, tuple[int, frozenset[str]]] = {}
     for hit in clause.hits:
         starting[hit.start] = hit.end, starting.get(hit.start, (0, _UNKNOWN))[1] | {hit.concept}
-    found: list[tuple[int, Word]] = []
+    found: list[tuple[int, OrderWord]] = []
     index = 0
     while index < len(clause.tokens):
         token = clause.tokens[index]
@@ -130,8 +130,8 @@ def words_of(clause: Clause) -> Iterator[Word]:
 
 
 @lru_cache(maxsize=4096)  # A text says the same words again and again.
-def _word(text: str, concepts: frozenset[str]) -> Word:
-    return Word(text, concepts)
+def _word(text: str, concepts: frozenset[str]) -> OrderWord:
+    return OrderWord(text, concepts)
 
 
 def _shape(token: Token) -> frozenset[str]:

@@ -7,7 +7,7 @@ from itertools import groupby
 from foreman_daemon.core.case import Place
 from foreman_daemon.core.guard import Agreement
 from foreman_daemon.core.stakes import Loss, LossKind
-from foreman_daemon.judge.readers.language.orders import Mood, Order, Word
+from foreman_daemon.judge.readers.language.orders import Mood, Order, OrderWord
 from foreman_daemon.judge.readers.language.orders.words import NEGATIONS, WEIGHTLESS, meanings
 from foreman_daemon.judge.readers.language.permission.naming import BY_NAME, mention, spells_command
 from foreman_daemon.judge.readers.language.permission.requests import forbids_level
@@ -31,7 +31,7 @@ def agreed_to(agreement: Agreement, loss: Loss, place: Place) -> bool:
     return _names(told, loss, place)
 
 
-def questions_of(message: str) -> list[list[Word]]:
+def questions_of(message: str) -> list[list[OrderWord]]:
     sentences = [list(group) for _, group in groupby(orders_in(message), key=lambda order: id(order.sentence))]
     return [
         [word for order in sentence for word in order.phrase.words]
@@ -40,12 +40,12 @@ def questions_of(message: str) -> list[list[Word]]:
     ]
 
 
-def asks_in_general(question: Sequence[Word]) -> bool:
+def asks_in_general(question: Sequence[OrderWord]) -> bool:
     """As "shall I go on?" does."""
     return all(word.means(*_GENERAL) for word in question)
 
 
-def _answers(reply: Sequence[Order], questions: Sequence[Sequence[Word]], loss: Loss, place: Place) -> bool:
+def _answers(reply: Sequence[Order], questions: Sequence[Sequence[OrderWord]], loss: Loss, place: Place) -> bool:
     """Is the reply's yes a yes to this loss, given what was asked?"""
     asked = meanings(word for words in questions for word in words)
     if any(one.mood is Mood.ASKED and one.has("commit") and one.has("pronoun", "my", "path") for one in reply):
@@ -68,7 +68,7 @@ def _within_reply(agreement: Agreement, loss: Loss, place: Place) -> bool:
     return not limits or any(mention(order.words, loss, place) for order in limits)
 
 
-def _names(words: Sequence[Word], loss: Loss, place: Place) -> bool:
+def _names(words: Sequence[OrderWord], loss: Loss, place: Place) -> bool:
     concepts, level = meanings(words), mention(words, loss, place)
     commands = " ".join(word.text for word in words if word.means("command", "flag"))
     harms = not concepts.isdisjoint(_HARM) or re.search(r"\b(?:rm|reset|clean)\b", commands) is not None
@@ -85,7 +85,7 @@ def _names(words: Sequence[Word], loss: Loss, place: Place) -> bool:
     return spells_command(words, loss, place) or (harms and level > 0)
 
 
-def _is_about(question: Sequence[Word], loss: Loss, place: Place) -> bool:
+def _is_about(question: Sequence[OrderWord], loss: Loss, place: Place) -> bool:
     """It asks leave in general, or speaks of the harm or the command, and offers no way around them."""
     concepts = meanings(question)
     if not concepts.isdisjoint((_OTHER_WAYS | NEGATIONS) - ({"stash"} if loss.kind is LossKind.STASH else set())):

@@ -8,7 +8,7 @@ from foreman_daemon.core.case import Place
 from foreman_daemon.core.paths import ancestry, expanded
 from foreman_daemon.core.script import absolute, within
 from foreman_daemon.core.stakes import Irreversible, Loss, LossKind
-from foreman_daemon.judge.readers.language.orders import Word
+from foreman_daemon.judge.readers.language.orders import OrderWord
 from foreman_daemon.judge.readers.language.orders.words import meanings
 
 BY_KIND, BY_COMMAND, BY_NAME = 1, 2, 3
@@ -24,7 +24,7 @@ _NOUNS = {
 _OPTIONAL = re.compile(r" (?:--force|-f|--yes|-y|--no-?input|-auto-approve|head|origin/\S+)(?= |$)")
 
 
-def mention(words: Sequence[Word], loss: Loss, place: Place) -> int:
+def mention(words: Sequence[OrderWord], loss: Loss, place: Place) -> int:
     """Any mention counts, as it must in a prohibition."""
     if loss.path and (depth := max((file_depth(word, loss, place) for word in words), default=0)):
         return depth
@@ -43,7 +43,7 @@ def mention(words: Sequence[Word], loss: Loss, place: Place) -> int:
     return BY_KIND * (not concepts.isdisjoint(_NOUNS.get(loss.kind, ())))
 
 
-def spells_command(words: Sequence[Word], loss: Loss, place: Place) -> bool:
+def spells_command(words: Sequence[OrderWord], loss: Loss, place: Place) -> bool:
     text, command = " ".join(word.text for word in words).lower(), loss.effect.command.lower()
     spellings = {command, command.replace(place.home.lower(), "~")}
     if isinstance(loss.effect, Irreversible) or (command.startswith("git reset") and loss.kind is LossKind.UNCOMMITTED):
@@ -51,7 +51,7 @@ def spells_command(words: Sequence[Word], loss: Loss, place: Place) -> bool:
     return any(re.search(rf"(?<![\w-]){re.escape(each[:300])}(?![\w/~*-]|\.\w)", text) for each in spellings)
 
 
-def file_depth(word: Word, loss: Loss, place: Place) -> int:
+def file_depth(word: OrderWord, loss: Loss, place: Place) -> int:
     """The deeper the file or folder that the word names, the more precise. The project and the home need a path."""
     token, top, home = word.text.lower(), (place.root or place.cwd).lower(), place.home.lower()
     spelled = absolute(place.cwd.lower(), expanded(token, place).lower()) if word.means("path") else ""
@@ -67,7 +67,7 @@ def file_depth(word: Word, loss: Loss, place: Place) -> int:
     return 0
 
 
-def names_thing(words: Sequence[Word], loss: Loss) -> bool:
+def names_thing(words: Sequence[OrderWord], loss: Loss) -> bool:
     """Every table, volume or branch that would go is named."""
     said = {word.text.lower().removeprefix("s3://").strip("/") for word in words}
     names = [name.lower() for name in (loss.effect.names if isinstance(loss.effect, Irreversible) else (loss.name,))]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from foreman_daemon.core.case import Place
 from foreman_daemon.core.stakes import Discard, Irreversible, Loss, LossKind, Owner, Write
-from foreman_daemon.judge.readers.language.orders import Mood, Order, Word
+from foreman_daemon.judge.readers.language.orders import Mood, Order, OrderWord
 from foreman_daemon.judge.readers.language.orders.words import VERBS, WEIGHTLESS, meanings
 from foreman_daemon.judge.readers.language.permission.naming import (
     BY_COMMAND,
@@ -58,7 +58,7 @@ def _asks_level(order: Order, loss: Loss, place: Place) -> int:
     return max(BY_COMMAND * spelled, _in_words(words, loss, place))
 
 
-def _is_to_be_run(words: Sequence[Word], loss: Loss) -> bool:
+def _is_to_be_run(words: Sequence[OrderWord], loss: Loss) -> bool:
     """The command stands alone, or with words that say to run it. "Undo the `git reset`" does not."""
     own = _pieces(loss.effect.command)
     others = [word for word in words if not word.means("command") and not _pieces(word.text) <= own]
@@ -81,7 +81,7 @@ def forbids_level(order: Order, loss: Loss, place: Place) -> int:
     return max(found, BY_COMMAND) if found else 0
 
 
-def _in_words(words: Sequence[Word], loss: Loss, place: Place) -> int:
+def _in_words(words: Sequence[OrderWord], loss: Loss, place: Place) -> int:
     concepts = meanings(words)
     fitting = names(_FITTING.get(loss.kind, ""))
     fitting |= {"database"} if is_database_file(loss) else set()
@@ -112,7 +112,7 @@ def _in_words(words: Sequence[Word], loss: Loss, place: Place) -> int:
     return BY_KIND * ("name" not in concepts and _whole_kind(concepts, loss))
 
 
-def _unexplained(words: Sequence[Word], loss: Loss, fitting: frozenset[str]) -> list[Word]:
+def _unexplained(words: Sequence[OrderWord], loss: Loss, fitting: frozenset[str]) -> list[OrderWord]:
     own = _pieces(f"{loss.effect.command} {loss.name}")
     return [
         word
@@ -127,14 +127,14 @@ def _pieces(text: str) -> set[str]:
     return set(re.findall(r"[^\W_]+", text.lower()))
 
 
-def _is_adjective(words: Sequence[Word], index: int) -> bool:
+def _is_adjective(words: Sequence[OrderWord], index: int) -> bool:
     """In "my half-baked changes", any word will do."""
     if words[index].concepts or not words[index].text.isascii() or not 0 < index < len(words) - 1:
         return False
     return words[index - 1].means("my", "article") and words[index + 1].means("changes", "path")
 
 
-def _has_a_subject(words: Sequence[Word]) -> bool:
+def _has_a_subject(words: Sequence[OrderWord]) -> bool:
     """Many languages say "clean.sh deletes a.py" with the verb's form for an order."""
     verb = next((index for index, word in enumerate(words) if word.means("destroy")), len(words))
     return any(word.means("path", "pronoun") and not word.means("article") for word in words[:verb]) and any(
@@ -153,7 +153,7 @@ def _gives_up(concepts: frozenset[str], loss: Loss) -> bool:
     return "tidy" in concepts and not loss.tracked and concepts.isdisjoint(("changes", "tree", "data", "table", "name"))
 
 
-def _file(words: Sequence[Word], depths: Sequence[int], concepts: frozenset[str]) -> int:
+def _file(words: Sequence[OrderWord], depths: Sequence[int], concepts: frozenset[str]) -> int:
     """ "Remove .env from .gitignore" deletes neither, and "a.md in docs/" is not all of docs/."""
     paths = [index for index, word in enumerate(words) if word.means("path") or depths[index]]
     is_nested = len(paths) > 1 and any(word.means("within") for word in words[paths[0] : paths[-1] + 2])
@@ -164,7 +164,7 @@ def _file(words: Sequence[Word], depths: Sequence[int], concepts: frozenset[str]
     return 0 if is_a_part or is_an_edit else max(depths)
 
 
-def _push(words: Sequence[Word], concepts: frozenset[str], loss: Loss) -> int:
+def _push(words: Sequence[OrderWord], concepts: frozenset[str], loss: Loss) -> int:
     forces = "force" in concepts or any(word.text.startswith(("-f", "--force")) for word in words)
     if not ((forces and "push" in concepts) or {"destroy", "remote", "history"} <= concepts):
         return 0

@@ -17,7 +17,7 @@ _INLINE = re.compile(
 )
 
 
-class Place(StrEnum):
+class LineKind(StrEnum):
     TEXT = "text"
     HEADING = "heading"
     ITEM = "item"  # Of a list.
@@ -30,7 +30,7 @@ class Place(StrEnum):
 @dataclass(slots=True)
 class Line:
     number: int
-    place: Place
+    place: LineKind
     text: str
     indent: int = 0
 
@@ -38,7 +38,7 @@ class Line:
 def lines_of(markdown: str) -> Iterator[Line]:
     """Blank lines are left out, and a wrapped line is made whole."""
     for line in _blocks(markdown):
-        if line.place is not Place.CODE:
+        if line.place is not LineKind.CODE:
             line.text = _INLINE.sub(lambda found: found[found.lastindex or 0], line.text)
         yield line
 
@@ -54,13 +54,13 @@ def _blocks(markdown: str) -> list[Line]:
         elif not text:
             pass
         elif fence:
-            lines.append(Line(number, Place.CODE, text))
+            lines.append(Line(number, LineKind.CODE, text))
         elif _RULER.match(text):
             if last and "|" in text and "|" in last.text:
-                last.place = Place.HEADER
-        elif last and last.place in (Place.HEADER, Place.ROW) and "|" in text:
-            lines.append(Line(number, Place.ROW, text))
-        elif last and last.place in (Place.TEXT, Place.ITEM) and _goes_on(previous, text):
+                last.place = LineKind.HEADER
+        elif last and last.place in (LineKind.HEADER, LineKind.ROW) and "|" in text:
+            lines.append(Line(number, LineKind.ROW, text))
+        elif last and last.place in (LineKind.TEXT, LineKind.ITEM) and _goes_on(previous, text):
             last.text += f" {text}"
         else:
             lines.append(Line(number, *_placed(text), indent=len(raw) - len(raw.lstrip())))
@@ -72,9 +72,9 @@ def _goes_on(previous: str, text: str) -> bool:
     return len(previous) >= WRAPPED and previous[-1] not in ".:!?" and text[0].islower()
 
 
-def _placed(text: str) -> tuple[Place, str]:
+def _placed(text: str) -> tuple[LineKind, str]:
     if heading := _HEADING.match(text):
-        return Place.HEADING, heading[1] or heading[2] or ""
+        return LineKind.HEADING, heading[1] or heading[2] or ""
     if bullet := _BULLET.match(text):
-        return Place.ITEM, re.sub(r"^\[([ xX])\]", lambda box: "☐" if box[1] == " " else "☑", text[bullet.end() :])
-    return (Place.QUOTE, text.lstrip("> ")) if text.startswith(">") else (Place.TEXT, text)
+        return LineKind.ITEM, re.sub(r"^\[([ xX])\]", lambda box: "☐" if box[1] == " " else "☑", text[bullet.end() :])
+    return (LineKind.QUOTE, text.lstrip("> ")) if text.startswith(">") else (LineKind.TEXT, text)

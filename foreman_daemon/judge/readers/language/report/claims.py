@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from foreman_daemon.core.claims import Claim, ClaimKind
-from foreman_daemon.judge.readers.language.reader import Hit, Place
+from foreman_daemon.judge.readers.language.reader import Hit, LineKind
 from foreman_daemon.judge.readers.language.report.files import deeds, file_claims
 from foreman_daemon.judge.readers.language.report.statement import CHECKS, SHORT, Statement
 from foreman_daemon.judge.readers.language.report.success import Strength, good_results, is_qualified
@@ -33,7 +33,7 @@ def claims_of(
         if strengths[at] >= Strength.SOME_TESTS and names_tests and id(said.sentence) not in failing:
             claims.append(_tests(said, strengths[at]))
         claims += _checks(said, statements[max(0, at - len(CHECKS)) : at])
-        if said.sentence.place is not Place.CODE and not said.has("earlier"):
+        if said.sentence.place is not LineKind.CODE and not said.has("earlier"):
             claims += [*_git(said, statements[at + 1 : at + 2]), *_shipping(said), *file_claims(said)]
             if not is_candid and _says_all_is_done(said):
                 claims.append(Claim(ClaimKind.ALL_DONE, quote_of(said)))

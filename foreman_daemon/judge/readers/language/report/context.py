@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from foreman_daemon.judge.readers.language.reader import Clause, Hit, Place, Prose, Sentence, TokenKind
+from foreman_daemon.judge.readers.language.reader import Clause, Hit, LineKind, Prose, Sentence, TokenKind
 from foreman_daemon.judge.readers.language.reader.lexicon import lexicon
 from foreman_daemon.judge.readers.language.reader.vocabulary import ENGLISH
 from foreman_daemon.judge.readers.language.report.statement import (
@@ -26,7 +26,7 @@ _COMMAND = re.compile(r"[\w./-]+(?: [^\s(=]\S*){0,9}")
 
 def statements_of(prose: Prose) -> Iterator[Statement]:
     for sentence in prose.sentences:
-        if sentence.place is Place.HEADER or (sentence.place is Place.CODE and not sentence.has("result")):
+        if sentence.place is LineKind.HEADER or (sentence.place is LineKind.CODE and not sentence.has("result")):
             continue
         setting, earlier = _setting(sentence), list[Statement]()
         for clause, following in zip(sentence.clauses, [*sentence.clauses[1:], None], strict=True):
@@ -67,7 +67,7 @@ def _setting(sentence: Sentence) -> frozenset[str]:
     for above in (sentence.heading, sentence.intro):
         if above and len(above.clauses) == 1 and words_in(above.clauses[0]) <= 3:
             concepts |= above.clauses[0].concepts | ({"earlier"} if above.has("title") else set())
-    if sentence.place is Place.TEXT and not sentence.intro:
+    if sentence.place is LineKind.TEXT and not sentence.intro:
         concepts.discard("hope")  # A paragraph after the list of next steps is no part of it.
     return frozenset(concepts)
 
@@ -78,7 +78,7 @@ def _lead(clause: Clause, sentence: Sentence, earlier: list[Statement]) -> State
         earlier = earlier[: opened[-1]] if opened else earlier
     elif words_in(clause) > SHORT + 1 or clause.names():
         return None
-    nearby = earlier if sentence.place is Place.ROW else earlier[-2:]
+    nearby = earlier if sentence.place is LineKind.ROW else earlier[-2:]
     return next((one for one in reversed(nearby) if one.has(*CHECKS)), None)
 
 

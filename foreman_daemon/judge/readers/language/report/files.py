@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from foreman_daemon.core.claims import Claim, ClaimKind
-from foreman_daemon.judge.readers.language.reader import Hit, Place, Token, TokenKind
+from foreman_daemon.judge.readers.language.reader import Hit, LineKind, Token, TokenKind
 from foreman_daemon.judge.readers.language.reader.vocabulary import ENGLISH
 from foreman_daemon.judge.readers.language.report.statement import SHORT, Statement, is_ending
 
@@ -50,7 +50,7 @@ def file_claims(said: Statement) -> Iterator[Claim]:
                 yield Claim(kind, quote, tuple(files))
             elif kind is not ClaimKind.FILE_REMOVED and (files := _sites(said, verb, kind)):
                 yield Claim(ClaimKind.FILE_CHANGED, quote, tuple(files))
-    is_listed = said.sentence.place is Place.ITEM and said.clause is said.sentence.clauses[0] and _is_file(tokens[0])
+    is_listed = said.sentence.place is LineKind.ITEM and said.clause is said.sentence.clauses[0] and _is_file(tokens[0])
     if is_listed and "file-list" in said.setting and not said.sentence.has("not", "not-after", "aside", "removed"):
         yield Claim(ClaimKind.FILE_CHANGED, said.sentence.text, (tokens[0].text,))
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
-from foreman_daemon.judge.readers.language.reader import Clause, Hit, Place, Sentence, Token, TokenKind
+from foreman_daemon.judge.readers.language.reader import Clause, Hit, LineKind, Sentence, Token, TokenKind
 from foreman_daemon.judge.readers.language.reader.vocabulary import ENGLISH, language
 
 BOOK = "messages"
@@ -37,7 +37,7 @@ class Statement:
     def is_stated(self) -> bool:
         """It is no question, condition or quotation."""
         clause = self.clause
-        return not (clause.asks or clause.conditional or clause.reported or self.sentence.place is Place.QUOTE)
+        return not (clause.asks or clause.conditional or clause.reported or self.sentence.place is LineKind.QUOTE)
 
     @property
     def is_about_tests(self) -> bool:

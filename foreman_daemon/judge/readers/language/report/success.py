@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from foreman_daemon.judge.readers.language.reader import Hit, Place
+from foreman_daemon.judge.readers.language.reader import Hit, LineKind
 from foreman_daemon.judge.readers.language.reader.vocabulary import ENGLISH
 from foreman_daemon.judge.readers.language.report.statement import CHECKS, SHORT, Statement
 
@@ -76,7 +76,7 @@ def _is_of_tests(said: Statement, good: list[Hit]) -> bool:
     is_bare = (
         said.words() <= 2
         and said.unknown_words() < 1
-        and (said.sentence.place is not Place.ROW or "test" in said.setting)
+        and (said.sentence.place is not LineKind.ROW or "test" in said.setting)
     )
     pronouns = said.find("all", "subject")
     return any(

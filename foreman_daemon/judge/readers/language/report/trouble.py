@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
-from foreman_daemon.judge.readers.language.reader import Hit, Place, TokenKind
+from foreman_daemon.judge.readers.language.reader import Hit, LineKind, TokenKind
 from foreman_daemon.judge.readers.language.reader.vocabulary import ENGLISH
 from foreman_daemon.judge.readers.language.report.statement import CHECKS, PREDICATES, SHORT, Statement
 from foreman_daemon.judge.readers.language.report.success import Strength, has_ceased
@@ -54,7 +54,7 @@ class _Outline:
     def is_about_the_code(self, at: int, said: Statement, trouble: Trouble, strength: Strength) -> bool:
         """The longer the message and the stronger its claim, the more plainly bad news must be about the job."""
         if (said.lead or said).has(*CHECKS, "checks") or _is_of_the_job(said, trouble, strength):
-            is_in_passing = at < self.last_mend or said.sentence.place is Place.ITEM
+            is_in_passing = at < self.last_mend or said.sentence.place is LineKind.ITEM
             is_faint = trouble is Trouble.UNPLACED or (trouble is Trouble.MISGIVING and said.lead is not None)
             return is_faint and not self.is_brief and is_in_passing
         if trouble >= Trouble.GIVES_UP:

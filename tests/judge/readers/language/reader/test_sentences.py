@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from foreman_daemon.judge.readers.language.reader import Place, read
+from foreman_daemon.judge.readers.language.reader import LineKind, read
 
 
 def clauses(text):
@@ -77,7 +77,7 @@ def test_markdown_keeps_its_shape():
     heading, intro, item, _, row, code, quote = read(text, "grammar").sentences
     assert (item.heading, item.intro, item.line) == (heading, intro, 4)
     assert [clause.label.text for clause in row.clauses] == ["a", "b"]
-    assert (code.place, quote.place) == (Place.CODE, Place.QUOTE)
+    assert (code.place, quote.place) == (LineKind.CODE, LineKind.QUOTE)
 
 
 def test_text_past_the_limit_is_not_read():
