@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 VENV := .venv/.ready
 
-.PHONY: test lint test-python test-hosts test-hosts-all demo demo-crew bench soak docs wheel constraints
+.PHONY: test test-fast lint test-python test-hosts test-hosts-all demo demo-crew bench soak docs wheel constraints
 
 test: lint test-python
 
@@ -22,6 +22,9 @@ lint: $(VENV) lint-bridges
 
 test-python: $(VENV) $(NODE_MODULES)
 	$(WITH_NODE) $(BIN)/pytest -q -n auto -m 'not hosts'
+
+test-fast: $(VENV)
+	$(BIN)/pytest -q -n auto -m 'not slow and not hosts and not hypothesis'
 
 test-hosts: HOST_TESTS := hosts and not thorough
 test-hosts-all: HOST_TESTS := hosts

@@ -36,3 +36,13 @@ def shared():
     """One user for all tests that change no settings and leave the daemon running. It saves a start for each."""
     with Machine() as made:
         yield made
+
+
+SLOW_FIXTURES = {"machine", "shared", "api", "one_world", "pi_user", "user", "wheel", "installed", "databases"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if SLOW_FIXTURES.intersection(item.fixturenames):
+            item.add_marker("slow")
