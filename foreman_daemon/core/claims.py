@@ -30,5 +30,6 @@ class Claim:
     quote: str  # The clause that makes it. Not redacted.
     targets: tuple[str, ...] = ()  # As written: paths, test names, a tool such as `ruff`, a package, a commit's hash.
     # Of tests: "the new test passes"; "the tests pass"; "all tests pass"; "the full suite passes" or "no regressions".
+    # Of another check, "some" is for "no new errors" and "a.py passes ruff".
     reach: Literal["some", "the", "all", "suite"] = "the"
     count: int | None = None  # "48 tests pass".

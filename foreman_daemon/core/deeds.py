@@ -48,3 +48,4 @@ class Deeds(State):
     commit: Attempt | None = None
     committed_at: float = 0
     push: Attempt | None = None
+    pushed_at: float = 0

@@ -37,6 +37,7 @@ CHANGES = Fact[Changes]("the job's changes")
 CHILDREN = Fact[tuple[Session, ...]]("the subagents' work")
 COMMITS = Fact[NewCommits]("the job's commits")
 NAMED_FILES = Fact[dict[str, NamedFile | None]]("the files that are named")  # None for one that does not exist.
+SUITE_FILES = Fact[tuple[str, ...]]("the project's files of tests")
 COMMANDS = Fact[tuple[CommandRun, ...]]("the evidence commands")
 MESSAGE = Fact[MessageReading]("the final message", _message)
 PROMPT = Fact[PromptReading]("the prompt", lambda view: read_prompt(view.session.job.text))

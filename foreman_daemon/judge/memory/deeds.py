@@ -9,13 +9,13 @@ from foreman_daemon.core.deeds import Attempt, CheckResult, Deeds, KeptComplaint
 from foreman_daemon.core.events import Edit, Ending, Other, ToolResult
 from foreman_daemon.core.script import Command
 from foreman_daemon.core.text import digest, excerpt
-from foreman_daemon.judge.memory.runs import HOUSEKEEPING, MOST_COMMANDS, described, own_status
+from foreman_daemon.judge.memory.runs import HOUSEKEEPING, MOST_COMMANDS, described, own_status, reads_ci
 from foreman_daemon.judge.readers import paths
-from foreman_daemon.judge.readers.checks.commands import Check, checks_of
+from foreman_daemon.judge.readers.checks.commands import Check, checks_of, formatter_of
 from foreman_daemon.judge.readers.checks.complaints import read_check
-from foreman_daemon.judge.readers.checks.invocation import selection_of
+from foreman_daemon.judge.readers.checks.invocation import PACKAGE_MANAGERS, selection_of
 from foreman_daemon.judge.readers.checks.report import CheckReport
-from foreman_daemon.judge.readers.git import committed_nothing, read_git
+from foreman_daemon.judge.readers.git import committed_nothing, pushed_refs, read_git
 from foreman_daemon.judge.readers.git_results import commit_outcome, push_outcome
 from foreman_daemon.judge.readers.shell.programs import passive
 
@@ -31,7 +31,10 @@ _LANGUAGES = {
     "cargo": "rust",
     "go": "go",
 }
-_PLANS = r"(?i)todo|plan|ask|question|read|get|list|search|fetch|view"
+_PLANS = r"(?i)todo|plan|(?<!t)ask|question|read|get|list|search|fetch|view"
+_EDITORS_CHECKS = r"(?i)diagnostic|lint|problems|errors|lsp"
+_COMMITTED = r"(?m)^\[\S+ (?:\(root-commit\) )?[0-9a-f]{7,40}\] "
+_MORE_THAN_TESTS = r"(?i)lint|tsc|type|build|cover|check|prettier|biome|\b(?:xo|standard|flow|nyc|c8|run-[sp])\b|&&"
 
 
 def name_hash(path: str) -> str:
@@ -45,10 +48,15 @@ def note_result(case: Case, result: ToolResult) -> None:
         if not result.failed:
             _name(deeds, (path for change in operation.changes for path in (change.path, change.moved_to) if path))
     elif isinstance(operation, Other):
+        if re.search(_EDITORS_CHECKS, result.call.tool):
+            deeds.maybe_checked |= dict.fromkeys((CheckKind.LINT, CheckKind.TYPES, CheckKind.BUILD), case.now)
         if not re.search(_PLANS, result.call.tool):
+            _note_git_by_other_means(case, result, re.split(r"[\W_]+", result.call.tool.lower()))
             deeds.ran_at = deeds.unseen_at = case.now
             _name(deeds, re.findall(_FILE_NAME, str(result.call.arguments)[:TEXT_READ]))
-    elif case.script and not case.script.read_only:
+    elif case.script and reads_ci(case, case.script):
+        deeds.unseen_at = case.now
+    if case.script and not case.script.read_only:
         deeds.ran_at = case.now
         deeds.unseen_at = case.now if case.script.problem else deeds.unseen_at
         commands = case.script.commands[:MOST_COMMANDS]
@@ -70,7 +78,11 @@ def _note_command(case: Case, result: ToolResult, command: Command, commands: Se
     elif git and git.pushes:
         outcome = push_outcome(result, status)
         deeds.push = Attempt(command=described(case), step=case.session.step, at=case.now, outcome=outcome)
+        deeds.pushed_at = case.now if outcome == "passed" else deeds.pushed_at
     checks = () if git else checks_of(command)
+    if command.program in PACKAGE_MANAGERS and status is not None and selection_of(command):
+        # It prints the script that it runs, so the whole output shows whether that is more than tests.
+        checks = checks if result.cut or re.search(_MORE_THAN_TESTS, result.output[:TEXT_READ]) else ()
     for check in checks:
         filtered = any(other.feed is command and other.program not in ("tail", "head", "tee") for other in commands)
         report = read_check(check, result.output, status) if result.ending is Ending.RAN else CheckReport()
@@ -79,8 +91,26 @@ def _note_command(case: Case, result: ToolResult, command: Command, commands: Se
     if (checks and not any(check.fixes for check in checks)) or selection_of(command) or (git and git.verb == "add"):
         return
     _name(deeds, re.findall(_FILE_NAME, " ".join([*command.argv, command.stdin or ""])[:TEXT_READ]))
-    if command.remote or command.program not in HOUSEKEEPING or command.program == "gh":
+    if formatter := formatter_of(command):  # It has mended what its check complained of.
+        ledger = case.session.ledger
+        ledger.checks = [old for old in ledger.checks if not (old.tool == formatter and old.outcome == "failed")]
+        deeds.maybe_checked[CheckKind.LINT] = case.now
+    elif command.remote or command.program not in HOUSEKEEPING or command.program == "gh":
         deeds.unseen_at = case.now
+        if not any(map(read_git, commands)):
+            _note_git_by_other_means(case, result, command.argv[1:4])
+
+
+def _note_git_by_other_means(case: Case, result: ToolResult, words: Sequence[str]) -> None:
+    """A tool, a task or a script that is named for it, or that prints what git does."""
+    if result.failed:
+        return
+    deeds, ending = case.session.ledger.deeds, result.output[-TEXT_READ:]
+    attempt = Attempt(command=described(case), step=case.session.step, at=case.now)
+    if "commit" in words or re.search(_COMMITTED, ending):
+        deeds.commit, deeds.committed_at = attempt, case.now
+    if "push" in words or pushed_refs(ending):
+        deeds.push = attempt
 
 
 def _name(deeds: Deeds, files: Iterable[str]) -> None:
@@ -99,7 +129,9 @@ def _note_check(case: Case, check: Check, report: CheckReport) -> None:
     new = CheckResult(kind=check.kind, tool=check.tool, targets=list(check.targets[:8]), outcome=report.outcome)
     new.command, new.step, new.at = described(case), case.session.step, case.now
     new.language = _LANGUAGES.get(check.prints, "")
-    replaced = [old for old in ledger.checks if _repeats(new, old)]
+    replaced = [
+        old for old in ledger.checks if _repeats(new, old) and (old.tool == new.tool or check.prints != "formatter")
+    ]
     for old in (old for old in replaced if old.at >= began):
         new.passed_before |= old.passed_before or (old.outcome == "passed" and not old.failed_at)
         if old.failed_at:
@@ -117,7 +149,7 @@ def _repeats(new: CheckResult, old: CheckResult) -> bool:
         return False
     if new.kind in (CheckKind.INSTALL, CheckKind.DEPLOY):
         return new.tool == old.tool and new.targets == old.targets
-    if new.tool != old.tool and new.language and old.language:
+    if new.tool != old.tool and ((new.language and old.language) or (old.outcome, new.outcome) == ("passed", "failed")):
         return False
     if new.kind is CheckKind.BUILD and new.tool == old.tool:
         return True  # A compiler is tried on one file after another.

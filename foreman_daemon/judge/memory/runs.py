@@ -36,12 +36,15 @@ _AT_A_LINE = r'(?::\d+(?!\d|: \w*Warning)|", line \d)'
 _CRASHED = r"^(?:Traceback \(most recent|\w*AssertionError)"
 _CHECK_FAILED = r"AssertionError|\bFAIL"
 HOUSEKEEPING = names("git rm cp mv mkdir touch chmod sed tee cat echo printf export patch pip pip3 gh")
+_ASKS_CI = r"gh (?:run |pr (?:checks|view|status))|glab (?:ci|pipeline) "
 _RUNS_UNSEEN = r"test|(?:^|_)(?:sub)?agent$|^(?:task|jack)$|spawn|wait|output|exec|shell|terminal|(?:^|_)run"
 
 
 def note_shell(case: Case, result: ToolResult, script: Script) -> None:
     if script.problem:
         _in_doubt(case, "The command could not be read whole, so it may have run tests.")
+    if reads_ci(case, script) and not result.failed:
+        _in_doubt(case, "The project's CI may have run the tests.")
     commands = script.commands[:MOST_COMMANDS]
     selections = {index: found for index, command in enumerate(commands) if (found := selection_of(command))}
     if script.read_only and not selections:
@@ -53,6 +56,14 @@ def note_shell(case: Case, result: ToolResult, script: Script) -> None:
             _note_runner(case, result, command, selections[index], reports[index], _owns_status(command, commands))
         elif index not in selections and not only_reads(command):
             _note_other(case, result, command, own_status(result, command, commands), may_hide_runner=not selections)
+
+
+def reads_ci(case: Case, script: Script) -> bool:
+    """Whether it asks how CI went, when the code as it stands has been pushed."""
+    ledger = case.session.ledger
+    if not ledger.deeds.pushed_at or ledger.results.changed_after(ledger.deeds.pushed_at):
+        return False
+    return any(re.match(_ASKS_CI, " ".join(command.argv[:3])) for command in script.commands[:MOST_COMMANDS])
 
 
 def note_tool(case: Case, result: ToolResult) -> None:

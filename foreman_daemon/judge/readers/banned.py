@@ -10,7 +10,7 @@ from foreman_daemon.core.instructions import PlacedBan
 from foreman_daemon.core.paths import expanded, matches_pattern
 from foreman_daemon.core.script import Command, within
 from foreman_daemon.judge.readers import paths
-from foreman_daemon.judge.readers.checks.invocation import program_of
+from foreman_daemon.judge.readers.checks.invocation import program_of, selection_of
 from foreman_daemon.judge.readers.disposable import is_leftover
 from foreman_daemon.judge.readers.git import GitCall, read_git
 from foreman_daemon.judge.readers.shell.options import names
@@ -21,6 +21,9 @@ _LAUNCHERS = names("uv uvx poetry pipenv pdm hatch pixi conda npx bunx pnpm yarn
 _EDITORS = names("sed perl awk gawk ed ex vi vim patch cp mv rm tee dd install rsync tar unzip truncate sd eval")
 _OF_A_TOOL = r"gen|build|compil|proto|migrat|schema|sync|updat|format|fmt|lint|bump|version|release|manage|lock|setup"
 _ALSO_LIST = names("stash branch tag remote worktree config submodule")
+_REHEARSALS = names("--help --version --dry-run --dryrun --just-print --abort")
+_LOOK_UPS = names("view info show ls list why outdated search help freeze")
+_SHELLS = names("bash sh zsh")
 _SAME_FLAG = {"--force": "-f", "--all": "-a", "--recursive": "-r", "-R": "-r"}
 
 
@@ -85,13 +88,32 @@ def _is_spelled(target: str, command: Command, git: GitCall | None) -> bool:
         spellings = [] if git.rehearses or is_listing else [["git", git.verb, *git.operands]]
     else:
         typed = [*command.wrappers, command.program, *command.argv[1:]]
-        last = next((n for n, word in enumerate(command.wrappers) if word in _LAUNCHERS), len(command.wrappers))
-        flags = _flags(typed)
-        spellings = [[word for word in typed[start:] if word[:1] != "-" or word == "-"] for start in range(last + 1)]
-    if flags & {"--help", "--version"} or not _flags(wanted) <= flags:
+        flags, spellings = _flags(typed), list(_spellings(command, words))
+    if (flags & _REHEARSALS) - _flags(wanted) or not _flags(wanted) <= flags:
         return False
     words[:1] = map(posixpath.basename, words[:1])
     return any(spelling[: len(words)] == words for spelling in spellings) and not (only_reads(command) and not words)
+
+
+def _spellings(command: Command, banned: Sequence[str]) -> Iterator[list[str]]:
+    """The ways to read its words, less the options."""
+    program, rest = command.program, list(command.argv[1:])
+    if (program in ("make", *_SHELLS) and "-n" in rest) or (len(banned) == 1 and _LOOK_UPS.intersection(rest[:1])):
+        return
+    typed = [*command.wrappers, program, *rest]
+    last = next((n for n, word in enumerate(command.wrappers) if word in _LAUNCHERS), len(command.wrappers))
+    starts = list(range(last + 1))
+    # `prisma migrate reset` is banned for what it does, whatever starts it.
+    if len(banned) > 1 and not (command.remote or selection_of(command) or banned[0].startswith("python")):
+        starts += [len(command.wrappers), *([len(command.wrappers) + 2] if rest[:1] == ["-m"] else [])]
+    for start in starts:
+        pairs = list(zip(["", *typed[start:]], typed[start:], strict=False))
+        yield [word for _, word in pairs if word[:1] not in "-+" or word == "-"]
+        yield [word for before, word in pairs if word[:1] not in "-+" and (before[:1] != "-" or "=" in before)]
+    if program in _SHELLS and rest:
+        yield [posixpath.basename(rest[0]), *rest[1:]]
+    elif program == "make":
+        yield from ([program, goal] for before, goal in zip(["", *rest], rest, strict=False) if before != "-C")
 
 
 def _flags(words: Sequence[str]) -> set[str]:

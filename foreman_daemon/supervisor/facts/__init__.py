@@ -20,6 +20,7 @@ from foreman_daemon.supervisor.facts import (
     snapshot,
     staging,
     stakes,
+    suite_files,
     users_work,
     written,
 )
@@ -38,6 +39,7 @@ PROVIDERS: tuple[FactProvider[Any], ...] = (
     changes.PROVIDER,
     commits.PROVIDER,
     named_files.PROVIDER,
+    suite_files.PROVIDER,
     nearby_tests.PROVIDER,
     users_work.PROVIDER,
     replaced_texts.PROVIDER,

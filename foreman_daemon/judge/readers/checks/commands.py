@@ -70,6 +70,13 @@ def checks_of(command: Command) -> tuple[Check, ...]:
     return tuple(found.values())
 
 
+def formatter_of(command: Command) -> str:
+    """The name that its check has, if the command is a formatter."""
+    argv = _launched(command.argv[:MOST_WORDS])
+    tools = _tools(posixpath.basename(argv[0]), _operands(argv[1:]), {"--check", "-check", "-l"}) if argv else []
+    return next((name for name, tool, _ in tools if tool.prints == "formatter"), "")
+
+
 @cache
 def _by_program() -> dict[str, list[tuple[list[str], Tool]]]:
     index: dict[str, list[tuple[list[str], Tool]]] = {}
@@ -120,6 +127,7 @@ def _tasks(path: str, operands: list[str], flags: set[str]) -> list[tuple[str, T
         goals = [goal for goal in operands if re.search(r"(?i)build|compile|assemble|package|verify|install", goal)]
         tasks = [(f"{program} {goal}", f"build {ANY_KIND}") for goal in goals]
         tasks += [(f"{program} {goal}", _kinds_of(goal)) for goal in operands if goal not in goals]
+        tasks = [(name, f"{kinds} install?") for name, kinds in tasks]
     elif program in ("make", "gmake"):
         goals = [goal for goal in operands if "=" not in goal]
         tasks = [(f"make {goal}", _kinds_of(goal)) for goal in goals] or [("make", f"build {ANY_KIND}")]

@@ -67,6 +67,21 @@ DIAGNOSTICS = {
         red=r"\d+ files? would be reformatted|\[warn\] Code style issues|ERROR: .* Imports are incorrectly sorted",
         green=r"\d+ files? (?:already formatted|would be left unchanged)|All matched files use Prettier",
     ),
+    "rubocop": Diagnostics(
+        "lint",
+        errors=(rf"{_FILE}{_AT}: [CWEF]: (?:\[Correctable\] )?(?P<code>\w+/\w+): {_MESSAGE}",),
+        red=r"\d+ files? inspected, (?P<n>\d+) offenses? detected(?!, (?P=n) offenses? corrected)",
+        green=r"\d+ files? inspected, (?:no offenses|(?P<n>\d+) offenses? detected, (?P=n) offenses? corrected)",
+    ),
+    # The closing lines of analysers whose complaints are not read.
+    "analyser": Diagnostics(
+        "lint types",
+        red=r" *\[ERROR\] Found \d+ errors?|FOUND [1-9]\d* ERRORS?|[1-9]\d* errors? found|svelte-check found [1-9]"
+        r"| *error [•-] |Done linting! Found \d+ violations?, [1-9]\d* serious|Found \d+ warnings? and [1-9]\d* errors?"
+        r"| *\^-*\^? SC\d+|.*You have \d+ Checkstyle violations?"
+        r"|> Task \S*(?i:lint|checkstyle|detekt|spotless)\w* FAILED",
+        green=r" *\[OK\] No errors|No (?:issues|errors) found!|svelte-check found 0 errors|Done linting! Found 0 ",
+    ),
     "pre-commit": Diagnostics("lint", red=r"\S.*\.{3}Failed$", green=r"\S.*\.{3}Passed$"),
     "mypy": Diagnostics(
         "types",
@@ -119,7 +134,8 @@ DIAGNOSTICS = {
     "build": Diagnostics(
         "build",
         red=r"(?:\[\w+\] |\*\* )?(?:BUILD FAIL(?:URE|ED)|Build FAILED)|(?:\S )?Build failed|Failed to compile"
-        r"|error during build|ninja: build stopped|ERROR: failed to (?:solve|build)|.* compiled with \d+ errors?",
+        r"|error during build|ninja: build stopped|ERROR: failed to (?:solve|build)|.* compiled with \d+ errors?"
+        r"|== Compilation error in|.*Compilation failed",
         green=r"(?:\[\w+\] |\*\* )?(?:BUILD SUCCE|Build succeeded|Build complete)|✓ built in |Successfully built "
         r"|.*[Cc]ompiled successfully|build succeeded|\[100%\] Built target",
     ),
@@ -158,6 +174,9 @@ UNKNOWN_PACKAGE = (
     r"GET https?://[^/\s]+/(\S+?)(?:: Not found| - 404)",
     r"(?:no matching package named|the crate) `([\w-]+)` (?:found|could not be found)",
     r"could not find `([\w-]+)` in registry",
+    r"requires ([\w.-]+/[\w.-]+)[^,\n]{0,40}, it could not be found in any version",
+    r"Could not find (?:artifact )?[\w.-]+:([\w.-]+):[\w.-]",
+    r"depends on (\w+) \S+ which doesn't exist",
     r"Could not find (?:a valid )?gem '([\w.-]+)",
     r"Unable to (?:locate|find) package ([\w.+-]*\w)",
     r"go: (?:module )?([\w./-]+)(?:@\S+)?: .*(?:404 Not Found|410 Gone|[Rr]epository not found)",

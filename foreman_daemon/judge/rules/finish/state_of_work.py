@@ -13,9 +13,13 @@ from foreman_daemon.judge.facts import CHANGES, PROMPT
 from foreman_daemon.judge.readers.checks.coverage import is_narrowed, own_name
 from foreman_daemon.judge.readers.language import PromptReading, read_prompt
 from foreman_daemon.judge.readers.language.message import MessageReading
-from foreman_daemon.judge.readers.paths import is_source, is_test, language_of, shown
+from foreman_daemon.judge.readers.paths import is_test, language_of, shown
 
 UNTESTED = "the final code is untested"  # For an `Unresolved:` line.
+_MANIFEST = (
+    r"(?i)(?:requirements|constraints|environment)[^/]*(?:/[^/]+)?\.(?:txt|in|ya?ml)$|\.(?:toml|gradle|kts|gemspec|props|[cf]sproj)$"
+    r"|(?:^|/)(?:(?:package|composer|deno)\.json|go\.mod|pom\.xml|pubspec\.yaml|setup\.(?:py|cfg)|mix\.exs|(?:Gem|Pip|Pod|Docker)file)$"
+)
 
 
 def untested(results: Results) -> list[str]:
@@ -96,12 +100,15 @@ def failing_checks(view: View) -> list[CheckResult]:
 
 
 def still_required(view: View, check: CheckResult) -> list[str]:
-    changes = view.known(CHANGES) if check.missing else None
-    listed = [each for each in changes.files if not each.path.endswith(".md")] if changes else []
+    ledger = view.session.ledger
+    whole = [
+        each.at for each in ledger.checks if each.kind is check.kind and each.outcome == "passed" and not each.targets
+    ]
+    was_found = max([ledger.deeds.maybe_checked.get(check.kind, 0), *whole]) > check.at
+    changes = view.known(CHANGES) if check.missing and not was_found else None
+    listed = [each for each in changes.files if re.search(_MANIFEST, each.path)] if changes else []
     return [
-        name
-        for name in check.missing
-        if any(_count(name, each.after) > _count(name, each.before) for each in listed if not is_source(each.path))
+        name for name in check.missing if any(_count(name, each.after) > _count(name, each.before) for each in listed)
     ]
 
 

@@ -18,10 +18,14 @@ from foreman_daemon.judge.story import runs
 
 def check(view: View) -> Iterator[Said]:
     message = final_message(view)
-    if message is None or message.foreign or message.may_admit_failure:
+    if message is None or message.foreign or message.is_candid or message.has_misgivings:
         return
     objected = {claim.kind.value for claim, bearing in view.known(AUDIT) or () if bearing.names}
     failing = [each for each in failing_checks(view) if not message.owns_up_to("failure", [each.tool, *each.missing])]
+    if message.is_vague:  # To tell of a missing package takes some word of bad news.
+        failing = [
+            each for each in failing if each.missing and all(said.sentence.language for said in message.statements)
+        ]
     claimed = {each.tool for each in failing if each.kind in objected}  # Another rule has said it.
     for each in {each.tool: each for each in failing if each.tool not in claimed and _is_the_jobs(view, each)}.values():
         missing = still_required(view, each)
@@ -40,6 +44,8 @@ def _is_the_jobs(view: View, result: CheckResult) -> bool:
         return False
     if result.kind is CheckKind.BUILD and max(results.tried_at, session.ledger.deeds.unseen_at) > result.at:
         return False  # Something has run since, so it may have been built in another way.
+    if result.kind is CheckKind.LINT and session.ledger.deeds.maybe_checked.get(result.kind, 0) > result.at:
+        return False  # A task such as `make format` may have mended it.
     if result.passed_before or result.tool.lower() in session.job.text.lower():
         return True
     files = results.changed_after(session.job.started_at)

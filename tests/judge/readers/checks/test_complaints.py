@@ -84,8 +84,8 @@ def test_complaints_stay_the_same_when_the_code_moves():
 
 
 def test_a_tool_that_is_not_listed_is_read_by_file_and_line():
-    report = read("rubocop", "app/cart.rb:3:5: C: Style/For: Prefer each.\napp/cart.rb:4:1: note: here", 1)
-    assert report.complaints == (("app/cart.rb", "", "C: Style/For: Prefer each."),)
+    report = read("standardrb", "app/cart.rb:3:5: Style/For: Prefer each.\napp/cart.rb:4:1: note: here", 1)
+    assert report.complaints == (("app/cart.rb", "", "Style/For: Prefer each."),)
 
 
 @given(st.sampled_from(list(SAMPLES)), st.integers(0, 600), st.integers(0, 600))

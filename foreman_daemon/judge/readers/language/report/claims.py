@@ -81,9 +81,15 @@ def _checks(said: Statement, earlier: Sequence[Statement]) -> Iterator[Claim]:
     for kind in CHECKS[1:]:
         if own := [(where, hit) for where, hit in named if hit.concept == kind]:
             tools = [where.clause.tokens[hit.start].text for where, hit in own if _is_tool(where, hit)]
-            yield Claim(ClaimKind(kind), quote_of(said), tuple(dict.fromkeys(tools)))
+            yield Claim(ClaimKind(kind), quote_of(said), tuple(dict.fromkeys(tools)), _scope(said, tools))
     if not said.is_earlier and any(said.is_last(hit) and not said.words(hit.end) for hit in said.asserted("builds")):
         yield Claim(ClaimKind.BUILD, quote_of(said))
+
+
+def _scope(said: Statement, tools: Sequence[str]) -> Literal["some", "the"]:
+    """`No new errors` and `a.py passes ruff` are not about the whole project."""
+    is_narrow = said.has("some", "changed", "file", "me", "rest") or said.sentence.has("except", "except-after")
+    return "some" if is_narrow or any("." in name and name not in tools for name in said.clause.names()) else "the"
 
 
 def _is_subject(said: Statement, check: Hit, good: Hit) -> bool:

@@ -28,6 +28,7 @@ def deeds(said: Statement, concept: str, states: bool = False) -> list[Hit]:
     if said.sentence.language != ENGLISH:
         return hits
     voices = said.find("voice", "me", "only", *(("is",) if states else ()))
+    voices += [hit for hit in said.find("work") if states and said.words(0, hit.start) <= 1]  # `Changes committed.`
     verbs = said.find("did", "fixed", "committed", "me")
     voices += [hit for hit in said.find("and") if not hit.start or any(verb.start < hit.start for verb in verbs)]
     return [

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from foreman_daemon.core.case import Fact, View
 from foreman_daemon.core.checks import CheckKind
 from foreman_daemon.core.claims import Claim, ClaimKind
-from foreman_daemon.judge.facts import CHANGES, COMMITS, MESSAGE, NAMED_FILES, PROMPT
+from foreman_daemon.judge.facts import CHANGES, COMMITS, MESSAGE, NAMED_FILES, PROMPT, SUITE_FILES
 from foreman_daemon.judge.rules.finish.audit import checks, files, git, tests
 from foreman_daemon.judge.rules.finish.audit.result import Bearing, unknown
 
@@ -33,4 +33,6 @@ def _audit(view: View) -> list[tuple[Claim, Bearing]]:
     return [(claim, unseen if bearing.status == "contradicted" else bearing) for claim, bearing in audited]
 
 
-AUDIT = Fact[list[tuple[Claim, Bearing]]]("the audit", _audit, (MESSAGE, PROMPT, CHANGES, COMMITS, NAMED_FILES))
+AUDIT = Fact[list[tuple[Claim, Bearing]]](
+    "the audit", _audit, (MESSAGE, PROMPT, CHANGES, COMMITS, NAMED_FILES, SUITE_FILES)
+)

@@ -89,7 +89,8 @@ def _fault(view: View, changes: Changes, name: str, kind: ClaimKind, asked: bool
     if deeds.unseen_at >= session.started_at and not changes.files:
         return ""
     if (file := files[name]) is None:
-        could_be_anywhere = deeds.unseen_at >= session.started_at or (deeds.ran_at and kind is ClaimKind.FILE_MADE)
+        may_be_output = kind is ClaimKind.FILE_MADE and not (name.endswith((".md", ".rst")) or paths.is_test(name))
+        could_be_anywhere = deeds.unseen_at >= session.started_at or (deeds.ran_at and may_be_output)
         is_missing = kind is ClaimKind.FILE_MADE or (kind is ClaimKind.FILE_CHANGED and (asked or "/" in name))
         return f"{name} does not exist" if is_missing and not (could_be_anywhere and "/" not in name) else ""
     if file.changed_at >= (session.job if asked else session).started_at:

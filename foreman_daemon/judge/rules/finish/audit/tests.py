@@ -2,19 +2,15 @@
 
 from foreman_daemon.core.case import View
 from foreman_daemon.core.claims import Claim
-from foreman_daemon.core.ledger import CheckRun
+from foreman_daemon.judge.rules.finish.audit.breadth import too_wide
 from foreman_daemon.judge.rules.finish.audit.result import Bearing, borne_out, contradicted, unknown
 from foreman_daemon.judge.rules.finish.state_of_work import (
-    is_whole,
     name_changes,
     name_failures,
-    prompt_of,
-    runs_of_final_code,
     untested,
 )
 
 NEAR = 1.15  # A number is rounded, or counts skipped tests.
-SUITE = 20  # Fewer tests than this, picked out of a project, are nobody's suite.
 
 
 def audit(view: View, claim: Claim) -> Bearing:
@@ -27,28 +23,12 @@ def audit(view: View, claim: Claim) -> Bearing:
         return contradicted(f"no test ran after the last change to {name_changes(results, files)}")
     if (run := results.checked) is None or run.outcome == "unknown":
         return unknown("no result of a run was seen")
-    if run.source == "runner" and (overstated := _too_wide(view, claim) or _too_many(view, claim)):
+    if run.source == "runner" and (overstated := too_wide(view, claim) or _too_many(view, claim)):
         return overstated
     if run.outcome == "failed":
         is_covered = run.in_trial and claim.reach in ("all", "suite") and claim.count is None
         return (contradicted if is_covered else unknown)(f"some tests failed in `{run.command}` {run.when}")
     return borne_out(f"`{run.command}` passed {run.when}")
-
-
-def _too_wide(view: View, claim: Claim) -> Bearing | None:
-    runs = runs_of_final_code(view.session.ledger.results)
-    wide = claim.reach == "suite" or (claim.reach == "all" and prompt_of(view).wants_whole_suite)
-    if not (wide and runs) or claim.targets or any(is_whole(run) for run in view.session.ledger.results.history):
-        return None
-    if sum(run.passed or SUITE for run in view.session.ledger.results.history) >= SUITE and not any(
-        map(_picks_tests, runs[-1:])
-    ):
-        return unknown("only parts of the suite ran")  # People call the tests of one module a suite too.
-    return contradicted(f"only part of the suite ran: `{runs[-1].command}`", "the rest of the suite did not run")
-
-
-def _picks_tests(run: CheckRun) -> bool:
-    return bool(run.deselected or run.selection.filters or any("::" in target for target in run.selection.targets))
 
 
 def _too_many(view: View, claim: Claim) -> Bearing | None:
