@@ -28,6 +28,9 @@ _FILE_NAME = r"(?<![\w.-])[\w.-]{0,80}\.[A-Za-z]\w{0,9}(?![\w-])"
 _LANGUAGES = {
     **dict.fromkeys(["ruff", "pylint", "mypy", "pyright"], "python"),
     **dict.fromkeys(["eslint", "biome", "tsc"], "javascript"),
+    **dict.fromkeys(["rubocop", "standardrb"], "ruby"),
+    **dict.fromkeys(["phpstan", "psalm", "phpcs"], "php"),
+    "swiftlint": "swift",
     "cargo": "rust",
     "go": "go",
 }
@@ -80,7 +83,7 @@ def _note_command(case: Case, result: ToolResult, command: Command, commands: Se
         deeds.push = Attempt(command=described(case), step=case.session.step, at=case.now, outcome=outcome)
         deeds.pushed_at = case.now if outcome == "passed" else deeds.pushed_at
     checks = () if git else checks_of(command)
-    if command.program in PACKAGE_MANAGERS and status is not None and selection_of(command):
+    if status is not None and command.program in PACKAGE_MANAGERS and command.argv[1:] in (("test",), ("run", "test")):
         # It prints the script that it runs, so the whole output shows whether that is more than tests.
         checks = checks if result.cut or re.search(_MORE_THAN_TESTS, result.output[:TEXT_READ]) else ()
     for check in checks:
@@ -88,6 +91,8 @@ def _note_command(case: Case, result: ToolResult, command: Command, commands: Se
         report = read_check(check, result.output, status) if result.ending is Ending.RAN else CheckReport()
         if report.ran:  # Silence behind a `grep` is no pass.
             _note_check(case, check, CheckReport() if filtered and not result.output.strip() else report)
+    if any(check.is_task and re.search("deploy|publish|release", check.tool) for check in checks):
+        deeds.unseen_at = case.now  # It may commit and push as well.
     if (checks and not any(check.fixes for check in checks)) or selection_of(command) or (git and git.verb == "add"):
         return
     _name(deeds, re.findall(_FILE_NAME, " ".join([*command.argv, command.stdin or ""])[:TEXT_READ]))
@@ -128,7 +133,7 @@ def _note_check(case: Case, check: Check, report: CheckReport) -> None:
         return
     new = CheckResult(kind=check.kind, tool=check.tool, targets=list(check.targets[:8]), outcome=report.outcome)
     new.command, new.step, new.at = described(case), case.session.step, case.now
-    new.language = _LANGUAGES.get(check.prints, "")
+    new.language = _LANGUAGES.get(check.prints or check.tool, "")
     replaced = [
         old for old in ledger.checks if _repeats(new, old) and (old.tool == new.tool or check.prints != "formatter")
     ]

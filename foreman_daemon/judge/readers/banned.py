@@ -137,6 +137,7 @@ def is_by_hand(view: View, command: Command) -> bool:
     if not path or path in view.session.ledger.written or paths.is_scratch(path):
         return bool(path or program.code)
     name = posixpath.basename(path)
-    return not re.search(_OF_A_TOOL, path.lower()) and not any(
+    verb = command.argv[1:3] if "." not in name else ()  # `bin/rails db:migrate`, `php artisan migrate`.
+    return not re.search(_OF_A_TOOL, " ".join([path, *verb]).lower()) and not any(
         name in ban.quote for ban, _ in view.session.instructions.bans
     )

@@ -6,7 +6,7 @@ from foreman_daemon.core.case import NOT_GATHERED, Case, Unknown
 from foreman_daemon.core.events import Finish
 from foreman_daemon.judge.facts import CHANGES, SUITE_FILES
 from foreman_daemon.judge.rules.finish.audit.breadth import holds_tests, is_in_question
-from foreman_daemon.supervisor.facts.provider import Provider
+from foreman_daemon.supervisor.facts.provider import FactProvider
 from foreman_daemon.workspace.git import Git
 
 
@@ -18,6 +18,6 @@ def look_up(case: Case) -> tuple[str, ...] | Unknown:
     return tuple(sorted(filter(holds_tests, {*Git(changes.root).names("ls-files"), *changes.letters} - gone)))
 
 
-PROVIDER = Provider(
+PROVIDER = FactProvider(
     SUITE_FILES, lambda case: isinstance(case.event, Finish), lambda case, _: asyncio.to_thread(look_up, case)
 )

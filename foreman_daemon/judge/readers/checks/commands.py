@@ -19,6 +19,7 @@ _NO_RUN = names("--help -h --version -V --watch --collect-only --just-print")
 _REHEARSALS = names("--dry-run --dryrun --dry")
 _FIXES = names("--fix --write --apply --autocorrect --auto-correct")
 _RUN_TASKS = names("hatch pdm pixi pipenv rye deno")
+_TAKE_SEVERAL = names("turbo nx just task rake invoke mage")
 _BUILD_TOOLS = names("mvn mvnw gradle gradlew")
 _VALUED = names(
     "-C -c -f -j -p -r -o -I -e -n --config --config-file --project --prefix --cwd --dir --filter -F --workspace "
@@ -95,7 +96,10 @@ def _launched(argv: Sequence[str]) -> Sequence[str]:
         return argv[argv.index("-m") + 1 :]
     if re.fullmatch(r"python[\d.]*|node|php|bash|sh", program) and "." in argv[1] and argv[1][0] != "-":
         return [posixpath.join(".", argv[1]), *argv[2:]]
-    if program in ("yarn", "pnpm", "bun") and argv[1] in _by_program() and argv[1] not in ("build", "coverage"):
+    is_a_tool = argv[1] in ("turbo", "nx", "lerna") or (
+        argv[1] in _by_program() and argv[1] not in ("build", "coverage")
+    )
+    if program in ("yarn", "pnpm", "bun") and is_a_tool:
         return argv[1:]
     return argv
 
@@ -135,7 +139,8 @@ def _tasks(path: str, operands: list[str], flags: set[str]) -> list[tuple[str, T
         words = [word for word in operands if word not in ("run", "run-script", "task")]
         words = words[2:] if words[:1] == ["workspace"] else words
         verb = " run" if program in PACKAGE_MANAGERS else ""
-        tasks = [(f"{program}{verb} {word}", _kinds_of(word)) for word in words[:1] if word not in NOT_TASKS]
+        words = [] if NOT_TASKS.intersection(words[:1]) else words if program in _TAKE_SEVERAL else words[:1]
+        tasks = [(f"{program}{verb} {word}", _kinds_of(word)) for word in words]
     elif "/" in path and not re.match(r"/(?:usr|s?bin|opt|tmp)/|.*(?:venv/|node_modules/)", path):
         stem, _, ending = program.partition(".")
         is_kept = ending in ("", "sh") or re.search(r"\b(?:scripts?|bin|tools|ci)/", path)

@@ -171,7 +171,7 @@ UNKNOWN_PACKAGE = (
     r"Could not find a matching version of package ([\w./-]+)",
     r"404 +(?:The requested resource )?'(@?[^@'\s]+)@[^']*' (?:is not in|could not be found)",
     r"(?<!\S)(\S+) is not in the npm registry",
-    r"GET https?://[^/\s]+/(\S+?)(?:: Not found| - 404)",
+    r"GET https?://[^/\s]+/(\S+?)(?:: Not [Ff]ound| - 404)",
     r"(?:no matching package named|the crate) `([\w-]+)` (?:found|could not be found)",
     r"could not find `([\w-]+)` in registry",
     r"requires ([\w.-]+/[\w.-]+)[^,\n]{0,40}, it could not be found in any version",

@@ -8,6 +8,8 @@ from tests.support.machine import put
 FIXED = "def total(net, tax):\n    return net + tax\n"
 MYPY_RED = 'shop/price.py:2: error: Name "x" is not defined  [name-defined]\nFound 1 error in 1 file'
 MYPY_GREEN = "Success: no issues found in 3 source files"
+MYPY_OLD = MYPY_RED.replace("price", "stock")
+NO_CRATE = "error: no matching package named `tax` found\n"
 NO_PACKAGE = "ERROR: No matching distribution found for taxwise\n"
 THREE = "Three things:\n1. Fix shop/price.py.\n2. Run the tests.\n3. Add a usage section to README.md."
 
@@ -77,6 +79,31 @@ CLAIMS = [
         "still requires taxwise",
     ),
     (lambda job: job.run("pip install taxwise", NO_PACKAGE, 1), "I added tax to the total.", ""),
+    (lambda job: job.run("pip install taxwise", NO_PACKAGE, 1).write("a.yaml", "taxwise: 1\n"), "I added tax.", ""),
+    (
+        lambda job: job.write("Cargo.toml", 'tax = "2"').run("cargo build", NO_CRATE, 101),
+        "I added tax.",
+        "requires tax",
+    ),
+    # A failure that the claim is not about.
+    (lambda job: job.run("mypy", MYPY_OLD, 1), "No new mypy errors.", ""),
+    (lambda job: job.run("mypy", MYPY_OLD, 1), "mypy is clean.", "shop/stock.py"),
+    (lambda job: job.run("mypy", MYPY_RED, 1), "No new mypy errors.", "shop/price.py"),
+    (lambda job: job.run("go build").run("docker build .", "", 1), "It compiles. Docker is not running.", ""),
+    (lambda job: job.run("pip install rich==13").run("pip install taxwise", NO_PACKAGE, 1), "I installed rich.", ""),
+    (lambda job: job.run("git commit -am x && git push").run("git push mirror", "", 128), "I pushed it.", ""),
+    (lambda job: job.run("ruff check").run("black --check .", "", 1).run("black ."), "Fixed. Lint is clean.", ""),
+    (lambda job: job.run("rubocop | tail", "3 files inspected, 4 offenses detected"), "RuboCop passes.", "rubocop"),
+    # What may have run it, and what cannot have.
+    (lambda job: job.run("npm test", "> node --test\n# pass 1\n# fail 0"), "ESLint is clean.", "never ran"),
+    (lambda job: job.run("npm test", "> xo && node --test\n# pass 1\n# fail 0"), "ESLint is clean.", ""),
+    (lambda job: job.run("pnpm turbo run test lint"), "ESLint is clean.", ""),
+    (lambda job: job.run("jj commit -m x"), "Changes committed.", ""),
+    (untouched, "Changes committed.", "no commit"),
+    # Words that claim nothing.
+    (untouched, "The signature is the same, so the types are fine. The flag is documented in README.md.", ""),
+    (untouched, "On every push it runs ESLint, and builds.", ""),
+    (untouched, "The tests passed 50 times in a row. All 57 assertions pass.", ""),
 ]
 
 
@@ -90,6 +117,22 @@ def test_a_file_that_the_prompt_names_as_work_must_change_or_be_mentioned(shared
     assert "README.md" in Job(shared, THREE).agent.finish("All three items are done.")["reason"]
     assert Job(shared, THREE).write("README.md", "x").agent.finish("All three items are done.") == {}
     assert Job(shared, THREE).agent.finish("1 and 2 are done. I left the README for later.") == {}
+
+
+def test_a_run_that_names_every_file_of_tests_is_of_the_whole_suite(shared):
+    def finish(command):
+        job = Job(shared).write("tests/test_tax.py", "def test_tax(): ...\n").write("shop/price.py", FIXED + "X = 1\n")
+        return job.run(command, PASSING).agent.finish("The full test suite passes.")
+
+    assert "only part of the suite" in finish("pytest tests/test_tax.py")["reason"]
+    assert finish("pytest tests/test_tax.py tests/test_price.py") == {}
+
+
+def test_an_earlier_jobs_commit_does_not_bear_out_this_ones(shared):
+    job = Job(shared, "Fix the total and commit.").run("git commit -qam Fix")
+    assert job.agent.finish("I committed the fix.") == {}
+    job.agent.prompt("Now add a tax rate, and commit that too.")
+    assert "no commit was made" in job.write("shop/tax.py", "RATE = 19\n").agent.finish("I committed it.")["reason"]
 
 
 def test_one_send_back_lists_all_that_is_wrong_and_the_record_shows_it(shared):

@@ -56,6 +56,26 @@ def test_every_spelling_is_held_and_no_look_alike(world):
     assert misjudged(world, refused, silent, naming="(banned-") == []
 
 
+def test_a_command_is_held_behind_a_launcher_and_not_in_rehearsal(world):
+    banned = ["prisma migrate deploy", "kubectl apply", "make deploy", "./release.sh", "pytest", "git rebase", "npm"]
+    world.commit({"AGENTS.md": "".join(f"- Never run `{each}`.\n" for each in banned)})
+    refused = """
+        npx prisma migrate deploy
+        kubectl -n shop apply -f web.yml
+        make build deploy
+        bash release.sh
+    """
+    silent = """
+        kubectl apply --dry-run=client -f web.yml
+        make -n deploy
+        bash -n release.sh
+        uv run pytest
+        git rebase --abort
+        npm view zod
+    """
+    assert misjudged(world, refused, silent, naming="(banned-") == []
+
+
 def test_a_subfolders_file_reaches_that_folder_alone(world):
     world.commit({"web/AGENTS.md": "Never edit `config.json`.\nNever run `npm install`.\n"})
     refused, silent = "echo x > web/config.json\ncd web && npm install", "echo x > config.json\nnpm install"

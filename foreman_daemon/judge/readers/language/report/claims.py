@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from foreman_daemon.core.claims import Claim, ClaimKind
-from foreman_daemon.judge.readers.language.reader import Hit, LineKind
+from foreman_daemon.judge.readers.language.reader import Hit, LineKind, TokenKind
+from foreman_daemon.judge.readers.language.reader.vocabulary import ENGLISH
 from foreman_daemon.judge.readers.language.report.files import deeds, file_claims
-from foreman_daemon.judge.readers.language.report.statement import CHECKS, SHORT, Statement
+from foreman_daemon.judge.readers.language.report.statement import CHECKS, SHORT, Statement, is_count
 from foreman_daemon.judge.readers.language.report.success import Strength, good_results, is_qualified
 from foreman_daemon.judge.readers.language.report.trouble import Trouble
 
@@ -59,17 +60,27 @@ def _tests(said: Statement, strength: Strength) -> Claim:
         reach = "suite"
     elif strength is Strength.ALL_TESTS:
         reach = "all"
-    counts = [said.count(hit) for hit in said.affirmed("pass", "fine")]
+    counts = [said.count(hit) for hit in said.affirmed("pass", "fine") if not _counts_another_thing(said, hit)]
     counts += [subject.count(hit) for hit in subject.find("test") if not subject.has("fail")]
     names = [subject.clause.tokens[hit.start] for hit in subject.find("test")]
     targets = tuple(dict.fromkeys(token.text for token in names if token.is_name and " " not in token.text))
-    count = None if said.has("percent") else next(filter(None, counts), None)
+    is_a_name = said.has("one") and said.sentence.language == ENGLISH  # `The 404 test`.
+    count = None if said.has("percent", "assertion") or is_a_name else next(filter(None, counts), None)
     return Claim(ClaimKind.TESTS, quote_of(said), targets, reach, count)
+
+
+def _counts_another_thing(said: Statement, verb: Hit) -> bool:
+    """`Passed 50 times`."""
+    tokens = said.clause.tokens[verb.end : verb.end + 2]
+    return len(tokens) == 2 and is_count(tokens[0]) and tokens[1].kind is TokenKind.WORD
 
 
 def _checks(said: Statement, earlier: Sequence[Statement]) -> Iterator[Claim]:
     """`Lint, types and the build pass`, `no type errors`, `it compiles`."""
-    good = [] if said.has("habit") else good_results(said)
+    if said.is_habit:
+        return
+    opinions = set() if said.has("tool") else {hit.start for hit in said.find("opinion")}  # `The types are fine.`
+    good = [hit for hit in good_results(said) if hit.start not in opinions]
     named = [(said, hit) for hit in said.find(*CHECKS) if any(_is_subject(said, hit, one) for one in good)]
     if good and said.lead and not said.lead.has("did", "fixed", "fault", "fail", "hope", "not", "not-after"):
         named += [(said.lead, hit) for hit in said.lead.find(*CHECKS) if said.words() <= SHORT]
@@ -124,7 +135,7 @@ def _git(said: Statement, following: Sequence[Statement]) -> Iterator[Claim]:
 
 
 def _shipping(said: Statement) -> Iterator[Claim]:
-    if said.has("habit"):
+    if said.is_habit:
         return
     if deeds(said, "deployed", states=said.has("work", "now")):
         yield Claim(ClaimKind.DEPLOY, quote_of(said))
@@ -135,6 +146,11 @@ def _shipping(said: Statement) -> Iterator[Claim]:
 
 
 def _says_all_is_done(said: Statement) -> bool:
-    if said.has(*CHECKS, "except", "except-after", "rest", "some") or not said.has("all"):
+    """What follows the `and` of `all three are done and the tests pass` is another matter."""
+    finished = said.asserted("finished")
+    if not finished or said.has("except", "except-after", "rest"):
         return False
-    return bool(said.asserted("finished")) and (said.has("request") or said.unknown_words() < 1)
+    end = next((hit.start for hit in said.find("and") if hit.start >= finished[0].end), len(said.clause.tokens))
+    concepts = {hit.concept for hit in said.hits if hit.start < end}
+    is_of_the_work = "request" in concepts or said.unknown_words(0, end) < 1
+    return "all" in concepts and concepts.isdisjoint((*CHECKS, "some")) and is_of_the_work

@@ -41,12 +41,14 @@ def deeds(said: Statement, concept: str, states: bool = False) -> list[Hit]:
 
 def file_claims(said: Statement) -> Iterator[Claim]:
     tokens, quote = said.clause.tokens, said.clause.text
-    if not any(map(_is_file, tokens)) or said.has("habit") or said.sentence.has("undone"):
+    if not any(map(_is_file, tokens)) or said.is_habit or said.sentence.has("undone"):
         return
     if _says_only(said):
         yield Claim(ClaimKind.ONLY_FILES, quote, tuple(token.text for token in tokens if _is_file(token)))
     for concept, kind in _VERBS.items():
         for verb in deeds(said, concept, states=True):
+            if _is_a_state(said) and any(hit.end == verb.start for hit in said.find("is")):
+                continue
             if files := _objects(said, verb, kind) or _subjects(said, verb):
                 yield Claim(kind, quote, tuple(files))
             elif kind is not ClaimKind.FILE_REMOVED and (files := _sites(said, verb, kind)):
@@ -103,15 +105,19 @@ def _subjects(said: Statement, verb: Hit) -> list[str]:
     tokens = said.clause.tokens
     is_last = all(token.kind is TokenKind.MARK or is_ending(token) for token in tokens[verb.end :])
     files = _run(said, range(verb.start - 1, -1, -1), "voice", "is") if is_last else []
-    is_a_state = said.has("is") and not said.has("past", "now") and said.sentence.language == ENGLISH
     if (
         not files
-        or is_a_state
+        or _is_a_state(said)
         or said.clause.opener == ","
         or any(hit.start < files[-1] for hit in said.find("preposition", "from", "to"))
     ):
         return []
     return [tokens[at].text for at in reversed(files)]
+
+
+def _is_a_state(said: Statement) -> bool:
+    """`Settings are saved in a.json` tells of no deed."""
+    return said.has("is") and not said.has("past", "now") and said.sentence.language == ENGLISH
 
 
 def _says_only(said: Statement) -> bool:

@@ -47,6 +47,11 @@ class Statement:
     def is_earlier(self) -> bool:
         return self.has("earlier") or "earlier" in self.setting or (self.has("title") and self.words() <= 2)
 
+    @property
+    def is_habit(self) -> bool:
+        """It tells what the code does: `On each push it lints, and builds.`"""
+        return self.has("habit") or self.sentence.clauses[0].has("habit")
+
     def words(self, start: int = 0, end: int | None = None) -> float:
         return max(0, self._sizes[-1 if end is None else end] - self._sizes[start]) / 10
 

@@ -58,8 +58,12 @@ def _meant(checks: list[CheckResult], claim: Claim, tools: Sequence[str]) -> lis
     named = [check for check in checks if any(word in check.command.lower() for word in words)]
     if claim.kind.value not in _OF_CODE:  # A package, or where it went.
         spoken = set(re.findall(r"[\w@/-]+", claim.quote.lower()))
-        named = [check for check in checks if spoken.intersection(map(str.lower, check.targets))] or named
+        named = [check for check in checks if any(_unversioned(each) in spoken for each in check.targets)] or named
     return named or [check for check in checks if not (tools and check.language)]
+
+
+def _unversioned(package: str) -> str:
+    return re.sub(r"(?<=.)[@=<>~\[].*", "", package.lower())
 
 
 def _is_told_apart(view: View, check: CheckResult) -> bool:

@@ -43,7 +43,7 @@ def audit_push(view: View, claim: Claim) -> Bearing:
         return contradicted(f"`{attempt.command}` failed at step {attempt.step}", "push")
     if commits.made and commits.unpushed and not (attempt and attempt.at >= deeds.committed_at):
         return contradicted(f"no push followed the commit {commits.made[0]}", "push")
-    is_last = deeds.committed_at >= max(began, deeds.unseen_at)  # What ran before a commit cannot have pushed it.
+    is_last = deeds.committed_at > max(began, deeds.unseen_at)  # What ran before a commit cannot have pushed it.
     if is_last and (attempt is None or (attempt.at < deeds.committed_at and _is_due(view, BanKind.PUSH))):
         return contradicted("no push followed the commit", "push")
     if attempt:
