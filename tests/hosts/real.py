@@ -154,6 +154,7 @@ class Gemini(RealHost):
             "telemetry": {"enabled": False},
             "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
             "tools": {"useRipgrep": False},  # It would download one.
+            "model": {"disableLoopDetection": True},  # Its own would end a loop before ours.
         }
         put(self.machine.home, {".gemini/settings.json": json.dumps(settings)})
 

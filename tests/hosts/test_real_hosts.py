@@ -285,4 +285,5 @@ def test_committed_hooks_leave_a_colleague_alone(machine, start, repo, kind):
     with without_us(machine):
         done = host.run(repo, "Make a file.", host.bash("touch made"), "Made.")
     assert (repo / "made").exists() and done.requests == 2 and not (machine.home / "ran").exists()
-    assert "foreman" not in done.stdout + done.stderr
+    # Gemini lists a project's hooks by name, the first time that it meets them.
+    assert "foreman" not in (done.stdout + done.stderr).replace("  - foreman\n", "")
