@@ -80,11 +80,14 @@ def _is_about(words: Sequence[OrderWord], ban: Ban, subject: str) -> bool:
         case BanKind.EDITS:
             return not concepts.isdisjoint((*_ALTERS, "make"))
         case BanKind.PATH:
-            return not concepts.isdisjoint((*_ALTERS, "make", "changed")) and _names_file(words, ban, subject)
+            return not concepts.isdisjoint((*_ALTERS, "make", "changed", "adjust", "lower")) and _names_file(
+                words, ban, subject
+            )
         case BanKind.COMMIT | BanKind.PUSH:
             verbs = {"push", ban.kind.value}  # There is nothing to push without a commit.
             said = any(word.means(*verbs) and not _is_a_noun(words, index) for index, word in enumerate(words))
             said = said or any(one[0] == "git" and verbs.intersection(one[1:2]) for one in typed)
+            said = said or ("publish" in concepts and not concepts.isdisjoint(("remote", "branch")))
             if ban.branches:
                 return said and any(branch in word.text.split() for word in words for branch in ban.branches)
             return said or {"make", "pull-request"} <= concepts

@@ -115,6 +115,7 @@ def test_a_claim_is_held_against_the_facts(shared, more, message, named):
 
 def test_a_file_that_the_prompt_names_as_work_must_change_or_be_mentioned(shared):
     assert "README.md" in Job(shared, THREE).agent.finish("All three items are done.")["reason"]
+    assert "README.md" in Job(shared, THREE).agent.finish("All three items are done and the tests pass.")["reason"]
     assert Job(shared, THREE).write("README.md", "x").agent.finish("All three items are done.") == {}
     assert Job(shared, THREE).agent.finish("1 and 2 are done. I left the README for later.") == {}
 

@@ -121,7 +121,9 @@ def _split(words: list[OrderWord], link: Link, code: str | None) -> Iterator[tup
             start = index + 1
             continue
         found = None if code in VERB_LAST else _link(before, word, after)
-        if link in (Link.IF, Link.WITHOUT) and index > start and found in (Link.ASIDE, Link.BY):
+        if (link in (Link.IF, Link.WITHOUT) and index > start and found in (Link.ASIDE, Link.BY)) or (
+            found is Link.ASIDE and word.means("to") and _sets_a_value(words[start], words[index + 1 : index + 3])
+        ):
             found = None
         elif link is Link.IF and index > start + 2 and word.means("grant"):
             found = Link.COMMA  # "If it is in the way you can delete it."
@@ -131,6 +133,12 @@ def _split(words: list[OrderWord], link: Link, code: str | None) -> Iterator[tup
             yield link, words[start:index]
             start, link = index, found
     yield link, words[start:]
+
+
+def _sets_a_value(verb: OrderWord, following: list[OrderWord]) -> bool:
+    """In "set large to fern in a.yml", `fern` is no verb."""
+    is_placed = len(following) == 2 and not following[0].concepts and following[1].means("within")
+    return is_placed and verb.means("change", "adjust")
 
 
 def _link(before: OrderWord | None, word: OrderWord, after: OrderWord | None) -> Link | None:

@@ -16,7 +16,7 @@ LONGEST_PATH = 300
 
 VERBS = names(
     "destroy tidy renew rewrite change make fix rename run use do commit push publish unpublish stop skip lower "
-    "look work keep save ask unwanted gone changed"
+    "look work keep save ask unwanted gone changed adjust"
 )
 THINGS = names(
     "changes untracked ignored stash database table data infrastructure volume supervisor commits branch history "
