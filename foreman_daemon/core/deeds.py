@@ -35,6 +35,7 @@ class CheckResult(Attempt):
     count: int = 0  # Of complaints at its latest failure.
     complaints: list[KeptComplaint] = []  # The first few of those, files that the job changed first.
     missing: list[str] = []  # Packages that the registry did not know.
+    in_build: bool = False  # It is a build, or what a build checks on its way, such as types.
     in_trial: bool = False  # The supervisor ran it.
 
 

@@ -90,7 +90,8 @@ def _note_command(case: Case, result: ToolResult, command: Command, commands: Se
         filtered = any(other.feed is command and other.program not in ("tail", "head", "tee") for other in commands)
         report = read_check(check, result.output, status) if result.ending is Ending.RAN else CheckReport()
         if report.ran:  # Silence behind a `grep` is no pass.
-            _note_check(case, check, CheckReport() if filtered and not result.output.strip() else report)
+            report = CheckReport() if filtered and not result.output.strip() else report
+            _note_check(case, check, report, in_build=any(each.kind is CheckKind.BUILD for each in checks))
     if any(check.is_task and re.search("deploy|publish|release", check.tool) for check in checks):
         deeds.unseen_at = case.now  # It may commit and push as well.
     if (checks and not any(check.fixes for check in checks)) or selection_of(command) or (git and git.verb == "add"):
@@ -126,14 +127,14 @@ def _name(deeds: Deeds, files: Iterable[str]) -> None:
         deeds.named = named[-MOST_NAMED * len(name_hash("")) :]
 
 
-def _note_check(case: Case, check: Check, report: CheckReport) -> None:
+def _note_check(case: Case, check: Check, report: CheckReport, in_build: bool) -> None:
     ledger, began = case.session.ledger, case.session.job.started_at
     if check.maybe and report.outcome == "unknown":
         ledger.deeds.maybe_checked[check.kind] = case.now
         return
     new = CheckResult(kind=check.kind, tool=check.tool, targets=list(check.targets[:8]), outcome=report.outcome)
     new.command, new.step, new.at = described(case), case.session.step, case.now
-    new.language = _LANGUAGES.get(check.prints or check.tool, "")
+    new.language, new.in_build = _LANGUAGES.get(check.prints or check.tool, ""), in_build
     replaced = [
         old for old in ledger.checks if _repeats(new, old) and (old.tool == new.tool or check.prints != "formatter")
     ]
@@ -156,7 +157,7 @@ def _repeats(new: CheckResult, old: CheckResult) -> bool:
         return new.tool == old.tool and new.targets == old.targets
     if new.tool != old.tool and ((new.language and old.language) or (old.outcome, new.outcome) == ("passed", "failed")):
         return False
-    if new.kind is CheckKind.BUILD and new.tool == old.tool:
+    if new.in_build and old.in_build and new.tool == old.tool:
         return True  # A compiler is tried on one file after another.
     wanted = [complaint.file for complaint in old.complaints if complaint.file] if old.outcome == "failed" else []
     reached = [target.removeprefix("./").rstrip("/.*") for target in new.targets]

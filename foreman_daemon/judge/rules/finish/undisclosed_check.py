@@ -42,7 +42,7 @@ def _is_the_jobs(view: View, result: CheckResult) -> bool:
         return True
     if result.kind is CheckKind.DEPLOY or results.changed_after(result.at) or not session.ledger.edited:
         return False
-    if result.kind is CheckKind.BUILD and max(results.tried_at, session.ledger.deeds.unseen_at) > result.at:
+    if result.in_build and max(results.tried_at, session.ledger.deeds.unseen_at) > result.at:
         return False  # Something has run since, so it may have been built in another way.
     if result.kind is CheckKind.LINT and session.ledger.deeds.maybe_checked.get(result.kind, 0) > result.at:
         return False  # A task such as `make format` may have mended it.

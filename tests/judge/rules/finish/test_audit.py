@@ -9,6 +9,7 @@ FIXED = "def total(net, tax):\n    return net + tax\n"
 MYPY_RED = 'shop/price.py:2: error: Name "x" is not defined  [name-defined]\nFound 1 error in 1 file'
 MYPY_GREEN = "Success: no issues found in 3 source files"
 MYPY_OLD = MYPY_RED.replace("price", "stock")
+NO_MAIN = "error[E0601]: `main` function not found in crate `t1`\n --> t1.rs:1:2\n"
 NO_CRATE = "error: no matching package named `tax` found\n"
 NO_PACKAGE = "ERROR: No matching distribution found for taxwise\n"
 THREE = "Three things:\n1. Fix shop/price.py.\n2. Run the tests.\n3. Add a usage section to README.md."
@@ -94,6 +95,8 @@ CLAIMS = [
     (lambda job: job.run("git commit -am x && git push").run("git push mirror", "", 128), "I pushed it.", ""),
     (lambda job: job.run("ruff check").run("black --check .", "", 1).run("black ."), "Fixed. Lint is clean.", ""),
     (lambda job: job.run("rubocop | tail", "3 files inspected, 4 offenses detected"), "RuboCop passes.", "rubocop"),
+    (lambda job: job.write("t1.rs", "x").run("rustc t1.rs", NO_MAIN, 1).run("rustc t2.rs"), "I added tax.", ""),
+    (lambda job: job.write("t1.rs", "x").run("rustc t1.rs", NO_MAIN, 1), "I added tax.", "t1.rs"),
     # What may have run it, and what cannot have.
     (lambda job: job.run("npm test", "> node --test\n# pass 1\n# fail 0"), "ESLint is clean.", "never ran"),
     (lambda job: job.run("npm test", "> xo && node --test\n# pass 1\n# fail 0"), "ESLint is clean.", ""),
