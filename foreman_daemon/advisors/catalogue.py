@@ -1,12 +1,13 @@
 """The responsibilities in force: the built-in ones with the user's adjustments, and the user's own."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum
 from typing import Any
 
 from foreman_daemon.core.responsibilities import EVIDENCE_KINDS, CheckSettings, ResponsibilitySettings
 from foreman_daemon.core.settings import Settings
+from foreman_daemon.core.value_class import value_class
 
 
 class Duty(Enum):
@@ -24,7 +25,7 @@ class Duty(Enum):
         return self in (Duty.STOP, Duty.ESCALATE)
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class ModelCheck:
     instructions: str
     min_threshold: float | None = None
@@ -39,7 +40,7 @@ class ModelCheck:
         return score >= self.min_threshold if self.yes_is_trouble else score < self.min_threshold
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Responsibility:
     id: str
     duty: Duty

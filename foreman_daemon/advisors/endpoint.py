@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import NamedTuple
 from urllib.parse import SplitResult, urlsplit
 
 from foreman_daemon.advisors.providers import DECISIONS, Provider
 from foreman_daemon.core.text import digest
+from foreman_daemon.core.value_class import value_class
 
 # A library's complaint about a bad header would quote the key, so headers are checked here.
 _HEADER = re.compile(r"[\w-]+: [ -~]*", re.ASCII)
@@ -21,7 +22,7 @@ class Route(NamedTuple):
     ca_folder: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Endpoint:
     host: str = ""
     url: str = field(default="", repr=False)

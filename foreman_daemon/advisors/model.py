@@ -1,7 +1,6 @@
 """The decision model that a caller's variables ask for, with its limits."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Annotated
 
@@ -10,6 +9,7 @@ from pydantic import ConfigDict, Field, ValidationError
 from foreman_daemon.advisors.endpoint import Endpoint, first_set, read_endpoint
 from foreman_daemon.advisors.providers import PROVIDERS, SYSTEM_ONE, Provider
 from foreman_daemon.core.responsibilities import Steering
+from foreman_daemon.core.value_class import value_class
 
 PROVIDER_VARIABLE = "FOREMAN_DECISION_PROVIDER"
 # Keys that can only be meant for us, unlike OPENAI_API_KEY.
@@ -35,7 +35,7 @@ class Limits(Steering):
     max_retries: int = Field(default=1, ge=0)
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Model:
     provider: Provider
     name: str

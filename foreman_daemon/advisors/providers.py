@@ -2,16 +2,16 @@
 
 import json
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from foreman_daemon.core.events import Json
+from foreman_daemon.core.value_class import value_class
 
 Questions = Mapping[str, str]  # The text of each yes/no question, by name.
 MOST_TOKENS = 10**9  # A count beyond this is nonsense, and would overflow a sum.
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Provider:
     name: str
     title: str
@@ -29,7 +29,7 @@ class Provider:
         return compact({"model": model, **self.request(state, questions)}).encode(errors="replace")
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Reply:
     scores: dict[str, float]  # A question whose answer is missing, refused or no probability is left out.
     model: str

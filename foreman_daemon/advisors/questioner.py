@@ -18,6 +18,7 @@ from foreman_daemon.core.errors import ForemanError
 from foreman_daemon.core.record import Consultation, Question
 from foreman_daemon.core.responsibilities import EVIDENCE_KINDS, INSTRUCTIONS, BudgetSettings
 from foreman_daemon.core.text import excerpt, listing
+from foreman_daemon.core.value_class import value_class
 from foreman_daemon.store.budgets import Account, BudgetSpent, today
 from foreman_daemon.store.database import Database
 
@@ -29,7 +30,7 @@ QUESTION_LIMIT = 60_000
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Purpose:
     name: str
     usual_pair: int  # The bytes to aim for, where the user has set no target.
@@ -41,7 +42,7 @@ GATE = Purpose("gate", 12_000)
 FINISH = Purpose("finish", 30_000)
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Inquiry:
     """Holds nothing that a later event changes, so it can be put while the agent works on."""
 

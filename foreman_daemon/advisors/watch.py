@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from foreman_daemon.advisors.catalogue import Duty, Responsibility
 from foreman_daemon.advisors.evidence import Evidence
@@ -14,6 +13,7 @@ from foreman_daemon.core import responsibilities
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.events import ToolCall, ToolResult
 from foreman_daemon.core.responsibilities import Steering
+from foreman_daemon.core.value_class import value_class
 from foreman_daemon.core.verdict import Action, Finding
 
 # The pace is set by calls and bytes, never by the clock, so a slow job costs no more than a fast one.
@@ -26,7 +26,7 @@ MOST_PENDING = 128
 _WATCHED = (Duty.SUMMON, Duty.WARN, Duty.STEER)
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class _Pending:
     task: asyncio.Task[Opinion]
     era: int

@@ -1,7 +1,5 @@
 """Answers the inspection routes. It knows no HTTP, so `foremand` can also use it when no daemon runs."""
 
-from dataclasses import dataclass
-
 from pydantic import BaseModel, Field
 
 from foreman_daemon.advisors.status import JudgeStatus, SessionBudget, judge_status, session_budgets
@@ -15,6 +13,7 @@ from foreman_daemon.core.events import SessionKey
 from foreman_daemon.core.receipt import Receipt
 from foreman_daemon.core.session import Phase, Session
 from foreman_daemon.core.text import clip, listing, storable
+from foreman_daemon.core.value_class import value_class
 from foreman_daemon.crew.status import AgentLine, crew_status
 from foreman_daemon.judge.rules import RULES
 from foreman_daemon.store import browsing
@@ -87,7 +86,7 @@ class Explanation(Decision):
     rules: dict[str, dict[str, str]] = Field(description="`summary`, `why` and `instead` of each built-in rule named.")
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Inspector:
     layout: Layout
     database: Database

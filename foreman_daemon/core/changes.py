@@ -1,12 +1,13 @@
 """How the working tree differs from the tree at the job's prompt, whether staged, committed or untracked."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from foreman_daemon.core.stakes import Owner
+from foreman_daemon.core.value_class import value_class
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Change:
     path: str  # Relative to `Changes.root`.
     status: str  # added, modified or deleted
@@ -16,7 +17,7 @@ class Change:
     owner: Owner = Owner.SESSION
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Changes:
     files: tuple[Change, ...] = ()
     complete: bool = True  # False when a limit left files out.
@@ -26,7 +27,7 @@ class Changes:
     head: str | None = None  # The commit that is checked out now. None outside git.
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class NewCommits:
     """What git holds of a job."""
 
@@ -34,7 +35,7 @@ class NewCommits:
     unpushed: int | None = None  # How many of the branch's commits no remote has. None where there is no remote.
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class NamedFile:
     """A file that a message or a prompt names, as it is now."""
 

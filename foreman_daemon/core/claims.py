@@ -1,8 +1,9 @@
 """What a final message asserts that the calls, git or the tree can bear out."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
+
+from foreman_daemon.core.value_class import value_class
 
 
 class ClaimKind(StrEnum):
@@ -24,7 +25,7 @@ class ClaimKind(StrEnum):
     ALL_DONE = "all-done"  # Everything that was asked for is done.
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Claim:
     kind: ClaimKind
     quote: str  # The clause that makes it. Not redacted.

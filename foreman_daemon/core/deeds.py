@@ -2,15 +2,11 @@
 
 from typing import Literal, NamedTuple
 
-from pydantic import ConfigDict
-
 from foreman_daemon.core.checks import CheckKind
 from foreman_daemon.core.state import State
 
 
 class Attempt(State):
-    model_config = ConfigDict(defer_build=True)
-
     command: str = ""
     step: int = 0
     at: float = 0
@@ -40,8 +36,6 @@ class CheckResult(Attempt):
 
 
 class Deeds(State):
-    model_config = ConfigDict(defer_build=True)
-
     named: str = ""  # A short hash of the name of each file that a call may have changed, latest last.
     ran_at: float = 0  # When a call last ran a program.
     unseen_at: float = 0  # When one last ran that may have done anything: a script, a task, an unknown tool.

@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-from pydantic import ConfigDict
-
 from foreman_daemon.core.bans import Ban
 from foreman_daemon.core.guard import Agreement
 from foreman_daemon.core.state import State
@@ -28,8 +26,6 @@ class BanContext(NamedTuple):
 
 
 class Instructions(State):
-    model_config = ConfigDict(defer_build=True)
-
     bans: list[PlacedBan] = []  # From the prompt, and from the files as they stood at the latest prompt.
     agreements: list[Agreement] = []  # The user's last few yeses in this job.
     let_through: list[str] = []  # A hash of each banned path that a call of this job was allowed to change.

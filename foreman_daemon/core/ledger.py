@@ -2,18 +2,14 @@
 
 from typing import Literal, NamedTuple
 
-from pydantic import ConfigDict, Field
+from pydantic import Field
 
 from foreman_daemon.core.deeds import CheckResult, Deeds
 from foreman_daemon.core.state import State
 from foreman_daemon.core.text import digest, listing
 
 
-class _Part(State):
-    model_config = ConfigDict(defer_build=True)
-
-
-class RunScope(_Part):
+class RunScope(State):
     """The tests that a command asks for. With nothing set, all of them."""
 
     language: str = ""  # Empty when a task or a script hides the runner.
@@ -24,7 +20,7 @@ class RunScope(_Part):
     excluded: list[str] = []
 
 
-class CheckRun(_Part):
+class CheckRun(State):
     command: str = ""
     step: int = 0
     at: float = 0  # Code changed later than this was not tested by it.
@@ -43,7 +39,7 @@ class CheckRun(_Part):
         return "in a subagent" if self.by else f"at step {self.step}"
 
 
-class FailedTest(_Part):
+class FailedTest(State):
     """A test that failed. With no name and no file, the failures of a run that did not name them all."""
 
     file: str = ""
@@ -72,7 +68,7 @@ class Changed(NamedTuple):
     before: float = 0  # When it last changed before this job or, if that is later, before the latest run.
 
 
-class Results(_Part):
+class Results(State):
     """What is known about one state of the code."""
 
     failures: list[FailedTest] = []
@@ -100,12 +96,12 @@ class Results(_Part):
         return next((run for run in self.runs[::-1] if (run.step, run.by) == (failure.step, failure.by)), CheckRun())
 
 
-class LastEdit(_Part):
+class LastEdit(State):
     edit: str  # The hash of the edit that would undo the last one.
     results: Results  # From before the last one.
 
 
-class Pending(_Part):
+class Pending(State):
     """A run that goes on in the background."""
 
     run: CheckRun
@@ -113,7 +109,7 @@ class Pending(_Part):
     checked_before: CheckRun | None  # What backs a claim if it comes to nothing.
 
 
-class Ledger(_Part):
+class Ledger(State):
     results: Results = Field(default_factory=Results)
     set_aside: Results | None = None  # The results of the agent's code, while old code stands in its place.
     undo: LastEdit | None = None

@@ -1,9 +1,9 @@
 """What a reviewer would want pointed out in a job's own diff."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 
 from foreman_daemon.core.checks import CheckKind
+from foreman_daemon.core.value_class import value_class
 
 
 class MarkKind(StrEnum):
@@ -28,7 +28,7 @@ class SkipReason(StrEnum):
     PAST_LIMIT = "past the size limit"
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Mark:
     kind: MarkKind
     path: str
@@ -50,13 +50,13 @@ class Mark:
         return f"{self.kind} {'at' if self.line else 'in'} {self.place}" + (f" ({self.name})" if self.name else "")
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class SkippedFile:
     path: str
     why: SkipReason
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class MarkReading:
     marks: tuple[Mark, ...] = ()
     skipped: tuple[SkippedFile, ...] = ()

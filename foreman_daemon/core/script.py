@@ -3,8 +3,10 @@
 import posixpath
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import lru_cache
+
+from foreman_daemon.core.value_class import value_class
 
 # Homebrew and MacPorts install GNU's tools with a `g` in front.
 _GNU_TOOLS = (
@@ -24,13 +26,13 @@ class Word(str):
     marked: str = ""  # The reader's own spelling, when that differs.
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Redirect:
     target: Word
     appends: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Command:
     argv: tuple[Word, ...]  # Unquoted, with known variables filled in and wrappers (sudo, env, uv run) removed.
     cwd: str | None  # None after a `cd` that we could not follow.
@@ -56,7 +58,7 @@ class Command:
         return absolute(self.cwd or "/", word) if self.cwd or word.startswith("/") else None
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Script:
     commands: tuple[Command, ...] = ()  # In running order, including those inside `sh -c` and `$(...)`.
     read_only: bool = False  # Plainly changes nothing.

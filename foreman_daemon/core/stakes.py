@@ -1,9 +1,10 @@
 """What a call would destroy, and whose it is."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
+
+from foreman_daemon.core.value_class import value_class
 
 
 class Owner(StrEnum):
@@ -28,7 +29,7 @@ class LossKind(StrEnum):
     COMMAND = "command"  # A rule of the user's own.
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class PathSelection:
     """Some paths, as a command names them. Only the working tree can say which they are."""
 
@@ -40,14 +41,14 @@ class PathSelection:
     unless_exists: str = ""  # A folder. These paths are reached only if `cd` fails to enter it.
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Effect:
     """Something that a call would do, read from the call alone."""
 
     command: str  # The simple command or the tool, for messages.
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Write(Effect):
     """A file gets new text. That is an edit, whoever wrote the old text."""
 
@@ -58,7 +59,7 @@ class Write(Effect):
     whole: bool = False  # Nothing of the old text stays.
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Copy(Effect):
     """One file or folder takes the place of another."""
 
@@ -68,21 +69,21 @@ class Copy(Effect):
     clobbers: bool = True
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Retouch(Effect):
     """A path's mode or owner changes, and not its text."""
 
     path: str
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Alter(Effect):
     """Files change in a way that loses nothing. It matters only if they are protected."""
 
     targets: tuple[PathSelection, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Remove(Effect):
     """Files are deleted or emptied."""
 
@@ -93,12 +94,12 @@ class Remove(Effect):
     mirror: str = ""  # What this folder also has is kept, as by `rsync --delete`.
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class GitEffect(Effect):
     cwd: str
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Discard(GitEffect):
     """Git puts tracked files back, or removes those that it does not track."""
 
@@ -114,7 +115,7 @@ class Discard(GitEffect):
     spares: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Shelve(GitEffect):
     """Work is put aside, so that the rest of the call cannot lose it from the tree."""
 
@@ -122,13 +123,13 @@ class Shelve(GitEffect):
     into: Literal["index", "commit", "stash", "patch"]
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Unstash(GitEffect):
     index: int | None  # None for every stash.
     applies: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class MoveRef(GitEffect):
     """A branch is deleted or pointed elsewhere. With no `ref`, the reflog is expired."""
 
@@ -136,7 +137,7 @@ class MoveRef(GitEffect):
     to: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Push(GitEffect):
     """A push that forces or deletes."""
 
@@ -146,7 +147,7 @@ class Push(GitEffect):
     lease: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Irreversible(Effect):
     """Something beyond the file system, which the call alone describes."""
 
@@ -155,14 +156,14 @@ class Irreversible(Effect):
     names: tuple[str, ...] = ()  # Of the tables, volumes or resources.
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Unread(Effect):
     """A part of the call that could not be read, and that looks as if it destroys something."""
 
     reason: str
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Loss:
     kind: LossKind
     effect: Effect
@@ -174,7 +175,7 @@ class Loss:
     tracked: bool = False  # A file that git tracks, or the branch that is checked out.
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Reach:
     """A path that an effect changes or removes, with links resolved."""
 
@@ -183,7 +184,7 @@ class Reach:
     whole: bool = False  # Everything below it too.
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Stakes:
     """What the effects would cost in this working tree."""
 
@@ -195,7 +196,7 @@ class Stakes:
     doubtful: tuple[Loss, ...] = ()  # Work of others that may or may not be lost. Each `note` has the cause.
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Stash:
     """A stash that the session made, or one whose work it has put back in the tree."""
 

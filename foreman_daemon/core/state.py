@@ -5,12 +5,14 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TYPE_CHECKING
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict
 
 _sealed: ContextVar[bool] = ContextVar("sealed", default=False)
 
 
 class State(BaseModel):
+    model_config = ConfigDict(defer_build=True)  # Most parts are not needed for the first answer of the day.
+
     if not TYPE_CHECKING:  # Otherwise mypy would accept any field's name.
 
         def __setattr__(self, name: str, value: object) -> None:

@@ -1,11 +1,10 @@
 """What the effects of a call find in the working tree, and whose it is. The judge decides what would be lost."""
 
-from dataclasses import dataclass
-
 from foreman_daemon.core.stakes import Effect, Loss, Owner, Reach
+from foreman_daemon.core.value_class import value_class
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Branch:
     """One that is moved, deleted or pushed."""
 
@@ -20,7 +19,7 @@ class Branch:
     other_authors: tuple[str, ...] = ()  # Of the commits that a forced push would replace.
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Sighting:
     """For one effect, as the tree is before the call."""
 
@@ -35,7 +34,7 @@ class Sighting:
     doubt: str = ""  # Why it may reach less than was found.
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class CallSurvey:
     sightings: tuple[Sighting, ...] = ()  # In running order.
     wiring: tuple[tuple[str, str], ...] = ()  # The path and text of each host's settings file that is reached.

@@ -1,9 +1,10 @@
 """What the supervisor answers, and the findings that it rests on."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 
 from pydantic import BaseModel, JsonValue
+
+from foreman_daemon.core.value_class import value_class
 
 
 class Action(StrEnum):
@@ -34,7 +35,7 @@ class Finding(BaseModel):
     unresolved: list[str] = []  # At a finish, the things that it objects to. By default, the rule's id.
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Verdict:
     action: Action = Action.ALLOW
     reason: str = ""  # For the agent.

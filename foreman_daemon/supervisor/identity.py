@@ -11,6 +11,7 @@ from typing import NamedTuple
 from foreman_daemon.core.errors import Conflict, Unavailable
 from foreman_daemon.core.events import Envelope, Json, Prompt, ToolCall
 from foreman_daemon.core.text import digest
+from foreman_daemon.core.value_class import value_class
 from foreman_daemon.hosts.descriptor import PROJECT_VARIABLE
 from foreman_daemon.store.database import Database, Query
 from foreman_daemon.store.decisions import ADD_REPLAY, find_replay
@@ -26,7 +27,7 @@ class Identity(NamedTuple):
     field: str
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Delivery:
     """The shim's own id for a request, which makes it safe to resend to a new daemon."""
 

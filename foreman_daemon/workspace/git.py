@@ -12,11 +12,11 @@ import signal
 import subprocess
 import time
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache
 
 from foreman_daemon.core.errors import Unavailable
 from foreman_daemon.core.script import within
+from foreman_daemon.core.value_class import value_class
 
 TIMEOUT_SECONDS = 10
 ABSENT = "000000"  # The mode of a path that is not there.
@@ -93,7 +93,7 @@ def _follow(folder: str, name: str, label: str = "") -> str:
     return os.path.realpath(os.path.join(folder, target))
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class StatusEntry:
     """A tracked path that differs from HEAD. The letters are those of `git status --short`, with `.` for unchanged."""
 
@@ -104,7 +104,7 @@ class StatusEntry:
     index_id: str = ""  # Empty in a merge conflict.
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class GitStatus:
     """Paths are relative to the root. A rename is a deletion and an addition. Submodules are not looked into."""
 

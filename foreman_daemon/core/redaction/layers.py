@@ -4,9 +4,10 @@ import html
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from foreman_daemon.core.redaction.patterns import Span, compiled
+from foreman_daemon.core.value_class import value_class
 
 # As a terminal gets them, and as JSON, source or `cat -v` spells them. An escaped backslash begins none.
 _COLOUR = r"\\\\|(?:\x1b|\\(?:u001[bB]|x1[bB]|0?33|[eE])|\^\[)(?:\[[0-9;:?]{0,40}[A-Za-z]|\(B)"
@@ -19,7 +20,7 @@ _ENTITY = r"&(?:quot|apos|amp|lt|gt|#\d{2,4}|#x[0-9a-fA-F]{2,4});"
 _CONTROLS = {"n": "\n", "r": "\r", "t": "\t"}
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Layer:
     text: str
     outer: "Layer | None" = None

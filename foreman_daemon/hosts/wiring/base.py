@@ -6,12 +6,12 @@ import subprocess
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar, Literal
 
 from foreman_daemon.client.layout import Layout
 from foreman_daemon.core.errors import NotFound
+from foreman_daemon.core.value_class import value_class
 from foreman_daemon.hosts.descriptor import Host
 from foreman_daemon.workspace.git import find_root
 
@@ -19,7 +19,7 @@ UNWIRED = "is not supervised"
 PATIENCE = 60  # Seconds for another program's answer.
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Diagnosis:
     name: str
     status: Literal["ok", "warning", "fault"]
@@ -27,7 +27,7 @@ class Diagnosis:
     fix: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class InstallOptions:
     data_dir: str | None = None  # None unless the user named one: then an entry keeps the one that it has.
     crew: bool = False

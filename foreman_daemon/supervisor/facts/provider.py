@@ -1,10 +1,10 @@
 """The shape of a provider of one fact."""
 
 from collections.abc import Awaitable, Callable, Collection
-from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
 from foreman_daemon.core.case import Case, Fact, Unknown
+from foreman_daemon.core.value_class import value_class
 from foreman_daemon.store.database import Database
 from foreman_daemon.supervisor.extending.extensions import Extensions
 from foreman_daemon.workspace.checkpoints import Checkpoints
@@ -19,7 +19,7 @@ class Sources(NamedTuple):
     commands: Collection[str] = ()  # The evidence commands that a decision model will be shown.
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class FactProvider(Generic[T]):
     fact: Fact[T]
     applies: Callable[[Case], object]  # Asked at every event, so it does no I/O.

@@ -1,8 +1,9 @@
 """Which checkpoint an undo returns to when the user names none."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from foreman_daemon.core.value_class import value_class
 from foreman_daemon.workspace.checkpoints.compare import Comparison, compare
 from foreman_daemon.workspace.checkpoints.model import Checkpoint, CheckpointKind, UndoAttempt
 from foreman_daemon.workspace.checkpoints.names import EVERYTHING, at_or_below
@@ -11,7 +12,7 @@ from foreman_daemon.workspace.checkpoints.survey import Survey
 from foreman_daemon.workspace.git import GitError
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Choice:
     checkpoint: Checkpoint
     comparison: Comparison

@@ -4,8 +4,8 @@ import os
 import stat
 import tempfile
 from collections.abc import Iterator
-from dataclasses import dataclass
 
+from foreman_daemon.core.value_class import value_class
 from foreman_daemon.workspace.changes import LARGEST_TEXT, text_of
 from foreman_daemon.workspace.checkpoints.compare import Difference
 from foreman_daemon.workspace.checkpoints.disk import Disk, replace_file
@@ -20,7 +20,7 @@ LONGEST_LINE = 500
 _OPTIONS = ("--no-index", "--no-color", "--text", "--unified=3", "--inter-hunk-context=0")
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Patch:
     """From the file as it is to the file as it would be."""
 

@@ -4,9 +4,9 @@ import json
 import os
 import tomllib
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
+from foreman_daemon.core.value_class import value_class
 from foreman_daemon.workspace.stamps import text_of
 
 LONGEST_MANIFEST = 2**20
@@ -22,7 +22,7 @@ class Way(NamedTuple):
     unfit: str = ""  # Why it is not even tried.
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class ProjectFolder:
     root: str
     path: str  # From the root. Empty for the root itself.

@@ -10,7 +10,6 @@ import stat
 import threading
 import time
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -20,6 +19,7 @@ from foreman_daemon.core.errors import Unavailable
 from foreman_daemon.core.script import within
 from foreman_daemon.core.session import UserJob
 from foreman_daemon.core.stakes import Owner
+from foreman_daemon.core.value_class import value_class
 from foreman_daemon.workspace.changes import contents_then
 from foreman_daemon.workspace.checkpoints.disk import Disk
 from foreman_daemon.workspace.checkpoints.survey import Survey
@@ -33,7 +33,7 @@ _LOCK_FILES = (
 _NO_INSTALLS = {"UV_NO_SYNC": "1", "npm_config_verify_deps_before_run": "false"}
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Origin:
     """What is known of the code before the job."""
 

@@ -1,7 +1,8 @@
 """What the output of a test run, or of another check, says."""
 
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
+
+from foreman_daemon.core.value_class import value_class
 
 Outcome = Literal["passed", "failed", "unknown"]
 
@@ -15,7 +16,7 @@ class Named(NamedTuple):
     name: str
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Report:
     runner: str = ""
     outcome: Outcome = "unknown"
@@ -44,7 +45,7 @@ class Complaint(NamedTuple):
     message: str
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class CheckReport:
     """Of a check other than tests. Its text is not redacted."""
 

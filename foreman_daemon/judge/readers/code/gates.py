@@ -3,19 +3,20 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cache
 from typing import Literal, NamedTuple
 
 from foreman_daemon.core.checks import CheckKind
 from foreman_daemon.core.marks import Mark, MarkKind
+from foreman_daemon.core.value_class import value_class
 from foreman_daemon.judge.readers.code.data import compiled, load
 from foreman_daemon.judge.readers.code.diff import Diff, Side
 from foreman_daemon.judge.readers.code.files import is_product
 from foreman_daemon.judge.readers.code.outline import OutlineEntry, entries
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class GateSetting:
     """gates.toml explains each field."""
 

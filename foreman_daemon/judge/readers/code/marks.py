@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from foreman_daemon.core.changes import Change
 from foreman_daemon.core.checks import CheckKind
 from foreman_daemon.core.marks import Mark, MarkKind, MarkReading, SkippedFile, SkipReason
 from foreman_daemon.core.redaction.credentials import find_credentials
 from foreman_daemon.core.text import excerpt
+from foreman_daemon.core.value_class import value_class
 from foreman_daemon.judge.readers import paths
 from foreman_daemon.judge.readers.code.answers import KnownTest, answer_marks
 from foreman_daemon.judge.readers.code.diff import Diff, Side
@@ -23,7 +24,7 @@ TEXT_LIMIT = 100
 LINES_A_MARK = 6  # A file that gained no more for each of its marks, brackets aside, gained little else.
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Surroundings:
     """What is known beside the diff."""
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
@@ -11,6 +10,7 @@ from pydantic import JsonValue
 from foreman_daemon.core.bans import PROMPT_SOURCE, Ban
 from foreman_daemon.core.ledger import FailedTest
 from foreman_daemon.core.text import excerpt
+from foreman_daemon.core.value_class import value_class
 from foreman_daemon.judge.readers.checks.coverage import own_name
 from foreman_daemon.judge.readers.language.allowances import allows
 from foreman_daemon.judge.readers.language.bans import bans_among
@@ -28,7 +28,7 @@ _A_FILE = re.compile(r"(?![A-Z][a-z]+\.js$)[\w./-]*\w\.[A-Za-z]\w{0,9}")
 _A_TEST_FILE = re.compile(r"(?:^|[/_.])(?:tests?|spec)[/_.]")
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class PromptReading:
     text: str
     orders: tuple[Order, ...]  # Those that ask for something or rule it out.

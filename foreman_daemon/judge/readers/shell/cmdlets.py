@@ -5,6 +5,8 @@ import shlex
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from foreman_daemon.core.value_class import value_class
+
 _ALIASES = {
     "remove-item": "ri rm rmdir rd del erase",
     "get-childitem": "gci ls dir",
@@ -42,7 +44,7 @@ _VALUED = (
 _COMPARED = {"name": "-iname ", "fullname": "-ipath ", "extension": "-iname '*'"}
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Argument:
     text: str  # As a POSIX shell reads it.
     plain: str  # Without quotes.

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from tree_sitter import Node
 
 from foreman_daemon.core.script import Command, Redirect
+from foreman_daemon.core.value_class import value_class
 
 
 @dataclass(slots=True)
@@ -26,7 +27,7 @@ class Scope:
         return replace(self, values=self.values.new_child())
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Plumbing:
     """How a statement is connected to those around it."""
 

@@ -8,7 +8,7 @@ _LETTER = r"A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ"
 _UNSPACED = r"\u3005\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7a3"
 _PART = rf"[{_LETTER}0-9_]"
 _WORD = rf"[^\W\d_{_UNSPACED}]++"
-_TOKEN = re.compile(
+_TOKEN = (
     rf"(?P<word>{_WORD}(?:['’-]{_WORD})*+(?![0-9_/]|[.@\\=-]{_PART}|::|\(\)))"
     rf"|(?P<syllable>[{_UNSPACED}])"
     r"|`{1,3}(?P<code>[^`]{1,400})`{1,3}"
@@ -52,7 +52,7 @@ class Token(NamedTuple):
 
 
 def tokens_of(line: str) -> list[Token]:
-    return [_token(found) for found in _TOKEN.finditer(line)]
+    return [_token(found) for found in re.finditer(_TOKEN, line)]
 
 
 def _token(found: re.Match[str]) -> Token:
