@@ -53,7 +53,7 @@ def test_an_invalid_answer_is_corrected_and_no_failure_loses_another_result(site
         {
             "corrected": [files(-1), "There are two.", [files(2), write("late.txt", "x")]],
             "hopeless": [files("many"), "Many.", files(-1), files(1)],
-            "crashes": [bash("kill -9 $PPID")],
+            "crashes": [bash("python3 -c 'import os, sys; os.kill(int(sys.argv[1]), 9)' $PPID")],
             "outage": [Outage()],
             "gives up": [call("jack_subagent_fail", reason="The folder is locked.")],
         }
