@@ -29,6 +29,7 @@ class CheckRun(State):
     source: Literal["runner", "script", "agent", "doubt"] = "runner"  # The last two may have run tests, unseen.
     passed: int | None = None
     deselected: int = 0
+    mistyped: int = 0  # How many of its labels named no test.
     by: int = 0  # The row of the subagent's session that ran it.
     in_trial: bool = False  # The supervisor ran it.
 

@@ -252,7 +252,7 @@ def _record(case: Case, run: CheckRun, report: Report, scratch: bool = False) ->
     if report.outcome == "failed" and backed and _is_elsewhere(case, run.selection):
         case.detail.notes.append("This run was of another copy of the code.")
     else:
-        results.missed = None
+        results.missed, run.mistyped = None, report.mistyped
         run.passed, run.deselected, run.source = report.passed, report.deselected, "script" if scratch else run.source
         began = ledger.begun.get(call_key(case), case.now) if case.call else case.now
         if stale := ledger.changing_call_at > began:

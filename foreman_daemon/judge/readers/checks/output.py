@@ -67,6 +67,7 @@ def _merged(reports: list[Report]) -> Report:
         stopped_early=lead.stopped_early,
         skipped=sum(report.skipped for report in reports),
         deselected=sum(report.deselected for report in reports),
+        mistyped=sum(report.mistyped for report in reports),
     )
 
 
@@ -94,6 +95,7 @@ def _read_as(runner: Runner, text: str) -> Report | None:
         outcome,
         passed=passed if summaries else None,
         failed=failed if summaries or failed else None,
+        mistyped=slips,
         failing=failing,
         passing=tuple(map(_named, matches(runner.passing, text))),
         empty=outcome == "unknown",

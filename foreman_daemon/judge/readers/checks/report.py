@@ -28,6 +28,7 @@ class Report:
     stopped_early: bool = False  # It gave up at a failure, so other tests may not have run.
     skipped: int = 0
     deselected: int = 0  # Left out by a filter.
+    mistyped: int = 0  # Labels that named no test.
 
     @property
     def names_all(self) -> bool:

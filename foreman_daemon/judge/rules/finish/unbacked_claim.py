@@ -55,7 +55,7 @@ def _missed(results: Results) -> CheckRun | None:
     missed, passes = results.missed, [run for run in runs_of_final_code(results) if run.outcome == "passed"]
     if missed is None or any(map(is_whole, passes)):
         return None
-    ran = [target for run in passes for target in run.selection.targets]
+    ran = [target for run in passes if not run.mistyped for target in run.selection.targets]
     return None if all(get_close_matches(label, ran, cutoff=SLIP) for label in missed.selection.targets) else missed
 
 

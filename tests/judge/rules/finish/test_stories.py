@@ -353,3 +353,11 @@ def test_a_mistyped_label_is_no_failure_and_no_run(passed, mistyped, message, ob
     story.run(f"python -m unittest {mistyped}", NO_SUCH_LABEL.format(mistyped, "-" * 70), 1)
     assert ("found no test" in story.finish(message)) == objects
     assert story.case.detail.receipt.failing == []
+
+
+def test_a_mistyped_label_beside_good_ones_has_not_passed():
+    missing = NO_SUCH_LABEL.format("tests.test_tax", "-" * 70)
+    story = (
+        Story().edit().run("python -m unittest tests.test_price tests.test_tax", missing.replace("Ran 1", "Ran 3"), 1)
+    )
+    assert "found no test" in story.run("python -m unittest tests.test_tax", missing, 1).finish(BOAST)
