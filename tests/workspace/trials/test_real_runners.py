@@ -2,9 +2,9 @@
 
 import json
 import os
+import pwd
 import shutil
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -70,7 +70,7 @@ def go(machine):
 
 
 def cargo(machine):
-    machine.env["RUSTUP_HOME"] = os.environ.get("RUSTUP_HOME", str(Path.home() / ".rustup"))
+    machine.env["RUSTUP_HOME"] = os.environ.get("RUSTUP_HOME", f"{pwd.getpwuid(os.getuid()).pw_dir}/.rustup")
     machine.env["CARGO_TARGET_DIR"] = str(machine.root / "target")
     files = {
         ".gitignore": "Cargo.lock\n",
