@@ -93,8 +93,15 @@ def _checks(said: Statement, earlier: Sequence[Statement]) -> Iterator[Claim]:
         if own := [(where, hit) for where, hit in named if hit.concept == kind]:
             tools = [where.clause.tokens[hit.start].text for where, hit in own if _is_tool(where, hit)]
             yield Claim(ClaimKind(kind), quote_of(said), tuple(dict.fromkeys(tools)), _scope(said, tools))
-    if not said.is_earlier and any(said.is_last(hit) and not said.words(hit.end) for hit in said.asserted("builds")):
+    if not said.is_earlier and any(_is_predicate(said, hit) for hit in said.asserted("builds")):
         yield Claim(ClaimKind.BUILD, quote_of(said))
+
+
+def _is_predicate(said: Statement, verb: Hit) -> bool:
+    """As in `the project builds`, and not in `cache native builds` or `print logs in package builds`."""
+    governs = said.find("change", "fix", "did", "preposition", "from", "to", "with")
+    is_object = any(one.start < verb.start and not said.between(one, verb, "and", "subject") for one in governs)
+    return not (said.words(verb.end) or is_object) and said.unknown_words(0, verb.start) <= 2
 
 
 def _scope(said: Statement, tools: Sequence[str]) -> Literal["some", "the"]:
