@@ -41,9 +41,9 @@ demo-crew: $(VENV) $(NODE_MODULES)
 bench: $(VENV) $(NODE_MODULES)
 	$(WITH_NODE) $(BIN)/python -m bench $(ONLY)
 
-soak: $(VENV)
-	SOAK=1 $(BIN)/pytest -q -n auto -m hypothesis
-	SOAK=1 $(BIN)/pytest -q tests/faults
+soak: $(VENV) $(NODE_MODULES)
+	SOAK=1 $(WITH_NODE) $(BIN)/pytest -q -n auto -m hypothesis
+	SOAK=1 $(WITH_NODE) $(BIN)/pytest -q tests/faults
 
 docs: $(VENV)
 	$(BIN)/python -m scripts.rules_page > docs/rules.md
