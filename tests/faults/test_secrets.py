@@ -5,6 +5,8 @@ import uuid
 from pathlib import Path
 from urllib.parse import quote
 
+import pytest
+
 from tests.crew.site import Site, answer
 from tests.support.agent import PASSING, Agent
 from tests.support.machine import Machine
@@ -77,6 +79,7 @@ def crew_work(site):
     site.must("POST", "/late/cancel")
 
 
+@pytest.mark.slow
 def test_no_secret_reaches_the_database_or_the_log():
     with Machine() as machine, ScriptedModel() as model:
         site = Site(machine, model)  # The daemon starts without the variable.
