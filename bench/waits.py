@@ -1,12 +1,13 @@
 """What a person waits for, in starts of bare Python, and a digest of a full database."""
 
 import json
+import shutil
 import sys
 from functools import partial
 from pathlib import Path
 
 from bench.timing import Figures, against, interleaved, ratio, spread, timed
-from bench.workload import PROMPT, SOURCE, finish, prompt, tool_events
+from bench.workload import PROMPT, SOURCE, finish, prompt
 from foreman_daemon.core.receipt import ChangedFile, Receipt
 from foreman_daemon.hosts.wiring.base import shim_command
 from tests.cli.seeding import History
@@ -28,20 +29,23 @@ def _starts() -> Figures:
                 api.hook(event)
         python = partial(machine.out, sys.executable, "-c", "pass")
         times = interleaved({"python": python, "status": partial(machine.out, "foremand", "status")}, ROUNDS)
-        events, first, beside = tool_events("first", repo), [], []
-        for _ in range(ROUNDS):
-            machine.out("foremand", "stop")
-            beside += [timed(python) for _ in range(3)]
-            hook = partial(machine.out, *shim_command(), "hook", "--client", "pi", stdin=json.dumps(next(events)))
-            first.append(timed(hook))
-            next(events)  # Its result, so that each first hook is a call.
-    return [
-        ("python -c pass", spread(times["python"])),
-        ("foremand status, with a daemon running", spread(times["status"])),
-        ("  in starts of bare Python", against(ratio(times["status"], times["python"]), most=10)),
-        ("the day's first hook", spread(first)),
-        ("  in starts of bare Python", against(ratio(first, beside), most=40)),
-    ]
+        figures = [
+            ("python -c pass", spread(times["python"])),
+            ("foremand status, with a daemon running", spread(times["status"])),
+            ("  in starts of bare Python", against(ratio(times["status"], times["python"]), most=10)),
+        ]
+        event = json.dumps(prompt("first", repo))  # A day begins with a prompt, which costs more than a call.
+        hook = partial(machine.out, *shim_command(), "hook", "--client", "pi", stdin=event)
+        for name, is_new in (("the day's first hook", False), ("the first hook ever", True)):
+            first, beside = [], []
+            for _ in range(ROUNDS):
+                machine.out("foremand", "stop")
+                if is_new:
+                    shutil.rmtree(machine.data)
+                beside += [timed(python) for _ in range(3)]
+                first.append(timed(hook))
+            figures += [(name, spread(first)), ("  in starts of bare Python", against(ratio(first, beside), most=40))]
+    return figures
 
 
 def _seed(machine: Machine, repos: list[Path]) -> None:

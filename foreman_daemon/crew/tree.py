@@ -61,7 +61,7 @@ class AgentTree:
                     store.put(_TABLES[type(record)], self.key, record.id, now, each.get("status") == "running", text)
                     for record, each, text in zip(records, fields, texts, strict=True)
                 ]
-                statements += [store.drop(_TABLES[type(record)], self.key, [record.id]) for record in dropped]
+                statements += [store.drop(_TABLES[type(record)], self.key, record.id) for record in dropped]
                 await self._database.commit(statements)
         finally:
             self.announce()

@@ -51,9 +51,9 @@ def boot(layout: Layout, lock: int, listener: int, foreground: bool) -> int:
 
 @contextlib.contextmanager
 def _database_made_meanwhile(path: Path) -> Iterator[None]:
-    """A first start runs the migrations on another core, and alembic's memory goes with that process.
+    """A first start makes the database on another core, so that the hook need not wait for SQLAlchemy's import.
 
-    If they fail there, the daemon meets the same fault when it prepares the database, and reports it.
+    If that fails there, the daemon meets the same fault when it prepares the database, and reports it.
     """
     child = None if path.exists() else os.fork()
     if child == 0:

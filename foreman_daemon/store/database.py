@@ -1,4 +1,4 @@
-"""The connections to SQLite. SQLAlchemy writes the SQL; a whole transaction takes one trip to aiosqlite's thread."""
+"""The connections to SQLite. A whole transaction takes one trip to aiosqlite's thread."""
 
 import asyncio
 import json
@@ -9,8 +9,6 @@ from typing import Any, NamedTuple, Self, TypeVar
 
 import aiosqlite
 from pydantic import BaseModel
-from sqlalchemy import ClauseElement
-from sqlalchemy.dialects import sqlite
 
 from foreman_daemon.core.errors import Unavailable
 from foreman_daemon.core.text import storable
@@ -19,7 +17,6 @@ T = TypeVar("T")
 Row = sqlite3.Row
 
 BUSY_SECONDS = 3  # Well inside every host's timeout for a hook.
-_DIALECT = sqlite.dialect(paramstyle="named")
 
 
 class Query(NamedTuple):
@@ -30,21 +27,16 @@ class Query(NamedTuple):
 _Commit = tuple[list[Query], asyncio.Future[None]]
 
 
-class Prepared:
-    """A statement compiled once. Call it with the values of its `bindparam`s or, for a bare insert, of its columns."""
+class Statement(NamedTuple):
+    """SQL that never changes. Call it with the values of its `:names`.
 
-    def __init__(self, statement: ClauseElement) -> None:
-        compiled = statement.compile(dialect=_DIALECT)
-        self._sql, self._fixed = str(compiled), dict(compiled.params or {})
+    It is text because SQLAlchemy's import would add a third to the day's first hook. A test holds each to the schema.
+    """
+
+    sql: str
 
     def __call__(self, **values: Any) -> Query:
-        return Query(self._sql, self._fixed | values)
-
-
-def query(statement: ClauseElement) -> Query:
-    """Compile a statement that holds its own values. It costs about 0.3 ms, so a hook uses `Prepared`."""
-    compiled = statement.compile(dialect=_DIALECT, compile_kwargs={"render_postcompile": True})
-    return Query(str(compiled), compiled.params or {})
+        return Query(self.sql, values)
 
 
 class Transaction:

@@ -2,25 +2,24 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, column, insert, select, table
-
 from foreman_daemon.core.events import SessionKey
 from foreman_daemon.core.record import Detail
-from foreman_daemon.store.database import Database, Prepared, query
-from foreman_daemon.store.tables import decisions, replays, sessions
+from foreman_daemon.store.database import Database, Statement
 
-ADD_DECISION = Prepared(insert(decisions))
-ADD_REPLAY = Prepared(insert(replays).prefix_with("OR REPLACE"))
-_REPLAY = Prepared(
-    select(replays.c.digest, replays.c.answer).where(
-        replays.c.session == bindparam("row"), replays.c.identity == bindparam("identity")
-    )
-)
-_DECISION = Prepared(
-    select(sessions.c.client, sessions.c.session_id, decisions.c.summary, decisions.c.detail)
-    .join_from(decisions, sessions)
-    .where(decisions.c.id == bindparam("id"))
-)
+ADD_DECISION = Statement("""
+    INSERT INTO decisions (id, session, at, step, kind, tool, summary, action, rule, reason, detail)
+    VALUES (:id, :session, :at, :step, :kind, :tool, :summary, :action, :rule, :reason, :detail)
+""")
+ADD_REPLAY = Statement("""
+    INSERT OR REPLACE INTO replays (session, identity, digest, answer, decision)
+    VALUES (:session, :identity, :digest, :answer, :decision)
+""")
+_REPLAY = Statement("SELECT digest, answer FROM replays WHERE session = :row AND identity = :identity")
+_DECISION = Statement("""
+    SELECT client, session_id, summary, detail FROM decisions JOIN sessions ON sessions.id = decisions.session
+    WHERE decisions.id = :id
+""")
+_LAST_ID = Statement("SELECT seq FROM sqlite_sequence WHERE name = 'decisions'")
 
 
 class Replay(NamedTuple):
@@ -47,6 +46,5 @@ async def find_decision(database: Database, decision_id: int) -> Decided | None:
 
 async def last_decision_id(database: Database) -> int:
     """The highest id ever given, even if its row has been freed."""
-    counters = table("sqlite_sequence", column("name"), column("seq"))
-    rows = await database.rows(query(select(counters.c.seq).where(counters.c.name == decisions.name)))
+    rows = await database.rows(_LAST_ID())
     return int(rows[0][0]) if rows else 0

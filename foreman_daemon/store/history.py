@@ -1,22 +1,32 @@
 """The queries behind `digest`: what recent sessions were asked, how each job ended, and every objection."""
 
 import asyncio
+import json
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
 from pydantic import BaseModel
-from sqlalchemy import case, func, select
 
 from foreman_daemon.core.clock import steady_time
 from foreman_daemon.core.record import Detail
-from foreman_daemon.store.database import Database, Row, query
-from foreman_daemon.store.tables import decisions, session_parts, sessions
+from foreman_daemon.store.database import Database, Row, Statement
 
 Part = TypeVar("Part", bound=BaseModel)
-_TURNING_POINTS = ("prompt", "finish", "interrupt")
-_UNREAD = ("$.consultations", "$.readings", "$.output", "$.notes")
+_RECENT = "FROM sessions WHERE seen_at >= :since AND expires_at > :now"
+_SESSIONS = Statement(f"SELECT * {_RECENT}")
+_MILESTONES = Statement(f"""
+    SELECT id, at, kind, summary, action, session, json_remove(
+        detail, '$.consultations', '$.readings', '$.output', '$.notes',
+        CASE WHEN json_extract(detail, '$.receipt.marks') IS NULL THEN '$.diff' ELSE '$.output' END
+    )
+    FROM decisions
+    WHERE session IN (SELECT id {_RECENT}) AND (kind IN ('prompt', 'finish', 'interrupt') OR rule != '')
+""")
+_PARTS = Statement(
+    "SELECT session, state FROM session_parts WHERE session IN (SELECT value FROM json_each(:rows)) AND name = :name"
+)
 
 
 class Milestone(NamedTuple):
@@ -44,17 +54,9 @@ class SessionHistory:
 
 async def histories(database: Database, since: float) -> list[SessionHistory]:
     """Of each session that has been seen since then, from its beginning, because a job may have begun before."""
-    recent = sessions.c.seen_at >= since, sessions.c.expires_at > steady_time()
-    diff = case((func.json_extract(decisions.c.detail, "$.receipt.marks").is_(None), "$.diff"), else_=_UNREAD[0])
-    chosen = select(
-        *decisions.c["id", "at", "kind", "summary", "action", "session"],
-        func.json_remove(decisions.c.detail, *_UNREAD, diff).label("detail"),
-    ).where(
-        decisions.c.session.in_(select(sessions.c.id).where(*recent)),
-        decisions.c.kind.in_(_TURNING_POINTS) | (decisions.c.rule != ""),
-    )
-    rows = await database.browse(query(chosen))
-    return await asyncio.to_thread(_joined, await database.browse(query(select(sessions).where(*recent))), rows)
+    recent = {"since": since, "now": steady_time()}
+    rows = await database.browse(_MILESTONES(**recent))
+    return await asyncio.to_thread(_joined, await database.browse(_SESSIONS(**recent)), rows)
 
 
 def _joined(session_rows: list[Row], rows: list[Row]) -> list[SessionHistory]:
@@ -81,9 +83,5 @@ async def parts_of(database: Database, session_rows: Collection[int], name: str,
     """One part of the present state of each of those sessions."""
     if not session_rows:
         return {}
-    wanted = func.json_each(str(list(session_rows))).table_valued("value")  # There may be more than SQLite binds.
-    chosen = select(*session_parts.c["session", "state"]).where(
-        session_parts.c.session.in_(select(wanted.c.value)), session_parts.c.name == name
-    )
-    rows = await database.browse(query(chosen))
+    rows = await database.browse(_PARTS(rows=json.dumps(list(session_rows)), name=name))
     return await asyncio.to_thread(lambda: {row: model.model_validate_json(state) for row, state in rows})

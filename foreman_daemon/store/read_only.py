@@ -4,13 +4,9 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from sqlalchemy.dialects import sqlite
-from sqlalchemy.schema import CreateTable
-
 from foreman_daemon.core.errors import Unavailable
 from foreman_daemon.store.database import BUSY_SECONDS, Database
-from foreman_daemon.store.schema import REVISIONS
-from foreman_daemon.store.tables import metadata
+from foreman_daemon.store.schema import REVISIONS, create
 
 
 def read_only(path: Path) -> Database:
@@ -35,8 +31,7 @@ def empty(path: Path) -> Database:
     def connect(_: Path) -> sqlite3.Connection:
         connection = sqlite3.connect(":memory:", isolation_level=None)
         connection.row_factory = sqlite3.Row
-        for table in metadata.tables.values():
-            connection.execute(str(CreateTable(table).compile(dialect=sqlite.dialect())))
+        create(connection)
         return connection
 
     return Database(path, connect)

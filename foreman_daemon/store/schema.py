@@ -7,9 +7,6 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from sqlalchemy import create_engine
-from sqlalchemy.exc import DBAPIError
-
 from foreman_daemon.core.errors import Unavailable
 from foreman_daemon.core.shipped import shipped
 from foreman_daemon.store.database import BUSY_SECONDS
@@ -36,17 +33,18 @@ def prepare(path: Path) -> None:
                 raise
             set_aside(path)
             revision = None
-        if revision is not None and revision not in REVISIONS:
+        if revision is None:
+            with closing(_open(path)) as connection:
+                create(connection)
+        elif revision not in REVISIONS:
             raise Unavailable(
                 f"{path} was written by a newer release (schema {revision}) than foreman-daemon {VERSION}, and is "
                 "left as it is: upgrade foreman-daemon, or set FOREMAN_DATA_DIR to another folder"
             )
-        if revision != REVISIONS[-1]:
+        elif revision != REVISIONS[-1]:
             _migrate(path, revision)
     except sqlite3.Error as error:
         raise Unavailable(f"cannot use {path}: {error}") from error
-    except DBAPIError as error:
-        raise Unavailable(f"cannot migrate {path}, which is left as it was: {error.orig}") from error
 
 
 def _revision(path: Path) -> str | None:
@@ -74,22 +72,48 @@ def damaged_copies(path: Path) -> list[Path]:
     )
 
 
-def _migrate(path: Path, revision: str | None) -> None:
+def create(connection: sqlite3.Connection) -> None:
+    """Give an empty database what the migrations would, without alembic, which a first hook would have to wait for."""
+    from sqlalchemy.dialects import sqlite
+    from sqlalchemy.schema import CreateIndex, CreateTable
+
+    from foreman_daemon.store.tables import metadata
+
+    connection.execute("BEGIN IMMEDIATE")
+    with connection:
+        for table in metadata.tables.values():
+            connection.execute(str(CreateTable(table).compile(dialect=sqlite.dialect())))
+            for index in sorted(table.indexes, key=str):
+                connection.execute(str(CreateIndex(index).compile(dialect=sqlite.dialect())))
+        connection.execute("CREATE TABLE IF NOT EXISTS alembic_version (version_num VARCHAR(32) NOT NULL PRIMARY KEY)")
+        connection.execute("INSERT INTO alembic_version VALUES (?)", REVISIONS[-1:])
+
+
+def _migrate(path: Path, revision: str) -> None:
     from alembic import command
     from alembic.config import Config
+    from sqlalchemy import create_engine
+    from sqlalchemy.exc import DBAPIError
 
-    with closing(sqlite3.connect(_private(path), timeout=BUSY_SECONDS, isolation_level=None)) as connection:
-        connection.execute("PRAGMA journal_mode = WAL")
-        if revision:
-            with closing(sqlite3.connect(_private(Path(f"{path}.before-{REVISIONS[-1]}")))) as backup:
-                connection.backup(backup)
-        # Foreign keys are off, as SQLite has them by default: with them on, rebuilding a table deletes its children.
-        with create_engine("sqlite://", creator=lambda: connection).begin() as transaction:
-            transaction.exec_driver_sql("BEGIN IMMEDIATE")  # The driver begins none for DDL.
-            config = Config(attributes={"connection": transaction})
-            config.set_main_option("script_location", str(shipped("migrations")).replace("%", "%%"))
-            command.upgrade(config, "head")
+    with closing(_open(path)) as connection:
+        with closing(sqlite3.connect(_private(Path(f"{path}.before-{REVISIONS[-1]}")))) as backup:
+            connection.backup(backup)
+        try:
+            # Foreign keys are off, as SQLite has them by default: otherwise rebuilding a table deletes its children.
+            with create_engine("sqlite://", creator=lambda: connection).begin() as transaction:
+                transaction.exec_driver_sql("BEGIN IMMEDIATE")  # The driver begins none for DDL.
+                config = Config(attributes={"connection": transaction})
+                config.set_main_option("script_location", str(shipped("migrations")).replace("%", "%%"))
+                command.upgrade(config, "head")
+        except DBAPIError as error:
+            raise Unavailable(f"cannot migrate {path}, which is left as it was: {error.orig}") from error
     log.info("migrated %s from schema %s to %s", path, revision, REVISIONS[-1])
+
+
+def _open(path: Path) -> sqlite3.Connection:
+    connection = sqlite3.connect(_private(path), timeout=BUSY_SECONDS, isolation_level=None)
+    connection.execute("PRAGMA journal_mode = WAL")
+    return connection
 
 
 def _private(path: Path) -> Path:

@@ -5,13 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pydantic import BaseModel
-from sqlalchemy import bindparam, delete, select, update
-from sqlalchemy.dialects.sqlite import insert
 
 from foreman_daemon.core.events import SessionKey
 from foreman_daemon.core.session import Session
-from foreman_daemon.store.database import Database, Prepared, Query, Row, Transaction, json_of
-from foreman_daemon.store.tables import session_parts, sessions
+from foreman_daemon.store.database import Database, Query, Row, Statement, Transaction, json_of
 
 PARTS = {
     name: part.annotation
@@ -20,19 +17,27 @@ PARTS = {
 }
 _MOVING = ("cwd", "root", "seen_at", "expires_at", "ended", "step")
 
-_KEYED = (sessions.c.client == bindparam("client")) & (sessions.c.session_id == bindparam("session_id"))
-_FIND = Prepared(select(sessions).where(_KEYED))
-_DROP = Prepared(delete(sessions).where(_KEYED))
-_ADD = Prepared(insert(sessions))
-_MOVE = Prepared(update(sessions).where(sessions.c.id == bindparam("row")).values({n: bindparam(n) for n in _MOVING}))
-_PARTS = Prepared(select(session_parts).where(session_parts.c.session == bindparam("row")))
-_CHILDREN = Prepared(
-    select(sessions)
-    .where(sessions.c.seen_at >= bindparam("since"), sessions.c.parent_client.is_not(None))
-    .order_by(sessions.c.seen_at)
-)
-_PUT = insert(session_parts)
-_PUT_PART = Prepared(_PUT.on_conflict_do_update(["session", "name"], set_={"state": _PUT.excluded.state}))
+_FIND = Statement("SELECT * FROM sessions WHERE client = :client AND session_id = :session_id")
+_DROP = Statement("DELETE FROM sessions WHERE client = :client AND session_id = :session_id")
+_ADD = Statement("""
+    INSERT INTO sessions
+        (client, session_id, cwd, root, parent_client, parent_session_id, started_at, seen_at, expires_at, ended, step)
+    VALUES (
+        :client, :session_id, :cwd, :root, :parent_client, :parent_session_id,
+        :started_at, :seen_at, :expires_at, :ended, :step
+    )
+""")
+_MOVE = Statement("""
+    UPDATE sessions
+    SET cwd = :cwd, root = :root, seen_at = :seen_at, expires_at = :expires_at, ended = :ended, step = :step
+    WHERE id = :row
+""")
+_CHILDREN = Statement("SELECT * FROM sessions WHERE seen_at >= :since AND parent_client IS NOT NULL ORDER BY seen_at")
+_PARTS = Statement("SELECT name, state FROM session_parts WHERE session = :row")
+_PUT_PART = Statement("""
+    INSERT INTO session_parts (session, name, state) VALUES (:session, :name, :state)
+    ON CONFLICT (session, name) DO UPDATE SET state = excluded.state
+""")
 
 
 @dataclass

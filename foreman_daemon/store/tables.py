@@ -1,11 +1,11 @@
-"""The tables of sessions, decisions and replay records. A change here needs a revision in migrations/."""
+"""Every table. A change here needs a revision in migrations/."""
 
 from sqlalchemy import Boolean, Column, Float, ForeignKey, Index, Integer, LargeBinary, MetaData, Table, Text, text
 
 metadata = MetaData()
 
 
-def session_column(primary_key: bool = False) -> Column[int]:
+def _session_column(primary_key: bool = False) -> Column[int]:
     """Ties a row to its session, so that it is freed when the session expires."""
     owner = ForeignKey("sessions.id", ondelete="CASCADE")
     return Column("session", Integer, owner, nullable=False, primary_key=primary_key)
@@ -35,7 +35,7 @@ sessions = Table(
 session_parts = Table(
     "session_parts",
     metadata,
-    session_column(primary_key=True),
+    _session_column(primary_key=True),
     Column("name", Text, primary_key=True),
     Column("state", Text, nullable=False),
 )
@@ -45,7 +45,7 @@ decisions = Table(
     "decisions",
     metadata,
     Column("id", Integer, primary_key=True),
-    session_column(),
+    _session_column(),
     Column("at", Float, nullable=False),
     Column("step", Integer, nullable=False),
     Column("kind", Text, nullable=False),  # The `kind` of the event.
@@ -66,10 +66,90 @@ decisions = Table(
 replays = Table(
     "replays",
     metadata,
-    session_column(primary_key=True),
+    _session_column(primary_key=True),
     Column("identity", Text, primary_key=True),
     Column("digest", Text, nullable=False),
     Column("answer", LargeBinary, nullable=False),
     Column("decision", Integer, nullable=False),
     sqlite_with_rowid=False,
 )
+
+# A stretch in which calls of the session ran. Those of one session and reign do not overlap.
+spans = Table(
+    "spans",
+    metadata,
+    _session_column(primary_key=True),
+    Column("reign", Integer, primary_key=True),
+    Column("began", Float, primary_key=True),
+    Column("ended", Float, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+# A version of a file that a call named and wrote. It is known by its inode, so a rename keeps it.
+claims = Table(
+    "claims",
+    metadata,
+    _session_column(primary_key=True),
+    Column("modified", Float, primary_key=True),
+    Column("inode", Integer, primary_key=True),
+    Index("claims_by_version", "modified", "inode"),
+    sqlite_with_rowid=False,
+)
+
+earlier_versions = Table(
+    "earlier_versions",
+    metadata,
+    _session_column(primary_key=True),
+    Column("path", LargeBinary, primary_key=True),  # A file's name need not be UTF-8.
+    Column("modified", Float, primary_key=True),
+    Column("changed", Float, nullable=False),
+    Column("inode", Integer, nullable=False),
+    Column("standing", Integer, nullable=False),
+    Column("head", Text, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+work_spending = Table(
+    "work_spending",
+    metadata,
+    _session_column(primary_key=True),
+    Column("work", Integer, primary_key=True),
+    Column("requests", Integer, nullable=False),
+    Column("tokens", Integer, nullable=False),
+)
+
+day_spending = Table(
+    "day_spending",
+    metadata,
+    Column("day", Text, primary_key=True),  # The daemon's local date.
+    Column("requests", Integer, nullable=False),
+    Column("tokens", Integer, nullable=False),
+)
+
+# A row for each endpoint whose last request failed.
+outages = Table(
+    "outages",
+    metadata,
+    Column("endpoint", Text, primary_key=True),
+    Column("error", Text, nullable=False),
+    Column("at", Float, nullable=False),
+)
+
+
+def _crew_table(name: str) -> Table:
+    """Each row belongs to the session at the top of its tree, and holds one record as JSON."""
+    return Table(
+        name,
+        metadata,
+        Column("number", Integer, primary_key=True),  # The order of creation.
+        Column("client", Text, nullable=False),
+        Column("session_id", Text, nullable=False),
+        Column("id", Text, nullable=False),
+        Column("updated_at", Float, nullable=False),
+        Column("running", Boolean, nullable=False),
+        Column("record", Text, nullable=False),
+        Index(f"{name}_by_key", "session_id", "client", "id", unique=True),
+    )
+
+
+crew_agents, crew_turns, crew_mail = map(_crew_table, ("crew_agents", "crew_turns", "crew_mail"))

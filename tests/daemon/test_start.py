@@ -22,7 +22,7 @@ async def main():
 asyncio.run(main())
 print(*{name.partition(".")[0] for name in sys.modules} - sys.stdlib_module_names)
 """
-LATER = "fastapi anyio alembic httpx jsonschema jinja2 yaml rich typer ast_grep_py regex tenacity truststore"
+LATER = "fastapi anyio sqlalchemy alembic httpx jsonschema jinja2 yaml rich typer ast_grep_py regex tenacity truststore"
 
 
 def test_the_first_hook_loads_no_library_that_it_does_not_use(machine, empty_database):

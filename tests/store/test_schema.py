@@ -1,10 +1,14 @@
 import importlib
 import pkgutil
+import re
 import sqlite3
+from collections import defaultdict
 from contextlib import closing
 
 import pytest
+from alembic import command
 from alembic.autogenerate import compare_metadata
+from alembic.config import Config
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import create_engine
@@ -14,8 +18,8 @@ from foreman_daemon.core.errors import Unavailable
 from foreman_daemon.core.events import SessionKey
 from foreman_daemon.core.session import Session
 from foreman_daemon.core.shipped import shipped
-from foreman_daemon.store import decisions, schema, sessions
-from foreman_daemon.store.database import Database
+from foreman_daemon.store import crew, decisions, schema, sessions
+from foreman_daemon.store.database import Database, Statement
 from foreman_daemon.store.retention import free_old_rows
 from foreman_daemon.store.tables import metadata
 
@@ -30,14 +34,36 @@ def test_the_list_of_revisions_is_that_of_the_migrations():
     assert tuple(script.revision for script in scripts)[::-1] == schema.REVISIONS
 
 
-def test_the_migrations_build_the_tables_that_the_code_uses(tmp_path):
-    for module in pkgutil.walk_packages(store.__path__, f"{store.__name__}."):
-        importlib.import_module(module.name)
-    path = tmp_path / "100% odd?.db"
-    schema.prepare(path)
-    with closing(sqlite3.connect(path)) as raw, create_engine("sqlite://", creator=lambda: raw).connect() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
-    assert rows(path, "PRAGMA journal_mode") == [("wal",)]
+def shape(path):
+    """Each table and index, with the words of its definition in any order, and each table's columns in theirs."""
+    made = rows(path, "SELECT name, sql FROM sqlite_master WHERE sql NOT NULL AND name != 'alembic_version'")
+    words = {name: sorted(re.findall(r"\w+", sql)) for name, sql in made}
+    columns = {name: rows(path, f"PRAGMA table_info({name})") for name in [*words, "alembic_version"]}
+    return words, columns, rows(path, "SELECT * FROM alembic_version")
+
+
+def test_a_new_database_is_what_the_migrations_build(tmp_path):
+    new, migrated = tmp_path / "100% odd?.db", tmp_path / "migrated.db"
+    schema.prepare(new)
+    with closing(sqlite3.connect(migrated)) as raw, create_engine("sqlite://", creator=lambda: raw).begin() as begun:
+        config = Config(attributes={"connection": begun})
+        config.set_main_option("script_location", str(shipped("migrations")))
+        command.upgrade(config, "head")
+        assert compare_metadata(MigrationContext.configure(begun), metadata) == []
+    assert shape(new) == shape(migrated)
+    assert rows(new, "PRAGMA journal_mode") == [("wal",)]
+
+
+def test_every_statement_fits_the_schema(empty_database):
+    modules = [
+        importlib.import_module(each.name) for each in pkgutil.iter_modules(store.__path__, f"{store.__name__}.")
+    ]
+    holders = [*modules, crew.agents, crew.turns, crew.mail]
+    statements = {each for holder in holders for each in vars(holder).values() if isinstance(each, Statement)}
+    assert len(statements) > 50
+    with closing(sqlite3.connect(empty_database)) as connection:
+        for statement in statements:
+            assert connection.execute(f"EXPLAIN {statement.sql}", defaultdict(int)).fetchall()
 
 
 def test_an_older_database_is_backed_up_and_a_failed_migration_changes_nothing(tmp_path):
