@@ -6,13 +6,13 @@ import time
 from collections.abc import Callable
 
 from bench.scale import stepper
-from bench.timing import Figures, against, interleaved, ratio, spread, timed
+from bench.timing import Figures, against, interleaved, paired_ratio, ratio, spread, timed
 from tests.crew.site import Site, answer
 from tests.support.machine import Machine
 from tests.support.model import Call, Request, ScriptedModel, bash, call
 from tests.support.pi import Pi
 
-ROUNDS = 15
+ROUNDS = 40
 STEPS = [call("read", path="shop/price.py"), bash("git status --short"), bash("grep -rn total shop")]
 REPLY_SECONDS = 1  # A quick model's time for one reply.
 HOOK_ROUNDS, HOOK_SECONDS = 3, 4
@@ -47,12 +47,14 @@ def _jobs(site: Site) -> Figures:
             ),
             "a job": scripted(pause, answer(), lambda: site.jobs(task="Look.")[0]["success"]),
             "foremand run": scripted(pause, answer(), lambda: site.run("Look.").returncode == 0),
+            "with an option": scripted(pause, answer(), lambda: site.run("--json", "Look.").returncode == 0),
         }
-        base, job, command = interleaved(contenders, rounds).values()
+        base, job, command, parsed = interleaved(contenders, rounds).values()
         figures += [
             (f"bare pi, {len(STEPS)} tool calls, {model}", f"median {statistics.median(base):.0f} ms (n={rounds})"),
-            ("  the same as a job", against(ratio(job, base), most=1.2)),
-            ("  the same through `foremand run`", against(ratio(command, base), most=1.2)),
+            ("  the same as a job", against(paired_ratio(job, base), most=1.2)),
+            ("  the same through `foremand run`", against(paired_ratio(command, base), most=1.2)),
+            ("  the same through `foremand run --json`", against(paired_ratio(parsed, base), most=1.2)),
         ]
     return figures
 

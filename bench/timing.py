@@ -33,6 +33,11 @@ def ratio(times: Sequence[float], base: Sequence[float]) -> float:
     return statistics.median(times) / statistics.median(base)
 
 
+def paired_ratio(times: Sequence[float], base: Sequence[float]) -> float:
+    """For rounds so long that the machine's speed changes between them: each is set against its own round's base."""
+    return statistics.median(each / other for each, other in zip(times, base, strict=True))
+
+
 def against(value: float, most: float | None = None, least: float | None = None, unit: str = "x") -> str:
     """A figure beside its target."""
     holds = (most is None or value <= most) and (least is None or value >= least)

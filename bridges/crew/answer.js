@@ -5,6 +5,7 @@ import { Writable } from "node:stream";
 import { Paused } from "../lib/daemon.js";
 import { causeOf, plain, textOf } from "../lib/text.js";
 import { object, string, toolResult } from "./client.js";
+import { crewSocket } from "./socket.js";
 
 /**
  * @import * as Pi from "@earendil-works/pi-coding-agent"
@@ -45,7 +46,7 @@ export function offerAnswerTools(pi, crew, offer) {
 }
 
 /**
- * While the supervisor is paused there is no daemon to check the schema, and Pi alone holds the answer to it.
+ * The schema of the daemon's own child is checked already. In a pause no daemon checks it, and Pi alone holds to it.
  * @param {Crew} crew
  * @param {Pi.ExtensionContext} ctx
  * @param {string} source
@@ -53,11 +54,11 @@ export function offerAnswerTools(pi, crew, offer) {
  */
 async function readSchema(crew, ctx, source) {
   try {
-    return await crew.ask(ctx, "POST", "/jobs/schema", { body: { source, cwd: ctx.cwd } });
+    if (!crewSocket()) return await crew.ask(ctx, "POST", "/jobs/schema", { body: { source, cwd: ctx.cwd } });
   } catch (error) {
     if (!(error instanceof Paused)) throw error;
-    return JSON.parse((source.trim().startsWith("{") ? source : readFileSync(source, "utf8")).trim());
   }
+  return JSON.parse((source.trim().startsWith("{") ? source : readFileSync(source, "utf8")).trim());
 }
 
 class Answering {

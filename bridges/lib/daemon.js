@@ -1,7 +1,7 @@
 /** HTTP on the daemon's socket. The shim is used only when no daemon answers in the usual place. */
 
 import { randomUUID } from "node:crypto";
-import { request } from "node:http";
+import { createRequire } from "node:module";
 import { TIMEOUT_MS, within } from "./deadline.js";
 import { hasLocalPauses, runShim, usualSocket } from "./shim.js";
 import { objectIn, readAll } from "./text.js";
@@ -11,6 +11,9 @@ import { objectIn, readAll } from "./text.js";
  * @typedef {{signal?: AbortSignal, timeoutMs?: number}} Limits `timeoutMs` may be Infinity.
  * @typedef {{status: number, text: string}} Reply
  */
+
+/** @type {typeof import("node:http")} An `import` would also load its WebSocket client: 30 ms at each start of a host. */
+const { request } = createRequire(import.meta.url)("node:http");
 
 export const PAUSED = "the supervisor is paused, and checks nothing here. `foremand resume` ends the pause";
 const REPLY_MIB = 16;

@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from foreman_daemon.cli import wording
-from foreman_daemon.cli.common import AsJson, DataDir, Json, ask, print_json
+from foreman_daemon.cli.common import Json, ask, print_json
+from foreman_daemon.cli.options import AsJson, DataDir
 from foreman_daemon.cli.records import LARGEST_PAGE, Records
 from foreman_daemon.cli.terminal import one_line
 from foreman_daemon.client.layout import Layout

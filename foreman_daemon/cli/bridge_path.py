@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from foreman_daemon.cli.common import AsJson, print_json
+from foreman_daemon.cli.common import print_json
+from foreman_daemon.cli.options import AsJson
 from foreman_daemon.hosts.bridges import Bridge, bridge_path
 
 app = typer.Typer()

@@ -9,7 +9,8 @@ from typing import Annotated
 
 import typer
 
-from foreman_daemon.cli.common import AsJson, DataDir, print_json
+from foreman_daemon.cli.common import print_json
+from foreman_daemon.cli.options import AsJson, DataDir
 from foreman_daemon.cli.settings import command_line, place_here
 from foreman_daemon.cli.terminal import one_line
 from foreman_daemon.core.errors import ForemanError, Invalid

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from foreman_daemon.cli.common import AsJson, DataDir, print_json
+from foreman_daemon.cli.common import print_json
+from foreman_daemon.cli.options import AsJson, DataDir
 from foreman_daemon.client.layout import Layout
 from foreman_daemon.core.errors import Invalid, NotFound
 

@@ -1,18 +1,12 @@
-"""What every command shares: the data directory, calls to the daemon and JSON output."""
+"""What every command shares: calls to the daemon and JSON output."""
 
 import json
-from typing import Annotated, Any
-
-import typer
+from typing import Any
 
 from foreman_daemon.client.layout import Layout, NoAnswer
 from foreman_daemon.client.wire import complaint, request
 
 Json = dict[str, Any]  # As in core/events.py, which takes as long to import as Python takes to start.
-DataDir = Annotated[
-    str | None, typer.Option("--data-dir", metavar="DIR", help="Default: FOREMAN_DATA_DIR, else ~/.foreman.")
-]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 def ask(layout: Layout, method: str, route: str, body: Any = None, *, start: bool = True, timeout: float = 60) -> Any:

@@ -4,8 +4,9 @@ from typing import Annotated
 
 import typer
 
-from foreman_daemon.cli.common import AsJson, DataDir, print_json
+from foreman_daemon.cli.common import print_json
 from foreman_daemon.cli.filters import read_time
+from foreman_daemon.cli.options import AsJson, DataDir
 from foreman_daemon.cli.records import Records
 from foreman_daemon.client.layout import Layout
 from foreman_daemon.core.errors import Invalid

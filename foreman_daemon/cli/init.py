@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import typer
 
-from foreman_daemon.cli.common import AsJson, DataDir, print_json
+from foreman_daemon.cli.common import print_json
+from foreman_daemon.cli.options import AsJson, DataDir
 from foreman_daemon.cli.settings import RIGHTS, Yes, agreed, command_line, place_here
 from foreman_daemon.cli.terminal import one_line
 from foreman_daemon.client.layout import Layout

@@ -8,7 +8,8 @@ import time
 
 import typer
 
-from foreman_daemon.cli.common import AsJson, DataDir, ask, print_json
+from foreman_daemon.cli.common import ask, print_json
+from foreman_daemon.cli.options import AsJson, DataDir
 from foreman_daemon.client.launch import claim, holder, launch
 from foreman_daemon.client.layout import Layout, NoAnswer
 

@@ -8,7 +8,8 @@ from typing import Annotated
 
 import typer
 
-from foreman_daemon.cli.common import AsJson, DataDir, print_json
+from foreman_daemon.cli.common import print_json
+from foreman_daemon.cli.options import AsJson, DataDir
 from foreman_daemon.cli.terminal import one_line
 from foreman_daemon.client.layout import Layout
 

@@ -9,7 +9,8 @@ from typing import Annotated
 import typer
 
 from foreman_daemon.cli import timeline, wording
-from foreman_daemon.cli.common import AsJson, DataDir, print_json
+from foreman_daemon.cli.common import print_json
+from foreman_daemon.cli.options import AsJson, DataDir
 from foreman_daemon.cli.records import Records
 from foreman_daemon.cli.terminal import one_line, printable
 from foreman_daemon.client.layout import Layout

@@ -20,6 +20,8 @@ from foreman_daemon.crew.toolsets import JACK, MESSAGE, MODIFY, ordinary, tool_n
 from foreman_daemon.crew.tree import claim
 from foreman_daemon.crew.views import job_view, present
 
+PROGRESS_PAUSE_MS = 200  # Changes come in bursts, and an answer to each would hold up the child's own hooks.
+
 
 @dataclass(frozen=True)
 class _Plan:
@@ -117,8 +119,12 @@ async def follow_jobs(dispatcher: Dispatcher, caller: Caller, asked: Progress) -
     def done() -> bool:
         return all(turn.status != "running" for turn in turns)
 
+    timeout_ms = asked.timeout_ms
+    if asked.revision >= 0 and (timeout_ms is None or timeout_ms > PROGRESS_PAUSE_MS):
+        await tree.until(done, PROGRESS_PAUSE_MS)
+        timeout_ms = timeout_ms and timeout_ms - PROGRESS_PAUSE_MS
     # A daemon that is stopping would not take the next call, so this one waits for the end.
-    await tree.until(lambda: done() or (tree.revision != asked.revision and not dispatcher.closed), asked.timeout_ms)
+    await tree.until(lambda: done() or (tree.revision != asked.revision and not dispatcher.closed), timeout_ms)
     results = [job_view(agent, turn, with_answer=done()) for agent, turn in zip(agents, turns, strict=True)]
     progress = {"done": done(), "revision": tree.revision, "results": results}
     if done():

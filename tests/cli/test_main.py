@@ -8,19 +8,20 @@ import pytest
 import typer
 
 from foreman_daemon import cli
-from foreman_daemon.cli.main import COMMANDS
+from foreman_daemon.cli.commands import COMMANDS
 from tests.support.machine import BIN
 
 HEAVY = {"pydantic", "sqlalchemy", "fastapi", "asyncio", "jinja2", "httpx"}
-EVERY_COMMAND = {"cli", "cli.main", "cli.common", "cli.terminal", "core", "core.errors", "version"}
-TO_THE_DAEMON = {"client", "client.layout", "client.wire"}
+EVERY_COMMAND = {"cli", "cli.main", "cli.terminal", "core", "core.errors", "version"}
+TO_THE_DAEMON = {"client", "client.layout", "client.wire", "cli.common"}
+PARSED = "cli.commands cli.options"
 
 
 def test_the_table_names_every_command_of_every_module():
     found = {}
     for module in pkgutil.iter_modules(cli.__path__):
         app = getattr(import_module(f"{cli.__name__}.{module.name}"), "app", None)
-        if app and module.name != "main":
+        if app and module.name != "commands":
             found |= dict.fromkeys(typer.main.get_group(app).commands, module.name)
     assert found == COMMANDS
 
@@ -34,11 +35,11 @@ def test_help_lists_them_and_a_slip_gets_a_suggestion(shared):
 @pytest.mark.parametrize(
     ("command", "own"),
     [
-        ("--version", ""),
-        ("run --agent nobody Look.", "cli.run client.pauses"),
+        ("run Look.", "cli.job client.pauses"),
+        ("run --agent nobody Look.", f"{PARSED} cli.run cli.job client.pauses"),
         (
             "status",
-            "cli.status cli.records cli.wording cli.screens cli.screens.console cli.screens.status "
+            f"{PARSED} cli.status cli.records cli.wording cli.screens cli.screens.console cli.screens.status "
             "client.launch client.pauses",
         ),
     ],

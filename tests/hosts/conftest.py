@@ -4,7 +4,7 @@ import shutil
 import pytest
 from typer.testing import CliRunner
 
-from foreman_daemon.cli.main import app
+from foreman_daemon.cli.commands import app
 
 
 @pytest.fixture
