@@ -1,6 +1,7 @@
 /** The bridge for the Pi coding agent: translate the event, ask the shim, apply the answer. */
 
 import { randomUUID } from "node:crypto";
+import { FAIL, RESULT } from "./crew/names.js";
 import { crewSocket } from "./crew/socket.js";
 import { claim } from "./lib/copies.js";
 import { Daemon } from "./lib/daemon.js";
@@ -132,6 +133,7 @@ class Bridge {
    */
   async beforeTool(event, ctx) {
     if (this.#run.halt) return { block: true, reason: this.#run.halt };
+    if (isChildsAnswer(event)) return undefined;
     const { signal } = ctx;
     let answer = await this.#ask(ctx, { ...event }, signal);
     if (refuses(answer) && (await this.#screen.overrule(ctx, event, answer))) {
@@ -156,6 +158,7 @@ class Bridge {
    * @returns {Promise<Pi.ToolResultEventResult | undefined>}
    */
   async afterTool(event, ctx) {
+    if (isChildsAnswer(event)) return undefined;
     const { signal } = ctx;
     // An interrupted call may have changed files, so it is still reported.
     const answer = await this.#ask(ctx, { ...event }, signal?.aborted ? AbortSignal.timeout(BRIEF_WAIT_MS) : signal);
@@ -268,6 +271,14 @@ class Bridge {
     this.#screen.tell(ctx, answer.shown || answer.reason, "error");
     ctx.abort();
   }
+}
+
+/**
+ * The daemon judges it as a finish, and need not hear of it as a call too.
+ * @param {{toolName: string}} call
+ */
+function isChildsAnswer({ toolName }) {
+  return (toolName === RESULT || toolName === FAIL) && crewSocket() !== undefined;
 }
 
 /**

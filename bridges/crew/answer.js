@@ -5,6 +5,7 @@ import { Writable } from "node:stream";
 import { Paused } from "../lib/daemon.js";
 import { causeOf, plain, textOf } from "../lib/text.js";
 import { object, string, toolResult } from "./client.js";
+import { FAIL, RESULT } from "./names.js";
 import { crewSocket } from "./socket.js";
 
 /**
@@ -13,8 +14,6 @@ import { crewSocket } from "./socket.js";
  * @typedef {{judged: boolean, action?: string, reason?: string}} Judgement
  */
 
-export const RESULT = "jack_subagent_result";
-export const FAIL = "jack_subagent_fail";
 const FLAG = "json-schema";
 const FORMAT_RETRIES = 2;
 const JUDGING_MS = 600_000; // The supervisor may run evidence commands.

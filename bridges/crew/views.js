@@ -3,8 +3,8 @@
 import { Text } from "@earendil-works/pi-tui";
 import { Value } from "typebox/value";
 import { textOf } from "../lib/text.js";
-import { FAIL, RESULT } from "./answer.js";
 import { MESSAGE_TYPES } from "./inbox.js";
+import { FAIL, RESULT } from "./names.js";
 import { costs, Pen } from "./pen.js";
 import * as shapes from "./shapes.js";
 

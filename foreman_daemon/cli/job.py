@@ -4,7 +4,6 @@ import json
 import os
 import signal
 import sys
-import uuid
 from contextlib import suppress
 
 from foreman_daemon.cli.common import Json, ask, print_json
@@ -38,7 +37,7 @@ def run_job(
 class _Job:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
-        self._session = f"?client=run&session_id={uuid.uuid4()}"
+        self._session = f"?client=run&session_id={os.urandom(16).hex()}"
         self._agent_id = ""
         self._interrupted = False
 

@@ -118,6 +118,7 @@ class AgentRun:
 
     async def _converse(self, child: Child) -> None:
         child.send("get_state")
+        child.send("compact") if self.brief.compact else self._prompt(child)
         async for event in child.events():
             if await self._is_over(child, event):
                 await self._settle()
@@ -128,7 +129,6 @@ class AgentRun:
         match event:
             case {"type": "response", "command": "get_state", "data": dict(state)}:
                 self._note_model(state)
-                child.send("compact") if self.brief.compact else self._prompt(child)
             case {"type": "response", "command": "compact"}:  # It fails if there is too little to compact.
                 self._prompt(child)
             case {"type": "response", "success": False}:
