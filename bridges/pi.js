@@ -74,11 +74,13 @@ class Bridge {
   }
 
   /**
-   * Pi starts up while the daemon does. A failure here will show at the first prompt.
+   * Pi starts up while the daemon does. A failure here will show at the first prompt. The daemon that started a child
+   * knows of its start and its end.
    * @param {Pi.SessionStartEvent} event
    * @param {Pi.ExtensionContext} ctx
    */
   start({ type, reason }, ctx) {
+    if (crewSocket()) return;
     const opened = this.#screen.open(ctx);
     const started = this.#ask(ctx, { type, reason }, AbortSignal.timeout(BRIEF_WAIT_MS));
     this.#starting = Promise.allSettled([opened, started]).then(() => this.#screen.refresh(ctx, "all"));
@@ -211,7 +213,8 @@ class Bridge {
   async shutdown({ type, reason }, ctx) {
     this.#screen.close();
     // After a reload the same session goes on, and its changes must not become the user's.
-    if (reason !== "reload") await this.#ask(ctx, { type, reason }, AbortSignal.timeout(BRIEF_WAIT_MS));
+    if (reason === "reload" || crewSocket()) return;
+    await this.#ask(ctx, { type, reason }, AbortSignal.timeout(BRIEF_WAIT_MS));
   }
 
   /**

@@ -62,10 +62,12 @@ def _members(prefix: str, child_pid: int | None, leaders: set[int]) -> Iterator[
     own = os.getpid()
     for pid in psutil.pids():
         with suppress(psutil.Error, OSError):
+            if not (session := os.getsid(pid)):
+                continue  # The kernel's own threads, which are most of the list.
             process = psutil.Process(pid)
             # The daemon runs git in a child's environment too, and must be left to finish a checkpoint.
             marked = _mark(process).startswith(prefix) and process.ppid() != own
-            if pid != own and (marked or pid == child_pid or os.getsid(pid) in leaders):
+            if pid != own and (marked or pid == child_pid or session in leaders):
                 yield from (each for each in (process, *process.children(recursive=True)) if each.pid != own)
 
 

@@ -225,7 +225,7 @@ class AgentRun:
             self._end("gave-up" if work and work.receipt and work.receipt.outcome == "gave-up" else "finished")
 
     async def _close_session(self) -> None:
-        """A child that was killed could not say that its session had ended."""
+        """Only now can nothing of the child's change a file."""
         stored = await sessions.find(self._supervisor.database, self._key)
         if stored and not stored.session.ended:
             await self._supervisor.judge(Envelope(self._key, self.agent.cwd, End()), self.launcher.variables)
