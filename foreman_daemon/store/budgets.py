@@ -6,34 +6,30 @@ from typing import NamedTuple
 
 from foreman_daemon.core.errors import Unavailable
 from foreman_daemon.core.responsibilities import BudgetSettings
-from foreman_daemon.store.database import Database, Query, Statement, Transaction
+from foreman_daemon.store.database import Database, Query, Sql, Transaction
 
 MOST_ANCESTORS = 32  # Ends the walk even if two sessions name each other as parent.
 
-_PARENT = Statement("""
+_PARENT = Sql("""
     SELECT parent.id FROM sessions AS child
     LEFT JOIN sessions AS parent ON parent.client = child.parent_client AND parent.session_id = child.parent_session_id
     WHERE child.id = :row
 """)
-_WORK_NUMBER = Statement(
-    "SELECT json_extract(state, '$.number') FROM session_parts WHERE session = :row AND name = 'work'"
-)
-_WORK_REQUESTS = Statement("SELECT total(requests) FROM work_spending WHERE session = :session AND work = :work")
-_SESSION_REQUESTS = Statement("SELECT total(requests) FROM work_spending WHERE session = :session")
-_DAY_REQUESTS = Statement("SELECT total(requests) FROM day_spending WHERE day = :day")
-_OPEN_WORK = Statement(
+_WORK_NUMBER = Sql("SELECT json_extract(state, '$.number') FROM session_parts WHERE session = :row AND name = 'work'")
+_WORK_REQUESTS = Sql("SELECT total(requests) FROM work_spending WHERE session = :session AND work = :work")
+_SESSION_REQUESTS = Sql("SELECT total(requests) FROM work_spending WHERE session = :session")
+_DAY_REQUESTS = Sql("SELECT total(requests) FROM day_spending WHERE day = :day")
+_OPEN_WORK = Sql(
     "INSERT INTO work_spending (session, work, requests, tokens) VALUES (:session, :work, 0, 0) ON CONFLICT DO NOTHING"
 )
-_OPEN_DAY = Statement("INSERT INTO day_spending (day, requests, tokens) VALUES (:day, 0, 0) ON CONFLICT DO NOTHING")
-_BILL_WORK = Statement("""
+_OPEN_DAY = Sql("INSERT INTO day_spending (day, requests, tokens) VALUES (:day, 0, 0) ON CONFLICT DO NOTHING")
+_BILL_WORK = Sql("""
     UPDATE work_spending SET requests = requests + :requests, tokens = tokens + :tokens
     WHERE session = :session AND work = :work
 """)
-_BILL_DAY = Statement(
-    "UPDATE day_spending SET requests = requests + :requests, tokens = tokens + :tokens WHERE day = :day"
-)
-_DAY_USAGE = Statement("SELECT requests, tokens FROM day_spending WHERE day = :day")
-_SESSION_USAGE = Statement("""
+_BILL_DAY = Sql("UPDATE day_spending SET requests = requests + :requests, tokens = tokens + :tokens WHERE day = :day")
+_DAY_USAGE = Sql("SELECT requests, tokens FROM day_spending WHERE day = :day")
+_SESSION_USAGE = Sql("""
     SELECT session,
         coalesce(sum(requests) FILTER (WHERE work = json_extract(state, '$.number')), 0),
         coalesce(sum(tokens) FILTER (WHERE work = json_extract(state, '$.number')), 0),
@@ -42,9 +38,9 @@ _SESSION_USAGE = Statement("""
     WHERE name = 'work' AND session IN (SELECT value FROM json_each(:rows))
     GROUP BY session
 """)
-_NOTE_OUTAGE = Statement("INSERT OR REPLACE INTO outages (endpoint, error, at) VALUES (:endpoint, :error, :at)")
-_END_OUTAGE = Statement("DELETE FROM outages WHERE endpoint = :endpoint")
-_OUTAGE = Statement("SELECT error, at FROM outages WHERE endpoint = :endpoint")
+_NOTE_OUTAGE = Sql("INSERT OR REPLACE INTO outages (endpoint, error, at) VALUES (:endpoint, :error, :at)")
+_END_OUTAGE = Sql("DELETE FROM outages WHERE endpoint = :endpoint")
+_OUTAGE = Sql("SELECT error, at FROM outages WHERE endpoint = :endpoint")
 
 
 class Account(NamedTuple):

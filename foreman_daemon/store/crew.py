@@ -1,17 +1,17 @@
 """Loads, saves and frees the crew's records: its agents, their turns and their mail."""
 
 from foreman_daemon.core.events import SessionKey
-from foreman_daemon.store.database import Database, Query, Row, Statement
+from foreman_daemon.store.database import Database, Query, Row, Sql
 
 _OF_TREE = "session_id = :session_id AND client = :client"
-_RUNNING_TREES = Statement("SELECT DISTINCT client, session_id FROM crew_agents WHERE running ORDER BY 1, 2")
-_STALE_TREES = Statement("""
+_RUNNING_TREES = Sql("SELECT DISTINCT client, session_id FROM crew_agents WHERE running ORDER BY 1, 2")
+_STALE_TREES = Sql("""
     SELECT client, session_id FROM crew_agents AS agent
     WHERE NOT EXISTS
         (SELECT 1 FROM sessions WHERE session_id = agent.session_id AND client = agent.client AND seen_at >= :cutoff)
     GROUP BY client, session_id HAVING max(updated_at) < :cutoff
 """)
-_LATEST_AGENTS = Statement("""
+_LATEST_AGENTS = Sql("""
     SELECT * FROM crew_agents WHERE (client, session_id) IN (
         SELECT client, session_id FROM crew_agents GROUP BY client, session_id
         ORDER BY max(running) DESC, max(updated_at) DESC LIMIT :most_trees
@@ -24,15 +24,15 @@ class RecordTable:
     """The three have the same columns."""
 
     def __init__(self, name: str) -> None:
-        self.put = Statement(f"""
+        self.put = Sql(f"""
             INSERT INTO {name} (client, session_id, id, updated_at, running, record)
             VALUES (:client, :session_id, :id, :updated_at, :running, :record)
             ON CONFLICT (session_id, client, id)
             DO UPDATE SET updated_at = excluded.updated_at, running = excluded.running, record = excluded.record
         """)
-        self.drop = Statement(f"DELETE FROM {name} WHERE {_OF_TREE} AND id = :id")
-        self.drop_tree = Statement(f"DELETE FROM {name} WHERE {_OF_TREE}")
-        self.records = Statement(f"SELECT record FROM {name} WHERE {_OF_TREE} ORDER BY number")
+        self.drop = Sql(f"DELETE FROM {name} WHERE {_OF_TREE} AND id = :id")
+        self.drop_tree = Sql(f"DELETE FROM {name} WHERE {_OF_TREE}")
+        self.records = Sql(f"SELECT record FROM {name} WHERE {_OF_TREE} ORDER BY number")
 
 
 agents, turns, mail = RecordTable("crew_agents"), RecordTable("crew_turns"), RecordTable("crew_mail")

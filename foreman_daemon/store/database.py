@@ -27,7 +27,7 @@ class Query(NamedTuple):
 _Commit = tuple[list[Query], asyncio.Future[None]]
 
 
-class Statement(NamedTuple):
+class Sql(NamedTuple):
     """SQL that never changes. Call it with the values of its `:names`.
 
     It is text because SQLAlchemy's import would add a third to the day's first hook. A test holds each to the schema.

@@ -4,22 +4,22 @@ from typing import NamedTuple
 
 from foreman_daemon.core.events import SessionKey
 from foreman_daemon.core.record import Detail
-from foreman_daemon.store.database import Database, Statement
+from foreman_daemon.store.database import Database, Sql
 
-ADD_DECISION = Statement("""
+ADD_DECISION = Sql("""
     INSERT INTO decisions (id, session, at, step, kind, tool, summary, action, rule, reason, detail)
     VALUES (:id, :session, :at, :step, :kind, :tool, :summary, :action, :rule, :reason, :detail)
 """)
-ADD_REPLAY = Statement("""
+ADD_REPLAY = Sql("""
     INSERT OR REPLACE INTO replays (session, identity, digest, answer, decision)
     VALUES (:session, :identity, :digest, :answer, :decision)
 """)
-_REPLAY = Statement("SELECT digest, answer FROM replays WHERE session = :row AND identity = :identity")
-_DECISION = Statement("""
+_REPLAY = Sql("SELECT digest, answer FROM replays WHERE session = :row AND identity = :identity")
+_DECISION = Sql("""
     SELECT client, session_id, summary, detail FROM decisions JOIN sessions ON sessions.id = decisions.session
     WHERE decisions.id = :id
 """)
-_LAST_ID = Statement("SELECT seq FROM sqlite_sequence WHERE name = 'decisions'")
+_LAST_ID = Sql("SELECT seq FROM sqlite_sequence WHERE name = 'decisions'")
 
 
 class Replay(NamedTuple):

@@ -11,12 +11,12 @@ from pydantic import BaseModel
 
 from foreman_daemon.core.clock import steady_time
 from foreman_daemon.core.record import Detail
-from foreman_daemon.store.database import Database, Row, Statement
+from foreman_daemon.store.database import Database, Row, Sql
 
 Part = TypeVar("Part", bound=BaseModel)
 _RECENT = "FROM sessions WHERE seen_at >= :since AND expires_at > :now"
-_SESSIONS = Statement(f"SELECT * {_RECENT}")
-_MILESTONES = Statement(f"""
+_SESSIONS = Sql(f"SELECT * {_RECENT}")
+_MILESTONES = Sql(f"""
     SELECT id, at, kind, summary, action, session, json_remove(
         detail, '$.consultations', '$.readings', '$.output', '$.notes',
         CASE WHEN json_extract(detail, '$.receipt.marks') IS NULL THEN '$.diff' ELSE '$.output' END
@@ -24,7 +24,7 @@ _MILESTONES = Statement(f"""
     FROM decisions
     WHERE session IN (SELECT id {_RECENT}) AND (kind IN ('prompt', 'finish', 'interrupt') OR rule != '')
 """)
-_PARTS = Statement(
+_PARTS = Sql(
     "SELECT session, state FROM session_parts WHERE session IN (SELECT value FROM json_each(:rows)) AND name = :name"
 )
 

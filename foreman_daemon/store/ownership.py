@@ -7,35 +7,35 @@ from typing import NamedTuple
 
 from foreman_daemon.core.guard import WriteScope
 from foreman_daemon.core.ownership import EarlierVersion, Stamp, VersionState
-from foreman_daemon.store.database import Query, Statement, Transaction
+from foreman_daemon.store.database import Query, Sql, Transaction
 
-_PUT_SPAN = Statement("""
+_PUT_SPAN = Sql("""
     INSERT INTO spans (session, reign, began, ended) VALUES (:session, :reign, :began, :ended)
     ON CONFLICT (session, reign, began) DO UPDATE SET ended = excluded.ended
 """)
-_LAST_SPAN = Statement("""
+_LAST_SPAN = Sql("""
     SELECT began, ended FROM spans WHERE session = :session AND reign = :reign AND began <= :time
     ORDER BY began DESC LIMIT 1
 """)
-_PUT_CLAIM = Statement(
+_PUT_CLAIM = Sql(
     "INSERT INTO claims (session, modified, inode) VALUES (:session, :modified, :inode) ON CONFLICT DO NOTHING"
 )
-_CLAIMANTS = Statement("""
+_CLAIMANTS = Sql("""
     SELECT session, ended FROM claims JOIN sessions ON sessions.id = claims.session
     WHERE modified = :modified AND inode = :inode
 """)
-_PUT_VERSION = Statement("""
+_PUT_VERSION = Sql("""
     INSERT INTO earlier_versions (session, path, modified, changed, inode, standing, head)
     VALUES (:session, :path, :modified, :changed, :inode, :standing, :head)
     ON CONFLICT (session, path, modified) DO UPDATE SET standing = max(standing, excluded.standing)
 """)
-_VERSIONS = Statement("SELECT * FROM earlier_versions WHERE session = :session AND path = :path")
-_FORGET = Statement("DELETE FROM earlier_versions WHERE session = :session AND path = :path")
-_FORGET_CLEAN = Statement("""
+_VERSIONS = Sql("SELECT * FROM earlier_versions WHERE session = :session AND path = :path")
+_FORGET = Sql("DELETE FROM earlier_versions WHERE session = :session AND path = :path")
+_FORGET_CLEAN = Sql("""
     DELETE FROM earlier_versions
     WHERE session = :session AND standing >= :staged AND hex(path) NOT IN (SELECT value FROM json_each(:paths))
 """)
-_NEIGHBOURS = Statement("SELECT id, started_at, seen_at, ended FROM sessions WHERE coalesce(root, cwd) = :top")
+_NEIGHBOURS = Sql("SELECT id, started_at, seen_at, ended FROM sessions WHERE coalesce(root, cwd) = :top")
 
 
 class Span(NamedTuple):

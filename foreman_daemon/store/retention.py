@@ -1,18 +1,14 @@
 """Frees expired sessions and the oldest decisions, in small commits so that no hook waits long."""
 
-from foreman_daemon.store.database import Database, Query, Statement
+from foreman_daemon.store.database import Database, Query, Sql
 from foreman_daemon.store.decisions import last_decision_id
 
 BATCH = 500
 
-_FREE_SESSIONS = Statement(
-    "DELETE FROM sessions WHERE id IN (SELECT id FROM sessions WHERE expires_at <= :now LIMIT 10)"
-)
-_FREE_DECISIONS = Statement(
-    "DELETE FROM decisions WHERE id IN (SELECT id FROM decisions WHERE id <= :floor LIMIT :batch)"
-)
+_FREE_SESSIONS = Sql("DELETE FROM sessions WHERE id IN (SELECT id FROM sessions WHERE expires_at <= :now LIMIT 10)")
+_FREE_DECISIONS = Sql("DELETE FROM decisions WHERE id IN (SELECT id FROM decisions WHERE id <= :floor LIMIT :batch)")
 # A work id stays as long as its session: forgetting it would give old work a new continuation.
-_FREE_REPLAYS = Statement("""
+_FREE_REPLAYS = Sql("""
     DELETE FROM replays WHERE (session, identity) IN
         (SELECT session, identity FROM replays WHERE decision <= :floor AND identity < 'work:' LIMIT :batch)
 """)

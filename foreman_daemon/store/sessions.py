@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from foreman_daemon.core.events import SessionKey
 from foreman_daemon.core.session import Session
-from foreman_daemon.store.database import Database, Query, Row, Statement, Transaction, json_of
+from foreman_daemon.store.database import Database, Query, Row, Sql, Transaction, json_of
 
 PARTS = {
     name: part.annotation
@@ -17,9 +17,9 @@ PARTS = {
 }
 _MOVING = ("cwd", "root", "seen_at", "expires_at", "ended", "step")
 
-_FIND = Statement("SELECT * FROM sessions WHERE client = :client AND session_id = :session_id")
-_DROP = Statement("DELETE FROM sessions WHERE client = :client AND session_id = :session_id")
-_ADD = Statement("""
+_FIND = Sql("SELECT * FROM sessions WHERE client = :client AND session_id = :session_id")
+_DROP = Sql("DELETE FROM sessions WHERE client = :client AND session_id = :session_id")
+_ADD = Sql("""
     INSERT INTO sessions
         (client, session_id, cwd, root, parent_client, parent_session_id, started_at, seen_at, expires_at, ended, step)
     VALUES (
@@ -27,14 +27,14 @@ _ADD = Statement("""
         :started_at, :seen_at, :expires_at, :ended, :step
     )
 """)
-_MOVE = Statement("""
+_MOVE = Sql("""
     UPDATE sessions
     SET cwd = :cwd, root = :root, seen_at = :seen_at, expires_at = :expires_at, ended = :ended, step = :step
     WHERE id = :row
 """)
-_CHILDREN = Statement("SELECT * FROM sessions WHERE seen_at >= :since AND parent_client IS NOT NULL ORDER BY seen_at")
-_PARTS = Statement("SELECT name, state FROM session_parts WHERE session = :row")
-_PUT_PART = Statement("""
+_CHILDREN = Sql("SELECT * FROM sessions WHERE seen_at >= :since AND parent_client IS NOT NULL ORDER BY seen_at")
+_PARTS = Sql("SELECT name, state FROM session_parts WHERE session = :row")
+_PUT_PART = Sql("""
     INSERT INTO session_parts (session, name, state) VALUES (:session, :name, :state)
     ON CONFLICT (session, name) DO UPDATE SET state = excluded.state
 """)

@@ -19,7 +19,7 @@ from foreman_daemon.core.events import SessionKey
 from foreman_daemon.core.session import Session
 from foreman_daemon.core.shipped import shipped
 from foreman_daemon.store import crew, decisions, schema, sessions
-from foreman_daemon.store.database import Database, Statement
+from foreman_daemon.store.database import Database, Sql
 from foreman_daemon.store.retention import free_old_rows
 from foreman_daemon.store.tables import metadata
 
@@ -59,7 +59,7 @@ def test_every_statement_fits_the_schema(empty_database):
         importlib.import_module(each.name) for each in pkgutil.iter_modules(store.__path__, f"{store.__name__}.")
     ]
     holders = [*modules, crew.agents, crew.turns, crew.mail]
-    statements = {each for holder in holders for each in vars(holder).values() if isinstance(each, Statement)}
+    statements = {each for holder in holders for each in vars(holder).values() if isinstance(each, Sql)}
     assert len(statements) > 50
     with closing(sqlite3.connect(empty_database)) as connection:
         for statement in statements:
