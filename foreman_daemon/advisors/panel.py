@@ -1,4 +1,4 @@
-"""What the supervisor sees of decision models."""
+"""What the supervisor sees of decision models. It is loaded when a caller first asks for one."""
 
 from collections.abc import Sequence
 
@@ -7,8 +7,7 @@ from foreman_daemon.advisors.built_in import BUILT_IN
 from foreman_daemon.advisors.catalogue import Responsibility, in_force
 from foreman_daemon.advisors.gate import guard_call
 from foreman_daemon.advisors.hearing import take_in
-from foreman_daemon.advisors.model import Model, model_for
-from foreman_daemon.advisors.problems import problems
+from foreman_daemon.advisors.model import Model
 from foreman_daemon.advisors.questioner import Questioner
 from foreman_daemon.advisors.review import review, reviewers
 from foreman_daemon.advisors.routing import active_among, context_for, route
@@ -21,8 +20,6 @@ from foreman_daemon.core.verdict import Action, Finding
 from foreman_daemon.judge.containment import contained
 from foreman_daemon.store.database import Database
 
-__all__ = ["Panel", "problems"]
-
 
 class Panel:
     def __init__(self, database: Database) -> None:
@@ -32,16 +29,14 @@ class Panel:
 
     def wanted_commands(self, case: Case) -> set[str]:
         """The ids of the evidence commands that this event's checks name."""
-        if not isinstance(case.event, Finish) or case.session.work.stopped_by or not model_for(case.variables):
+        if not isinstance(case.event, Finish) or case.session.work.stopped_by:
             return set()
         checks = [check for one in reviewers(case, self._active(case)) for check in one.checks.values()]
         kinds = {kind for check in checks for kind in check.evidence}
         return {kind.removeprefix(COMMAND_KIND) for kind in kinds if kind.startswith(COMMAND_KIND)}
 
-    async def advise(self, case: Case, findings: Sequence[Finding]) -> list[Finding]:
+    async def advise(self, case: Case, model: Model, findings: Sequence[Finding]) -> list[Finding]:
         """Runs on every event, under the session's lock, after the embedded rules. Returns findings to add."""
-        if (model := model_for(case.variables)) is None:
-            return []
         active, advice = self._active(case), []
         with contained(case, "taking up a health check"):
             trail.remember(case)

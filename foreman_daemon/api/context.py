@@ -4,24 +4,38 @@ import os
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from starlette.types import Scope
 
-from foreman_daemon.core.errors import Invalid
-from foreman_daemon.crew.engine import Crew
+from foreman_daemon.core.errors import Invalid, Unavailable
 from foreman_daemon.supervisor.supervisor import Supervisor
 
 if TYPE_CHECKING:
     from fastapi import Request
 
+    from foreman_daemon.crew.engine import Crew
+
 
 @dataclass
 class Services:
     supervisor: Supervisor
-    crew: Crew
     started_at: float = field(default_factory=time.time)
+    _closed: bool = False
+
+    @cached_property
+    def crew(self) -> "Crew":
+        if self._closed:
+            raise Unavailable("the daemon is stopping; call again")
+        from foreman_daemon.crew.engine import Crew  # No hook needs it.
+
+        return Crew(self.supervisor)
+
+    async def close(self) -> None:
+        self._closed = True
+        if "crew" in vars(self):  # After an upgrade, an import would bring in the new code.
+            await self.crew.close()
 
 
 def services(request: "Request") -> Services:

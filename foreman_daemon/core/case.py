@@ -13,13 +13,14 @@ from foreman_daemon.core.script import Script
 from foreman_daemon.core.session import Session
 from foreman_daemon.core.settings import Settings
 from foreman_daemon.core.stakes import Effect
+from foreman_daemon.core.value_class import frozen_class
 
 T = TypeVar("T")
 
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_class
 class Place:
     """Absolute paths, with symbolic links resolved."""
 
@@ -30,7 +31,7 @@ class Place:
     hosts: tuple[HostFiles, ...] = ()  # Where each host is wired to us, for the guard.
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_class
 class Unknown:
     """It never stands for "nothing at stake", "verified" or "permitted", and no accusation rests on it."""
 
@@ -49,7 +50,7 @@ class Fact(Generic[T]):
     needs: "tuple[Fact[Any], ...]" = ()
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_class
 class View:
     """What a rule or a reader sees. Nothing in it may be changed, the session included."""
 
@@ -100,7 +101,7 @@ class Drafts:
     told: list[str] | None = None  # For `Told.problems`.
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_class
 class Case(View):
     """The view, with what will be recorded."""
 

@@ -1,20 +1,22 @@
 """What a host tells us, in terms that name no host."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import StrEnum
 from typing import Any, ClassVar, Literal, NamedTuple
+
+from foreman_daemon.core.value_class import frozen_class
 
 Json = dict[str, Any]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_class
 class Shell:
     command: str
     dialect: Literal["posix", "powershell"] = "posix"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_class
 class FileChange:
     """One file that an edit tool changes. Paths are as the agent wrote them, so they may be relative."""
 
@@ -25,19 +27,19 @@ class FileChange:
     moved_to: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_class
 class Edit:
     changes: tuple[FileChange, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_class
 class Look:
     """A tool that only reads: a file, a search, a listing."""
 
     path: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_class
 class Other:
     """A tool whose effect we do not know, such as an MCP tool."""
 
@@ -45,7 +47,7 @@ class Other:
 Operation = Shell | Edit | Look | Other
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_class
 class Call:
     tool: str  # The host's own name. For display, and to tell `Other` tools apart.
     operation: Operation
@@ -66,12 +68,12 @@ class Ending(StrEnum):
     NEVER_RAN = "never-ran"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_class
 class Start:
     kind: ClassVar[str] = "start"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_class
 class LateResult:
     """How a call that went on in the background has ended."""
 
@@ -80,7 +82,7 @@ class LateResult:
     output: str = ""  # Its end, where the host keeps that.
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_class
 class Exchange:
     """One question of the agent's in a host's dialog, and the user's own answer. It is empty if they gave none."""
 
@@ -88,7 +90,7 @@ class Exchange:
     reply: str
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_class
 class Template:
     """The text that a slash command stands for."""
 
@@ -96,7 +98,7 @@ class Template:
     text: str
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_class
 class Prompt:
     kind: ClassVar[str] = "prompt"
     text: str
@@ -109,13 +111,13 @@ class Prompt:
     exchanges: tuple[Exchange, ...] = ()  # It answers a dialog that did not hold the agent up.
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_class
 class ToolCall:
     kind: ClassVar[str] = "call"
     call: Call
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_class
 class ToolResult:
     kind: ClassVar[str] = "result"
     call: Call
@@ -129,7 +131,7 @@ class ToolResult:
     results: tuple[LateResult, ...] = ()  # What a call that looks in on such commands has found.
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_class
 class Finish:
     kind: ClassVar[str] = "finish"
     message: str
@@ -139,7 +141,7 @@ class Finish:
     scheduled: tuple[str, ...] | None = None  # The prompts that are set to come, where the host lists them.
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_class
 class Interrupt:
     """The user has ended the turn, and the calls under way will not report back."""
 
@@ -147,7 +149,7 @@ class Interrupt:
     denied: bool = False  # They refused a call, so it never ran.
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_class
 class End:
     kind: ClassVar[str] = "end"
 
@@ -160,7 +162,7 @@ class SessionKey(NamedTuple):
     session_id: str
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_class
 class Envelope:
     key: SessionKey
     cwd: str

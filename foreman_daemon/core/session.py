@@ -61,6 +61,8 @@ class Told(State):
 
 
 class Session(State):
+    """Its parts are checked one by one. `model_construct` spares the first hook a validator of them all."""
+
     key: SessionKey
     row: int = 0  # Its id in the database.
     cwd: str

@@ -1,11 +1,9 @@
 """The crew's engine: its life in the daemon, and who each caller is."""
 
 import asyncio
-import shutil
 import time
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
-from pathlib import Path
 
 from foreman_daemon.core.errors import Conflict
 from foreman_daemon.core.events import SessionKey
@@ -14,14 +12,11 @@ from foreman_daemon.crew import transcripts
 from foreman_daemon.crew.caller import Caller
 from foreman_daemon.crew.dispatch import Dispatcher
 from foreman_daemon.crew.launch import Launcher
-from foreman_daemon.crew.processes import MARK_VARIABLE, kill_marked, mark_prefix, marks_of
-from foreman_daemon.crew.records import Mail, Record
-from foreman_daemon.crew.run import SCRATCH, AgentRun
-from foreman_daemon.crew.tree import AgentTree, Forest
+from foreman_daemon.crew.processes import MARK_VARIABLE, mark_prefix, marks_of
+from foreman_daemon.crew.run import AgentRun
+from foreman_daemon.crew.tree import Forest
 from foreman_daemon.store import crew as store
 from foreman_daemon.supervisor.supervisor import Supervisor
-
-CRASHED = "The daemon died during this turn."
 
 
 class Crew:
@@ -35,17 +30,6 @@ class Crew:
     def busy(self) -> bool:
         """Whether any child is running or queued. The daemon does not idle out while one is."""
         return bool(self.dispatcher.runs)
-
-    async def recover(self) -> None:
-        """At the daemon's start: end what its predecessor left running, and say so in each turn."""
-        scratch = Path(self._supervisor.layout.data_dir, SCRATCH)
-        keys = await store.running_trees(self._supervisor.database)
-        if keys or any(scratch.glob("*")):
-            await asyncio.to_thread(kill_marked, self._prefix)
-            shutil.rmtree(scratch, ignore_errors=True)
-        for key in keys:
-            async with self._forest.hold(key) as tree:
-                await tree.save(*_interrupt(tree))
 
     async def close(self) -> None:
         """When the daemon begins to stop: end every child and every open wait."""
@@ -83,15 +67,3 @@ class Crew:
                         return run
                 raise Conflict(f"the turn that started this process is over; outside an agent, unset {MARK_VARIABLE}")
         return None
-
-
-def _interrupt(tree: AgentTree) -> list[Record]:
-    changed: list[Record] = []
-    for turn in tree.turns.values():
-        if turn.status == "running":
-            agent = tree.agents[turn.agent_id]
-            agent.status = turn.status = "interrupted"
-            turn.outcome, turn.error = "broken", CRASHED
-            tree.mail.append(Mail(source=agent.id, destination=agent.parent_id, turn_id=turn.id))
-            changed += [agent, turn, tree.mail[-1]]
-    return changed

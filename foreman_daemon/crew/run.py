@@ -21,6 +21,7 @@ from foreman_daemon.crew.child import Child
 from foreman_daemon.crew.launch import Brief, Launcher, command_line, write_brief
 from foreman_daemon.crew.processes import mark_prefix
 from foreman_daemon.crew.records import ROOT, Agent, Outcome, Status, Turn
+from foreman_daemon.crew.recovery import SCRATCH
 from foreman_daemon.crew.requests import TEXT_LIMIT
 from foreman_daemon.crew.schemas import faults_of_answer
 from foreman_daemon.crew.toolsets import ANSWERING
@@ -30,7 +31,6 @@ from foreman_daemon.store import sessions
 from foreman_daemon.supervisor.supervisor import Supervisor
 
 RUN_CLIENT = "run"  # Of `foremand run`, whose task no agent wrote.
-SCRATCH = "crew"  # In the data directory.
 FORMAT_RETRIES = 2
 ACTIVITY_KEPT = 20
 ACTIVITY_LIMIT = 600

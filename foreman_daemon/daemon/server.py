@@ -21,7 +21,7 @@ from foreman_daemon.api.peer import PeerProtocol
 from foreman_daemon.api.shortcut import HookShortcut
 from foreman_daemon.client.launch import BACKLOG
 from foreman_daemon.client.layout import Layout
-from foreman_daemon.crew.engine import Crew
+from foreman_daemon.crew.recovery import recover
 from foreman_daemon.daemon import upkeep
 from foreman_daemon.daemon.lock import DaemonLock
 from foreman_daemon.store import schema
@@ -55,10 +55,10 @@ async def _serve(layout: Layout, lock: int, listener: socket.socket) -> None:
         loop.add_signal_handler(number, daemon_lock.step_down, f"got {number.name}")
     async with Database(Path(layout.database)) as database:
         supervisor = Supervisor(layout, database, await last_decision_id(database))
-        services = Services(supervisor, Crew(supervisor))
+        services = Services(supervisor)
         for problem in supervisor.configs.load(os.environ).problems:
             log.warning("%s", problem)
-        await services.crew.recover()
+        await recover(layout, database)
         shortcut = HookShortcut(services)
         server = _Server(_config(Gate(shortcut, daemon_lock)))
         sys.setswitchinterval(0.001)  # A hook waits this long, at each of its turns, for a thread that is computing.
@@ -72,11 +72,10 @@ async def _serve(layout: Layout, lock: int, listener: socket.socket) -> None:
         for chore in chores:
             chore.cancel()
         supervisor.feed.close()
-        await services.crew.close()
+        await services.close()
         server.should_exit = True
         await serving
-        supervisor.extensions.close()
-        await supervisor.panel.close()
+        await supervisor.close()
     if daemon_lock.database_damaged and daemon_lock.is_own(layout.database):
         schema.set_aside(Path(layout.database))
 

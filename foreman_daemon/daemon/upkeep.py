@@ -20,6 +20,7 @@ log = logging.getLogger(__name__)
 
 
 async def watch(services: Services, daemon_lock: DaemonLock) -> None:
+    await asyncio.sleep(TICK_SECONDS)  # The caller that started the daemon goes first.
     while daemon_lock.holds():
         if services.crew.busy:
             daemon_lock.note_activity()

@@ -15,7 +15,7 @@ PARTS = {
     for name, part in Session.model_fields.items()
     if isinstance(part.annotation, type) and issubclass(part.annotation, BaseModel)
 }
-_MOVING = ("cwd", "root", "seen_at", "expires_at", "ended", "step")
+_MOVING = ("cwd", "root", "seen_at", "ended", "step")
 
 _FIND = Sql("SELECT * FROM sessions WHERE client = :client AND session_id = :session_id")
 _DROP = Sql("DELETE FROM sessions WHERE client = :client AND session_id = :session_id")
@@ -51,8 +51,8 @@ class Stored:
     def changes(self) -> list[Query]:
         """The statements that bring the database up to date. If they are not committed, discard this object."""
         session = self.session
-        moved = {name: getattr(self if name == "expires_at" else session, name) for name in _MOVING}
-        statements = [_MOVE(row=session.row, **moved)]
+        moved = {name: getattr(session, name) for name in _MOVING}
+        statements = [_MOVE(row=session.row, expires_at=self.expires_at, **moved)]
         for name in PARTS:
             state = json_of(getattr(session, name))
             if state != self.saved.get(name):
@@ -64,11 +64,12 @@ class Stored:
 def session_from(row: Row, parts: dict[str, str]) -> Session:
     """The session of a row of `sessions`, with the JSON of whichever parts the caller has read."""
     stored: dict[str, Any] = {n: PARTS[n].model_validate_json(state) for n, state in parts.items() if n in PARTS}
-    return Session(
+    return Session.model_construct(
         key=SessionKey(row["client"], row["session_id"]),
         row=row["id"],
         parent=SessionKey(row["parent_client"], row["parent_session_id"]) if row["parent_client"] else None,
-        **{name: row[name] for name in ("cwd", "root", "started_at", "seen_at", "ended", "step")},
+        **{name: row[name] for name in ("cwd", "root", "started_at", "seen_at", "step")},
+        ended=bool(row["ended"]),
         **stored,
     )
 
@@ -114,7 +115,7 @@ async def find_or_create(database: Database, fresh: Session, now: float, ttl: fl
         transaction.run(
             _ADD(
                 **fresh.key._asdict(),
-                **fresh.model_dump(include={"started_at", *_MOVING}),
+                **{name: getattr(fresh, name) for name in ("started_at", *_MOVING)},
                 parent_client=parent_client,
                 parent_session_id=parent_session_id,
                 expires_at=expires_at,

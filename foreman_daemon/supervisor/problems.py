@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Mapping
 from pathlib import Path
 
-from foreman_daemon.advisors import panel
+from foreman_daemon.advisors.problems import problems
 from foreman_daemon.client.layout import Layout
 from foreman_daemon.config.source import Config, ConfigSource
 from foreman_daemon.core.case import Case
@@ -28,7 +28,7 @@ def problems_of(layout: Layout, config: Config) -> list[str]:
     return [
         *config.problems,
         *_idle_entries(config),
-        *panel.problems(config.settings, config.variables),
+        *problems(config.settings, config.variables),
         *extension_problems(layout, config),
         *damaged,
     ]

@@ -6,10 +6,10 @@ import os
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
-from typing import TypeVar
+from functools import cached_property, lru_cache, partial
+from typing import TYPE_CHECKING, TypeVar
 
-from foreman_daemon.advisors.panel import Panel
+from foreman_daemon.advisors.model import model_for
 from foreman_daemon.client.layout import Layout
 from foreman_daemon.client.pauses import pause_at
 from foreman_daemon.client.wire import paused_answer
@@ -58,6 +58,9 @@ from foreman_daemon.workspace.git import find_root
 from foreman_daemon.workspace.scope import in_scope
 from foreman_daemon.workspace.stamps import file_clock
 
+if TYPE_CHECKING:
+    from foreman_daemon.advisors.panel import Panel
+
 T = TypeVar("T")
 # Past these sizes the work is done in a thread, so that other sessions do not wait for it.
 LARGE_EVENT = 32 * 1024
@@ -81,12 +84,22 @@ class Supervisor:
         self.layout, self.database = layout, database
         self.configs = ConfigSource(layout.data_dir, keeps_last_good=True)
         self.checkpoints = Checkpoints(layout.data_dir)
-        self.panel = Panel(database)
         self.extensions = Extensions(layout)
         self.feed = Feed()
         self.feed.latest = self._last_id = last_decision_id
         self._residents = Residents()
         self._outsiders = Outsiders(self.configs)
+
+    @cached_property
+    def panel(self) -> "Panel":
+        from foreman_daemon.advisors.panel import Panel  # Without a decision model, no hook needs it.
+
+        return Panel(self.database)
+
+    async def close(self) -> None:
+        self.extensions.close()
+        if "panel" in vars(self):  # After an upgrade, an import would bring in the new code.
+            await self.panel.close()
 
     async def hook(self, client: str, body: bytes, variables: Mapping[str, str], delivery: Delivery) -> bytes:
         """Answer a host's event in its own format. The answer is committed before it is returned."""
@@ -166,7 +179,9 @@ class Supervisor:
     async def _admit(self, resident: Resident, arrival: _Arrival) -> sessions.Stored:
         envelope, now, steady = arrival.envelope, time.time(), steady_time()
         if resident.stored is None or resident.stored.expires_at <= steady:
-            fresh = Session(key=envelope.key, cwd=envelope.cwd, parent=envelope.parent, started_at=now, seen_at=now)
+            fresh = Session.model_construct(
+                key=envelope.key, cwd=envelope.cwd, parent=envelope.parent, started_at=now, seen_at=now
+            )
             resident.stored = await sessions.find_or_create(self.database, fresh, steady, arrival.config.session_ttl)
         return resident.stored
 
@@ -179,13 +194,15 @@ class Supervisor:
         if isinstance(case.event, Prompt) and case.session.parent is None:
             tell_once(case, await asyncio.to_thread(problems_of, self.layout, config))
         rules = enabled(case, [*RULES.values(), *self.extensions.rules(config.settings)])
-        sources = Sources(self.database, self.checkpoints, self.extensions, self.panel.wanted_commands(case))
+        model = model_for(case.variables)
+        commands = self.panel.wanted_commands(case) if model else set()
+        sources = Sources(self.database, self.checkpoints, self.extensions, commands)
         wanted = needed(rules) | ({COMMANDS} if sources.commands else set())
         await gather(case, wanted | ({SURVEY} if config.settings.checkpoints.enabled else set()), sources)
         slow = slow or not all(isinstance(effect, Write) for effect in case.effects)  # It may read the prompt.
         slow = slow or case.known(STAGING) is not None
         findings = await _compute(slow, partial(examine, case, rules))
-        verdict = decide(case, findings + await self.panel.advise(case, findings))
+        verdict = decide(case, findings + await self.panel.advise(case, model, findings) if model else findings)
         statements = list(safekeeping.found_at_prompt(case))
         if case.effects and not verdict.action.refuses:
             with contained(case, "keeping what the call changes"):

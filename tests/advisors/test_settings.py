@@ -4,7 +4,7 @@ import pytest
 
 from foreman_daemon.advisors.built_in import BUILT_IN
 from foreman_daemon.advisors.model import model_for
-from foreman_daemon.advisors.panel import problems
+from foreman_daemon.advisors.problems import problems
 from foreman_daemon.config.settings_file import Mistakes, read_settings
 from foreman_daemon.core.responsibilities import BUILT_IN_CHECKS
 from tests.support.office import STOCK

@@ -1,6 +1,8 @@
-from dataclasses import field, replace
+from dataclasses import FrozenInstanceError, field, replace
 
-from foreman_daemon.core.value_class import value_class
+import pytest
+
+from foreman_daemon.core.value_class import frozen_class, value_class
 
 
 @value_class
@@ -26,3 +28,13 @@ def test_values_are_equal_by_their_class_and_compared_fields():
 
 def test_a_value_shows_its_fields():
     assert repr(Removal("a", note="hidden")) == "Removal(path='a', recursive=False)"
+
+
+def test_a_frozen_value_refuses_an_assignment():
+    @frozen_class
+    class Move:
+        path: str
+
+    with pytest.raises(FrozenInstanceError):
+        Move("a").path = "b"
+    assert Move("a") == Move("a") != Move("b")

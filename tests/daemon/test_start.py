@@ -20,12 +20,13 @@ async def main():
         assert await Supervisor(Layout(), database, 0).hook("pi", body, {}, Delivery()) == b"{}"
 
 asyncio.run(main())
-print(*{name.partition(".")[0] for name in sys.modules} - sys.stdlib_module_names)
+print(*sys.modules)
 """
 LATER = "fastapi anyio sqlalchemy alembic httpx jsonschema jinja2 yaml rich typer ast_grep_py regex tenacity truststore"
+OURS_LATER = "foreman_daemon.crew.engine foreman_daemon.crew.records foreman_daemon.advisors.panel"
 
 
-def test_the_first_hook_loads_no_library_that_it_does_not_use(machine, empty_database):
+def test_the_first_hook_loads_nothing_large_that_it_does_not_use(machine, empty_database):
     put(machine.data, {"foremand.db": empty_database.read_bytes()})
     loaded = set(machine.out(sys.executable, "-c", FIRST_HOOK, cwd=machine.repo()).split())
-    assert "tree_sitter_bash" in loaded and not loaded & set(LATER.split())
+    assert "tree_sitter_bash" in loaded and not loaded & {*LATER.split(), *OURS_LATER.split()}

@@ -50,7 +50,7 @@ class Office:
         self._open = contextlib.AsyncExitStack()
         self.database = self.run(self._open.enter_async_context(Database(Path(self.machine.layout.database))))
         self.supervisor = Supervisor(self.machine.layout, self.database, self.run(last_decision_id(self.database)))
-        self._open.push_async_callback(self.supervisor.panel.close)
+        self._open.push_async_callback(self.supervisor.close)
 
     def restart(self):
         self.run(self._open.aclose())
