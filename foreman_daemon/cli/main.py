@@ -22,12 +22,11 @@ def main() -> None:
 
 
 def _dispatch() -> None:
-    match sys.argv[1:]:
-        case ["run", task] if not task.startswith("-"):  # Nothing to parse, and typer's import is most of the wait.
-            from foreman_daemon.cli.job import run_job
+    if sys.argv[1:2] == ["run"]:  # Typer's import would be most of what the command adds to a job.
+        from foreman_daemon.cli.job import plain_arguments, run_job
 
-            sys.exit(run_job(task))
-        case _:
-            from foreman_daemon.cli.commands import app
+        if arguments := plain_arguments(sys.argv[2:]):
+            sys.exit(run_job(**arguments))
+    from foreman_daemon.cli.commands import app
 
-            app(prog_name="foremand")
+    app(prog_name="foremand")
