@@ -43,7 +43,7 @@ def worded(field: str, text: str | None) -> str:
 
 
 class Body(BaseModel):
-    model_config = ConfigDict(extra="forbid", str_max_length=TEXT_LIMIT, defer_build=True)
+    model_config = ConfigDict(extra="forbid", str_max_length=TEXT_LIMIT)
 
 
 class Parent(Body):
