@@ -39,12 +39,13 @@ class Order(Wording):
 
     @property
     def acted_on(self) -> list[OrderWord]:
-        """Its words, less what is only a source or a model: "write a.py from b.csv" does not change b.csv."""
+        """Its words, less a source or a purpose: "write a.py from b.csv" and "get a.py to load b.csv" spare b.csv."""
         if self.phrase.language in UNSPACED and self.has("source"):
             return [word for word in self.words if not word.means("path")]
         kept, is_source = [], False
-        for word in self.words:
-            is_source = word.means("source") or (is_source and not word.means("to", "within"))
+        for index, word in enumerate(self.words):
+            begins = word.means("source") or _begins_purpose(self.words[index - 2 : index + 1])
+            is_source = begins or (is_source and not word.means("to", "within"))
             kept += [] if is_source else [word]
         return kept
 
@@ -57,6 +58,11 @@ class Order(Wording):
             conditions=tuple(map(_alone, self.conditions)),
             exceptions=tuple(map(_alone, self.exceptions)),
         )
+
+
+def _begins_purpose(words: tuple[OrderWord, ...]) -> bool:
+    """A file, "to", and a verb that the vocabulary does not have."""
+    return len(words) == 3 and words[0].means("path", "readme") and words[1].means("to") and not words[2].concepts
 
 
 def _alone(phrase: Phrase) -> Phrase:

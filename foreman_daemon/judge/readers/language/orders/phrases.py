@@ -138,7 +138,7 @@ def _split(words: list[OrderWord], link: Link, code: str | None) -> Iterator[tup
 def _sets_a_value(verb: OrderWord, following: list[OrderWord]) -> bool:
     """In "set large to fern in a.yml", `fern` is no verb."""
     is_placed = len(following) == 2 and not following[0].concepts and following[1].means("within")
-    return is_placed and verb.means("change", "adjust")
+    return is_placed and verb.means("change", "adjust", "rename")
 
 
 def _link(before: OrderWord | None, word: OrderWord, after: OrderWord | None) -> Link | None:
