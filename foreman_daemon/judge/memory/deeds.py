@@ -128,24 +128,37 @@ def _name(deeds: Deeds, files: Iterable[str]) -> None:
 
 
 def _note_check(case: Case, check: Check, report: CheckReport, in_build: bool) -> None:
-    ledger, began = case.session.ledger, case.session.job.started_at
+    ledger = case.session.ledger
     if check.maybe and report.outcome == "unknown":
         ledger.deeds.maybe_checked[check.kind] = case.now
         return
-    new = CheckResult(kind=check.kind, tool=check.tool, targets=list(check.targets[:8]), outcome=report.outcome)
-    new.command, new.step, new.at = described(case), case.session.step, case.now
+    new = check_result(case, check, described(case))
+    new.outcome = report.outcome
     new.language, new.in_build = _LANGUAGES.get(check.prints or check.tool, ""), in_build
     replaced = [
         old for old in ledger.checks if _repeats(new, old) and (old.tool == new.tool or check.prints != "formatter")
     ]
-    for old in (old for old in replaced if old.at >= began):
-        new.passed_before |= old.passed_before or (old.outcome == "passed" and not old.failed_at)
-        if old.failed_at:
-            new.failed_at, new.count, new.complaints = old.failed_at, old.count, old.complaints
+    enter_check(case, new, replaced)
     if report.outcome == "failed":
         new.failed_at, new.count = new.failed_at or case.now, report.count or 0
         new.complaints = _kept_complaints(case, report)
         new.missing = [excerpt(name, 100) for name in report.unknown_packages[:MOST_COMPLAINTS]]
+
+
+def check_result(case: Case, check: Check, command: str) -> CheckResult:
+    targets = list(check.targets[:8])
+    return CheckResult(
+        kind=check.kind, tool=check.tool, targets=targets, command=command, step=case.session.step, at=case.now
+    )
+
+
+def enter_check(case: Case, new: CheckResult, replaced: Sequence[CheckResult]) -> None:
+    """It takes the place of those runs, and keeps what they showed in this job."""
+    ledger = case.session.ledger
+    for old in (old for old in replaced if old.at >= case.session.job.started_at):
+        new.passed_before |= old.passed_before or (old.outcome == "passed" and not old.failed_at)
+        if old.failed_at:
+            new.failed_at, new.count, new.complaints = old.failed_at, old.count, old.complaints
     ledger.checks = [*(old for old in ledger.checks if not any(old is each for each in replaced)), new][-MOST_CHECKS:]
 
 

@@ -21,7 +21,8 @@ _NOISE = re.compile(
 _NOISY_TAIL_LINES = 40
 
 
-def call_key(view: View, call: Call) -> str:
+def repeat_key(view: View, call: Call) -> str:
+    """The same whenever this agent makes this call again."""
     return digest(view.subagent, fingerprint(call, view.place.cwd))[:12]
 
 
@@ -31,7 +32,7 @@ def remember(case: Case) -> None:
     memory, event = case.session.loops, case.event
     if not isinstance(event, ToolResult) or is_echo_of_refusal(case):
         return
-    key = digest(call_key(case, event.call), str(event.exit_code), _steady(event.output))[:12]
+    key = digest(repeat_key(case, event.call), str(event.exit_code), _steady(event.output))[:12]
     earlier = next((step for step in reversed(memory.recent) if step.key == key), None)
     failed = event.failed or bool(case.detail.run and case.detail.run.outcome == "failed")
     pace = pace_of(case, event.call, failed, case.now - earlier.at if earlier else 0)
@@ -45,7 +46,7 @@ def remember(case: Case) -> None:
 def settle(case: Case, verdict: Verdict) -> None:
     memory = case.session.loops
     if isinstance(case.event, ToolCall):
-        memory.last_refused = call_key(case, case.event.call) if verdict.action.refuses else ""
+        memory.last_refused = repeat_key(case, case.event.call) if verdict.action.refuses else ""
         if memory.last_refused:
             _put(memory.refusals, memory.last_refused, memory.refusals.get(memory.last_refused, 0) + 1)
 
@@ -54,7 +55,7 @@ def is_echo_of_refusal(view: View) -> bool:
     """Some hosts report our own refusal back to us as a result."""
     event = view.event
     never_ran = isinstance(event, ToolResult) and event.ending is Ending.NEVER_RAN
-    return never_ran and view.call is not None and call_key(view, view.call) in view.session.loops.refusals
+    return never_ran and view.call is not None and repeat_key(view, view.call) in view.session.loops.refusals
 
 
 def _steady(output: str) -> str:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from foreman_daemon.core.case import Case
-from foreman_daemon.core.deeds import CheckResult
 from foreman_daemon.core.events import ToolResult
 from foreman_daemon.core.ledger import CheckRun, RunScope
 from foreman_daemon.core.script import Command, absolute
@@ -12,6 +11,7 @@ from foreman_daemon.core.text import clip, digest, excerpt
 from foreman_daemon.core.trials import CommandRun, OwnPass
 from foreman_daemon.judge.facts import COMMANDS
 from foreman_daemon.judge.memory import runs
+from foreman_daemon.judge.memory.deeds import check_result, enter_check
 from foreman_daemon.judge.memory.failures import enter, remember_as_old
 from foreman_daemon.judge.readers.calls import call_key
 from foreman_daemon.judge.readers.checks.commands import checks_of
@@ -24,7 +24,6 @@ from foreman_daemon.judge.readers.shell.programs import passive
 
 MOST_COMMANDS = 16
 KEPT_OUTPUT = 700
-MOST_CHECKS = 10
 # A run that passes does so with or without these.
 _IMMATERIAL = names("-q -qq -v -vv --quiet --verbose --silent --no-fail-fast --continue-on-collection-errors")
 
@@ -111,9 +110,6 @@ def _note_checks(case: Case, trial: CommandRun, commands: Sequence[Command]) -> 
         if check.maybe or trial.exit_code != 0:
             ledger.deeds.maybe_checked[check.kind] = case.now
             continue
-        same = [old for old in ledger.checks if (old.kind, old.tool) == (check.kind, check.tool)]
-        new = CheckResult(kind=check.kind, tool=check.tool, targets=list(check.targets[:8]), outcome="passed")
-        new.command, new.step, new.at, new.in_trial = _described(trial), case.session.step, case.now, True
-        for old in (old for old in same if old.failed_at and old.at >= case.session.job.started_at):
-            new.failed_at, new.count, new.complaints = old.failed_at, old.count, old.complaints
-        ledger.checks = [*(old for old in ledger.checks if old not in same), new][-MOST_CHECKS:]
+        new = check_result(case, check, _described(trial))
+        new.outcome, new.in_trial = "passed", True
+        enter_check(case, new, [old for old in ledger.checks if (old.kind, old.tool) == (check.kind, check.tool)])

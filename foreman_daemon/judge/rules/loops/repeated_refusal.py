@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from foreman_daemon.core.case import View
 from foreman_daemon.core.events import ToolCall
 from foreman_daemon.judge.facts import FINDINGS
-from foreman_daemon.judge.memory.loops import call_key
+from foreman_daemon.judge.memory.loops import repeat_key
 from foreman_daemon.judge.readers.calls import describe
 from foreman_daemon.judge.rule import Example, Objection, Rule, Said
 from foreman_daemon.judge.rules.loops.patience import REFUSED
@@ -14,7 +14,7 @@ def check(view: View) -> Iterator[Said]:
     memory = view.session.loops
     if not (memory.refusals and view.call):
         return
-    key = call_key(view, view.call)
+    key = repeat_key(view, view.call)
     # A decision model is asked after the rules, so its refusal is known only from the try just before.
     still_refused = key == memory.last_refused or any(found.action.refuses for found in view.known(FINDINGS) or ())
     tried = memory.refusals.get(key, 0) + 1
