@@ -15,7 +15,7 @@ from foreman_daemon.crew.files import home_of
 from foreman_daemon.crew.launch import Brief
 from foreman_daemon.crew.records import Record
 from foreman_daemon.crew.requests import Batch, Job, Progress, model_name, thinking_level, worded
-from foreman_daemon.crew.run import AgentRun
+from foreman_daemon.crew.run import ACTIVITY_KEPT, AgentRun
 from foreman_daemon.crew.toolsets import JACK, MESSAGE, MODIFY, ordinary, tool_names
 from foreman_daemon.crew.tree import claim
 from foreman_daemon.crew.views import job_view, present
@@ -121,7 +121,8 @@ async def follow_jobs(dispatcher: Dispatcher, caller: Caller, asked: Progress) -
 
     timeout_ms = asked.timeout_ms
     if asked.revision >= 0 and (timeout_ms is None or timeout_ms > PROGRESS_PAUSE_MS):
-        await tree.until(done, PROGRESS_PAUSE_MS)
+        # Only the latest lines are kept, so the caller must hear before any has dropped out.
+        await tree.until(lambda: done() or tree.revision - asked.revision >= ACTIVITY_KEPT // 2, PROGRESS_PAUSE_MS)
         timeout_ms = timeout_ms and timeout_ms - PROGRESS_PAUSE_MS
     # A daemon that is stopping would not take the next call, so this one waits for the end.
     await tree.until(lambda: done() or (tree.revision != asked.revision and not dispatcher.closed), timeout_ms)

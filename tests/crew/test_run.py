@@ -20,6 +20,12 @@ def test_progress_goes_to_stderr_and_the_answer_to_stdout(site):
     assert "bash echo \\x1b[2J\n" in done.stderr and "finished" in done.stderr and "\x1b" not in done.stderr
 
 
+def test_steps_that_come_in_a_burst_are_each_shown_once_and_in_order(site):
+    site.script({"Count": [*(bash(f"echo {n}") for n in range(30)), answer()]})
+    shown = [line for line in site.run("Count").stderr.splitlines() if line.startswith("bash")]
+    assert shown == [f"bash echo {n}" for n in range(30)]
+
+
 def test_a_named_agent_brings_its_prompt_tools_and_schema(site):
     agent = "\ufeff---\nname: counter\ndescription: Counts\ntools: Read, ls\nschema: n.json\n---\nCount well."
     schema = {"properties": {"n": {"type": "integer"}}, "required": ["n"]}
