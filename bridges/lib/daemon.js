@@ -125,11 +125,11 @@ export class Daemon {
  * @returns {Promise<Reply>}
  */
 async function exchange(options, body) {
+  // Without a name, Node would work one out for TLS, and compile its pattern of IPv6 addresses to do so.
+  const plain = { ...options, agent: false, servername: "" };
   /** @type {import("node:http").IncomingMessage} */
   const response = await new Promise((resolve, reject) => {
-    request({ ...options, agent: false }, resolve)
-      .on("error", reject)
-      .end(body);
+    request(plain, resolve).on("error", reject).end(body);
   });
   return { status: response.statusCode ?? 0, text: await readAll(response, REPLY_MIB, "the daemon's answer") };
 }
