@@ -13,7 +13,7 @@ from foreman_daemon.hosts.wiring.base import shim_command
 from tests.cli.seeding import History
 from tests.support.machine import Machine
 
-ROUNDS = 15
+ROUNDS = 30
 SESSIONS, JOBS, DECISIONS = 200, 5, 100  # The last two are of each session and of each job.
 
 
