@@ -32,10 +32,15 @@ class Services:
 
         return Crew(self.supervisor)
 
+    @property
+    def loaded_crew(self) -> "Crew | None":
+        """None until something has needed it."""
+        return vars(self).get("crew")
+
     async def close(self) -> None:
         self._closed = True
-        if "crew" in vars(self):  # After an upgrade, an import would bring in the new code.
-            await self.crew.close()
+        if crew := self.loaded_crew:  # After an upgrade, an import would bring in the new code.
+            await crew.close()
 
 
 def services(request: "Request") -> Services:

@@ -20,9 +20,8 @@ log = logging.getLogger(__name__)
 
 
 async def watch(services: Services, daemon_lock: DaemonLock) -> None:
-    await asyncio.sleep(TICK_SECONDS)  # The caller that started the daemon goes first.
     while daemon_lock.holds():
-        if services.crew.busy:
+        if (crew := services.loaded_crew) and crew.busy:
             daemon_lock.note_activity()
         limit = services.supervisor.configs.load(os.environ).settings.daemon.idle_exit_seconds
         if 0 < limit <= daemon_lock.idle_seconds():
