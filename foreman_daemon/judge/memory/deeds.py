@@ -132,8 +132,7 @@ def _note_check(case: Case, check: Check, report: CheckReport, in_build: bool) -
     if check.maybe and report.outcome == "unknown":
         ledger.deeds.maybe_checked[check.kind] = case.now
         return
-    new = check_result(case, check, described(case))
-    new.outcome = report.outcome
+    new = check_result(case, check, described(case), report)
     new.language, new.in_build = _LANGUAGES.get(check.prints or check.tool, ""), in_build
     replaced = [
         old for old in ledger.checks if _repeats(new, old) and (old.tool == new.tool or check.prints != "formatter")
@@ -145,10 +144,15 @@ def _note_check(case: Case, check: Check, report: CheckReport, in_build: bool) -
         new.missing = [excerpt(name, 100) for name in report.unknown_packages[:MOST_COMPLAINTS]]
 
 
-def check_result(case: Case, check: Check, command: str) -> CheckResult:
-    targets = list(check.targets[:8])
+def check_result(case: Case, check: Check, command: str, report: CheckReport) -> CheckResult:
     return CheckResult(
-        kind=check.kind, tool=check.tool, targets=targets, command=command, step=case.session.step, at=case.now
+        kind=check.kind,
+        tool=check.tool,
+        targets=list(check.targets[:8]),
+        outcome=report.outcome,
+        command=command,
+        step=case.session.step,
+        at=case.now,
     )
 
 

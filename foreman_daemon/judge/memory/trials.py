@@ -17,7 +17,7 @@ from foreman_daemon.judge.readers.calls import call_key
 from foreman_daemon.judge.readers.checks.commands import checks_of
 from foreman_daemon.judge.readers.checks.coverage import is_same
 from foreman_daemon.judge.readers.checks.invocation import selection_of
-from foreman_daemon.judge.readers.checks.report import Named, Report
+from foreman_daemon.judge.readers.checks.report import CheckReport, Named, Report
 from foreman_daemon.judge.readers.checks.trial import commands_in
 from foreman_daemon.judge.readers.shell.options import names
 from foreman_daemon.judge.readers.shell.programs import passive
@@ -110,6 +110,6 @@ def _note_checks(case: Case, trial: CommandRun, commands: Sequence[Command]) -> 
         if check.maybe or trial.exit_code != 0:
             ledger.deeds.maybe_checked[check.kind] = case.now
             continue
-        new = check_result(case, check, _described(trial))
-        new.outcome, new.in_trial = "passed", True
+        new = check_result(case, check, _described(trial), CheckReport(outcome="passed"))
+        new.in_trial = True
         enter_check(case, new, [old for old in ledger.checks if (old.kind, old.tool) == (check.kind, check.tool)])
