@@ -36,7 +36,7 @@ class Panel:
         return {kind.removeprefix(COMMAND_KIND) for kind in kinds if kind.startswith(COMMAND_KIND)}
 
     async def advise(self, case: Case, model: Model, findings: Sequence[Finding]) -> list[Finding]:
-        """Runs on every event, under the session's lock, after the embedded rules. Returns findings to add."""
+        """Runs on every event with a model, under the session's lock, after the rules. Returns findings to add."""
         active, advice = self._active(case), []
         with contained(case, "taking up a health check"):
             trail.remember(case)

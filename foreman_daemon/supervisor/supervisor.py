@@ -202,7 +202,8 @@ class Supervisor:
         slow = slow or not all(isinstance(effect, Write) for effect in case.effects)  # It may read the prompt.
         slow = slow or case.known(STAGING) is not None
         findings = await _compute(slow, partial(examine, case, rules))
-        verdict = decide(case, findings + await self.panel.advise(case, model, findings) if model else findings)
+        advice = await self.panel.advise(case, model, findings) if model else []
+        verdict = decide(case, findings + advice)
         statements = list(safekeeping.found_at_prompt(case))
         if case.effects and not verdict.action.refuses:
             with contained(case, "keeping what the call changes"):
