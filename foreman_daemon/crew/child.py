@@ -8,8 +8,9 @@ from typing import Any, Self
 
 from foreman_daemon.core.errors import Invalid
 from foreman_daemon.core.events import Json
-from foreman_daemon.crew.processes import MARK_VARIABLE, kill_marked
+from foreman_daemon.crew.launch import MARK_VARIABLE
 from foreman_daemon.hosts.wire import read_document
+from foreman_daemon.workspace.processes import family_of, kill_marked
 
 LINE_LIMIT = 16 * 2**20
 STDERR_KEPT = 8192
@@ -76,7 +77,8 @@ class Child:
     async def kill(self) -> None:
         """End it and all that it started."""
         running = self._process.returncode is None  # Else its pid may be another's by now.
-        await asyncio.to_thread(kill_marked, self._mark, self._process.pid if running else None)
+        known = await asyncio.to_thread(family_of, self._process.pid) if running else []
+        await asyncio.to_thread(kill_marked, MARK_VARIABLE, self._mark, known)
         with suppress(ProcessLookupError):
             self._process.kill()
         self._stdin.close()

@@ -11,12 +11,12 @@ from foreman_daemon.core.known_secrets import add_secrets, known_secrets, learn_
 from foreman_daemon.crew import transcripts
 from foreman_daemon.crew.caller import Caller
 from foreman_daemon.crew.dispatch import Dispatcher
-from foreman_daemon.crew.launch import Launcher
-from foreman_daemon.crew.processes import MARK_VARIABLE, mark_prefix, marks_of
+from foreman_daemon.crew.launch import MARK_VARIABLE, Launcher, mark_prefix
 from foreman_daemon.crew.run import AgentRun
 from foreman_daemon.crew.tree import Forest
 from foreman_daemon.store import crew as store
 from foreman_daemon.supervisor.supervisor import Supervisor
+from foreman_daemon.workspace.processes import marks_of
 
 
 class Crew:
@@ -59,7 +59,7 @@ class Crew:
 
     async def run_behind(self, variables: Mapping[str, str], pid: int | None) -> AgentRun | None:
         """The process's own mark counts before the one that it sends, which it may have left out."""
-        marks = await asyncio.to_thread(marks_of, pid) if pid and self.busy else []
+        marks = await asyncio.to_thread(marks_of, MARK_VARIABLE, pid) if pid and self.busy else []
         for mark in [*marks, variables.get(MARK_VARIABLE, "")]:
             if mark.startswith(self._prefix):
                 for run in self.dispatcher.runs:

@@ -10,11 +10,19 @@ from pathlib import Path
 from foreman_daemon.core.crew_settings import CrewSettings
 from foreman_daemon.core.errors import Invalid
 from foreman_daemon.core.events import Json, SessionKey
-from foreman_daemon.crew.processes import MARK_VARIABLE
+from foreman_daemon.core.text import digest
 from foreman_daemon.crew.records import Agent
 from foreman_daemon.crew.toolsets import ANSWERING
 from foreman_daemon.hosts.bridges import Bridge, bridge_path
 from foreman_daemon.hosts.lineage import PARENT_VARIABLE
+from foreman_daemon.workspace.git import without_repository
+
+MARK_VARIABLE = "FOREMAN_CREW_TURN"  # By which all that a child has started is found.
+
+
+def mark_prefix(data_dir: str) -> str:
+    """What the marks of one daemon, and of its successors, begin with."""
+    return f"{digest(data_dir)}:"
 
 
 @dataclass(frozen=True)
@@ -37,7 +45,7 @@ class Launcher:
 
     def environment(self, data_dir: str, mark: str, parent: SessionKey | None) -> dict[str, str]:
         lineage = {PARENT_VARIABLE: json.dumps(parent)} if parent else {}
-        return {**self.variables, **lineage, "FOREMAN_DATA_DIR": data_dir, MARK_VARIABLE: mark}
+        return {**without_repository(self.variables), **lineage, "FOREMAN_DATA_DIR": data_dir, MARK_VARIABLE: mark}
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from foreman_daemon.client.layout import Layout
 from foreman_daemon.core.events import SessionKey
-from foreman_daemon.crew.processes import kill_marked, mark_prefix
+from foreman_daemon.crew.launch import MARK_VARIABLE, mark_prefix
 from foreman_daemon.store import crew as store
 from foreman_daemon.store.database import Database
+from foreman_daemon.workspace.processes import kill_marked
 
 SCRATCH = "crew"  # In the data directory. Each running turn has a folder there.
 CRASHED = "The daemon died during this turn."
@@ -18,7 +19,7 @@ async def recover(layout: Layout, database: Database) -> None:
     scratch = Path(layout.data_dir, SCRATCH)
     keys = await store.running_trees(database)
     if keys or any(scratch.glob("*")):
-        await asyncio.to_thread(kill_marked, mark_prefix(layout.data_dir))
+        await asyncio.to_thread(kill_marked, MARK_VARIABLE, mark_prefix(layout.data_dir))
         shutil.rmtree(scratch, ignore_errors=True)
     for key in keys:
         await _interrupt(database, key)

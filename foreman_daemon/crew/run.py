@@ -18,8 +18,7 @@ from foreman_daemon.core.verdict import Action, Verdict
 from foreman_daemon.crew import usage
 from foreman_daemon.crew.answers import judge_answer, reason_to_give_up
 from foreman_daemon.crew.child import Child
-from foreman_daemon.crew.launch import Brief, Launcher, command_line, write_brief
-from foreman_daemon.crew.processes import mark_prefix
+from foreman_daemon.crew.launch import Brief, Launcher, command_line, mark_prefix, write_brief
 from foreman_daemon.crew.records import ROOT, Agent, Outcome, Status, Turn
 from foreman_daemon.crew.recovery import SCRATCH
 from foreman_daemon.crew.requests import TEXT_LIMIT

@@ -3,21 +3,25 @@
 import asyncio
 import contextlib
 import os
+import secrets
 import signal
 import subprocess
+import sys
 from collections.abc import Iterator, Mapping
-from typing import Literal
 
 from foreman_daemon.core.redaction import redact, redact_words
 from foreman_daemon.core.settings import EvidenceCommand
 from foreman_daemon.core.text import CUT
 from foreman_daemon.core.trials import CommandRun
+from foreman_daemon.workspace.git import without_repository
+from foreman_daemon.workspace.processes import family_of, kill_marked
 
 OUTPUT_LIMIT = 12_000  # Characters, from the end of each stream.
 _KEPT_BYTES = OUTPUT_LIMIT + 4096  # Redaction sees more than is kept, so that a cut leaves no half of a secret.
 READ_LIMIT = 4 * 2**20  # Bytes, from the end of both streams together, in which failures are looked for.
 GRACE_SECONDS = 1  # From SIGTERM to SIGKILL; and for the last output, once the command has ended.
 STDOUT, STDERR = 1, 2
+MARK_VARIABLE = "FOREMAN_TRIAL"  # By which all that a command has started is found.
 
 
 class _Watcher(asyncio.SubprocessProtocol):
@@ -61,50 +65,53 @@ async def run_evidence(command: EvidenceCommand, folder: str, variables: Mapping
     run = CommandRun(
         id=command.id, argv=redact_words(command.command), required=command.required, status="launch_failed"
     )
+    mark = secrets.token_hex(8)
     try:
         transport, watcher = await asyncio.get_running_loop().subprocess_exec(
             _Watcher,
             *command.command,
             cwd=folder,
-            env=_environment(variables, folder),
+            env={**_environment(variables, folder), MARK_VARIABLE: mark},
             stdin=subprocess.DEVNULL,
             start_new_session=True,
         )
     except (OSError, ValueError) as error:
         run.stderr = redact(f"could not start {command.command[0]} in {folder}: {getattr(error, 'strerror', error)}")
         return run, ""
-    try:
-        with _tied_to_this_process(transport.get_pid()):
-            run.status = await _see_out(transport.get_pid(), watcher, command.timeout_seconds)
-    finally:
-        _signal(transport.get_pid(), signal.SIGKILL)
-        transport.close()
+    group = transport.get_pid()
+    with _tied_to_this_process(group, mark):
+        try:
+            run.status = "completed" if await _wait(watcher.exited, command.timeout_seconds) else "timed_out"
+        finally:
+            await asyncio.shield(_end(transport, watcher, mark))
     run.exit_code = transport.get_returncode() if run.status == "completed" else None
     run.stdout, run.stderr = watcher.output(STDOUT), watcher.output(STDERR)
     return run, watcher.whole_output()
 
 
 @contextlib.contextmanager
-def _tied_to_this_process(group: int) -> Iterator[None]:
-    """A daemon that is killed cleans nothing up, but its pipes close. A shell waits for that, and kills the group."""
-    argv = ["/bin/sh", "-c", f"read -r _; kill -s KILL -- -{group}"]
-    with subprocess.Popen(argv, stdin=subprocess.PIPE, env={}, start_new_session=True) as shell:
-        try:
-            yield
-        finally:
-            shell.kill()
+def _tied_to_this_process(group: int, mark: str) -> Iterator[None]:
+    """A daemon that is killed cleans nothing up, but its pipes close. A shell waits for that, and kills the rest."""
+    killer = [sys.executable, "-P", "-m", kill_marked.__module__, MARK_VARIABLE, mark]
+    argv = ["/bin/sh", "-c", f'read -r _; kill -s KILL -- -{group}; exec "$@"', "sh", *killer]
+    with subprocess.Popen(
+        argv, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL, cwd="/", env={}, start_new_session=True
+    ) as shell:
+        yield
+        shell.kill()
 
 
-async def _see_out(group: int, watcher: _Watcher, timeout: float) -> Literal["completed", "timed_out"]:
-    completed = await _wait(watcher.exited, timeout)
-    if not completed:
+async def _end(transport: asyncio.SubprocessTransport, watcher: _Watcher, mark: str) -> None:
+    """A command that still runs is asked to end first. Its descendants are noted before that makes orphans of them."""
+    group, family = transport.get_pid(), []
+    if not watcher.exited.is_set():
+        family = await asyncio.to_thread(family_of, group)
         _signal(group, signal.SIGTERM)
-    await _wait(watcher.drained, GRACE_SECONDS)
-    if not completed:
-        await _wait(watcher.exited, GRACE_SECONDS if watcher.drained.is_set() else 0)
-        _signal(group, signal.SIGKILL)
-        await _wait(watcher.exited, GRACE_SECONDS)
-    return "completed" if completed else "timed_out"
+    await asyncio.gather(_wait(watcher.drained, GRACE_SECONDS), _wait(watcher.exited, GRACE_SECONDS))
+    await asyncio.to_thread(kill_marked, MARK_VARIABLE, mark, family)
+    _signal(group, signal.SIGKILL)
+    await _wait(watcher.exited, GRACE_SECONDS)
+    transport.close()
 
 
 async def _wait(event: asyncio.Event, seconds: float) -> bool:
@@ -121,4 +128,4 @@ def _signal(group: int, number: signal.Signals) -> None:
 def _environment(variables: Mapping[str, str], folder: str) -> dict[str, str]:
     """A relative entry of PATH would let a file in the repository stand in for the command."""
     entries = [entry for entry in variables.get("PATH", "").split(":") if os.path.isabs(entry)]
-    return {**variables, "PATH": ":".join(entries) or os.defpath, "PWD": folder}
+    return {**without_repository(variables), "PATH": ":".join(entries) or os.defpath, "PWD": folder}

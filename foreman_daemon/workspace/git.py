@@ -7,6 +7,7 @@ filters, diff drivers, signature checks and transports are all switched off, and
 import contextlib
 import io
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -17,6 +18,7 @@ from functools import cache
 from foreman_daemon.core.errors import Unavailable
 from foreman_daemon.core.script import within
 from foreman_daemon.core.value_class import value_class
+from foreman_daemon.workspace.stamps import text_of
 
 TIMEOUT_SECONDS = 10
 ABSENT = "000000"  # The mode of a path that is not there.
@@ -58,6 +60,11 @@ _UNFILTERED = (
     "remote",
     "cat-file",
 )
+# git exports these to its hooks. They would lead any git that a hook starts, in any folder, to that repository.
+_REPOSITORY_VARIABLES = re.compile(
+    "GIT_(DIR|COMMON_DIR|(IMPLICIT_)?WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|CONFIG|NAMESPACE"
+    "|GRAFT_FILE|SHALLOW_FILE|NO_REPLACE_OBJECTS|REPLACE_REF_BASE|(INTERNAL_SUPER_)?PREFIX|QUARANTINE_PATH)"
+)
 _supervised_folders: set[str] = set()  # Of those on PATH.
 
 
@@ -67,6 +74,11 @@ class GitError(Unavailable):
 
 class GitTimeout(GitError):
     pass
+
+
+def without_repository(variables: Mapping[str, str]) -> dict[str, str]:
+    """The environment for any program that we start."""
+    return {name: value for name, value in variables.items() if not _REPOSITORY_VARIABLES.fullmatch(name)}
 
 
 def find_root(cwd: str) -> str | None:
@@ -82,6 +94,30 @@ def git_dirs(root: str) -> tuple[str, str]:
     """The folder with this tree's index, and the one with its commits. They differ in a linked worktree."""
     own = _follow(root, ".git", "gitdir: ") or os.path.join(root, ".git")
     return own, _follow(own, "commondir") or own
+
+
+def is_linked_worktree(root: str) -> bool:
+    own, common = git_dirs(root)
+    return own != common
+
+
+def is_submodule(root: str, of: str) -> bool:
+    """At any depth. git keeps a submodule's repository inside that of its superproject."""
+    return within(root, of) and within(git_dirs(root)[0], f"{git_dirs(of)[0]}/modules")
+
+
+def roots_around(path: str) -> list[str]:
+    """The top of each tree that holds the path, the innermost first. A worktree is no part of the tree around it."""
+    root = find_root(path)
+    if root is None:
+        return []
+    return [root] if root == "/" or is_linked_worktree(root) else [root, *roots_around(os.path.dirname(root))]
+
+
+def branch_at(root: str) -> str:
+    """The one that is checked out, or empty. It starts no process."""
+    head = text_of(f"{git_dirs(root)[0]}/HEAD", 1000) or ""
+    return head.strip().partition("refs/heads/")[2]
 
 
 def _follow(folder: str, name: str, label: str = "") -> str:

@@ -66,8 +66,8 @@ async def die(*_):
         await asyncio.sleep(0.01)
     os.kill(os.getpid(), 9)
 
-evidence._see_out = die
-command = EvidenceCommand(id="check", command=["sh", "-c", "sleep 600 & echo $! > next; mv next pid; wait"])
+evidence._wait = die
+command = EvidenceCommand(id="check", command=["sh", "-c", "setsid sleep 600 & echo $! > next; mv next pid; wait"])
 asyncio.run(evidence.run_evidence(command, os.getcwd(), os.environ))
 """
     assert subprocess.run([sys.executable, "-c", program], cwd=tmp_path, timeout=60, check=False).returncode == -9
@@ -80,3 +80,18 @@ async def test_cancelling_kills_it(run, tmp_path):
     running.cancel()
     await asyncio.wait([running])
     await asyncio.to_thread(wait_for, lambda: gone(tmp_path / "pid"))
+
+
+@pytest.mark.parametrize(("ending", "timeout", "variables"), [("", 60, "None"), ("time.sleep(600)", 2, "{}")])
+async def test_a_server_in_a_session_of_its_own_is_ended(run, tmp_path, ending, timeout, variables):
+    start = f"subprocess.Popen(['sleep', '600'], start_new_session=True, stdout=-3, stderr=-3, env={variables})"
+    program = f"import subprocess, time\nprint({start}.pid, file=open('pid', 'w'), flush=True)\n{ending}"
+    await run(sys.executable, "-c", program, timeout=timeout)
+    assert gone(tmp_path / "pid")
+
+
+async def test_none_of_gits_variables_for_a_repository_is_passed_on(run):
+    local = set(subprocess.getoutput("git rev-parse --local-env-vars").split())
+    done = await run("env", GIT_AUTHOR_NAME="Ann", **dict.fromkeys(local, "x"))
+    passed = {line.partition("=")[0] for line in done.stdout.splitlines() if line.startswith("GIT_")}
+    assert passed == {"GIT_AUTHOR_NAME", "GIT_CONFIG_COUNT", "GIT_CONFIG_PARAMETERS"}

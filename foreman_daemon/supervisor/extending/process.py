@@ -11,6 +11,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from foreman_daemon.core.errors import Unavailable
+from foreman_daemon.workspace.git import without_repository
 
 LOAD_SECONDS = 10
 LONGEST_ANSWER = 2**22
@@ -28,6 +29,7 @@ class ExtensionProcess:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,  # It may print secrets, and the log holds none.
+            env=without_repository(os.environ),
             start_new_session=True,
             limit=LONGEST_ANSWER,
         )

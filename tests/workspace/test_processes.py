@@ -3,7 +3,7 @@ import sys
 
 import psutil
 
-from foreman_daemon.crew.processes import kill_marked
+from foreman_daemon.workspace.processes import family_of, kill_marked
 from tests.support.waiting import until
 
 # One below it, one in a session of its own, and one whose parent has gone.
@@ -26,5 +26,5 @@ def test_descendants_go_when_no_mark_can_be_read():
     with subprocess.Popen([sys.executable, "-c", FAMILY], stdout=subprocess.PIPE, start_new_session=True) as child:
         pids = [child.pid, *map(int, child.stdout.readline().split())]
         assert len(pids) == 4 and not any(map(gone, pids))
-        kill_marked("a mark that none of them has", child.pid)
+        kill_marked("MARK", "one that none of them has", family_of(child.pid))
         until(lambda: all(map(gone, pids)))
