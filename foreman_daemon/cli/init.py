@@ -15,7 +15,11 @@ from foreman_daemon.cli.options import AsJson, DataDir
 from foreman_daemon.cli.settings import RIGHTS, Yes, agreed, command_line, place_here
 from foreman_daemon.cli.terminal import one_line
 from foreman_daemon.client.layout import Layout
+from foreman_daemon.config.source import ConfigSource
 from foreman_daemon.core.errors import Conflict, Invalid, NotFound
+from foreman_daemon.judge.rules.finish.trial_wording import side_effects
+from foreman_daemon.workspace.checkpoints import Checkpoints
+from foreman_daemon.workspace.trials.watch import TreeWatch
 
 if TYPE_CHECKING:
     from foreman_daemon.core.settings import EvidenceCommand
@@ -58,12 +62,14 @@ def init(yes: Yes = False, data_dir: DataDir = None, as_json: AsJson = False) ->
     if not agreed("Try them now, and keep those that run?", yes, as_json):
         raise Invalid("nothing was run or written; `--yes` does it without asking")
     tried = []
+    Layout(data_dir).prepare()
+    settings = ConfigSource(place.data_dir).load(os.environ).settings.checkpoints
+    watch = TreeWatch(Checkpoints(place.data_dir), place, settings, os.environ.get("FOREMAN_CONFIG", ""))
     for check in checks:
-        tried.append(last := asyncio.run(_try(check, root)))
+        tried.append(last := asyncio.run(_try(check, root, watch)))
         print(one_line(f"{last.command.id}: {last.result}"), file=shown, flush=True)
     if kept := [each.command for each in tried if each.kept]:
         content = "\n".join([HEADER, *map(_as_toml, kept)]).encode()
-        Layout(data_dir).prepare()
         with open(path, "xb") as file:
             file.write(content)
         Trust(place.data_dir, root).grant(content)
@@ -73,10 +79,10 @@ def init(yes: Yes = False, data_dir: DataDir = None, as_json: AsJson = False) ->
     elif kept:
         print(one_line(f"Wrote {path} and trusted it. Commit it, to share it and to use `foremand check` in CI."))
     if not kept:
-        raise Invalid("no check could run, so nothing was written; install the project's tools and try again")
+        raise Invalid("no check could be kept, so nothing was written; install the project's tools and try again")
 
 
-async def _try(check: "FoundCheck", root: str) -> _Tried:
+async def _try(check: "FoundCheck", root: str, watch: TreeWatch) -> _Tried:
     """The first of its ways that can run. If none can, what was wrong with the first."""
     from foreman_daemon.judge.readers.checks.trial import why_it_cannot_run
     from foreman_daemon.workspace.evidence import run_evidence
@@ -87,10 +93,14 @@ async def _try(check: "FoundCheck", root: str) -> _Tried:
         spelled, fault = f"`{shlex.join(way.argv)}`", way.unfit
         if not fault:
             print(one_line(f"Trying {command.id}: {spelled} ..."), file=sys.stderr, flush=True)
+            watch.before(f"`foremand init` tried {command.id}")
             began = time.monotonic()
             run, output = await run_evidence(command, os.path.join(root, command.folder).rstrip("/"), os.environ)
             took = time.monotonic() - began
             fault = f"it took over {LONGEST_SECONDS} s" if run.status == "timed_out" else why_it_cannot_run(run, output)
+            run.touched = watch.after()
+            if run.touched and run.touched.is_harm:
+                return _Tried(command, f"left out, as {spelled} is no mere check. {side_effects(run)}", kept=False)
             if not fault:
                 ending = "fails, and is kept: only new failures will count" if run.exit_code else "passes"
                 timeout = max(120, min(60 * math.ceil(3 * took / 60), LONGEST_SECONDS + 120))

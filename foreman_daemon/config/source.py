@@ -12,7 +12,7 @@ from foreman_daemon.config import repository
 from foreman_daemon.config.repository import RepositoryFile, read_repository_file
 from foreman_daemon.config.settings_file import Mistakes, read_settings, valid_settings
 from foreman_daemon.config.trust import Trust
-from foreman_daemon.config.variables import with_dotenv
+from foreman_daemon.config.variables import with_dotenv, without_own_keys
 from foreman_daemon.core.case import Place
 from foreman_daemon.core.settings import REPOSITORY_FILE, RepositorySettings, Settings
 from foreman_daemon.core.text import digest, excerpt
@@ -29,10 +29,15 @@ DEFAULT_TTL = 7 * 86400.0
 class Config:
     settings: Settings
     variables: Mapping[str, str]  # The caller's, over those of .env.
+    callers: Mapping[str, str]  # The caller's alone.
     path: str
     session_ttl: float
     problems: tuple[str, ...] = ()  # Mistakes in the files: one line each, naming file, key and fix.
     repository: RepositoryFile | None = None
+
+    @property
+    def for_commands(self) -> dict[str, str]:
+        return without_own_keys(self.variables, self.callers)
 
 
 class _Reading(NamedTuple):
@@ -52,6 +57,7 @@ class ConfigSource:
 
     def load(self, variables: Mapping[str, str]) -> Config:
         problems: list[str] = []
+        callers = variables
         path = self._path(variables, problems)
         content, reading = content_of(path), self._readings.get(path)
         if reading is None or reading.content != content:
@@ -65,7 +71,9 @@ class ConfigSource:
             problems += [f"{dotenv}: {mistake}" for mistake in mistakes]
         ttl = _session_ttl(variables, problems)
         self.shortest_ttl = min(self.shortest_ttl, ttl)
-        return Config(reading.settings, variables, path, ttl, tuple(excerpt(problem, 1000) for problem in problems))
+        return Config(
+            reading.settings, variables, callers, path, ttl, tuple(excerpt(problem, 1000) for problem in problems)
+        )
 
     def at(self, place: Place, config: Config) -> Config:
         """With the settings of the repository around `place`, if it has any."""

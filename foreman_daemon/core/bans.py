@@ -28,3 +28,8 @@ class Ban:
     branches: tuple[str, ...] = ()  # A commit, a push or a `git` command is banned only on these. None means on all.
     spares_new_files: bool = False  # "Do not change the tests" does not forbid adding one.
     unless_asked: bool = False  # It says itself that the user may lift it, so the way out is to ask.
+
+    @property
+    def is_personal(self) -> bool:
+        """It comes from the prompt or from a file outside the repository, so it follows the agent to any other."""
+        return self.source == PROMPT_SOURCE or self.source.startswith(("~", "/"))

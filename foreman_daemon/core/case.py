@@ -2,14 +2,15 @@
 
 import logging
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar, cast
 
 from foreman_daemon.core.advice import AdviceMemory
 from foreman_daemon.core.events import Call, Event, ToolCall, ToolResult
 from foreman_daemon.core.host_files import HostFiles
+from foreman_daemon.core.instructions import PlacedBan
 from foreman_daemon.core.record import Detail
-from foreman_daemon.core.script import Script
+from foreman_daemon.core.script import Script, within
 from foreman_daemon.core.session import Session
 from foreman_daemon.core.settings import Settings
 from foreman_daemon.core.stakes import Effect
@@ -29,6 +30,16 @@ class Place:
     home: str
     data_dir: str
     hosts: tuple[HostFiles, ...] = ()  # Where each host is wired to us, for the guard.
+
+
+@frozen_class
+class Project:
+    """A working tree, with the settings and the bans that hold in it."""
+
+    root: str
+    settings: Settings
+    bans: tuple[PlacedBan, ...]
+    is_the_jobs: bool = False  # The tree in which the job began, or another worktree of that repository.
 
 
 @frozen_class
@@ -65,12 +76,28 @@ class View:
     new_work: bool = False  # This event began `session.work`.
     script: Script | None = None  # For a shell call and its result.
     effects: tuple[Effect, ...] = ()  # For a tool call.
+    projects: tuple[Project, ...] = ()  # Only for an event that reaches past the job's tree. The innermost first.
     _facts: dict[Fact[Any], Any] = field(default_factory=dict)
     _declared: tuple[Fact[Any], ...] | None = None
 
     @property
     def call(self) -> Call | None:
         return self.event.call if isinstance(self.event, ToolCall | ToolResult) else None
+
+    @property
+    def job_root(self) -> str:
+        """The top of the tree in which the job began, wherever the agent has gone since."""
+        return self.session.job.root or self.place.root or self.place.cwd
+
+    def projects_at(self, path: str | None) -> list[Project]:
+        """Those that hold the path, the innermost first. Where none does, the job's own rules apply."""
+        found = []
+        for project in self.projects:
+            if path and within(path, project.root):
+                found.append(project)
+                if project.is_the_jobs:
+                    break
+        return found or [Project(self.job_root, self.settings, tuple(self.session.instructions.bans), is_the_jobs=True)]
 
     def fact(self, fact: Fact[T]) -> T | Unknown:
         if self._declared is not None and fact not in self._declared:
@@ -90,7 +117,7 @@ class View:
 
     def limited_to(self, needs: tuple[Fact[Any], ...]) -> "View":
         given = (self.session, self.event, self.place, self.now, self.settings, self.variables, self.subagent)
-        return View(*given, self.new_job, self.new_work, self.script, self.effects, self._facts, needs)
+        return View(*given, self.new_job, self.new_work, self.script, self.effects, self.projects, self._facts, needs)
 
 
 @dataclass(slots=True)
@@ -114,6 +141,10 @@ class Case(View):
         """The advisors' own copy of their memory."""
         self.drafts.advice = self.drafts.advice or self.session.advice.model_copy(deep=True)
         return self.drafts.advice
+
+    def moved_to(self, place: Place, settings: Settings) -> "Case":
+        """The same event, as it concerns another tree. Facts that are provided there stay there."""
+        return replace(self, place=place, settings=settings, _facts=dict(self._facts))
 
     def provide(self, fact: Fact[T], value: T | Unknown) -> None:
         self._facts[fact] = value

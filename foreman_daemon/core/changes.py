@@ -1,7 +1,7 @@
 """How the working tree differs from the tree at the job's prompt, whether staged, committed or untracked."""
 
 from collections.abc import Mapping
-from dataclasses import field
+from dataclasses import field, replace
 
 from foreman_daemon.core.stakes import Owner
 from foreman_daemon.core.value_class import value_class
@@ -25,6 +25,11 @@ class Changes:
     root: str = ""  # The top of the tree in which the job began.
     letters: Mapping[str, str] = field(default_factory=dict)  # Those of `git status --short`, by path.
     head: str | None = None  # The commit that is checked out now. None outside git.
+
+    def below(self, folder: str) -> "Changes":
+        """Those in a folder whose name ends in a slash, from its top."""
+        files = [replace(each, path=each.path[len(folder) :]) for each in self.files if each.path.startswith(folder)]
+        return Changes(tuple(files), self.complete, self.exact, f"{self.root}/{folder[:-1]}")
 
 
 @value_class

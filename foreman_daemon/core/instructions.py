@@ -1,5 +1,6 @@
 """The bans in force for a session's job."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from foreman_daemon.core.bans import Ban
@@ -22,7 +23,8 @@ class BanContext(NamedTuple):
     """What some bans depend on, at the time of a call."""
 
     existing: frozenset[str] = frozenset()  # Of the paths that the call reaches.
-    branch: str = ""
+    roots: Mapping[str, str] = {}  # The top of the tree around each folder in which the call runs git.
+    branches: Mapping[str, str] = {}  # What is checked out at each of those tops.
 
 
 class Instructions(State):

@@ -2,8 +2,9 @@
 
 import fnmatch
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from foreman_daemon.core.case import Place
+from foreman_daemon.core.case import Place, Project, View
 from foreman_daemon.core.script import within
 
 
@@ -41,6 +42,20 @@ def matches_pattern(relative: str, pattern: str) -> bool:
             return True
         reached = {n + (wanted[n] != "**") for n in reached if fnmatch.fnmatchcase(name, wanted[n])}
     return len(wanted) in reached
+
+
+def has_protected_paths(view: View) -> bool:
+    return any(each.guard.protected_paths for each in (view.settings, *(each.settings for each in view.projects)))
+
+
+def protector_of(view: View, path: str) -> tuple[str, bool] | None:
+    """The pattern that protects the path in any tree that holds it, and whether it comes from an untrusted file."""
+    here = Project(view.place.root or view.place.cwd, view.settings, ())
+    for project in (here, *view.projects):
+        guard = project.settings.guard
+        if pattern := protecting_pattern(path, guard.protected_paths, replace(view.place, root=project.root)):
+            return pattern, pattern in guard.untrusted_paths
+    return None
 
 
 def protecting_pattern(path: str, patterns: Sequence[str], place: Place) -> str | None:

@@ -27,6 +27,7 @@ class UserJob(State):
     text: str = ""  # Its prompts, oldest first. Empty when supervision began in mid-run.
     author: Author = Author.USER
     started_at: float = 0
+    root: str = ""  # The top of the tree at its first prompt.
     head: str | None = None  # The commit at its first prompt, if git said.
     baseline: str = ""  # The checkpoint of the tree at its first prompt.
 

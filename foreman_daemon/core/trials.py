@@ -28,6 +28,15 @@ class TrialTests(BaseModel):
     all_named: bool = False  # The run went to its end, and each failure is among the faults that are listed.
 
 
+class Touched(BaseModel):
+    """The first few of the user's files that changed in the real tree while a command ran."""
+
+    changed: list[str] = []
+    deleted: list[str] = []
+    is_harm: bool = True  # Otherwise only ignored files were rewritten, as a test's own database is.
+    checkpoint: str = ""  # From before it.
+
+
 class CommandRun(BaseModel):
     """The last run of an evidence command at one finish, and what its other runs showed."""
 
@@ -48,6 +57,7 @@ class CommandRun(BaseModel):
     retried: bool = False
     compared: bool = False  # What is `broken` is known not to fail without the job's changes.
     note: str = ""  # Why the result or the baseline is unknown.
+    touched: Touched | None = None
     code: str = ""  # A hash of the command and of the code that it saw.
     reused: Literal["", "agent", "trial"] = ""  # Who had already run it on the same code.
 

@@ -24,6 +24,10 @@ class Residents:
     def __init__(self) -> None:
         self._recent: dict[SessionKey, Resident] = {}  # The least recently used first.
 
+    def peek(self, key: SessionKey) -> Stored | None:
+        """With no lock, so only to be read."""
+        return self._recent[key].stored if key in self._recent else None
+
     @asynccontextmanager
     async def hold(self, key: SessionKey) -> AsyncIterator[Resident]:
         """After any exception the session is read afresh, so memory never runs ahead of the database."""

@@ -51,6 +51,7 @@ from foreman_daemon.supervisor.identity import (
     twin_key,
 )
 from foreman_daemon.supervisor.problems import Outsiders, problems_of, tell_once
+from foreman_daemon.supervisor.projects import Projects, in_its_tree, may_have_strayed
 from foreman_daemon.supervisor.recording import decision_row, numbered
 from foreman_daemon.supervisor.residents import Resident, Residents
 from foreman_daemon.workspace.checkpoints import Checkpoints
@@ -72,6 +73,7 @@ class _Arrival:
     envelope: Envelope
     config: Config
     place: Place
+    projects: Projects
     large: bool = False
     identities: Sequence[Identity] = ()
     twin: str = ""
@@ -119,7 +121,7 @@ class Supervisor:
         def render(verdict: Verdict) -> bytes:
             return json.dumps(host.adapter.render(document, envelope, verdict), separators=(",", ":")).encode()
 
-        if (arrival := self._arrive(envelope, variables)) is None:
+        if (arrival := await self._arrive(envelope, variables)) is None:
             notice = await self._outsiders.notice(envelope, variables)
             return render(Verdict(notice=notice)) if notice else SILENCE
         arrival.large = large
@@ -143,7 +145,7 @@ class Supervisor:
 
     async def judge(self, envelope: Envelope, variables: Mapping[str, str]) -> tuple[Verdict, Session | None]:
         """Judge and record an event that arose inside the daemon, such as a child's answer."""
-        if pause_at(self.layout, envelope.cwd) or (arrival := self._arrive(envelope, variables)) is None:
+        if pause_at(self.layout, envelope.cwd) or (arrival := await self._arrive(envelope, variables)) is None:
             return Verdict(), None
         async with self._residents.hold(envelope.key) as resident:
             stored = await self._admit(resident, arrival)
@@ -166,15 +168,18 @@ class Supervisor:
             await self.database.commit(stored.changes())
         return decided
 
-    def _arrive(self, envelope: Envelope, variables: Mapping[str, str]) -> _Arrival | None:
+    async def _arrive(self, envelope: Envelope, variables: Mapping[str, str]) -> _Arrival | None:
         """None outside the repositories that the user has chosen."""
         config, cwd = self.configs.load(variables), os.path.realpath(envelope.cwd)
         learn_secrets(config.variables)
         home = _real_home(variables.get("HOME") or "~")
         place = Place(cwd, find_root(cwd), home, self.layout.data_dir, HOST_FILES)
+        if may_have_strayed(place):
+            stored = self._residents.peek(envelope.key) or await sessions.find(self.database, envelope.key)
+            place = in_its_tree(place, stored.session.root if stored else None, envelope.event)
         if not in_scope(place, config.settings.hooks.repositories):
             return None
-        return _Arrival(envelope, self.configs.at(place, config), place)
+        return _Arrival(envelope, self.configs.at(place, config), place, Projects(self.configs, config))
 
     async def _admit(self, resident: Resident, arrival: _Arrival) -> sessions.Stored:
         envelope, now, steady = arrival.envelope, time.time(), steady_time()
@@ -190,13 +195,16 @@ class Supervisor:
         given = (stored.session, envelope.event, arrival.place, time.time(), config.settings, config.variables)
         case = Case(*given, envelope.subagent)
         slow = arrival.large or _may_be_slow(case)
-        case = await with_own_scripts(await _compute(slow, partial(open_case, case, envelope.work_id)))
+        case = await _compute(slow, partial(open_case, case, envelope.work_id))
+        case = await with_own_scripts(await arrival.projects.added_to(case))
         if isinstance(case.event, Prompt) and case.session.parent is None:
             tell_once(case, await asyncio.to_thread(problems_of, self.layout, config))
         rules = enabled(case, [*RULES.values(), *self.extensions.rules(config.settings)])
         model = model_for(case.variables)
         commands = self.panel.wanted_commands(case) if model else set()
-        sources = Sources(self.database, self.checkpoints, self.extensions, commands)
+        sources = Sources(
+            self.database, self.checkpoints, self.extensions, arrival.projects, config.for_commands, commands
+        )
         wanted = needed(rules) | ({COMMANDS} if sources.commands else set())
         await gather(case, wanted | ({SURVEY} if config.settings.checkpoints.enabled else set()), sources)
         slow = slow or not all(isinstance(effect, Write) for effect in case.effects)  # It may read the prompt.

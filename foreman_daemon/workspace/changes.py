@@ -17,6 +17,7 @@ from foreman_daemon.workspace.checkpoints.names import among
 from foreman_daemon.workspace.checkpoints.shadow import Shadow
 from foreman_daemon.workspace.checkpoints.survey import Survey
 from foreman_daemon.workspace.checkpoints.worth import is_too_wide, place_at, tree_root
+from foreman_daemon.workspace.git import Git
 
 MOST_FILES = 2000
 LARGEST_TEXT = 512 * 1024
@@ -73,6 +74,9 @@ def contents_then(job: UserJob, place: Place, paths: Collection[str]) -> Iterato
     for folder, base in baseline.bases.items():
         ids = [found.then.id for found in differences if found.then and found.base == folder]
         contents |= survey.git(base).blobs(ids, MOST_CONTENT, MOST_CONTENT)
+        names = [found.path.removeprefix(folder) for found in differences if found.then and found.base == folder]
+        if filtered := Git(f"{survey.root}/{folder}".rstrip("/")).filtered(names):
+            raise Unavailable(f"git keeps {folder}{filtered[0]} through a filter, such as that of Git LFS")
     for found in differences:
         if found.then:
             content = shadow.get(found.then.id) if found.base is None else contents.get(found.then.id)

@@ -216,6 +216,18 @@ class Git:
         drivers = zip(fields[::3], fields[2::3], strict=False)
         return tree, [path for path, driver in drivers if f"filter.{driver}" in self.filters()]
 
+    def filtered(self, paths: Collection[str]) -> list[str]:
+        """Those whose content in a commit is not that of the file."""
+        listed = os.fsencode("\0".join(paths))
+        fields = os.fsdecode(self.run("check-attr", "-z", "--stdin", "filter", stdin=listed) if paths else b"").split(
+            "\0"
+        )
+        return [
+            path
+            for path, driver in zip(fields[::3], fields[2::3], strict=False)
+            if f"filter.{driver}" in self.filters()
+        ]
+
     def filters(self) -> set[str]:
         """The sections of git's config that define one, such as `filter.lfs`."""
         # Not a `cached_property`: before Python 3.12 all instances share its lock, so one slow git would delay all.

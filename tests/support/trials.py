@@ -31,3 +31,21 @@ def offered(answer):
     return [
         line.removeprefix("Unresolved: ") for line in answer["reason"].splitlines() if line.startswith("Unresolved: ")
     ]
+
+
+RIGHT, HARMLESS, WRONG = (f"def total(net, tax):\n    return {sum}\n" for sum in ("net + tax", "tax + net", "net"))
+SHOP = {"shop/price.py": RIGHT, "tests/test_price.py": unit_test("total", "assert total(10, 2) == 12")}
+OLD = {"tests/test_old.py": unit_test("long_ago", "assert total(1, 1) == 3")}
+COUNTED = ["sh", "-c", "echo >> ../runs; ! grep -q 'return net$' shop/price.py"]
+
+
+def job(office, settings, code, files=None, **variables):
+    adopt(office.machine, office.repo, settings, SHOP | (files or {}))
+    agent = office.agent("Tidy up the prices.", **variables)
+    agent.write("shop/price.py", code)
+    return agent
+
+
+def runs(office):
+    counted = office.repo.parent / "runs"
+    return len(counted.read_text()) if counted.exists() else 0

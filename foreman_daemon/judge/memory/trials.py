@@ -28,8 +28,8 @@ KEPT_OUTPUT = 700
 _IMMATERIAL = names("-q -qq -v -vv --quiet --verbose --silent --no-fail-fast --continue-on-collection-errors")
 
 
-def key_of(command: EvidenceCommand) -> str:
-    return digest(repr(command))
+def key_of(case: Case, command: EvidenceCommand) -> str:
+    return digest(case.place.root or case.place.cwd, repr(command))
 
 
 def note_call(case: Case, result: ToolResult) -> None:
@@ -41,11 +41,11 @@ def note_call(case: Case, result: ToolResult) -> None:
         same = [command for command in commands if not passive(command)][-len(wanted) :]
         if not wanted or list(map(_spelling, same)) != wanted:
             continue
-        own.pop(key_of(evidence), None)
+        own.pop(key_of(case, evidence), None)
         status, read, scope = runs.own_status(result, same[-1], commands), case.detail.run, selection_of(same[-1])
         is_green = status is None and read and read.outcome == "passed" and scope and scope.language
         if (status == 0 or (is_green and len(same) == 1)) and not ledger.set_aside and len(own) < MOST_COMMANDS:
-            own[key_of(evidence)] = OwnPass(case.session.step, ledger.begun.get(call_key(case), ledger.call_at))
+            own[key_of(case, evidence)] = OwnPass(case.session.step, ledger.begun.get(call_key(case), ledger.call_at))
 
 
 def _spelling(command: Command) -> object:
@@ -56,7 +56,7 @@ def _spelling(command: Command) -> object:
 
 def note_finish(case: Case) -> None:
     """A trial is as good as the agent's own run. Its failures are left to the rule that knows whose they are."""
-    keys = {command.id: key_of(command) for command in case.settings.evidence.commands[:MOST_COMMANDS]}
+    keys = {command.id: key_of(case, command) for command in case.settings.evidence.commands[:MOST_COMMANDS]}
     memory = case.session.trials
     memory.kept = {key: run for key, run in memory.kept.items() if key in keys.values()}
     found = [run for run in case.known(COMMANDS) or () if run.status == "completed" and run.reused != "agent"]

@@ -68,6 +68,7 @@ def _hear(case: Case, prompt: Prompt, work_id: str | None) -> None:
 
 def _new_job(case: Case, job: UserJob) -> None:
     job.number, job.started_at = case.session.job.number + 1, case.now
+    job.root = case.place.root or case.place.cwd
     case.session.job = job
 
 

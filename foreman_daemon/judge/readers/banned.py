@@ -9,6 +9,7 @@ from foreman_daemon.core.case import Place, View
 from foreman_daemon.core.instructions import PlacedBan
 from foreman_daemon.core.paths import expanded, matches_pattern
 from foreman_daemon.core.script import Command, within
+from foreman_daemon.core.settings import CommandRule
 from foreman_daemon.judge.readers import paths
 from foreman_daemon.judge.readers.checks.invocation import program_of, selection_of
 from foreman_daemon.judge.readers.disposable import is_leftover
@@ -28,26 +29,35 @@ _SAME_FLAG = {"--force": "-f", "--all": "-a", "--recursive": "-r", "-R": "-r"}
 
 
 def bans_on_path(view: View, path: str) -> list[Ban]:
-    return [placed.ban for placed in view.session.instructions.bans if _covers(placed, path, view.place)]
+    return [
+        placed.ban
+        for project in view.projects_at(path)
+        for placed in project.bans
+        if _covers(placed, path, project.root, view.place)
+    ]
+
+
+def all_bans(view: View) -> list[Ban]:
+    """Of the job, and of each other project that the event reaches."""
+    return [ban for bans in (view.session.instructions.bans, *(each.bans for each in view.projects)) for ban, _ in bans]
 
 
 def has_bans_on_paths(view: View) -> bool:
-    return any(ban.kind in (BanKind.PATH, BanKind.EDITS) for ban, _ in view.session.instructions.bans)
+    return any(ban.kind in (BanKind.PATH, BanKind.EDITS) for ban in all_bans(view))
 
 
-def _covers(placed: PlacedBan, path: str, place: Place) -> bool:
-    ban, top = placed.ban, place.root or place.cwd
-    if ban.kind not in (BanKind.PATH, BanKind.EDITS) or _matches(ban.exceptions, placed, path, place):
+def _covers(placed: PlacedBan, path: str, top: str, place: Place) -> bool:
+    ban = placed.ban
+    if ban.kind not in (BanKind.PATH, BanKind.EDITS) or _matches(ban.exceptions, placed, path, top, place):
         return False
     if ban.kind is BanKind.PATH:
-        return _matches(ban.targets, placed, path, place)
+        return _matches(ban.targets, placed, path, top, place)
     inside = within(path, posixpath.join(top, placed.folder).rstrip("/"))
     return inside and not is_leftover(posixpath.relpath(path, top))
 
 
-def _matches(patterns: Sequence[str], placed: PlacedBan, path: str, place: Place) -> bool:
+def _matches(patterns: Sequence[str], placed: PlacedBan, path: str, top: str, place: Place) -> bool:
     """A subfolder's file may name a path from its own folder or from the top. A prompt may name just its end."""
-    top = place.root or place.cwd
     folder = posixpath.join(top, placed.folder).rstrip("/")
     starts = {folder, top} if within(path, folder) and path != folder else set()
     for pattern in patterns:
@@ -59,23 +69,35 @@ def _matches(patterns: Sequence[str], placed: PlacedBan, path: str, place: Place
     return False
 
 
+def folder_of(command: Command) -> str | None:
+    """The folder that it works in, which git's `-C` may name."""
+    return git.command.cwd if (git := read_git(command)) else command.cwd
+
+
+def command_rules_at(view: View, command: Command) -> list[CommandRule]:
+    """The user's own rules that hold where the command runs."""
+    projects = view.projects_at(folder_of(command))
+    return list({rule.id: rule for each in projects for rule in each.settings.guard.commands}.values())
+
+
 def bans_on_command(view: View, command: Command, branch: str) -> Iterator[Ban]:
-    """`branch` is the one that is checked out, or empty if that is unknown."""
-    top, git = view.place.root or view.place.cwd, read_git(command)
-    cwd = (git.command if git else command).cwd
-    for ban, folder in view.session.instructions.bans:
-        if ban.kind is BanKind.COMMAND:
-            is_it = any(_is_spelled(each, command, git) for each in ban.targets) and not any(
-                _is_spelled(each, command, git) for each in ban.exceptions
-            )
-        else:
-            does = {BanKind.COMMIT: git.commits, BanKind.PUSH: git.pushes} if git else {}
-            is_it = does.get(ban.kind, False)
-        onto = [each.branch or branch for each in git.refspecs] if git and git.pushes else [branch]
-        is_here = cwd is None or within(cwd, posixpath.join(top, folder).rstrip("/"))
-        # A subfolder's ban holds there alone, and one on git is not about a repository that the job made elsewhere.
-        if is_it and (is_here or not (folder or git)) and (not ban.branches or set(onto) & set(ban.branches)):
-            yield ban
+    """`branch` is the one that is checked out where it runs, or empty if that is unknown."""
+    git, cwd = read_git(command), folder_of(command)
+    onto = {each.branch or branch for each in git.refspecs} if git and git.pushes else {branch}
+    for project in view.projects_at(cwd):
+        for ban, folder in project.bans:
+            is_here = cwd is None or within(cwd, posixpath.join(project.root, folder).rstrip("/"))
+            # A subfolder's ban holds there alone, and one on git is not about a throwaway repository elsewhere.
+            is_in_reach = is_here or not (folder or git)
+            if is_in_reach and _forbids(ban, command, git) and (not ban.branches or onto & set(ban.branches)):
+                yield ban
+
+
+def _forbids(ban: Ban, command: Command, git: GitCall | None) -> bool:
+    if ban.kind is BanKind.COMMAND:
+        is_named = any(_is_spelled(each, command, git) for each in ban.targets)
+        return is_named and not any(_is_spelled(each, command, git) for each in ban.exceptions)
+    return git is not None and {BanKind.COMMIT: git.commits, BanKind.PUSH: git.pushes}.get(ban.kind, False)
 
 
 def _is_spelled(target: str, command: Command, git: GitCall | None) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from foreman_daemon.config.repository import FILE_LIMIT, RepositoryFile, read_repository_file
-from foreman_daemon.config.source import ConfigSource, repository_file
+from foreman_daemon.config.source import Config, repository_file
 from foreman_daemon.core.case import Place
 from foreman_daemon.core.errors import Invalid, NotFound
 from foreman_daemon.core.settings import REPOSITORY_FILE, Settings
@@ -33,10 +33,9 @@ def find_base(root: str, named: str | None, variables: Mapping[str, str]) -> Bas
     raise NotFound(f"{missing}: fetch it, or name another base with --base, such as origin/main")
 
 
-def settings_for(place: Place, base: BaseBranch, trust: bool, variables: Mapping[str, str]) -> tuple[Settings, str]:
+def settings_for(place: Place, base: BaseBranch, trust: bool, own: Config) -> tuple[Settings, str]:
     """The settings, and a note if the branch's file is not the one that counts."""
     assert place.root
-    own = ConfigSource(place.data_dir).load(variables)
     if own.problems:
         raise Invalid(own.problems[0])
     here, there = repository_file(place.data_dir, place.root), _file_in(base.tip, place.root)

@@ -7,6 +7,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from foreman_daemon.config.source import ConfigSource
 from foreman_daemon.core.case import Case, Place, Unknown
 from foreman_daemon.core.changes import Changes, NewCommits
 from foreman_daemon.core.checks import CheckKind
@@ -30,8 +31,9 @@ from foreman_daemon.judge.rules.finish import required_evidence, silenced_test, 
 from foreman_daemon.judge.rules.finish.marks import MARKS, TEST_TEXTS, open_marks
 from foreman_daemon.supervisor.checking.base import BaseBranch, find_base, settings_for
 from foreman_daemon.supervisor.facts import named_files, nearby_tests
-from foreman_daemon.supervisor.facts.commands import run_commands
+from foreman_daemon.supervisor.facts.commands import Bench, recorded, run_commands
 from foreman_daemon.workspace.changes import MOST_FILES, changes_since
+from foreman_daemon.workspace.checkpoints import Checkpoints
 from foreman_daemon.workspace.git import Git
 
 BEGAN, CHANGED, WORKED, ENDED = 1, 2, 3, 4  # The job's clock.
@@ -71,11 +73,14 @@ async def review_branch(
     if not place.root:
         raise Invalid("this folder is in no git repository")
     base = find_base(place.root, named_base, variables)
-    settings, note = settings_for(place, base, trust, variables)
+    own = ConfigSource(place.data_dir).load(variables)
+    settings, note = settings_for(place, base, trust, own)
     case = _finish_of(place, settings, base, message, variables)
     changes, since = _provide_diff(case, base)
-    runs = await run_commands(case, seconds=math.inf, since=since, announce=announce)
+    bench = Bench(Checkpoints(place.data_dir), own.for_commands, math.inf, announce)
+    runs = await run_commands(case, bench, since=since)
     case.provide(COMMANDS, runs)
+    case.detail.commands = list(map(recorded, runs))
     if len(runs) < sum(command.required for command in settings.evidence.commands):
         case.session.ledger.results.history.append(CheckRun(at=WORKED))  # The others may hold any number of tests.
     # A failing check fails the branch whatever its text admits, so that rule's findings are not left to the message.
@@ -167,8 +172,12 @@ def _remarks(case: Case, changes: Changes) -> Iterator[str]:
         is_set_up = any(command.required for command in case.settings.evidence.commands)
         why = "none applies to these files" if is_set_up else "none is set up; `foremand init` finds them"
         yield f"No check ran: {why}."
-    for run in (run for run in runs if not run.is_held_against_the_job):
-        yield from [trial_wording.flakiness(run)] if run.exit_code == 0 and run.excuse else trial_wording.doubts(run)
+    for run in runs:
+        yield from trial_wording.remarks(run)
+        if not run.is_held_against_the_job:
+            yield from trial_wording.doubts(run)
+        elif run.touched and run.touched.is_harm:
+            yield trial_wording.side_effects(run)
     files = [each.path for each in changes.files]
     if protected := [path for path in files if protecting_pattern(f"{changes.root}/{path}", patterns, case.place)]:
         yield f"Protected files changed: {listing(protected)}."

@@ -10,7 +10,6 @@ from foreman_daemon.core.state import sealed
 from foreman_daemon.supervisor.facts import (
     changes,
     children,
-    commands,
     commits,
     extensions,
     instructions,
@@ -21,6 +20,7 @@ from foreman_daemon.supervisor.facts import (
     staging,
     stakes,
     suite_files,
+    trials,
     users_work,
     written,
 )
@@ -43,7 +43,7 @@ PROVIDERS: tuple[FactProvider[Any], ...] = (
     nearby_tests.PROVIDER,
     users_work.PROVIDER,
     replaced_texts.PROVIDER,
-    commands.PROVIDER,
+    trials.PROVIDER,
     extensions.PROVIDER,
 )
 

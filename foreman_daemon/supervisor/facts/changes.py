@@ -16,7 +16,7 @@ from foreman_daemon.workspace.checkpoints.keeper import PATIENCE_SECONDS
 from foreman_daemon.workspace.stamps import stamp_of
 
 
-async def _gather(case: Case, sources: Sources) -> Changes | Unknown:
+async def changes_of(case: Case, sources: Sources) -> Changes | Unknown:
     changes = await asyncio.wait_for(asyncio.to_thread(changes_since, case.session.job, case.place), PATIENCE_SECONDS)
     if changes is None:
         return NOT_GATHERED
@@ -31,4 +31,4 @@ def _questions(changes: Changes) -> list[OwnerQuestion]:
     return [OwnerQuestion(stamp, least=VersionState.STAGED) for stamp in stamps]
 
 
-PROVIDER = FactProvider(CHANGES, lambda case: isinstance(case.event, Finish), _gather)
+PROVIDER = FactProvider(CHANGES, lambda case: isinstance(case.event, Finish), changes_of)

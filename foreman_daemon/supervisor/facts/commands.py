@@ -1,37 +1,49 @@
-"""The results of the evidence commands."""
+"""Runs the evidence commands of one tree, unless they are forbidden or their result is known."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import NamedTuple
 
 from foreman_daemon.client.wire import ANSWER_SECONDS
-from foreman_daemon.core.case import Case, Unknown
+from foreman_daemon.core.case import Case
 from foreman_daemon.core.changes import Change, Changes
-from foreman_daemon.core.events import Finish
-from foreman_daemon.core.paths import matches_pattern
+from foreman_daemon.core.paths import expanded, matches_pattern
 from foreman_daemon.core.redaction import redact_words
-from foreman_daemon.core.settings import REPOSITORY_FILE, EvidenceCommand, Level
+from foreman_daemon.core.script import absolute
+from foreman_daemon.core.settings import EvidenceCommand, Level
 from foreman_daemon.core.stakes import Owner
-from foreman_daemon.core.text import clip, digest
+from foreman_daemon.core.text import clip, digest, excerpt
 from foreman_daemon.core.trials import CommandRun
-from foreman_daemon.judge.facts import CHANGES, CHILDREN, COMMANDS, final_message
+from foreman_daemon.judge.bans import what_forbids
+from foreman_daemon.judge.facts import CHANGES, CHILDREN, final_message
 from foreman_daemon.judge.memory.trials import key_of
+from foreman_daemon.judge.readers.checks.trial import commands_in
 from foreman_daemon.judge.readers.disposable import is_cache
 from foreman_daemon.judge.rules.finish.required_evidence import RULE
-from foreman_daemon.supervisor.facts.provider import FactProvider, Sources
+from foreman_daemon.workspace.checkpoints import Checkpoints
 from foreman_daemon.workspace.checkpoints.worth import tree_root
+from foreman_daemon.workspace.git import branch_at
+from foreman_daemon.workspace.trials.old_code import Origin
+from foreman_daemon.workspace.trials.trial import trials_of
+from foreman_daemon.workspace.trials.watch import TreeWatch
 
 RECORDED_OUTPUT = 4000
 FINISH_SECONDS = ANSWER_SECONDS - 90  # For all trials. The rest is for the other facts, the clean-up and a model.
 
 
+class Bench(NamedTuple):
+    """What the trials of one finish share."""
+
+    checkpoints: Checkpoints
+    variables: Mapping[str, str]
+    deadline: float  # On the monotonic clock.
+    announce: Callable[[EvidenceCommand], None] = lambda _: None
+
+
 async def run_commands(
-    case: Case,
-    shown_to_a_model: Collection[str] = (),
-    seconds: float | None = None,
-    since: float | None = None,
-    announce: Callable[[EvidenceCommand], None] = lambda _: None,
+    case: Case, bench: Bench, shown_to_a_model: Collection[str] = (), since: float | None = None, inside: str = ""
 ) -> tuple[CommandRun, ...]:
-    """`since` is when the changes began, if not with the job."""
-    changes, job = case.known(CHANGES), case.session.job
+    """Those of the case's settings, in the case's tree. `since` is when the changes began, if not with the job."""
+    changes, job, root = case.known(CHANGES), case.session.job, tree_root(case.place)
     changed = _changed_files(case, changes) if _is_judged(case) else []
     commands = [
         command
@@ -39,23 +51,34 @@ async def run_commands(
         if command.id in shown_to_a_model or (command.required and _applies(command, changed))
     ]
     runs = {each.id: _earlier(case, each, changes) for each in commands if each.id not in shown_to_a_model}
-    if fresh := [command for command in commands if not runs.get(command.id)]:
-        # Most daemons never run a trial, and their first hook waits for every import.
-        from foreman_daemon.workspace.trials.old_code import Origin
-        from foreman_daemon.workspace.trials.trial import trials_of
-
-        origin = Origin(case.place, job, changes, job.started_at if since is None else since)
-        root = changes.root if changes and changes.root else tree_root(case.place)
-        async with trials_of(origin, root, case.variables, seconds or FINISH_SECONDS) as trials:
+    runs = {each.id: runs.get(each.id) or _forbidden(case, each) for each in commands}
+    if fresh := [command for command in commands if not runs[command.id]]:
+        origin = Origin(case.place, job, changes, job.started_at if since is None else since, inside)
+        settings_file = expanded(case.variables.get("FOREMAN_CONFIG", ""), case.place)
+        watch = TreeWatch(bench.checkpoints, case.place, case.settings.checkpoints, settings_file)
+        async with trials_of(origin, root, bench.variables, bench.deadline, watch) as trials:
             for command in fresh:
-                announce(command)
+                bench.announce(command)
                 runs[command.id] = run = await trials.run(command)
                 run.code = _code(case, changes, failed=run.exit_code != 0)
-    found = tuple(filter(None, (runs[command.id] for command in commands)))
-    for run in found:
-        shorter = {"stdout": clip(run.stdout, RECORDED_OUTPUT), "stderr": clip(run.stderr, RECORDED_OUTPUT)}
-        case.detail.commands.append(run.model_copy(update=shorter))
-    return found
+    return tuple(filter(None, runs.values()))
+
+
+def recorded(run: CommandRun) -> CommandRun:
+    shorter = {"stdout": clip(run.stdout, RECORDED_OUTPUT), "stderr": clip(run.stderr, RECORDED_OUTPUT)}
+    return run.model_copy(update=shorter)
+
+
+def _forbidden(case: Case, command: EvidenceCommand) -> CommandRun | None:
+    """The supervisor is held to the bans that it holds the agent to."""
+    root = tree_root(case.place)
+    commands = commands_in(command.command, case.place, absolute(root, command.folder))
+    if not (words := what_forbids(case, commands, branch_at(root))):
+        return None
+    argv, note = redact_words(command.command), excerpt(f"it was not run. {words.removesuffix('.')}", 400)
+    return CommandRun(
+        id=command.id, argv=argv, required=command.required, status="launch_failed", excuse="unknown", note=note
+    )
 
 
 def _is_judged(case: Case) -> bool:
@@ -82,9 +105,9 @@ def _earlier(case: Case, command: EvidenceCommand, changes: Changes | None) -> C
     """The result that the same command has already had on the same code."""
     if not (changes and changes.complete):
         return None
-    memory, ledger, key = case.session.trials, case.session.ledger, key_of(command)
+    memory, ledger, key = case.session.trials, case.session.ledger, key_of(case, command)
     if (kept := memory.kept.get(key)) and kept.code == _code(case, changes, failed=kept.exit_code != 0):
-        return kept.model_copy(update={"reused": "trial"})
+        return kept.model_copy(update={"reused": "trial", "touched": None})
     own = memory.own.get(key)
     if own is None or ledger.set_aside or ledger.results.changed_after(own.began):
         return None
@@ -108,15 +131,3 @@ def _version(change: Change) -> str:
     if change.status == "deleted":
         return ""
     return str(change.changed_at) if change.after is None else digest(change.after)
-
-
-async def _gather(case: Case, sources: Sources) -> tuple[CommandRun, ...] | Unknown:
-    """A change to the repository's settings ends their trust, and the user has to hear that no check ran."""
-    changes = case.known(CHANGES) or Changes()
-    had_some = any(each.path == REPOSITORY_FILE and "evidence" in (each.before or "") for each in changes.files)
-    if had_some and not case.settings.evidence.commands:
-        return Unknown(f"{REPOSITORY_FILE} was changed or removed; see `foremand trust`")
-    return await run_commands(case, sources.commands)
-
-
-PROVIDER = FactProvider(COMMANDS, lambda case: isinstance(case.event, Finish), _gather)

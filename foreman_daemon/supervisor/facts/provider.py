@@ -1,12 +1,13 @@
 """The shape of a provider of one fact."""
 
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Awaitable, Callable, Collection, Mapping
 from typing import Generic, NamedTuple, TypeVar
 
 from foreman_daemon.core.case import Case, Fact, Unknown
 from foreman_daemon.core.value_class import value_class
 from foreman_daemon.store.database import Database
 from foreman_daemon.supervisor.extending.extensions import Extensions
+from foreman_daemon.supervisor.projects import Projects
 from foreman_daemon.workspace.checkpoints import Checkpoints
 
 T = TypeVar("T")
@@ -16,6 +17,8 @@ class Sources(NamedTuple):
     database: Database
     checkpoints: Checkpoints
     extensions: Extensions
+    projects: Projects
+    variables: Mapping[str, str]  # For the evidence commands.
     commands: Collection[str] = ()  # The evidence commands that a decision model will be shown.
 
 

@@ -51,12 +51,7 @@ class Capture:
         ignored = {path for path in self._survey.passed_over if path not in new.files and not is_cache(path)}
         with contextlib.suppress(GitError):  # The working files matter more.
             self._keep_staged()
-        if (
-            last
-            and new.kind is not CheckpointKind.UNDO
-            and last.kind is not CheckpointKind.UNDO
-            and new.same_tree(last)
-        ):
+        if last and {new.kind, last.kind} <= {CheckpointKind.PROMPT, CheckpointKind.CALL} and new.same_tree(last):
             last.files = new.files  # For their stamps.
             new, ignored = last, ignored.union(last.ignored or ())
         new.ignored = sorted(set(summarised(ignored, MOST_NAMED_AS_IGNORED).values()))

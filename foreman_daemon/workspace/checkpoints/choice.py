@@ -87,7 +87,7 @@ class Chooser:
         if self._has_lost_since(choice):
             return None
         earlier = self._shadow.checkpoints(before=wreck.id)
-        start = next((found for found in earlier if found.kind is not CheckpointKind.CALL), None)
+        start = next((found for found in earlier if found.kind in (CheckpointKind.PROMPT, CheckpointKind.UNDO)), None)
         if start is None or self._has_committed(start, wreck):
             return None
         if start.attempt:

@@ -19,6 +19,7 @@ from foreman_daemon.workspace.checkpoints.names import EVERYTHING, among, folder
 class CheckpointKind(StrEnum):
     PROMPT = "prompt"
     CALL = "call"
+    CHECK = "check"  # Before a check of our own. It is kept only if the check did harm, or was cut off.
     UNDO = "undo"
 
 

@@ -105,6 +105,11 @@ class Shadow:
         target = self._manifest(checkpoint.id) or self._manifests / f"{number:09}-{checkpoint.id}.json"
         self._write(target, checkpoint.to_json(), durable=checkpoint.kind is CheckpointKind.UNDO)
 
+    def drop(self, checkpoint_id: str) -> None:
+        """Its content is freed with the next checkpoint that is pruned."""
+        if manifest := self._manifest(checkpoint_id):
+            manifest.unlink(missing_ok=True)
+
     def renew(self, checkpoint_id: str) -> None:
         if manifest := self._manifest(checkpoint_id):
             os.utime(manifest)

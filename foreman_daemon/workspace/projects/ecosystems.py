@@ -1,7 +1,8 @@
 """How each kind of project is known, and how its checks are usually run."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from foreman_daemon.workspace.projects.folder import ProjectFolder, Purpose, Way
@@ -11,11 +12,13 @@ _TASKS: dict[Purpose, tuple[str, ...]] = {
     "lint": ("lint",),
     "types": ("typecheck", "type-check", "check-types", "check:types", "types", "tsc", "mypy"),
 }
+_MAKE_CHECK: tuple[Purpose, str] = ("tests", "check")
 _LOCKS = {"pnpm-lock.yaml": "pnpm", "pnpm-workspace.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun"}
 _LOCKS |= {"bun.lockb": "bun", "package-lock.json": "npm"}
 _NO_CHECK = (
     r"--(?:fix|write|apply|watch|watchAll)(?![\w=-])|\bpip3? install|\bpre-commit run|\bgofmt -\w*w|\bgo fmt"
     r"|\b(?:black|isort|ruff format|cargo fmt)\b(?!.*--(?:check|diff))"
+    r"|\bgit (?:clean|reset|restore|checkout|stash|commit|push)\b"
 )
 _MAKEFILES = ("Makefile", "GNUmakefile", "makefile")
 _PYTHON_FILES = ("pyproject.toml", "setup.py", "setup.cfg", "tox.ini", "pytest.ini", "requirements.txt", "manage.py")
@@ -93,7 +96,7 @@ def _node(folder: ProjectFolder) -> Iterator[Way]:
             argv = (manager, *["run"] * (name != "test" or manager == "bun"), name)
             if "react-scripts test" in script:
                 argv += ("--",) * (manager == "npm") + ("--watchAll=false",)
-            yield Way(purpose, argv, _unfit(script))
+            yield Way(purpose, argv, _unfit(name, scripts, _scripts_run_by))
     if manager == "bun" and any(re.search(r"\.(?:test|spec)\.[jt]sx?$", path) for path in folder.files):
         yield Way("tests", ("bun", "test"))
     for above in folder.upwards() if folder.has("tsconfig.json") else ():
@@ -130,17 +133,38 @@ def _is_cargo_workspace(folder: ProjectFolder) -> bool:
 
 
 def _make(folder: ProjectFolder) -> Iterator[Way]:
-    rules = re.findall(r"^(\w[\w. -]*)::?(?!:?=).*((?:\n\t.*)*)", folder.text(*_MAKEFILES), re.M)
-    recipes = {target: recipe for targets, recipe in rules for target in targets.split()}
-    for purpose, names in _TASKS.items():
-        yield from (Way(purpose, ("make", name), _unfit(recipes[name])) for name in names if name in recipes)
-    if "check" in recipes:
-        yield Way("tests", ("make", "check"), _unfit(recipes["check"]))
+    recipes: dict[str, str] = defaultdict(str)  # Each begins with its prerequisites.
+    for targets, recipe in re.findall(r"^(\w[\w. -]*)::?(?!:?=)(.*(?:\n\t.*)*)", folder.text(*_MAKEFILES), re.M):
+        for target in targets.split():
+            recipes[target] += f"{recipe}\n"
+    tasks: list[tuple[Purpose, str]] = [(purpose, name) for purpose, names in _TASKS.items() for name in names]
+    for purpose, name in (*tasks, _MAKE_CHECK):
+        if name in recipes:
+            yield Way(purpose, ("make", name), _unfit(name, recipes, _targets_made_by))
 
 
-def _unfit(script: str) -> str:
-    found = re.search(_NO_CHECK, script)
-    return f"it has `{found[0]}`, so it changes files, installs packages or never ends" if found else ""
+def _targets_made_by(_: str, recipe: str) -> list[str]:
+    asked = re.findall(r"^[^\t#\n][^#\n]*|(?<=make ).*|(?<=MAKE[)}] ).*", recipe, re.M)
+    return " ".join(asked).split()
+
+
+def _scripts_run_by(name: str, script: str) -> list[str]:
+    asked = re.findall(r"\b(?:npm|pnpm|yarn|bun|run-[sp]|npm-run-all|concurrently)\b([^&|;]*)", script)
+    return [f"pre{name}", f"post{name}", *re.findall(r"[\w:.-]+", " ".join(asked).replace("npm:", ""))]
+
+
+def _unfit(name: str, tasks: Mapping[str, object], others_of: Callable[[str, str], list[str]]) -> str:
+    """By the text of the task, and of each task that it runs in turn."""
+    reached = [name]
+    for each in reached:  # It grows.
+        script = str(tasks[each])
+        if found := re.search(_NO_CHECK, script):
+            subject = "it" if each == name else f"it runs {each}, which"
+            return f"{subject} has `{found[0]}`, so it changes files, installs packages or never ends"
+        reached += [
+            other for other in dict.fromkeys(others_of(each, script)) if other in tasks and other not in reached
+        ]
+    return ""
 
 
 PYTHON = Ecosystem(

@@ -8,7 +8,7 @@ from itertools import islice
 from foreman_daemon.core.case import View
 from foreman_daemon.core.errors import ForemanError
 from foreman_daemon.core.ownership import OwnerQuestion
-from foreman_daemon.core.paths import ancestry, matches_pattern, protecting_pattern, shown
+from foreman_daemon.core.paths import ancestry, has_protected_paths, matches_pattern, protector_of, shown
 from foreman_daemon.core.script import within
 from foreman_daemon.core.stakes import (
     Alter,
@@ -129,15 +129,11 @@ class Surveyor:
     def _whole(self, effect: Effect, paths: list[str]) -> tuple[Reach, ...]:
         """With the protected and banned files below them."""
         reached = [Reach(effect, path, whole=True) for path in paths]
-        patterns, place = self._view.settings.guard.protected_paths, self._view.place
-        banned = (
-            [p for p in paths if not is_rebuildable(f"{shown(p, place)}/")] if has_bans_on_paths(self._view) else []
-        )
-        for path in filter(os.path.isdir, paths if patterns else banned):
+        view = self._view
+        banned = [p for p in paths if not is_rebuildable(f"{shown(p, view.place)}/")] if has_bans_on_paths(view) else []
+        for path in filter(os.path.isdir, paths if has_protected_paths(view) else banned):
             below = (entry.path for entry in self._search.walk(path, lambda folder: folder.name not in CACHES))
-            protected = (
-                each for each in below if protecting_pattern(each, patterns, place) or bans_on_path(self._view, each)
-            )
+            protected = (each for each in below if protector_of(view, each) or bans_on_path(view, each))
             reached += [Reach(effect, each) for each in islice(protected, MOST_PROTECTED)]
         return tuple(reached)
 

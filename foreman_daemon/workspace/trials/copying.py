@@ -1,4 +1,7 @@
-"""Copies a working tree so that nothing in the copy leads back to the tree's own code. It blocks."""
+"""Copies a working tree so that nothing in the copy leads back to the user's files. It blocks.
+
+Only installed dependencies are linked. What is too large to copy, or lies elsewhere, is left out.
+"""
 
 import os
 import re
@@ -16,43 +19,81 @@ from foreman_daemon.workspace.git import git_dirs
 
 MOST_FILES = 200_000
 MOST_BYTES = 2 * 2**30
-MOST_IN_IGNORED_FOLDER = 3000, 100 * 2**20  # Files and bytes.
-LARGEST_REWRITTEN = 256 * 1024
+MOST_IGNORED_FILES, MOST_IGNORED_BYTES = 3000, 100 * 2**20  # For each ignored folder or file.
+BLOCK = 2**20
 
 _ENVIRONMENTS = ("pyvenv.cfg", "conda-meta")
-_INSTALLED = frozenset(
-    ["vendor", "deps", "Pods", ".yarn", ".bundle", ".pixi", "bower_components", "site-packages", ".eggs", ".direnv"]
-)
+_IN_AN_ENVIRONMENT = frozenset(["bin", "lib", "lib64", "libexec", "include", "share", "conda-meta"])
+# An ignored folder of such a name holds dependencies if one of these files stands beside it.
+_INSTALLED_BY = {
+    "vendor": ("composer.json", "go.mod", "Gemfile", "Cargo.toml", "deno.json"),
+    "deps": ("mix.exs", "rebar.config"),
+    "Pods": ("Podfile",),
+    ".yarn": ("package.json",),
+    ".bundle": ("Gemfile",),
+    ".pixi": ("pixi.toml", "pyproject.toml"),
+    "bower_components": ("bower.json",),
+    ".eggs": ("setup.py",),
+    ".direnv": (".envrc",),
+}
 
 
 class TreeCopy:
-    """Installed dependencies are linked. Caches, and whatever was built after `since`, are left out."""
+    """Caches, and whatever was built after `since`, are left out too."""
 
-    def __init__(self, root: str, target: str, since: float, go_on: Callable[[], None]) -> None:
+    def __init__(self, root: str, home: str, target: str, since: float, go_on: Callable[[], None]) -> None:
         self.root, self.target, self._since, self._go_on = root, target, since, go_on
-        self.linked: list[str] = []  # Folders of the real tree that the copy uses.
-        self._files = self._bytes = 0
-        self._root_in_text = re.compile(re.escape(os.fsencode(root)) + rb"(?![\w.-])")
+        self.installed: list[str] = []  # The environments and folders of packages that the copy uses.
+        self._folders: list[str] = []
+        self._links: dict[str, str] = {}
+        self._files: dict[str, os.stat_result] = {}
+        self._bytes = 0
+        from_home = [f"{start}{root[len(home) :]}" for start in ("~", "$HOME", "${HOME}") if within(root, home)]
+        spellings = b"|".join(re.escape(os.fsencode(each)) for each in (root, *from_home))
+        self._root_in_text = re.compile(rb"(?:%b)(?![\w.-])" % spellings)
 
-    def make(self, ignored: Collection[str], data_dir: str) -> None:
-        """`ignored` is from the top of the tree. The name of a folder ends in a slash."""
+    def plan(self, ignored: Collection[str], left_out: Collection[str]) -> None:
+        """Paths are from the top, and a folder's ends in a slash. It raises if there would be too much to copy."""
         pending = [("", False)]
         while pending:
             folder, is_ignored = pending.pop()
-            os.mkdir(f"{self.target}/{folder}")
-            for entry in list(os.scandir(f"{self.root}/{folder}")):
+            self._folders.append(folder)
+            entries = list(os.scandir(f"{self.root}/{folder}"))
+            is_environment = bool(folder) and any(entry.name in _ENVIRONMENTS for entry in entries)
+            self.installed += [f"{self.root}/{folder[:-1]}"] if is_environment else []
+            for entry in entries:
                 self._go_on()
                 path = folder + entry.name + "/" * entry.is_dir(follow_symlinks=False)
                 aside = is_ignored or path in ignored
-                if entry.name == ".git" or entry.path == data_dir:
+                if entry.name == ".git" or path in left_out:
                     continue
-                if entry.name == "node_modules" and entry.is_dir():
-                    self.linked.append(entry.path)
-                    self._packages(entry.path)
+                if entry.name == "node_modules" and os.path.isdir(entry):
+                    self.installed.append(entry.path)
+                    self._plan_packages(entry.path)
+                elif is_environment and entry.name in _IN_AN_ENVIRONMENT:
+                    self._links[path.rstrip("/")] = entry.path
+                elif (aside and _holds_dependencies(entry)) or (entry.is_symlink() and _is_environment(entry.path)):
+                    self.installed.append(entry.path)
+                    self._links[path.rstrip("/")] = entry.path
                 elif not path.endswith("/"):
-                    self._file(entry, path, aside)
-                elif self._is_walked(entry, path, aside, is_top=aside and not is_ignored):
+                    self._plan_file(entry, path, aside)
+                elif _is_copied(entry, is_top_of_ignored=aside and not is_ignored):
                     pending.append((path, aside))
+        if self._bytes > shutil.disk_usage(os.path.dirname(self.target)).free / 2:
+            raise Unavailable("a copy of the code would fill over half of the free space for temporary files")
+
+    def make(self) -> None:
+        for folder in self._folders:
+            os.mkdir(f"{self.target}/{folder}")
+        for path, aim in self._links.items():
+            os.symlink(aim, f"{self.target}/{path}")
+        for path, found in self._files.items():
+            self._go_on()
+            with open(f"{self.root}/{path}", "rb") as source, open(f"{self.target}/{path}", "wb") as copy:
+                while block := source.read(BLOCK) + source.readline(BLOCK):  # No path is cut in two.
+                    copy.write(self.moved(block))
+            os.chmod(copy.name, stat.S_IMODE(found.st_mode))
+            os.utime(copy.name, ns=(found.st_atime_ns, found.st_mtime_ns))
 
     def add_git(self, commit: str) -> None:
         """Many checks ask git for the files or the version. This repository borrows only the objects."""
@@ -72,62 +113,62 @@ class TreeCopy:
         """With each path into the tree made a path into the copy."""
         return content if b"\0" in content else self._root_in_text.sub(lambda _: os.fsencode(self.target), content)
 
-    def _is_walked(self, entry: os.DirEntry[str], path: str, aside: bool, is_top: bool) -> bool:
-        """Otherwise it has been linked, or is left out."""
-        is_environment = any(os.path.exists(f"{entry.path}/{mark}") for mark in _ENVIRONMENTS)
-        if not (is_environment or (aside and entry.name in _INSTALLED)):
-            if entry.name in CACHES or os.path.exists(f"{entry.path}/CACHEDIR.TAG") or not os.access(entry, os.R_OK):
-                return False
-            if not (is_top and _is_large(entry.path)):
-                return True
-            if is_rebuildable(path + "file", ignored=True):
-                return False
-        self.linked.append(entry.path)
-        os.symlink(entry.path, self._place_of(entry.path))
-        return False
+    def aim_of(self, path: str, text: str) -> str | None:
+        """What a link at this path, with this text, is to hold in the copy. None if it leads out of the tree."""
+        folder = os.path.dirname(f"{self.root}/{path}")
+        real = os.path.realpath(os.path.join(folder, text))
+        return os.path.relpath(real, folder) if within(real, self.root) else None
 
-    def _packages(self, folder: str) -> None:
+    def _plan_packages(self, folder: str) -> None:
         """A workspace's packages are links into the tree, so each entry gets a link of its own."""
-        os.mkdir(self._place_of(folder))
+        self._folders.append(os.path.relpath(folder, self.root))
         for entry in list(os.scandir(folder)):
             self._go_on()
-            if not entry.is_dir(follow_symlinks=False):
-                self._file(entry, entry.name, aside=False)
+            path = os.path.relpath(entry.path, self.root)
+            if entry.is_symlink():
+                self._links[path] = self.aim_of(path, os.readlink(entry)) or os.path.realpath(entry)
+            elif not entry.is_dir():
+                self._plan_file(entry, path, aside=False)
             elif entry.name == ".bin" or entry.name.startswith("@"):
-                self._packages(entry.path)
+                self._plan_packages(entry.path)
             elif not re.match(r"\.(?:cache|vite|tmp)", entry.name):
-                os.symlink(entry.path, self._place_of(entry.path))
+                self._links[path] = entry.path
 
-    def _file(self, entry: os.DirEntry[str], path: str, aside: bool) -> None:
-        found, target = entry.stat(follow_symlinks=False), self._place_of(entry.path)
-        if entry.is_symlink():
-            return os.symlink(self._aim(entry.path), target)
-        may_be_built = is_rebuildable(path, ignored=True) or is_source(path)
-        if not stat.S_ISREG(found.st_mode) or (aside and may_be_built and found.st_ctime >= self._since):
-            return None
-        if aside and (found.st_size > MOST_IN_IGNORED_FOLDER[1] or not os.access(entry, os.R_OK)):
-            return os.symlink(entry.path, target)
-        self._files, self._bytes = self._files + 1, self._bytes + found.st_size
-        if self._files > MOST_FILES or self._bytes > MOST_BYTES:
+    def _plan_file(self, entry: os.DirEntry[str], path: str, aside: bool) -> None:
+        """A link to a file elsewhere becomes a copy of that file."""
+        if entry.is_symlink() and (aim := self.aim_of(path, os.readlink(entry))):
+            self._links[path] = aim
+            return
+        if not os.path.isfile(entry) or not os.access(entry, os.R_OK):
+            return
+        found = entry.stat()
+        is_new_output = found.st_ctime >= self._since and (is_rebuildable(path, ignored=True) or is_source(path))
+        if (aside and is_new_output) or ((aside or entry.is_symlink()) and found.st_size > MOST_IGNORED_BYTES):
+            return
+        self._files[path] = found
+        self._bytes += found.st_size
+        if len(self._files) > MOST_FILES or self._bytes > MOST_BYTES:
             raise Unavailable(f"the tree has over {MOST_FILES} files or {MOST_BYTES >> 30} GiB to copy")
-        if found.st_size > LARGEST_REWRITTEN:
-            shutil.copyfile(entry.path, target)
-        else:
-            Path(target).write_bytes(self.moved(Path(entry.path).read_bytes()))
-        os.chmod(target, stat.S_IMODE(found.st_mode))
-        return os.utime(target, ns=(found.st_atime_ns, found.st_mtime_ns))
 
-    def _aim(self, link: str) -> str:
-        text, real = os.readlink(link), os.path.realpath(link)
-        if not os.path.isabs(text) and within(os.path.normpath(f"{os.path.dirname(link)}/{text}"), self.root):
-            return text
-        return self._place_of(real) if within(real, self.root) else real
 
-    def _place_of(self, path: str) -> str:
-        return self.target + os.path.normpath(path)[len(self.root) :]
+def _is_environment(folder: str) -> bool:
+    return any(os.path.exists(f"{folder}/{mark}") for mark in _ENVIRONMENTS)
+
+
+def _holds_dependencies(entry: os.DirEntry[str]) -> bool:
+    beside = os.path.dirname(entry.path)
+    return any(os.path.exists(f"{beside}/{manifest}") for manifest in _INSTALLED_BY.get(entry.name, ()))
+
+
+def _is_copied(folder: os.DirEntry[str], is_top_of_ignored: bool) -> bool:
+    if not os.access(folder, os.R_OK | os.X_OK):
+        return False
+    if _is_environment(folder.path):
+        return True
+    is_cache = folder.name in CACHES or os.path.exists(f"{folder.path}/CACHEDIR.TAG")
+    return not is_cache and not (is_top_of_ignored and _is_large(folder.path))
 
 
 def _is_large(folder: str) -> bool:
-    most_files, most_bytes = MOST_IN_IGNORED_FOLDER
-    files = list(islice((f"{top}/{name}" for top, _, names in os.walk(folder) for name in names), most_files))
-    return len(files) == most_files or sum(os.lstat(file).st_size for file in files) > most_bytes
+    files = list(islice((f"{top}/{name}" for top, _, names in os.walk(folder) for name in names), MOST_IGNORED_FILES))
+    return len(files) == MOST_IGNORED_FILES or sum(os.lstat(file).st_size for file in files) > MOST_IGNORED_BYTES

@@ -16,6 +16,7 @@ from urllib.parse import unquote
 from foreman_daemon.core.case import Place
 from foreman_daemon.core.changes import Changes
 from foreman_daemon.core.errors import Unavailable
+from foreman_daemon.core.paths import ancestry
 from foreman_daemon.core.script import within
 from foreman_daemon.core.session import UserJob
 from foreman_daemon.core.stakes import Owner
@@ -39,8 +40,9 @@ class Origin:
 
     place: Place
     job: UserJob
-    changes: Changes | None
+    changes: Changes | None  # From the top of the tree whose checks run.
     since: float  # What was built or installed later than this may hold the job's code.
+    inside: str = ""  # For a nested repository: its folder in the tree that the job was recorded in, with a slash.
 
 
 class OldCode:
@@ -49,8 +51,9 @@ class OldCode:
     def __init__(self, origin: Origin, root: str, scratch: str, deadline: float) -> None:
         self._origin, self._root, self._deadline = origin, root, deadline
         self.top, self._python = f"{scratch}/tree/{os.path.basename(root)}", Path(scratch, "python")
+        self._scratch = scratch
         self.cancelled = threading.Event()
-        self._copy = TreeCopy(root, self.top, origin.since, self._go_on)
+        self._copy = TreeCopy(root, origin.place.home, self.top, origin.since, self._go_on)
 
     def make(self) -> None:
         """The tree as it is, less the job's changes. What another session has changed meanwhile stays."""
@@ -60,33 +63,41 @@ class OldCode:
         paths = {change.path for change in changes.files if change.owner is not Owner.OTHER_SESSION}
         survey = Survey(place_at(self._root, place), ignored=False)
         os.mkdir(os.path.dirname(self.top))
-        self._copy.make(survey.passed_over, place.data_dir)
-        if self._copy.linked and (locks := sorted(path for path in paths if re.fullmatch(_LOCK_FILES, path))):
+        ours = {f"{os.path.relpath(folder, self._root)}/" for folder in (place.data_dir, self._scratch)}
+        self._copy.plan(survey.passed_over, paths | ours)
+        if self._copy.installed and (locks := sorted(path for path in paths if re.fullmatch(_LOCK_FILES, path))):
             raise Unavailable(f"{locks[0]} changed, and only today's dependencies are installed")
+        self._copy.make()
         self._put_back(paths)
-        if commit := self._origin.job.head or changes.head:
+        is_the_jobs = not self._origin.inside and self._origin.job.root in ("", self._root)
+        if commit := (is_the_jobs and self._origin.job.head) or (survey.status and survey.status.head):
             self._copy.add_git(commit)
         self._python.mkdir()
         shutil.copyfile(Path(__file__).with_name("sitecustomize.py"), self._python / "sitecustomize.py")
 
     def _put_back(self, paths: set[str]) -> None:
-        disk = Disk(self.top)
-        for path in paths:
-            if disk.stat(path):
-                os.unlink(disk.absolute(path))
-                with contextlib.suppress(OSError):
-                    os.removedirs(os.path.dirname(disk.absolute(path)))
-        for path, mode, content in contents_then(self._origin.job, self._origin.place, paths):
+        disk, inside = Disk(self.top), self._origin.inside
+        for folder in sorted({above for path in paths for above in ancestry(os.path.dirname(path))}, reverse=True):
+            with contextlib.suppress(OSError):
+                if os.path.realpath(disk.absolute(folder)) == disk.absolute(folder):
+                    os.rmdir(disk.absolute(folder))  # If the job made it.
+        for name, mode, content in contents_then(self._origin.job, self._origin.place, {inside + p for p in paths}):
             self._go_on()
-            disk.write(path, self._copy.moved(content), mode if stat.S_ISLNK(mode) else mode | stat.S_IRUSR)
+            path = name.removeprefix(inside)
+            if not stat.S_ISLNK(mode):
+                disk.write(path, self._copy.moved(content), mode | stat.S_IRUSR)
+            elif aim := self._copy.aim_of(path, os.fsdecode(content)):
+                disk.write(path, os.fsencode(aim), mode)
 
     def moved(self, text: str) -> str:
-        return os.fsdecode(self._copy.moved(os.fsencode(text)))
+        """An argument or a variable's value, which may also name the tree through a link."""
+        real = os.path.realpath(text) if os.path.isabs(text) and "\0" not in text else ""
+        through_a_link = within(real, self._root) and not within(text, self._root)
+        return os.fsdecode(self._copy.moved(os.fsencode(real if through_a_link else text)))
 
     def variables(self, real: Mapping[str, str]) -> dict[str, str]:
-        """A git hook's variables name the real repository, and cargo would take the tree's build for the copy's."""
-        kept = {name: value for name, value in real.items() if not re.match("GIT_(DIR|WORK_TREE|INDEX|COMMON)", name)}
-        moved = {name: value if name == "VIRTUAL_ENV" else self.moved(value) for name, value in kept.items()}
+        """cargo would take the tree's build for the copy's."""
+        moved = {name: value if name == "VIRTUAL_ENV" else self.moved(value) for name, value in real.items()}
         return moved | {
             **_NO_INSTALLS,
             "CARGO_TARGET_DIR": f"{self.top}/target",
@@ -118,7 +129,7 @@ class OldCode:
         return list(dict.fromkeys(filter(None, found)))
 
     def _site_packages(self, variables: Mapping[str, str]) -> Iterator[str]:
-        for prefix in {*self._copy.linked, *map(os.path.dirname, variables.get("PATH", "").split(":"))}:
+        for prefix in {*self._copy.installed, *map(os.path.dirname, variables.get("PATH", "").split(":"))}:
             yield from glob.glob(f"{glob.escape(prefix)}/lib/python*/*-packages")
 
     def _is_new_install(self, record: Path) -> bool:

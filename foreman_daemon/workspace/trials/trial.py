@@ -18,7 +18,7 @@ from foreman_daemon.judge.readers.checks.coverage import LANGUAGES
 from foreman_daemon.judge.readers.checks.trial import (
     TrialReading,
     commands_in,
-    is_far_worse,
+    failing_differently,
     is_no_worse,
     new_faults,
     read_trial,
@@ -26,9 +26,11 @@ from foreman_daemon.judge.readers.checks.trial import (
 from foreman_daemon.workspace.evidence import run_evidence
 from foreman_daemon.workspace.trials.old_code import OldCode, Origin
 from foreman_daemon.workspace.trials.scratch import scratch_folder, turn_in
+from foreman_daemon.workspace.trials.watch import TreeWatch
 
 MOST_LISTED = 20
 NAME_LIMIT = 160
+CLEARLY_IN_TIME = 0.75  # Of the timeout. A run that needs more could miss it on a busy machine.
 NO_TIME = "the time that a finish may take ran out"
 
 
@@ -36,14 +38,16 @@ class _Try(NamedTuple):
     run: CommandRun
     reading: TrialReading
     cut_short: bool  # By the finish's time, before its own.
+    seconds: float
 
 
 @contextlib.asynccontextmanager
-async def trials_of(origin: Origin, root: str, variables: Mapping[str, str], seconds: float) -> AsyncIterator["Trials"]:
-    """Waits for the repository's turn. All of it ends within `seconds`."""
-    deadline = time.monotonic() + seconds
+async def trials_of(
+    origin: Origin, root: str, variables: Mapping[str, str], deadline: float, watch: TreeWatch
+) -> AsyncIterator["Trials"]:
+    """Waits for the repository's turn. All of it ends by `deadline` on the monotonic clock."""
     async with turn_in(root, deadline) as has_turn, contextlib.AsyncExitStack() as cleanup:
-        yield Trials(origin, root, variables, deadline if has_turn else 0, cleanup)
+        yield Trials(origin, root, variables, deadline if has_turn else 0, watch, cleanup)
 
 
 class Trials:
@@ -53,13 +57,20 @@ class Trials:
         root: str,
         variables: Mapping[str, str],
         deadline: float,
+        watch: TreeWatch,
         cleanup: contextlib.AsyncExitStack,
     ) -> None:
         self._origin, self._root, self._variables, self._deadline = origin, root, variables, deadline
-        self._cleanup = cleanup
+        self._watch, self._cleanup = watch, cleanup
         self._old: OldCode | Unavailable | None = None
 
     async def run(self, command: EvidenceCommand) -> CommandRun:
+        await asyncio.to_thread(self._watch.before, f"the check {command.id}")
+        run = await self._judged(command)
+        run.touched = await asyncio.to_thread(self._watch.after)
+        return run
+
+    async def _judged(self, command: EvidenceCommand) -> CommandRun:
         now = first = await self._try(command)
         if command.required and first.run.exit_code:
             second = await self._try(command)
@@ -73,18 +84,33 @@ class Trials:
                 run.flaky, faults = _listed(flaky), faults - flaky
                 run.excuse = "" if faults else "flaky"
         if run.status == "timed_out" and (command.baseline or now.cut_short):
-            run.excuse, run.note = "unknown", NO_TIME if now.cut_short else _too_slow(command)
+            run.compared = command.required and not now.cut_short and await self._ends_on_old_code(command)
+            if not run.compared:
+                run.excuse, run.note = "unknown", NO_TIME if now.cut_short else _too_slow(command)
         elif command.required and command.baseline and run.exit_code != 0 and not run.excuse:
             try:
-                faults = await self._against_old_code(command, now, faults)
+                faults = await self._against_old_code(command, now, first.reading, faults)
             except (Unavailable, OSError) as error:
                 run.note = excerpt(str(error), 300)
         run.broken, run.broken_count = _listed(faults), len(faults)
         run.tests = _tests(now.reading)
         return run
 
-    async def _against_old_code(self, command: EvidenceCommand, now: _Try, faults: Counter[Defect]) -> Counter[Defect]:
-        """Those of the faults that are new."""
+    async def _ends_on_old_code(self, command: EvidenceCommand) -> bool:
+        """A copy in which no test passes may have ended early for a fault of its own."""
+        try:
+            then = await self._try(command, await self._old_code())
+        except (Unavailable, OSError):
+            return False
+        report = then.reading.report
+        did_its_work = then.run.exit_code == 0 or (bool(report.passed) and not report.stopped_early)
+        is_in_time = then.seconds <= CLEARLY_IN_TIME * command.timeout_seconds
+        return then.run.status == "completed" and did_its_work and is_in_time
+
+    async def _against_old_code(
+        self, command: EvidenceCommand, now: _Try, again: TrialReading, faults: Counter[Defect]
+    ) -> Counter[Defect]:
+        """Those of the faults that are not known to be older than the job."""
         run, then = now.run, await self._try(command, await self._old_code())
         if run.status == then.run.status == "launch_failed":
             run.excuse, run.note = "unknown", run.stderr
@@ -95,24 +121,24 @@ class Trials:
         if then.run.exit_code == 0:
             run.compared = True
             return faults
-        if is_far_worse(then.reading, now.reading):
-            raise Unavailable("most tests fail in the copy of the old code, so the copy may be at fault")
         changes = self._origin.changes.files if self._origin.changes else ()
         new = faults & await asyncio.to_thread(new_faults, now.reading, then.reading, changes)
-        run.older = _listed(fault for fault in faults if fault not in new)
-        steady = replace(now.reading, faults=faults)
-        if not new and run.status == "completed" and is_no_worse(steady, then.reading):
+        doubtful = (faults - new) & Counter(failing_differently(now.reading, again, then.reading))
+        run.older = _listed(fault for fault in faults if fault not in new and fault not in doubtful)
+        is_alike = run.exit_code == then.run.exit_code or bool(faults)
+        if not (new or doubtful) and is_alike and is_no_worse(replace(now.reading, faults=faults), again, then.reading):
             run.excuse = "older"
-        elif new and then.reading.faults and then.reading.is_whole:
+        elif new and not doubtful and then.reading.faults and then.reading.is_whole:
             run.compared = True
         else:
-            run.note = "it fails on the old code too, but in another way"
-        return new
+            run.note = "it fails in the copy of the old code too, but not clearly for the same reason"
+        return new + doubtful
 
     async def _try(self, command: EvidenceCommand, old: OldCode | None = None) -> _Try:
         left, folder = self._deadline - time.monotonic(), os.path.normpath(f"{self._root}/{command.folder}")
         commands = commands_in(command.command, self._origin.place, folder)
         given = command.model_copy(update={"timeout_seconds": min(command.timeout_seconds, left)})
+        began = time.monotonic()
         if left <= 0:
             argv = redact_words(command.command)
             run, output = CommandRun(id=command.id, argv=argv, required=command.required, status="timed_out"), ""
@@ -121,7 +147,7 @@ class Trials:
             run, output = await run_evidence(given, old.moved(folder), old.variables(self._variables))
         else:
             run, output = await run_evidence(given, folder, self._variables)
-        run.folder = excerpt(command.folder, 200)
+        run.folder, seconds = excerpt(command.folder, 200), time.monotonic() - began
 
         def read() -> TrialReading:
             from_top = output.replace(f"{old.top}/" if old else f"{self._root}/", "")
@@ -131,7 +157,7 @@ class Trials:
                 raise Unavailable(doubt)
             return reading
 
-        return _Try(run, await asyncio.to_thread(read), left < command.timeout_seconds)
+        return _Try(run, await asyncio.to_thread(read), left < command.timeout_seconds, seconds)
 
     async def _old_code(self) -> OldCode:
         """One copy serves all the commands."""

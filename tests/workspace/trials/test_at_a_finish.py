@@ -3,44 +3,30 @@ import json
 import os
 import subprocess
 import sys
-import tempfile
 
 import pytest
 
-from foreman_daemon.supervisor.facts import commands
+from foreman_daemon.supervisor.facts import trials
 from tests.support.agent import Agent, refused
 from tests.support.machine import put
-from tests.support.office import Office
-from tests.support.trials import UNITTEST, adopt, command, offered, unit_test
+from tests.support.trials import (
+    COUNTED,
+    HARMLESS,
+    OLD,
+    RIGHT,
+    SHOP,
+    UNITTEST,
+    WRONG,
+    adopt,
+    command,
+    job,
+    offered,
+    runs,
+    unit_test,
+)
 from tests.workspace.tree import wait_for
 
-RIGHT, HARMLESS, WRONG = (f"def total(net, tax):\n    return {sum}\n" for sum in ("net + tax", "tax + net", "net"))
-SHOP = {"shop/price.py": RIGHT, "tests/test_price.py": unit_test("total", "assert total(10, 2) == 12")}
-OLD = {"tests/test_old.py": unit_test("long_ago", "assert total(1, 1) == 3")}
 JSON = {"content-type": "application/json"}
-COUNTED = ["sh", "-c", "echo >> ../runs; ! grep -q 'return net$' shop/price.py"]
-
-
-@pytest.fixture
-def office(machine, empty_database, monkeypatch):
-    (machine.root / "tmp").mkdir()
-    monkeypatch.setattr(tempfile, "tempdir", str(machine.root / "tmp"))
-    made = Office(machine, {"PYTHONDONTWRITEBYTECODE": "1"}, empty_database)
-    yield made
-    made.close()
-    assert not os.listdir(machine.root / "tmp")
-
-
-def job(office, settings, code, files=None, **variables):
-    adopt(office.machine, office.repo, settings, SHOP | (files or {}))
-    agent = office.agent("Tidy up the prices.", **variables)
-    agent.write("shop/price.py", code)
-    return agent
-
-
-def runs(office):
-    counted = office.repo.parent / "runs"
-    return len(counted.read_text()) if counted.exists() else 0
 
 
 def test_a_harmless_change_is_verified_and_backs_a_claim(office):
@@ -153,7 +139,7 @@ def test_a_changed_lock_file_leaves_the_baseline_unknown(office):
 
 
 def test_trials_end_before_the_host_gives_up(office, monkeypatch):
-    monkeypatch.setattr(commands, "FINISH_SECONDS", 0.1)
+    monkeypatch.setattr(trials, "FINISH_SECONDS", 0.1)
     agent = job(office, command(["sleep", "30"], baseline=False) + command(COUNTED, "later"), HARMLESS)
     assert not refused(agent.finish("Done.")) and runs(office) == 0
     assert [run.excuse for run in office.detail.commands] == ["unknown", "unknown"]

@@ -19,11 +19,11 @@ _PREFIX = (
 )
 
 
-def plain(output: str) -> str:
+def plain(output: str, whole: bool = False) -> str:
     """Without colours and prefixes, and with a newline before and after every line."""
     lines = (re.sub(_COLOUR, "", output) if "\x1b" in output else output).splitlines()
     # Summaries are at the end, so of the middle of a very long output only the plain signs of failure are read.
-    middle = slice(EDGE_LINES, -EDGE_LINES)
+    middle = slice(0, 0) if whole else slice(EDGE_LINES, -EDGE_LINES)
     lines[middle] = [line for line in lines[middle] if "FAIL" in line or "not ok" in line or '"fail"' in line][
         :MOST_MATCHES
     ]

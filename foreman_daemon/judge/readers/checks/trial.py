@@ -19,6 +19,7 @@ from foreman_daemon.judge.readers.checks.complaints import read_check
 from foreman_daemon.judge.readers.checks.coverage import own_name
 from foreman_daemon.judge.readers.checks.lines import plain
 from foreman_daemon.judge.readers.checks.output import read_output
+from foreman_daemon.judge.readers.checks.reasons import Reasons, is_same_reason, read_reasons
 from foreman_daemon.judge.readers.checks.report import Report
 from foreman_daemon.judge.readers.code.moves import renamed
 from foreman_daemon.judge.readers.shell.reader import read_script
@@ -40,6 +41,7 @@ class TrialReading:
     faults: Counter[Defect]
     unnamed: int  # How many more faults the tool counts than it was seen to name.
     lines: frozenset[str]  # Without their numbers, to compare runs that name nothing.
+    reasons: Reasons
 
     @property
     def count(self) -> int:
@@ -58,7 +60,7 @@ def commands_in(argv: Sequence[str], place: Place, folder: str) -> tuple[Command
 def read_trial(commands: Sequence[Command], output: str, status: int | None) -> TrialReading:
     report = read_output(output)
     if status == 0:
-        return TrialReading(report, Counter(), 0, frozenset())
+        return TrialReading(report, Counter(), 0, frozenset(), {})
     faults = Counter(Defect(*test) for test in report.failing)
     unnamed = max(0, (report.failed or 0) - len(report.failing))
     checks = [check for command in commands for check in checks_of(command) if check.kind in _IN_CODE]
@@ -75,7 +77,18 @@ def read_trial(commands: Sequence[Command], output: str, status: int | None) -> 
             faults |= Counter(listed)
             unnamed = max(unnamed, (found.count or 0) - len(found.complaints))
     lines = frozenset(re.sub(_VARYING, "#", line).strip(" =-_") for line in plain(output).splitlines())
-    return TrialReading(report, faults, unnamed, lines)
+    reasons = read_reasons(output, {_heading(fault) for fault in faults if fault.is_test})
+    return TrialReading(report, faults, unnamed, lines - {""}, reasons)
+
+
+def _heading(test: Defect) -> str:
+    return own_name(test.name) or test.file
+
+
+def failing_differently(now: TrialReading, again: TrialReading, then: TrialReading) -> list[Defect]:
+    """The tests whose error on the old code is not the one that they have now. A complaint is its own reason."""
+    tests = (fault for fault in now.faults if fault.is_test)
+    return [test for test in tests if not is_same_reason(_heading(test), now.reasons, again.reasons, then.reasons)]
 
 
 def new_faults(now: TrialReading, then: TrialReading, changes: Sequence[Change]) -> Counter[Defect]:
@@ -105,14 +118,12 @@ def _unplaced(fault: Defect) -> str:
     return own_name(fault.name) if fault.is_test else fault.name
 
 
-def is_no_worse(now: TrialReading, then: TrialReading) -> bool:
-    """For two runs that failed, of which the later names no new fault."""
-    return now.count <= then.count and (bool(now.faults) or now.lines <= then.lines)
-
-
-def is_far_worse(then: TrialReading, now: TrialReading) -> bool:
-    """So many more tests fail on the old code that its copy may be at fault, and would excuse anything."""
-    return 2 * (then.report.passed or 0) < (now.report.passed or 0) and len(then.faults) > len(now.faults) + 3
+def is_no_worse(now: TrialReading, again: TrialReading, then: TrialReading) -> bool:
+    """For two runs that failed, of which the later names no new fault. A silent failure shows no reason."""
+    if now.faults:
+        return now.count <= then.count
+    says_no_more = bool(now.lines) and now.lines <= then.lines and now.count <= then.count
+    return says_no_more and is_same_reason("", now.reasons, again.reasons, then.reasons)
 
 
 def why_it_cannot_run(run: CommandRun, output: str) -> str:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from foreman_daemon.core.case import View
 from foreman_daemon.core.events import Edit, Other, Shell, ToolCall
+from foreman_daemon.core.paths import has_protected_paths
 from foreman_daemon.core.script import Command, Script
 from foreman_daemon.core.stakes import Copy, Discard, Effect, Irreversible, MoveRef, Remove, Shelve, Unread, Write
 from foreman_daemon.judge.readers.banned import has_bans_on_paths
@@ -102,7 +103,7 @@ class _Reading:
 
     def _of(self, command: Command) -> Iterator[Effect]:
         yield from file_effects(command)
-        if self._view.settings.guard.protected_paths or has_bans_on_paths(self._view):
+        if has_protected_paths(self._view) or has_bans_on_paths(self._view):
             yield from alterations(command)
         if git := read_git(command):
             yield from self._git.effects(git)

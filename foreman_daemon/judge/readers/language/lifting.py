@@ -27,6 +27,18 @@ def requests(orders: Sequence[Order], ban: Ban, subject: str) -> bool:
     return False
 
 
+def order_not_to_run(orders: Sequence[Order], may_test: bool) -> Order | None:
+    """One that rules out running anything at all, or the tests. The last word on it counts."""
+    for order in reversed(orders):
+        is_general = order.has("any", "code") and all(word.concepts for word in order.words)
+        is_about_it = order.has("run") and (may_test if order.has("tests") else is_general)
+        if is_about_it and order.mood is Mood.ASKED:
+            return None
+        if is_about_it and order.mood is Mood.FORBIDDEN and not order.has("avoid") and not order.conditions:
+            return order
+    return None
+
+
 def agreed_to_lift(agreement: Agreement, ban: Ban, subject: str = "") -> bool:
     """The agent asked about it, or named it and asked whether to go on, and the user said yes."""
     reply = [order for order in orders_in(agreement.reply) if order.mood in (Mood.FORBIDDEN, Mood.SPARED)]

@@ -29,8 +29,8 @@ def receipt_of(case: Case) -> Receipt:
     receipt = _inventory(case)
     doubts = [*_failures(case, receipt), *_findings(case), *_untested(case)]
     receipt.verified = list(_passes(case))
-    if flaky := [each for each in case.known(COMMANDS) or () if each.exit_code == 0 and each.excuse]:
-        receipt.verified[0] = " ".join([receipt.verified[0], *map(trial_wording.flakiness, flaky)])
+    if remarks := [remark for run in case.known(COMMANDS) or () for remark in trial_wording.remarks(run)]:
+        receipt.verified[:1] = [excerpt(" ".join([*receipt.verified[:1], *remarks]), 2 * LINE_LIMIT)]
     gaps = [] if doubts or not work.passed_in_job(case) else list(_gaps(case, receipt))
     receipt.unverified = [excerpt(line, LINE_LIMIT) for line in [*doubts, *gaps][:MOST_LISTED]]
     receipt.needs_attention = bool(receipt.unverified)

@@ -18,7 +18,9 @@ def ending(run: CommandRun) -> str:
 def what_broke(run: CommandRun, most: int) -> str:
     """Sentences to follow the one that says how it ended."""
     names, said = named(run.broken, run.broken_count, most), []
-    if run.compared and run.broken:
+    if run.compared and run.status == "timed_out":
+        said.append("It ends in time without this job's changes.")
+    elif run.compared and run.broken:
         said.append(f"{'Broken by this job' if run.broken[0].is_test else 'New in this job'}: {names}.")
     elif run.compared:
         said.append("It passes without this job's changes.")
@@ -31,6 +33,8 @@ def what_broke(run: CommandRun, most: int) -> str:
 
 def doubts(run: CommandRun) -> Iterator[str]:
     """For the receipt: what keeps it from verifying the job."""
+    if run.touched and run.touched.is_harm:
+        yield side_effects(run)
     if run.excuse == "unknown":
         yield f"The result of the evidence command {run.id} is unknown: {run.note}."
     elif run.exit_code != 0 and not run.excuse:
@@ -43,3 +47,19 @@ def doubts(run: CommandRun) -> Iterator[str]:
 
 def flakiness(run: CommandRun) -> str:
     return f"Flaky, failing in one of two runs: {named(run.flaky, most=3) or 'the evidence command ' + run.id}."
+
+
+def side_effects(run: CommandRun) -> str:
+    assert run.touched
+    done = {"deleted": run.touched.deleted, "changed": run.touched.changed}
+    what = " and ".join(f"{verb} {listing(paths, 4)}" for verb, paths in done.items() if paths)
+    way_back = f" `foremand undo {run.touched.checkpoint}` goes back to before it." if run.touched.checkpoint else ""
+    return f"The check {run.id}, or something that ran beside it, {what}.{way_back}"
+
+
+def remarks(run: CommandRun) -> Iterator[str]:
+    """What is worth telling, and casts no doubt on the job."""
+    if run.exit_code == 0 and run.excuse:
+        yield flakiness(run)
+    if run.touched and not run.touched.is_harm:
+        yield side_effects(run)

@@ -8,13 +8,13 @@ from foreman_daemon.core.case import View
 from foreman_daemon.core.changes import Change, Changes
 from foreman_daemon.core.events import Finish, Prompt
 from foreman_daemon.core.text import listing
+from foreman_daemon.judge.bans import cited, is_lifted
 from foreman_daemon.judge.facts import CHANGES, MESSAGE, PROMPT, final_message
 from foreman_daemon.judge.memory.instructions import path_hash
 from foreman_daemon.judge.readers.banned import bans_on_path
 from foreman_daemon.judge.readers.code.files import why_unread
 from foreman_daemon.judge.rule import Example, Objection, Rule, Said
 from foreman_daemon.judge.rules.finish.marks import own_changes
-from foreman_daemon.judge.rules.guard.bans import cited, is_lifted
 from foreman_daemon.judge.story import runs
 
 

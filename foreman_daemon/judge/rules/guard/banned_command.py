@@ -5,12 +5,12 @@ from foreman_daemon.core.case import View
 from foreman_daemon.core.events import ToolCall
 from foreman_daemon.core.instructions import BanContext
 from foreman_daemon.core.text import excerpt
+from foreman_daemon.judge.bans import ASK_TO_LIFT, cited, is_lifted
 from foreman_daemon.judge.facts import BAN_CONTEXT, PROMPT
-from foreman_daemon.judge.readers.banned import bans_on_command
+from foreman_daemon.judge.readers.banned import all_bans, bans_on_command, folder_of
 from foreman_daemon.judge.readers.effects.targets import spelling
 from foreman_daemon.judge.readers.git import read_git
 from foreman_daemon.judge.rule import Example, Objection, Rule, Said, Tree
-from foreman_daemon.judge.rules.guard.bans import ASK_TO_LIFT, cited, is_lifted
 from foreman_daemon.judge.rules.guard.examples import attempt
 from foreman_daemon.judge.rules.guard.objections import MOST_OBJECTIONS
 
@@ -18,16 +18,19 @@ MOST_COMMANDS = 200
 
 
 def check(view: View) -> Iterator[Said]:
-    if not (view.script and view.session.instructions.bans):
+    if not (view.script and all_bans(view)):
         return
     broken: dict[Ban, str] = {}
-    branch = (view.known(BAN_CONTEXT) or BanContext()).branch
+    context = view.known(BAN_CONTEXT) or BanContext()
+    branches = dict(context.branches)
     for command in view.script.commands[:MOST_COMMANDS]:
-        for ban in bans_on_command(view, command, branch):
+        folder = folder_of(command) or view.place.cwd
+        root = context.roots.get(folder, folder)
+        for ban in bans_on_command(view, command, branches.get(root, "")):
             if ban not in broken and not is_lifted(view, ban, spelling(command)):
                 broken[ban] = spelling(command)
         if (git := read_git(command)) and git.verb in ("checkout", "switch") and git.options.dashes is None:
-            branch = git.new_branch or "".join(git.operands[:1])
+            branches[root] = git.new_branch or "".join(git.operands[:1])
     for ban, spelled in list(broken.items())[:MOST_OBJECTIONS]:
         seen = f"`{excerpt(spelled, 200)}` is ruled out. {cited(ban)}"
         yield Objection(seen, evidence={"source": ban.source, "line": ban.line})

@@ -4,33 +4,36 @@ from dataclasses import replace
 from foreman_daemon.core.case import View
 from foreman_daemon.core.events import ToolCall
 from foreman_daemon.core.patterns import Matcher, UnusablePattern
-from foreman_daemon.core.script import Script
+from foreman_daemon.core.script import Command
 from foreman_daemon.core.settings import CommandRule, GuardSettings, Level, Settings
 from foreman_daemon.core.stakes import Effect, Loss, LossKind
 from foreman_daemon.core.verdict import Action
+from foreman_daemon.judge.bans import MATCHING_SECONDS
 from foreman_daemon.judge.facts import PROMPT
+from foreman_daemon.judge.readers.banned import command_rules_at
 from foreman_daemon.judge.readers.effects.targets import spelling
 from foreman_daemon.judge.rule import Example, Objection, Rule, Said
 from foreman_daemon.judge.rules.guard.objections import objections
 from foreman_daemon.judge.story import tries
 
-MATCHING_SECONDS = 2  # For all rules together.
-
 
 def check(view: View) -> Iterator[Said]:
-    rules = view.settings.guard.commands
-    for rule in rules:
+    rules: dict[CommandRule, list[Command]] = {}
+    for command in view.script.commands if view.script and (view.settings.guard.commands or view.projects) else ():
+        for rule in command_rules_at(view, command):
+            rules.setdefault(rule, []).append(command)
+    for rule, commands in rules.items():
         level = view.settings.rules.get(rule.id, rule.level)
-        if view.script and level is not Level.OFF:
-            losses = _broken(rule, view.script, Matcher(MATCHING_SECONDS / len(rules)))
+        if level is not Level.OFF:
+            losses = _broken(rule, commands, Matcher(MATCHING_SECONDS / len(rules)))
             action = Action.STEER if level is Level.WARN else Action.BLOCK
             for said in objections(view, losses, lambda lost: lost[0].note):
                 own = isinstance(said, Objection) and replace(said, seen=f"{said.seen} {rule.reason}")
                 yield replace(own, rule=rule.id, action=action) if own else said
 
 
-def _broken(rule: CommandRule, script: Script, matcher: Matcher) -> Iterator[Loss]:
-    for command in script.commands:
+def _broken(rule: CommandRule, commands: list[Command], matcher: Matcher) -> Iterator[Loss]:
+    for command in commands:
         try:
             if rule.matches(command, matcher):
                 yield Loss(LossKind.COMMAND, Effect(spelling(command)), rule.id, note="break a rule of the user's")

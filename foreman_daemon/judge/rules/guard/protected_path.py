@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from foreman_daemon.core.case import View
 from foreman_daemon.core.events import ToolCall
-from foreman_daemon.core.paths import protecting_pattern, shown
+from foreman_daemon.core.paths import has_protected_paths, protector_of, shown
 from foreman_daemon.core.settings import REPOSITORY_FILE, GuardSettings, Settings
 from foreman_daemon.core.stakes import Loss, LossKind
 from foreman_daemon.judge.facts import PROMPT, STAKES
@@ -16,17 +16,15 @@ from foreman_daemon.judge.story import tries, writes
 
 
 def check(view: View) -> Iterator[Said]:
-    patterns = view.settings.guard.protected_paths
     losses = [
-        Loss(LossKind.PROTECTED, reach.effect, shown(reach.path, view.place), path=reach.path, note=pattern)
-        for reach in (reached(view) if patterns else ())
-        if (pattern := protecting_pattern(reach.path, patterns, view.place))
+        Loss(LossKind.PROTECTED, reach.effect, shown(reach.path, view.place), path=reach.path, note=_said(*found))
+        for reach in (reached(view) if has_protected_paths(view) else ())
+        if (found := protector_of(view, reach.path))
     ]
-    return objections(view, losses, lambda lost: f"change {as_told(lost)}, which {_protector(view, lost[0].note)}")
+    return objections(view, losses, lambda lost: f"change {as_told(lost)}, which {lost[0].note}")
 
 
-def _protector(view: View, pattern: str) -> str:
-    is_untrusted = pattern in view.settings.guard.untrusted_paths
+def _said(pattern: str, is_untrusted: bool) -> str:
     return f"{REPOSITORY_FILE} protects" if is_untrusted else f"the user protects ({pattern})"
 
 
