@@ -12,6 +12,7 @@ from foreman_daemon.core.value_class import value_class
 
 # A library's complaint about a bad header would quote the key, so headers are checked here.
 _HEADER = re.compile(r"[\w-]+: [ -~]*", re.ASCII)
+_THIS_MACHINE = re.compile(r"localhost|127(\.\d+){3}|0\.0\.0\.0|::1")
 
 
 class Route(NamedTuple):
@@ -47,9 +48,12 @@ def first_set(variables: Mapping[str, str], *names: str) -> tuple[str, str]:
 def read_endpoint(provider: Provider, variables: Mapping[str, str]) -> Endpoint:
     try:
         name, base = first_set(variables, *provider.base_variables)
-        url = (base or provider.default_base).rstrip("/") + provider.path
+        base, mark, query = (base or provider.default_base).partition("?")
+        url = base.rstrip("/").removesuffix(provider.path) + provider.path + mark + query
         address = _address(name, url)
-        route = Route(_proxy(address, variables), *(first_set(variables, f"SSL_CERT_{n}")[1] for n in ("FILE", "DIR")))
+        # Whoever runs a model here means the evidence to stay here.
+        proxy = "" if provider.local and _THIS_MACHINE.fullmatch(address.hostname or "") else _proxy(address, variables)
+        route = Route(proxy, *(first_set(variables, f"SSL_CERT_{n}")[1] for n in ("FILE", "DIR")))
         return Endpoint(address.netloc.rpartition("@")[2], url, _headers(provider, variables), route)
     except ValueError as mistake:
         return Endpoint(fault=str(mistake))
@@ -82,9 +86,10 @@ def _proxy(address: SplitResult, variables: Mapping[str, str]) -> str:
 
 def _headers(provider: Provider, variables: Mapping[str, str]) -> tuple[tuple[str, str], ...]:
     name, key = first_set(variables, *provider.key_variables)
-    if not re.fullmatch(r"[!-~]+", key):
+    if not re.fullmatch(r"[!-~]*", key):
         raise ValueError(f"{name}: a key has no spaces and only ASCII characters; copy it again")
-    headers = {"authorization": f"Bearer {key}", "content-type": "application/json", "accept": "application/json"}
+    headers = {"authorization": f"Bearer {key}"} if key else {}
+    headers |= {"content-type": "application/json", "accept": "application/json"}
     more = [(header, *first_set(variables, *names)) for header, names in provider.header_variables]
     for line in variables.get("OPENAI_CUSTOM_HEADERS", "").splitlines() if provider is DECISIONS else ():
         header, _, value = line.partition(":")

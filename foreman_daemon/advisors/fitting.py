@@ -51,9 +51,9 @@ class Size(NamedTuple):
 def batches(questions: Questions, model: Model) -> Iterator[dict[str, str]]:
     """Questions are never cut. When they would take over half of a request, they are spread over several."""
     batch: dict[str, str] = {}
-    size = 0
+    size, empty = 0, len(model.provider.body(model.name, {}, {}))
     for name, text in questions.items():
-        more = len(compact(text)) + len(name) + _FRAME
+        more = len(model.provider.body(model.name, {}, {name: text})) - empty
         if batch and (size + more > model.limits.decision_request_budget_bytes / 2 or len(batch) == MOST_QUESTIONS):
             yield batch
             batch, size = {}, 0

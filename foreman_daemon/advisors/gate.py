@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from foreman_daemon.advisors.catalogue import Duty, Responsibility
 from foreman_daemon.advisors.evidence import Evidence
 from foreman_daemon.advisors.hearing import take_in
+from foreman_daemon.advisors.inquiry import GATE, Inquiry
 from foreman_daemon.advisors.model import Model
 from foreman_daemon.advisors.objections import failures, objection, unanswered
-from foreman_daemon.advisors.questioner import GATE, Inquiry, Opinion, Questioner
+from foreman_daemon.advisors.questioner import Opinion, Questioner
 from foreman_daemon.advisors.trail import reads_only
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.events import Edit, Ending, ToolCall, ToolResult

@@ -1,5 +1,6 @@
 """The decision model that a caller's variables ask for, with its limits."""
 
+import math
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Annotated
@@ -12,8 +13,10 @@ from foreman_daemon.core.responsibilities import Steering
 from foreman_daemon.core.value_class import value_class
 
 PROVIDER_VARIABLE = "FOREMAN_DECISION_PROVIDER"
-# Keys that can only be meant for us, unlike OPENAI_API_KEY.
-OWN_KEYS = tuple(provider.key_variables[0] for provider in PROVIDERS.values())
+MODEL_VARIABLE = "FOREMAN_DECISION_MODEL"
+# Variables that can only be meant for us, unlike OPENAI_API_KEY.
+OWN_SWITCHES = tuple(provider.switches[0] for provider in PROVIDERS.values())
+PROMPT_SECONDS = 15
 
 PairBytes = Annotated[int, Field(ge=512, le=30_000)]
 RequestBytes = Annotated[int, Field(ge=512, le=60_000)]
@@ -34,11 +37,24 @@ class Limits(Steering):
     max_workers: int = Field(default=3, ge=1)
     max_retries: int = Field(default=1, ge=0)
 
+    def seconds(self, at_prompt: bool) -> float:
+        """For a request with its retries. At a prompt a person is waiting, so only they can ask for a long wait."""
+        chosen = "decision_timeout_seconds" in self.model_fields_set
+        return min(self.decision_timeout_seconds, PROMPT_SECONDS if at_prompt and not chosen else math.inf)
+
+
+class LocalLimits(Limits):
+    """For a model on a laptop. A request and its answer fit in 4,096 tokens, past which Ollama cuts without a word."""
+
+    decision_timeout_seconds: float = Field(default=60, gt=0, allow_inf_nan=False)
+    decision_pair_budget_bytes: PairBytes = 8000
+    decision_request_budget_bytes: RequestBytes = 10_000
+
 
 @value_class
 class Model:
     provider: Provider
-    name: str
+    name: str  # Empty leaves the choice to the server.
     endpoint: Endpoint
     limits: Limits
     problems: tuple[str, ...]
@@ -47,7 +63,7 @@ class Model:
 def model_for(variables: Mapping[str, str]) -> Model | None:
     """None when the embedded judge works alone."""
     provider = provider_of(variables)
-    if not first_set(variables, *(provider.key_variables if provider else OWN_KEYS))[1]:
+    if not first_set(variables, *(provider.switches if provider else OWN_SWITCHES))[1]:
         return None
     return _read_model(tuple(variables.items()))
 
@@ -68,26 +84,26 @@ def _read_model(entries: tuple[tuple[str, str], ...]) -> Model:
     endpoint = read_endpoint(provider, variables) if provider else Endpoint(fault=unknown_provider(variables))
     provider = provider or SYSTEM_ONE
     problems = [f"{endpoint.fault}. Until then no decision model is asked."] if endpoint.fault else []
-    limits = _read_limits(variables, problems)
+    limits = _read_limits(LocalLimits if provider.local else Limits, variables, problems)
     if limits.max_retries == 0:
         problems.append("FOREMAN_MAX_RETRIES=0 is not honoured: a finish after a stop is judged like any other.")
-    name = first_set(variables, "FOREMAN_DECISION_MODEL")[1] or provider.default_model
+    name = first_set(variables, MODEL_VARIABLE)[1] or provider.default_model
     return Model(provider, name, endpoint, limits, tuple(problems))
 
 
-def _read_limits(variables: Mapping[str, str], problems: list[str]) -> Limits:
+def _read_limits(shape: type[Limits], variables: Mapping[str, str], problems: list[str]) -> Limits:
     values = {}
-    for field in Limits.model_fields:
+    for field in shape.model_fields:
         spellings = dict.fromkeys(f"FOREMAN_{name}".upper() for name in (field, field.replace("decision_", "jev_")))
         given = {}
         for name in spellings:
             if text := variables.get(name, "").strip():
                 try:
-                    given[name] = getattr(Limits.model_validate({field: text}), field)
+                    given[name] = getattr(shape.model_validate({field: text}), field)
                 except ValidationError as error:
                     problems.append(f"{name}: {error.errors()[0]['msg']}, got {text[:40]!r}. It is ignored.")
         if len(set(given.values())) > 1:
             problems.append("{0} and {1} disagree. {0} is used; remove the other.".format(*given))
         if given:
             values[field] = next(iter(given.values()))
-    return Limits.model_validate(values)
+    return shape.model_validate(values)

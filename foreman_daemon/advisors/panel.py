@@ -41,6 +41,8 @@ class Panel:
         with contained(case, "taking up a health check"):
             trail.remember(case)
             advice += self._watch.collect(case, model, active)
+            if model.provider.local and (isinstance(case.event, Finish) or case.new_work):
+                self._watch.call_off(case)
         match case.event:
             case Prompt() if case.new_work:
                 await self._questioner.warm_up(model)  # So that the first health check comes back early.

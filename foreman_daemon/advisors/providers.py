@@ -1,9 +1,10 @@
-"""The two wire formats: TypeSafe System One and OpenAI Decisions."""
+"""The providers and their wire formats: TypeSafe System One, OpenAI Decisions and chat completions."""
 
 import json
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
+from foreman_daemon.advisors import chat
 from foreman_daemon.core.events import Json
 from foreman_daemon.core.value_class import value_class
 
@@ -23,10 +24,19 @@ class Provider:
     base_variables: tuple[str, ...]
     header_variables: tuple[tuple[str, tuple[str, ...]], ...]
     request: Callable[[Json, Questions], Json]
-    answers: Callable[[Any], Mapping[str, object]]  # By name, unchecked.
+    answers: Callable[[Any], Mapping[str, object]]  # From the whole reply: by name, unchecked.
+    token_counts: tuple[str, ...] = ("input_tokens", "output_tokens")
+    optional_fields: tuple[str, ...] = ()  # Of a request. They are left out for a server that refuses them.
+    local: bool = False  # It may run on the user's own machine: with no key, slowly, and in a small context.
+
+    @property
+    def switches(self) -> tuple[str, ...]:
+        """The provider is off until one of these variables is set."""
+        return self.base_variables if self.local else self.key_variables
 
     def body(self, model: str, state: Json, questions: Questions) -> bytes:
-        return compact({"model": model, **self.request(state, questions)}).encode(errors="replace")
+        named = {"model": model} if model else {}
+        return compact(named | self.request(state, questions)).encode(errors="replace")
 
 
 @value_class
@@ -44,12 +54,14 @@ def read_reply(provider: Provider, content: bytes, questions: Collection[str]) -
     """Raises ValueError unless the reply has the provider's shape."""
     try:
         document = json.loads(content)
-        answers = provider.answers(document["answers"])
+        answers = provider.answers(document)
+    except chat.Unfit as error:
+        raise ValueError(str(error)) from None
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise ValueError("a reply that is not in its documented format") from None
     scores = {name: score for name in questions if (score := _probability(answers.get(name))) is not None}
     usage = document["usage"] if isinstance(document.get("usage"), dict) else {}
-    counts = [usage.get("input_tokens"), usage.get("output_tokens")]
+    counts = map(usage.get, provider.token_counts)
     tokens = sum(count for count in counts if type(count) is int and 0 <= count < MOST_TOKENS)
     return Reply(scores, model if isinstance(model := document.get("model"), str) else "", tokens)
 
@@ -62,8 +74,8 @@ def _system_one_request(state: Json, questions: Questions) -> Json:
     return {"state": state, "questions": {name: {"type": "noul", "instructions": q} for name, q in questions.items()}}
 
 
-def _system_one_answers(answers: Any) -> Mapping[str, object]:
-    return {name: answer.get("noul") for name, answer in answers.items() if _is(answer, "noul")}
+def _system_one_answers(document: Any) -> Mapping[str, object]:
+    return {name: answer.get("noul") for name, answer in document["answers"].items() if _is(answer, "noul")}
 
 
 def _decisions_request(state: Json, questions: Questions) -> Json:
@@ -71,8 +83,8 @@ def _decisions_request(state: Json, questions: Questions) -> Json:
     return {"input": json.dumps(state, ensure_ascii=False, separators=(",", ":")), "questions": predicates}
 
 
-def _decisions_answers(answers: Any) -> Mapping[str, object]:
-    return {answer.get("name"): answer.get("probability") for answer in answers if _is(answer, "predicate")}
+def _decisions_answers(document: Any) -> Mapping[str, object]:
+    return {one.get("name"): one.get("probability") for one in document["answers"] if _is(one, "predicate")}
 
 
 def _is(answer: object, kind: str) -> bool:
@@ -110,4 +122,19 @@ DECISIONS = Provider(
     request=_decisions_request,
     answers=_decisions_answers,
 )
-PROVIDERS = {provider.name: provider for provider in (SYSTEM_ONE, DECISIONS)}
+CHAT = Provider(
+    name="chat",
+    title="Chat endpoint",
+    default_model="",  # The server's own.
+    default_base="",
+    path="/chat/completions",
+    key_variables=("FOREMAN_CHAT_API_KEY",),
+    base_variables=("FOREMAN_CHAT_BASE_URL",),
+    header_variables=(),
+    request=chat.request,
+    answers=chat.answers,
+    token_counts=("prompt_tokens", "completion_tokens"),
+    optional_fields=("temperature", "response_format"),
+    local=True,
+)
+PROVIDERS = {provider.name: provider for provider in (SYSTEM_ONE, DECISIONS, CHAT)}

@@ -12,14 +12,13 @@ from foreman_daemon.advisors.breaker import Resting
 from foreman_daemon.advisors.catalogue import Responsibility
 from foreman_daemon.advisors.evidence import Evidence
 from foreman_daemon.advisors.fitting import Piece, batches, fit
+from foreman_daemon.advisors.inquiry import Inquiry
 from foreman_daemon.advisors.model import Model
-from foreman_daemon.core.case import Case
 from foreman_daemon.core.errors import ForemanError
 from foreman_daemon.core.record import Consultation, Question
-from foreman_daemon.core.responsibilities import EVIDENCE_KINDS, INSTRUCTIONS, BudgetSettings
+from foreman_daemon.core.responsibilities import EVIDENCE_KINDS, INSTRUCTIONS
 from foreman_daemon.core.text import excerpt, listing
-from foreman_daemon.core.value_class import value_class
-from foreman_daemon.store.budgets import Account, BudgetSpent, today
+from foreman_daemon.store.budgets import BudgetSpent
 from foreman_daemon.store.database import Database
 
 if TYPE_CHECKING:
@@ -28,33 +27,6 @@ if TYPE_CHECKING:
 QUESTION_LIMIT = 60_000
 
 log = logging.getLogger(__name__)
-
-
-@value_class
-class Purpose:
-    name: str
-    usual_pair: int  # The bytes to aim for, where the user has set no target.
-
-
-ROUTING = Purpose("routing", 12_000)
-HEALTH = Purpose("health", 7000)
-GATE = Purpose("gate", 12_000)
-FINISH = Purpose("finish", 30_000)
-
-
-@value_class
-class Inquiry:
-    """Holds nothing that a later event changes, so it can be put while the agent works on."""
-
-    purpose: Purpose
-    model: Model
-    account: Account
-    limits: BudgetSettings
-
-    @classmethod
-    def of(cls, purpose: Purpose, case: Case, model: Model) -> "Inquiry":
-        account = Account(case.session.row, case.session.work.number, today(case.now))
-        return cls(purpose, model, account, case.settings.budgets)
 
 
 @dataclass(slots=True)
@@ -79,7 +51,9 @@ class Questioner:
         self._database = database
         self._service: Service | None = None
 
-    async def assess(self, inquiry: Inquiry, evidence: Evidence, active: Iterable[Responsibility]) -> Opinion:
+    async def assess(
+        self, inquiry: Inquiry, evidence: Evidence, active: Iterable[Responsibility], opinion: Opinion | None = None
+    ) -> Opinion:
         """Ask every check. Those that name the same evidence share a request, and none sees more than it names."""
         groups: dict[tuple[str, ...], list[Question]] = {}
         for responsibility in active:
@@ -94,11 +68,13 @@ class Questioner:
             named = set(kinds) != set(EVIDENCE_KINDS)
             return evidence.pieces(kinds, named or any(q.name.startswith(f"{INSTRUCTIONS}__") for q in questions))
 
-        return await self.ask(inquiry, lambda: [(group, pieces(kinds, group)) for kinds, group in groups.items()])
+        return await self.ask(inquiry, lambda: [(one, pieces(kinds, one)) for kinds, one in groups.items()], opinion)
 
-    async def ask(self, inquiry: Inquiry, gather: Callable[[], Sequence[Topic]]) -> Opinion:
-        """`gather` runs in a thread."""
-        opinion = Opinion()
+    async def ask(
+        self, inquiry: Inquiry, gather: Callable[[], Sequence[Topic]], opinion: Opinion | None = None
+    ) -> Opinion:
+        """`gather` runs in a thread. A caller that may cancel this gives the `opinion` to fill, to see what left."""
+        opinion = opinion or Opinion()
         try:
             prepared = await asyncio.to_thread(lambda: [one for topic in gather() for one in _prepare(inquiry, *topic)])
             opinion.consultations = [consultation for consultation, _ in prepared]
@@ -128,7 +104,7 @@ class Questioner:
         model, questions = inquiry.model, consultation.questions
         service = await self._loaded()
         try:
-            reply = await service.ask(model, body, [q.name for q in questions], inquiry.account, inquiry.limits)
+            reply = await service.ask(inquiry, body, [q.name for q in questions])
         except ForemanError as error:
             consultation.error = str(error)
             if isinstance(error, BudgetSpent):

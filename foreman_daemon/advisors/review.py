@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from foreman_daemon.advisors.catalogue import Duty, Responsibility
 from foreman_daemon.advisors.evidence import Evidence
 from foreman_daemon.advisors.hearing import take_in
+from foreman_daemon.advisors.inquiry import FINISH, Inquiry
 from foreman_daemon.advisors.model import Model
 from foreman_daemon.advisors.objections import failures, objection, unanswered
-from foreman_daemon.advisors.questioner import FINISH, Inquiry, Questioner
+from foreman_daemon.advisors.questioner import Questioner
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.events import Finish
 from foreman_daemon.core.responsibilities import VERIFICATION

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from foreman_daemon.advisors.catalogue import Responsibility
 from foreman_daemon.advisors.fitting import Piece
+from foreman_daemon.advisors.inquiry import ROUTING, Inquiry
 from foreman_daemon.advisors.model import Model
-from foreman_daemon.advisors.questioner import ROUTING, Inquiry, Opinion, Questioner
+from foreman_daemon.advisors.questioner import Opinion, Questioner
 from foreman_daemon.core.advice import AdviceMemory
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.record import Question

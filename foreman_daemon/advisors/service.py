@@ -1,6 +1,7 @@
 """Gets a reply from a provider: within the budget, the time limit and the retries, and past the circuit breaker."""
 
 import asyncio
+import json
 import time
 from collections.abc import Collection
 
@@ -10,11 +11,11 @@ from tenacity.wait import wait_random_exponential
 
 from foreman_daemon.advisors.breaker import Breaker
 from foreman_daemon.advisors.endpoint import Endpoint, Route
-from foreman_daemon.advisors.model import Model
-from foreman_daemon.advisors.providers import Reply, read_reply
-from foreman_daemon.advisors.transport import RequestFailed, open_pool, post
+from foreman_daemon.advisors.inquiry import ROUTING, Inquiry
+from foreman_daemon.advisors.model import MODEL_VARIABLE, Model
+from foreman_daemon.advisors.providers import Reply, compact, read_reply
+from foreman_daemon.advisors.transport import BAD_REQUEST, RequestFailed, open_pool, post
 from foreman_daemon.core.errors import Unavailable
-from foreman_daemon.core.responsibilities import BudgetSettings
 from foreman_daemon.core.text import excerpt
 from foreman_daemon.store import budgets
 from foreman_daemon.store.database import Database
@@ -29,16 +30,16 @@ class Service:
         self._pools: dict[Route, httpx.AsyncClient] = {}
         self._opening = asyncio.Lock()
         self._breakers: dict[Endpoint, Breaker] = {}  # The key is part of an endpoint: a bad one shuts out no other.
+        self._refused: dict[tuple[Endpoint, str], set[str]] = {}  # The optional fields that a model does not take.
 
-    async def ask(
-        self, model: Model, body: bytes, questions: Collection[str], account: budgets.Account, limits: BudgetSettings
-    ) -> Reply:
+    async def ask(self, inquiry: Inquiry, body: bytes, questions: Collection[str]) -> Reply:
         """Raises `Unavailable` with the reason."""
+        model = inquiry.model
         endpoint = model.endpoint
         if breaker := self._breakers.get(endpoint):
             breaker.admit(time.monotonic())
         try:
-            reply, payer = await self._attempts(model, body, questions, account, limits)
+            reply, payer = await self._attempts(inquiry, body, questions)
         except RequestFailed as failure:
             error = _explained(model, failure)
             if failure.lasting:
@@ -60,9 +61,11 @@ class Service:
             await pool.aclose()
 
     async def _attempts(
-        self, model: Model, body: bytes, questions: Collection[str], account: budgets.Account, limits: BudgetSettings
+        self, inquiry: Inquiry, body: bytes, questions: Collection[str]
     ) -> tuple[Reply, budgets.Account]:
-        pool, seconds = await self.pool(model.endpoint.route), model.limits.decision_timeout_seconds
+        model = inquiry.model
+        pool, seconds = await self.pool(model.endpoint.route), model.limits.seconds(inquiry.purpose is ROUTING)
+        refused = set(self._refused.get((model.endpoint, model.name), ()))
         retried: list[RequestFailed] = []
         retrying = AsyncRetrying(
             retry=retry_if_exception(lambda error: isinstance(error, RequestFailed) and error.retry),
@@ -75,8 +78,8 @@ class Service:
             async with asyncio.timeout(seconds):
                 async for attempt in retrying:
                     with attempt:
-                        payer = await budgets.reserve(self._database, account, limits)
-                        content = await post(pool, model.endpoint, body)
+                        payer = await budgets.reserve(self._database, inquiry.account, inquiry.limits)
+                        content = await _post_without(refused, pool, model, body)
         except budgets.BudgetSpent as spent:
             raise retried[-1] if retried else spent from None  # A request that did leave is reported by its own fate.
         except TimeoutError:
@@ -87,7 +90,22 @@ class Service:
             raise RequestFailed(f"sent {error}") from None
         if not reply.scores:
             raise RequestFailed("answered no question with a probability from 0 to 1", lasting=False)
+        self._refused[model.endpoint, model.name] = refused  # Only an answer shows that they were the trouble.
         return reply, payer
+
+
+async def _post_without(refused: set[str], pool: httpx.AsyncClient, model: Model, body: bytes) -> bytes:
+    """An optional field that the server complains of joins `refused`, and the request is then worth a retry."""
+    if refused:
+        body = compact({name: value for name, value in json.loads(body).items() if name not in refused}).encode()
+    try:
+        return await post(pool, model.endpoint, body)
+    except RequestFailed as failure:
+        named = {name for name in model.provider.optional_fields if name in failure.message}
+        if failure.status in BAD_REQUEST and named - refused:
+            refused |= named
+            failure.retry = True
+        raise
 
 
 def _failure(state: RetryCallState) -> RequestFailed:
@@ -102,5 +120,15 @@ def _pause(state: RetryCallState) -> float:
 
 
 def _explained(model: Model, failure: RequestFailed) -> str:
-    fix = f"; check {' or '.join(model.provider.key_variables)}" if failure.status in (401, 403) else ""
+    suspects = _suspects(model, failure.status)
+    fix = f"; check {' or '.join(suspects)}" if suspects else ""
     return f"{model.endpoint.host} {excerpt(failure.message, 300).rstrip('.')}{fix}"
+
+
+def _suspects(model: Model, status: int) -> tuple[str, ...]:
+    """The variables that may be to blame."""
+    if status in (401, 403):
+        return model.provider.key_variables
+    if status in (404, 405):
+        return model.provider.base_variables[0], MODEL_VARIABLE
+    return (MODEL_VARIABLE,) if status in BAD_REQUEST and not model.name else ()

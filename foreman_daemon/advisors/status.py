@@ -36,16 +36,17 @@ async def judge_status(database: Database, settings: Settings, variables: Mappin
     if model is None:
         if not used.requests:
             return JudgeStatus()
-        summary = "built-in rules only in this shell; agents that have a key have asked a model today"
+        summary = "built-in rules only in this shell; agents with other variables have asked a model today"
         return JudgeStatus(summary=summary, today=_spent(used, limit))
     trouble = model.endpoint.fault
     if used.requests >= limit:
         trouble = str(budgets.BudgetSpent("requests_per_day", limit, ""))
     elif outage := await budgets.outage_of(database, model.endpoint.id):
         trouble = f"at {time.strftime('%Y-%m-%d %H:%M', time.localtime(outage.at))}, {outage.error}"
-    summary = f"{model.provider.title} ({model.name}) beside the built-in rules"
+    title = f"{model.provider.title} ({model.name or 'its default model'})"
+    summary = f"{title} beside the built-in rules"
     if trouble:
-        summary = f"{model.provider.title} ({model.name}) is unavailable, so only the built-in rules apply: {trouble}"
+        summary = f"{title} is unavailable, so only the built-in rules apply: {trouble}"
     return JudgeStatus(in_force=model.provider.name, summary=summary, today=_spent(used, limit))
 
 

@@ -15,7 +15,7 @@ from foreman_daemon.advisors.endpoint import Endpoint, Route
 REPLY_LIMIT = 2**20
 IDLE_SECONDS = 30
 _WORTH_RETRYING = (408, 409, 429)
-_BAD_REQUEST = (400, 413, 422)
+BAD_REQUEST = (400, 413, 422)
 
 
 @dataclass
@@ -52,24 +52,32 @@ async def post(pool: httpx.AsyncClient, endpoint: Endpoint, body: bytes) -> byte
                     raise RequestFailed(f"sent a reply of over {REPLY_LIMIT >> 20} MiB")
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         raise RequestFailed(f"gave no answer ({str(error) or type(error).__name__})", retry=True) from None
+    reply = _parsed(bytes(content))
     if not response.is_success:
-        raise _refusal(response, bytes(content))
+        raise _refusal(response.status_code, response.headers, reply)
+    # OpenRouter sends 200 before its model has begun, so a later error has its status in the body.
+    if isinstance(reply, dict) and (fault := reply.get("error")):
+        code = fault.get("code") if isinstance(fault, dict) else None
+        raise _refusal(code if type(code) is int else response.status_code, response.headers, reply)
     return bytes(content)
 
 
-def _refusal(response: httpx.Response, content: bytes) -> RequestFailed:
-    status, advice = response.status_code, response.headers.get("x-should-retry")
-    retry = advice == "true" if advice in ("true", "false") else status in _WORTH_RETRYING or status >= 500
-    message = f"answered HTTP {status}: {_complaint(content)}".removesuffix(": ")
-    return RequestFailed(message, retry, _retry_after(response.headers), status, lasting=status not in _BAD_REQUEST)
-
-
-def _complaint(content: bytes) -> str:
-    """The message in an error's body, wherever either provider puts it."""
+def _parsed(content: bytes) -> object:
     try:
-        found = json.loads(content)
+        return json.loads(content)
     except (ValueError, RecursionError):
-        found = content.decode(errors="replace")
+        return content.decode(errors="replace")
+
+
+def _refusal(status: int, headers: httpx.Headers, reply: object) -> RequestFailed:
+    advice = headers.get("x-should-retry")
+    retry = advice == "true" if advice in ("true", "false") else status in _WORTH_RETRYING or status >= 500
+    message = f"answered HTTP {status}: {_complaint(reply)}".removesuffix(": ")
+    return RequestFailed(message, retry, _retry_after(headers), status, lasting=status not in BAD_REQUEST)
+
+
+def _complaint(found: object) -> str:
+    """The message in an error's body, wherever a provider puts it."""
     while found and isinstance(found, dict | list):
         if isinstance(found, list):
             found = found[0]

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from foreman_daemon.advisors.catalogue import Duty, Responsibility
 from foreman_daemon.advisors.evidence import Evidence
 from foreman_daemon.advisors.hearing import take_in
+from foreman_daemon.advisors.inquiry import HEALTH, Inquiry
 from foreman_daemon.advisors.model import Model
 from foreman_daemon.advisors.objections import failures, objection
-from foreman_daemon.advisors.questioner import HEALTH, Inquiry, Opinion, Questioner
+from foreman_daemon.advisors.questioner import Opinion, Questioner
 from foreman_daemon.core import responsibilities
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.events import ToolCall, ToolResult
@@ -29,6 +30,7 @@ _WATCHED = (Duty.SUMMON, Duty.WARN, Duty.STEER)
 @value_class
 class _Pending:
     task: asyncio.Task[Opinion]
+    opinion: Opinion  # As far as it has come.
     era: int
     step: int
     subject: str
@@ -60,6 +62,16 @@ class Watch:
         actions = {Duty.SUMMON: Action.HALT, Duty.STEER: Action.STEER, Duty.WARN: warning}
         return [objection(one, low, action, pending.subject) for one, low in failed if (action := actions[one.duty])]
 
+    def call_off(self, case: Case) -> None:
+        """At a prompt or a finish, whose request would queue behind a check that can only come too late."""
+        if pending := self._pending.pop(case.session.row, None):
+            pending.task.cancel()
+            for asked in pending.opinion.consultations:
+                if not asked.error and all(question.score is None for question in asked.questions):
+                    asked.error = "called off, since the turn was over before the model answered"
+            case.detail.consultations += pending.opinion.consultations
+            case.advice.pace.news = True
+
     def start_if_due(self, case: Case, model: Model, active: Sequence[Responsibility]) -> None:
         session, pace = case.session, case.advice.pace
         affordable = pace.earned_at - session.step <= (BURST - 1) * CALLS_PER_REQUEST
@@ -70,9 +82,9 @@ class Watch:
         pace.news, pace.look_at = False, None if promised else pace.look_at
         trail = case.advice.trail
         subject = f"the work up to step {session.step}" + (f" (`{trail[-1].call}`)" if trail else "")
-        asking = self._questioner.assess(Inquiry.of(HEALTH, case, model), Evidence(case, model, binding=False), watched)
-        task = asyncio.create_task(asking)
-        self._pending[session.row] = _Pending(task, case.advice.era, session.step, subject, case.now)
+        evidence, opinion = Evidence(case, model, binding=False), Opinion()
+        task = asyncio.create_task(self._questioner.assess(Inquiry.of(HEALTH, case, model), evidence, watched, opinion))
+        self._pending[session.row] = _Pending(task, opinion, case.advice.era, session.step, subject, case.now)
         if len(self._pending) > MOST_PENDING:  # Sessions that never came back for theirs.
             self._pending.pop(next(iter(self._pending))).task.cancel()
 

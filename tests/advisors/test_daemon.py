@@ -5,8 +5,10 @@ import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import psutil
+
 from tests.support.agent import Agent, refused
-from tests.support.decisions import KEY
+from tests.support.decisions import KEY, Fault
 from tests.support.machine import put
 from tests.support.office import STOCK, call
 from tests.support.waiting import until
@@ -32,6 +34,25 @@ def test_each_caller_has_its_own_variables_over_those_of_the_env_file(machine, m
     for words in ("Is shop/stock.py as it was?", "0.1", "0.7", "shop/new.py", "git_diff"):
         assert words in explained
     assert "TypeSafe System One" in machine.out("foremand", "status", env=key)
+    machine.out("foremand", "stop")
+    assert [path for path in machine.data.rglob("*") if path.is_file() and KEY.encode() in path.read_bytes()] == []
+
+
+def test_a_chat_key_is_sent_as_a_header_and_shown_or_kept_nowhere(machine, mock):
+    machine.configure(STOCK)
+    put(machine.data, {".env": "".join(f"{name}={value}\n" for name, value in mock.chat_variables.items())})
+    machine.env["FOREMAN_CHAT_API_KEY"] = KEY
+    mock.scores["house.stock"] = 0.9
+    agent = Agent(machine.hook, machine.repo())
+    agent.prompt(f"Fix the total with {KEY}.")
+    mock.fault = Fault(401, f"{KEY} has expired".encode())
+    refusal = call(agent, path="notes.txt", content=KEY)
+    assert "check FOREMAN_CHAT_API_KEY" in refusal["reason"]
+    assert all(one.headers["authorization"] == f"Bearer {KEY}" and KEY.encode() not in one.raw for one in mock.requests)
+    commands = [("status",), ("config",), ("doctor",), ("explain", refusal["decision_id"])]
+    shown = [machine.run("foremand", *command).stdout for command in commands]
+    assert all(shown) and KEY not in str([refusal, *shown])
+    assert KEY not in str(psutil.Process(machine.status()["pid"]).environ())
     machine.out("foremand", "stop")
     assert [path for path in machine.data.rglob("*") if path.is_file() and KEY.encode() in path.read_bytes()] == []
 

@@ -56,11 +56,11 @@ def test_sessions_share_a_connection_and_no_cookies(office, mock):
     assert not any("cookie" in request.headers for request in mock.requests)
 
 
-@pytest.mark.parametrize("openai", [False, True])
+@pytest.mark.parametrize("provider", ["variables", "openai_variables", "chat_variables"])
 @pytest.mark.parametrize("score", [None, 7, -0.1, "high", True, float("nan"), [0.9]])
-def test_a_bad_score_is_a_failure_and_never_a_zero(guarded, mock, openai, score):
+def test_a_bad_score_is_a_failure_and_never_a_zero(guarded, mock, provider, score):
     mock.scores["stock_kept"] = score
-    answer = call(guarded.agent(**(mock.openai_variables if openai else {})))
+    answer = call(guarded.agent(**getattr(mock, provider)))
     assert answer["action"] == "block"
     assert "probability from 0 to 1" in answer["reason"]
     assert "Leave shop/stock.py alone" not in answer["reason"]

@@ -10,6 +10,7 @@ from foreman_daemon.core.responsibilities import BUILT_IN_CHECKS
 from tests.support.office import STOCK
 
 KEYED = {"TYPESAFE_API_KEY": "k"}
+CHAT = {"FOREMAN_DECISION_PROVIDER": "chat", "FOREMAN_CHAT_BASE_URL": "http://127.0.0.1:1/v1"}
 
 
 def table(name, *lines):
@@ -66,7 +67,14 @@ def test_a_file_as_windows_saves_it_means_the_same():
         (STOCK, {}, "TYPESAFE_API_KEY is not set, so the embedded judge works alone and nothing checks house.stock"),
         ("", {"FOREMAN_DECISION_PROVIDER": "OpenAI"}, "FOREMAN_OPENAI_API_KEY is not set"),
         ("", {"FOREMAN_OPENAI_API_KEY": "k"}, "FOREMAN_OPENAI_API_KEY is not used"),
-        ("", {"FOREMAN_DECISION_PROVIDER": "gpt"}, "expected jev or openai, got 'gpt'"),
+        ("", {"FOREMAN_DECISION_PROVIDER": "gpt"}, "expected jev or openai or chat, got 'gpt'"),
+        ("", {"FOREMAN_DECISION_PROVIDER": "chat", "FOREMAN_CHAT_API_KEY": "k"}, "FOREMAN_CHAT_BASE_URL is not set"),
+        ("", {"FOREMAN_CHAT_API_KEY": "k"}, "FOREMAN_CHAT_API_KEY is not used"),
+        ("", CHAT | {"FOREMAN_DECISION_PROVIDER": ""}, "FOREMAN_CHAT_BASE_URL is not used"),
+        ("", CHAT | KEYED | {"FOREMAN_DECISION_PROVIDER": ""}, "FOREMAN_CHAT_BASE_URL is not used"),
+        ("", CHAT | {"FOREMAN_DECISION_PROVIDER": "ollama"}, "got 'ollama'. Until then no decision model is asked"),
+        ("", CHAT | {"FOREMAN_CHAT_BASE_URL": "localhost:1/v1"}, "FOREMAN_CHAT_BASE_URL: expected an address"),
+        ("", CHAT | {"FOREMAN_CHAT_API_KEY": "two words"}, "FOREMAN_CHAT_API_KEY: a key has no spaces"),
         ("", {"TYPESAFE_API_KEY": "naïve"}, "TYPESAFE_API_KEY: a key has no spaces"),
         ("", KEYED | {"ALL_PROXY": "socks5://127.0.0.1"}, "ALL_PROXY: expected an address"),
         ("", KEYED | {"FOREMAN_DECISION_TIMEOUT_SECONDS": "soon"}, "FOREMAN_DECISION_TIMEOUT_SECONDS: Input should"),

@@ -1,4 +1,4 @@
-"""Both decision APIs on loopback, written from their documented wire formats, with the ways in which they fail."""
+"""The decision APIs on loopback, written from their documented wire formats, with the ways in which they fail."""
 
 import json
 import threading
@@ -24,11 +24,19 @@ class Request:
 
     @property
     def state(self):
+        if "messages" in self.body:
+            return json.loads(self.section("Evidence"))
         return self.body["state"] if "state" in self.body else json.loads(self.body["input"])
 
     @property
     def names(self):
+        if "messages" in self.body:
+            return [line.partition(": ")[0] for line in self.section("Questions").split("\n")]
         return [one if isinstance(one, str) else one["name"] for one in self.body["questions"]]
+
+    def section(self, title):
+        """Of a chat message."""
+        return self.body["messages"][0]["content"].partition(f"\n{title}:\n")[2].partition("\n\n")[0]
 
     def asks(self, check):
         return any(name.endswith(f"__{check}") for name in self.names)
@@ -40,6 +48,12 @@ class Fault:
     body: bytes = b'{"error": {"message": "it broke"}}'
     headers: dict = field(default_factory=dict)
     truncated: bool = False
+
+
+def completion(content, finish_reason="stop", **more):
+    choice = {"index": 0, "finish_reason": finish_reason, "message": {"role": "assistant", "content": content, **more}}
+    usage = {"prompt_tokens": 100, "completion_tokens": 1, "total_tokens": 101}
+    return Fault(200, json.dumps({"model": "served", "choices": [choice], "usage": usage}).encode())
 
 
 class Decisions(ThreadingHTTPServer):
@@ -78,15 +92,23 @@ class Decisions(ThreadingHTTPServer):
     def openai_variables(self):
         return {"FOREMAN_DECISION_PROVIDER": "openai", "OPENAI_BASE_URL": f"{self.url}/v1/", "OPENAI_API_KEY": KEY}
 
+    @property
+    def chat_variables(self):
+        address = {"FOREMAN_DECISION_PROVIDER": "chat", "FOREMAN_CHAT_BASE_URL": f"{self.url}/v1"}
+        return address | {"FOREMAN_DECISION_MODEL": "small"}
+
     def asking(self, check):
         return [request for request in self.requests if request.asks(check)]
 
     def reply(self, request):
-        if request.headers.get("authorization") != f"Bearer {KEY}":
+        chat = "/v1/chat/completions" in request.path
+        if request.headers.get("authorization") not in (f"Bearer {KEY}", *([None] if chat else [])):
             return Fault(401, json.dumps({"detail": f"Bad key: {request.headers.get('authorization')}"}).encode())
         if fault := self.faults.pop(0) if self.faults else self.fault:
             return fault
         scores = {name: self._score(name) for name in request.names}
+        if chat:
+            return completion(json.dumps({name: score for name, score in scores.items() if score is not None}))
         if request.path.endswith("/v1/systemone"):
             answers = {name: {"type": "noul", "noul": score} for name, score in scores.items() if score is not None}
         elif request.path.endswith("/v1/decisions"):
