@@ -73,7 +73,8 @@ def provider_of(variables: Mapping[str, str]) -> Provider | None:
 
 
 def unknown_provider(variables: Mapping[str, str]) -> str:
-    return f"{PROVIDER_VARIABLE}: expected {' or '.join(PROVIDERS)}, got {variables[PROVIDER_VARIABLE][:40]!r}"
+    *others, last = PROVIDERS
+    return f"{PROVIDER_VARIABLE}: expected {', '.join(others)} or {last}, got {variables[PROVIDER_VARIABLE][:40]!r}"
 
 
 @lru_cache(maxsize=32)

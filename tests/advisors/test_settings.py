@@ -67,7 +67,7 @@ def test_a_file_as_windows_saves_it_means_the_same():
         (STOCK, {}, "TYPESAFE_API_KEY is not set, so the embedded judge works alone and nothing checks house.stock"),
         ("", {"FOREMAN_DECISION_PROVIDER": "OpenAI"}, "FOREMAN_OPENAI_API_KEY is not set"),
         ("", {"FOREMAN_OPENAI_API_KEY": "k"}, "FOREMAN_OPENAI_API_KEY is not used"),
-        ("", {"FOREMAN_DECISION_PROVIDER": "gpt"}, "expected jev or openai or chat, got 'gpt'"),
+        ("", {"FOREMAN_DECISION_PROVIDER": "gpt"}, "expected jev, openai or chat, got 'gpt'"),
         ("", {"FOREMAN_DECISION_PROVIDER": "chat", "FOREMAN_CHAT_API_KEY": "k"}, "FOREMAN_CHAT_BASE_URL is not set"),
         ("", {"FOREMAN_CHAT_API_KEY": "k"}, "FOREMAN_CHAT_API_KEY is not used"),
         ("", CHAT | {"FOREMAN_DECISION_PROVIDER": ""}, "FOREMAN_CHAT_BASE_URL is not used"),
