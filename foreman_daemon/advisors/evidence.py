@@ -1,19 +1,23 @@
 """Puts together what a model is shown: the job, the operation at hand, and the kinds that a check names."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import chain
 
 from foreman_daemon.advisors.fitting import Piece
 from foreman_daemon.advisors.model import Model
 from foreman_daemon.advisors.trail import command_text, ending_of, output_of
-from foreman_daemon.advisors.tree import TreeEvidence, read_inside
-from foreman_daemon.core.case import Case
+from foreman_daemon.advisors.tree import READ_LIMIT, TreeEvidence, read_inside
+from foreman_daemon.core.case import Case, Place
 from foreman_daemon.core.errors import ForemanError
 from foreman_daemon.core.events import Edit, FileChange, Finish, ToolCall, ToolResult
+from foreman_daemon.core.redaction import redact_parts
 from foreman_daemon.core.responsibilities import COMMAND_KIND, INSTRUCTIONS, InstructionFiles
 from foreman_daemon.core.secret_files import WITHHELD, suggests_secrets
 from foreman_daemon.core.text import digest, excerpt
 from foreman_daemon.judge.facts import CHANGES, COMMANDS
 from foreman_daemon.judge.readers.calls import describe
+from foreman_daemon.judge.readers.effects.tools import tool_path
+from foreman_daemon.workspace.stamps import text_of
 
 ROOM = 40_000  # Characters of one piece that are cleaned: more than any request can hold.
 LEAST_ROOM = 400  # Of one part.
@@ -61,7 +65,7 @@ class Evidence:
         elif isinstance(event, ToolCall | ToolResult):
             when = "about to run" if isinstance(event, ToolCall) else f"has run {ending_of(event)}"
             if isinstance(event.call.operation, Edit):
-                yield from map(_change_text, event.call.operation.changes)
+                yield from (_change_text(change, self._case.place) for change in event.call.operation.changes)
             yield f"Step {self._step}, {event.call.tool}, {when}: {describe(event.call, 2 * ROOM)}"
 
     def _of_kind(self, kind: str, kinds: Collection[str], instructions_matter: bool) -> list[Piece]:
@@ -139,7 +143,7 @@ class Evidence:
         return [excerpt(part, room) for part in parts]
 
 
-def _change_text(change: FileChange) -> str:
+def _change_text(change: FileChange, place: Place) -> str:
     if change.deleted:
         return f"Delete {change.path}"
     title = f"Change {change.path}" + (f" and move it to {change.moved_to}" if change.moved_to else "")
@@ -147,4 +151,16 @@ def _change_text(change: FileChange) -> str:
         return f"{title} {WITHHELD}"
     if change.content is not None:
         return f"{title}. Its whole new text:\n{change.content}"
-    return "\n".join([f"{title}.", *(f"Replace:\n{old}\nWith:\n{new}" for old, new in change.replacements)])
+    parts = redact_parts(chain(*change.replacements), _texts_around(change, place))
+    pairs = zip(parts[::2], parts[1::2], strict=True)
+    return "\n".join([f"{title}.", *(f"Replace:\n{old}\nWith:\n{new}" for old, new in pairs)])
+
+
+def _texts_around(change: FileChange, place: Place) -> set[str]:
+    """The file before and after the edit, whichever of the two is on disk."""
+    before = after = text_of(tool_path(change.path, place), READ_LIMIT) or ""
+    for old, new in change.replacements:
+        after = after.replace(old, new, 1)
+    for old, new in reversed(change.replacements):
+        before = before.replace(new, old, 1)
+    return {before, after}

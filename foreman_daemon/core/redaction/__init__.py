@@ -1,16 +1,16 @@
 """Removes secrets from text. It runs several times an event, so a pattern is tried only if the text has its cue."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from pydantic import JsonValue
 
-from foreman_daemon.core.known_secrets import known_secrets
+from foreman_daemon.core.known_secrets import SHORTEST, known_secrets
 from foreman_daemon.core.redaction import assignments, shapes
 from foreman_daemon.core.redaction.layers import layers
 from foreman_daemon.core.redaction.patterns import MARK, Span, lowered, places
 
-__all__ = ["MARK", "redact", "redact_json", "redact_words"]
+__all__ = ["MARK", "redact", "redact_json", "redact_lines", "redact_parts", "redact_words"]
 
 MOST_PASSES = 4
 LONGEST_REMEMBERED = 1000
@@ -30,16 +30,54 @@ def _remembered(text: str, secrets: tuple[str, ...]) -> str:
 
 def _redacted(text: str) -> str:
     for _ in range(MOST_PASSES):  # Taking one secret out can show the edge of the next.
-        pieces: list[str] = []
-        done = 0
-        for start, end in sorted(layer.original(span) for layer in layers(text) for span in _secrets(layer.text)):
-            if start > done or not pieces:
-                pieces += [text[done:start], MARK]
-            done = max(done, end)
-        if not pieces:
+        if not (spans := _spans(text)):
             break
-        text = "".join((*pieces, text[done:]))
+        text = _replaced(text, spans, lambda _: MARK)
     return text
+
+
+def redact_lines(text: str) -> list[str]:
+    """One for each of the text's lines, so that some can be shown without the line that names their secret."""
+    return _replaced(text, _spans(text), _line_by_line).split("\n")
+
+
+def _line_by_line(secret: str) -> str:
+    return "\n".join(line and MARK for line in secret.split("\n"))
+
+
+def redact_parts(parts: Iterable[str], files: Iterable[str]) -> list[str]:
+    """Quotations from the texts of these files, without the secrets that only the rest of a file gives away."""
+    lines = {line.strip() for text in files for start, end in _spans(text) for line in text[start:end].split("\n")}
+    secrets = [line for line in lines if len(line) >= SHORTEST and not line.isalpha()]  # A word may be a name too.
+    return [_without(part, secrets) for part in parts]
+
+
+def _without(part: str, secrets: Sequence[str]) -> str:
+    if len(part) >= SHORTEST and any(part in secret for secret in secrets):
+        return MARK
+    return _replaced(part, _merged(span for secret in secrets for span in places(secret, part)), lambda _: MARK)
+
+
+def _replaced(text: str, spans: Iterable[Span], mark: Callable[[str], str]) -> str:
+    pieces, done = [], 0
+    for start, end in spans:
+        pieces += [text[done:start], mark(text[start:end])]
+        done = end
+    return "".join((*pieces, text[done:]))
+
+
+def _spans(text: str) -> list[Span]:
+    return _merged(layer.original(span) for layer in layers(text) for span in _secrets(layer.text))
+
+
+def _merged(spans: Iterable[Span]) -> list[Span]:
+    merged: list[Span] = []
+    for start, end in sorted(spans):
+        if merged and start <= merged[-1][1]:
+            merged[-1] = merged[-1][0], max(end, merged[-1][1])
+        else:
+            merged.append((start, end))
+    return merged
 
 
 def _secrets(text: str) -> Iterator[Span]:

@@ -1,4 +1,4 @@
-"""A text with its colours and escapes taken off, one layer at a time, and the way back to where each character was."""
+"""A text with its colours, escapes and margins taken off in layers, and the way back to where each character was."""
 
 import html
 import re
@@ -17,6 +17,17 @@ _BACKSLASH = r"""(?x) \\ (?: u[0-9a-fA-F]{4}(?:\\u[0-9a-fA-F]{4})* | x[0-9a-fA-F
 _CONTINUED = r"(?:[ \t]{1,8}[\\`^]|\\)\r?\n[ \t]*"  # In sh, PowerShell and cmd.
 _PERCENT = r"%[0-9a-fA-F]{2}(?:%[0-9a-fA-F]{2})*"
 _ENTITY = r"&(?:quot|apos|amp|lt|gt|#\d{2,4}|#x[0-9a-fA-F]{2,4});"
+# What grep, `cat -n` and the hosts' edit tools put before a line, and pytest before one of an error.
+_NUMBER = r"(?:[ ]{0,7}\d{1,7}(?:[\t:→|-]|[ ]\|?)|[\w./-]{1,200}?\.\w{1,8}[:-](?:\d{1,7}[:-])?|E[ ]{3,12}+)"
+_MARGIN = rf"\n(?:[-+]|{_NUMBER})|\{{\+|<<<<<<<"
+# Each removes the margin, and the lines and words that only the other side of a diff or of a conflict has.
+# `- name:` is an item of YAML, and no removed line.
+_SIDES = (
+    rf"(?m)^(?:(?:{_NUMBER}?\+|\\ No |[+ ]{{0,2}}<{{7}} ).*\n|-{_NUMBER}?|[ ]?{_NUMBER}-?|[ ])"
+    r"|\{\+.{0,200}?\+\}|\[-|-\]",
+    rf"(?m)^(?:(?:{_NUMBER}?-(?! \w+:)|\\ No ).*\n|[+ ]{{0,2}}<{{7}} (?:.*\n){{1,20}}?[+ ]{{0,2}}={{7}}\r?\n"
+    rf"|\+{_NUMBER}?|[ ]?{_NUMBER}\+?|[ ])|\[-.{{0,200}}?-\]|\{{\+|\+\}}",
+)
 _CONTROLS = {"n": "\n", "r": "\r", "t": "\t"}
 
 
@@ -91,7 +102,26 @@ _PEELS: tuple[tuple[tuple[str, ...], str, Callable[[str], str]], ...] = (
 
 
 def layers(text: str) -> Iterator[Layer]:
-    """The text without colours, then each one beneath it. All count: what looks like an escape may be none."""
+    """All count: what looks like an escape or a margin may be none."""
+    most_breaks = -1
+    for layer in _unescaped_layers(text):
+        yield layer
+        if (breaks := layer.text.count("\n")) > most_breaks:  # Otherwise these lines have been looked at.
+            most_breaks = breaks
+            yield from _sides(layer)
+
+
+def _sides(layer: Layer) -> Iterator[Layer]:
+    """The file before and after a diff, in which the old value stands between a name and the new one."""
+    if compiled(_MARGIN).search(layer.text):
+        for pattern in _SIDES:
+            yield (side := layer.peeled(pattern, lambda _: ""))
+            if (joined := side.peeled(_CONTINUED, _joined)) is not side:
+                yield joined
+
+
+def _unescaped_layers(text: str) -> Iterator[Layer]:
+    """The text without colours, then each one beneath it."""
     yield (layer := _colourless(Layer(text)))
     for cues, pattern, plain in _PEELS:
         if any(cue in layer.text for cue in cues) and (inner := layer.peeled(pattern, plain)) is not layer:

@@ -68,7 +68,7 @@ _AFTER_ITS_NAME = r"""(?ix) (?:password|passphrase|secret|token|api[ _-]?key)
 _BELOW_ITS_NAME = r"""(?ix) (?:password|passphrase|secret|token|(?:api|access|secret|private)[_-]?key) ["']?
     (?: [ ]?[:=][ ]{0,4}(?:[|>][+-]?|\(|\"\"\")? \r?\n[+-]?[ \t]{1,40}+ | \r?\n[+-]?[ ]{1,40}+value:[ ] ) ["']?
     (?P<secret> (?=[a-z!@#%^*+/_-]{0,40}+\d{1,40}+[!@#%^*+]?[a-z]|[a-z]{1,40}+\d{1,40}+(?![\w-]))
-                [\w!@#%^*+/-]{8,}+={0,2}+ (?=["']|\r?\n|\Z) )
+                [\w!@#%^*+/-]{8,}+={0,2}+ (?=["']|[ \t]{0,40}+(?:\#|\r?\n|\Z)) )
 """
 
 

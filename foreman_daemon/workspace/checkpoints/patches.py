@@ -1,11 +1,13 @@
-"""What an undo would change inside each file, as unified diffs of a bounded length. It changes nothing."""
+"""What an undo would change inside each file, as redacted diffs of a bounded length. It changes nothing."""
 
 import os
 import stat
 import tempfile
 from collections.abc import Iterator
 
+from foreman_daemon.core.redaction import redact_lines
 from foreman_daemon.core.value_class import value_class
+from foreman_daemon.judge.readers.diff import hunks_from
 from foreman_daemon.workspace.changes import LARGEST_TEXT, text_of
 from foreman_daemon.workspace.checkpoints.compare import Difference
 from foreman_daemon.workspace.checkpoints.disk import Disk, replace_file
@@ -67,7 +69,8 @@ def _compared(plan: Undo, path: str, scratch: str) -> tuple[list[str], list[str]
         replace_file(os.path.join(scratch, name), text.encode())
     # git and not difflib, which can take minutes over a file of repeated lines.
     output = Git(scratch, USER_SECONDS).run("diff", *_OPTIONS, "now", "then", ok=(0, 1)).decode(errors="replace")
-    return output[output.find("\n@@") + 1 :].split("\n")[:-1], notes
+    hunks = output[output.find("\n@@") + 1 :].split("\n")[:-1]
+    return list(hunks_from(hunks, redact_lines(now), redact_lines(then))), notes
 
 
 def _then(plan: Undo, write: Difference) -> bytes:

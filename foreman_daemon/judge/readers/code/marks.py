@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import field, replace
+from itertools import islice
 
 from foreman_daemon.core.changes import Change
 from foreman_daemon.core.checks import CheckKind
 from foreman_daemon.core.marks import Mark, MarkKind, MarkReading, SkippedFile, SkipReason
+from foreman_daemon.core.redaction import redact_parts
 from foreman_daemon.core.redaction.credentials import find_credentials
 from foreman_daemon.core.text import excerpt
 from foreman_daemon.core.value_class import value_class
@@ -50,8 +52,8 @@ def read_marks(changes: Sequence[Change], around: Surroundings | None = None) ->
     counts = Counter(mark.path for mark in marks)
     gained = {diff.path: sum(len(line) > 2 for line in diff.new.surplus) for diff in diffs if diff.path in counts}
     finished = (
-        replace(_redacted(mark), alone=gained[mark.path] <= LINES_A_MARK * counts[mark.path])
-        for mark in sorted(marks, key=lambda mark: mark.routine)[:MOST_MARKS]
+        replace(mark, alone=gained[mark.path] <= LINES_A_MARK * counts[mark.path])
+        for mark in _redacted(sorted(marks, key=lambda mark: mark.routine)[:MOST_MARKS], diffs)
     )
     return MarkReading(tuple(finished), tuple(skipped))
 
@@ -115,6 +117,10 @@ def _unpaired(marks: Sequence[Mark], keys: Sequence[object], others: Sequence[ob
     return left
 
 
-def _redacted(mark: Mark) -> Mark:
-    text, name, *words = (excerpt(part, TEXT_LIMIT) for part in (mark.text, mark.name, *mark.words))
-    return replace(mark, text=text, name=name, words=tuple(words))
+def _redacted(marks: Sequence[Mark], diffs: Sequence[Diff]) -> Iterator[Mark]:
+    marked = {mark.path for mark in marks}
+    files = (side.text for diff in diffs if diff.path in marked for side in (diff.before, diff.after))
+    parts = iter(redact_parts((part for mark in marks for part in (mark.text, mark.name, *mark.words)), files))
+    for mark in marks:
+        text, name, *words = (excerpt(part, TEXT_LIMIT) for part in islice(parts, 2 + len(mark.words)))
+        yield replace(mark, text=text, name=name, words=tuple(words))
