@@ -11,7 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from foreman_daemon.client.wire import BODY_LIMIT, STEPPING_DOWN
 from foreman_daemon.core.errors import ForemanError, TooLarge
-from foreman_daemon.core.text import excerpt
+from foreman_daemon.core.text import excerpt, sendable
 from foreman_daemon.store.schema import is_damage
 from foreman_daemon.version import VERSION
 
@@ -86,7 +86,7 @@ async def reply(send: Send, status: int, body: bytes) -> None:
 
 
 def _fault(detail: str) -> bytes:
-    line = " ".join(excerpt(detail, 4000).split())
+    line = sendable(" ".join(excerpt(detail, 4000).split()))
     return json.dumps({"detail": line}, ensure_ascii=False, separators=(",", ":")).encode("utf-8", "replace")
 
 

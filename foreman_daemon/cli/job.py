@@ -8,7 +8,7 @@ import sys
 from contextlib import suppress
 
 from foreman_daemon.cli.common import Json, ask, print_json
-from foreman_daemon.cli.terminal import one_line, printable
+from foreman_daemon.cli.terminal import one_line
 from foreman_daemon.client.layout import Layout, NoAnswer
 from foreman_daemon.client.pauses import pause_at
 
@@ -108,5 +108,5 @@ def _answer(data: Json, plain: bool, named: bool) -> str:
     """The text of an answer in the default shape; any other as JSON. A named agent may have a shape of its own."""
     fields = {"success", "result"}
     if plain and (data.keys() == fields if named else data.keys() >= fields) and isinstance(data["result"], str):
-        return printable(data["result"])
+        return data["result"]
     return json.dumps(data, indent=2)

@@ -1,18 +1,16 @@
 """Where `foremand` starts, and where a fault becomes one line."""
 
 import gc
-import io
 import sys
 
-from foreman_daemon.cli.terminal import one_line
+from foreman_daemon.cli.terminal import guard_streams, one_line
 from foreman_daemon.client.layout import NoAnswer
 from foreman_daemon.core.errors import ForemanError
 
 
 def main() -> None:
     gc.set_threshold(50_000)  # Imports make many objects and little garbage.
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # Not every terminal takes every character.
+    guard_streams()
     try:
         _dispatch()
     except (NoAnswer, ForemanError, OSError) as error:

@@ -12,7 +12,8 @@ from foreman_daemon.cli import timeline, wording
 from foreman_daemon.cli.common import print_json
 from foreman_daemon.cli.options import AsJson, DataDir
 from foreman_daemon.cli.records import Records
-from foreman_daemon.cli.terminal import one_line, printable
+from foreman_daemon.cli.terminal import one_line
+from foreman_daemon.core.controls import colourless, spelled_out
 from foreman_daemon.client.layout import Layout
 from foreman_daemon.core.errors import Invalid, NotFound
 from foreman_daemon.core.events import Json
@@ -74,6 +75,7 @@ def page(session: Json, decisions: list[Json]) -> bytes:
     environment = Environment(
         loader=PackageLoader("foreman_daemon.cli"),
         autoescape=True,
+        finalize=lambda value: colourless(value) if type(value) is str else value,  # Not of our own markup.
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -83,4 +85,4 @@ def page(session: Json, decisions: list[Json]) -> bytes:
     html = environment.get_template("report.html").render(
         session=session, entries=entries, stretches=list(timeline.stretches(entries))
     )
-    return printable(html).encode()
+    return spelled_out(html.replace("\r\n", "\n")).encode()

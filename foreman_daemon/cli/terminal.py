@@ -1,14 +1,34 @@
-"""Keeps other people's text from acting on a terminal."""
+"""The standard streams, on which only our own styling may act."""
 
-import re
+import io
+import sys
+from typing import TextIO
 
-# C0 and C1 controls but for tab and newline, line separators, the marks that reorder text, and lone surrogates.
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+from foreman_daemon.core.controls import printable
 
 
-def printable(text: str) -> str:
-    r"""`text` with each control character spelled out, as `\x1b`. Lines and tabs are kept."""
-    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
+class _Guarded(io.TextIOWrapper):
+    def __init__(self, stream: TextIO) -> None:
+        # Not every terminal takes every character.
+        super().__init__(stream.buffer, stream.encoding, "replace", line_buffering=True, write_through=True)
+        self.unguarded = stream
+
+    def write(self, text: str) -> int:
+        super().write(printable(text) if isinstance(text, str) else text)  # typer tries bytes, and expects a TypeError.
+        return len(text)
+
+
+def guard_streams() -> None:
+    """From now on, whatever is printed is made printable."""
+    for name in ("stdout", "stderr"):
+        if isinstance(stream := getattr(sys, name), io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+            setattr(sys, name, _Guarded(stream))
+
+
+def styled(stream: TextIO) -> TextIO:
+    """The same stream, for text that was made printable and then given colours."""
+    return stream.unguarded if isinstance(stream, _Guarded) else stream
 
 
 def one_line(text: str) -> str:

@@ -9,7 +9,7 @@ import typer
 
 from foreman_daemon.cli.common import print_json
 from foreman_daemon.cli.options import AsJson, DataDir
-from foreman_daemon.cli.terminal import one_line, printable
+from foreman_daemon.cli.terminal import one_line, styled
 from foreman_daemon.client.layout import Layout, NoAnswer
 from foreman_daemon.core.errors import ForemanError, Invalid, NotFound
 from foreman_daemon.core.events import Json
@@ -77,7 +77,7 @@ def doctor(data_dir: DataDir = None, as_json: AsJson = False) -> None:
         for check in checks:
             status = typer.style(f"{check.status:<8}", fg=_COLOURS[check.status])
             fix = f"\n{'':<20}Fix: {one_line(check.fix)}" if check.fix else ""
-            typer.echo(f"{status}{check.name:<12}{one_line(check.detail)}{fix}", color=_colour())
+            typer.echo(f"{status}{check.name:<12}{one_line(check.detail)}{fix}", styled(sys.stdout), color=_colour())
         print(f"\n{faults or 'No'} fault{'' if faults == 1 else 's'}.")
     raise typer.Exit(1 if faults else 0)
 
@@ -127,7 +127,7 @@ def _tell(reports: list[Json], wording: tuple[str, str], dry_run: bool, as_json:
         if report["error"]:
             print(f"foremand: {one_line(report['error'])}. Nothing was changed for {report['host']}.", file=sys.stderr)
         elif not as_json:
-            print(printable(_account(report, wording, dry_run)))
+            print(_account(report, wording, dry_run))
     raise typer.Exit(1 if any(report["error"] for report in reports) else 0)
 
 

@@ -4,6 +4,7 @@ import difflib
 import hashlib
 from collections.abc import Iterable, Sequence
 
+from foreman_daemon.core.controls import colourless, printable
 from foreman_daemon.core.redaction import redact
 
 CUT = " [... cut ...] "
@@ -24,9 +25,14 @@ def storable(text: str) -> str:
     return text if text.isascii() else text.encode(errors="replace").decode()
 
 
+def sendable(text: str) -> str:
+    """As a user or an agent is told it: nothing in it acts on a terminal."""
+    return printable(storable(text))
+
+
 def excerpt(text: str, limit: int) -> str:
-    """Redacted and clipped. All text that goes into a session's state or a record comes through here."""
-    return clip(redact(storable(clip(text, limit + 2 * _MARGIN))), limit)
+    """Without colours, redacted and clipped. All text that goes into a session's state or a record comes through here."""
+    return clip(redact(storable(clip(colourless(text), limit + 2 * _MARGIN))), limit)
 
 
 def digest(*parts: str) -> str:
@@ -38,10 +44,11 @@ def digest(*parts: str) -> str:
 
 
 def listing(names: Sequence[str], most: int = 5) -> str:
-    """`a, b and 3 more`."""
+    """`a, b and 3 more`, on one line whatever a name holds."""
+    shown = [name.replace("\n", r"\n") for name in names[:most]]
     if len(names) > most:
-        return f"{', '.join(names[:most])} and {len(names) - most} more"
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+        return f"{', '.join(shown)} and {len(names) - most} more"
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
 def nearest(name: str, valid: Iterable[str]) -> str:

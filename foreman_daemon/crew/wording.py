@@ -2,7 +2,7 @@
 
 import json
 
-from foreman_daemon.core.text import clip
+from foreman_daemon.core.text import clip, sendable
 from foreman_daemon.crew.records import Agent, Mail, Turn
 from foreman_daemon.crew.toolsets import MESSAGE
 from foreman_daemon.crew.tree import AgentTree
@@ -26,9 +26,9 @@ def mail_text(tree: AgentTree, mail: Mail) -> str:
 
 def result_text(turn: Turn) -> str:
     answer = turn.output if turn.data is None else json.dumps(turn.data, ensure_ascii=False)
-    lines = [f"Result of the agent {turn.agent_id} ({turn.status}):", clip(answer, TOLD_LIMIT), turn.error]
+    lines, remarks = [f"Result of the agent {turn.agent_id} ({turn.status}):", clip(answer, TOLD_LIMIT)], [turn.error]
     if receipt := turn.receipt:
-        lines += [
+        remarks += [
             " ".join([f"Supervisor's receipt: {receipt['outcome']}.", *receipt["verified"], *receipt["unverified"]])
         ]
-    return "\n".join(filter(None, lines))
+    return "\n".join(filter(None, [*lines, *(sendable(each) for each in remarks if each)]))

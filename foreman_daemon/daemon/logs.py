@@ -11,9 +11,11 @@ LOG_BACKUPS = 2
 
 class _Redacting(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        from foreman_daemon.core.redaction import redact  # Late, so that a broken installation can still be logged.
+        # Late, so that a broken installation can still be logged.
+        from foreman_daemon.core.controls import printable
+        from foreman_daemon.core.redaction import redact
 
-        return redact(super().format(record))
+        return redact(printable(super().format(record)))
 
 
 class PrivateLog(RotatingFileHandler):

@@ -11,7 +11,7 @@ from foreman_daemon.client.layout import Layout
 from foreman_daemon.config.source import Config, ConfigSource
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.events import Envelope, Prompt
-from foreman_daemon.core.text import digest, excerpt
+from foreman_daemon.core.text import digest, excerpt, sendable
 from foreman_daemon.store.schema import damaged_copies
 from foreman_daemon.supervisor.extending.faults import extension_problems
 from foreman_daemon.workspace.scope import fault_of, lies_below
@@ -61,7 +61,7 @@ class Outsiders:
             return ""
         self._heard.append(session)
         problems = await asyncio.to_thread(_idle_entries, config, os.path.realpath(envelope.cwd))
-        return f"foreman: this folder is not supervised. {problems[0]}" if problems else ""
+        return sendable(f"foreman: this folder is not supervised. {problems[0]}") if problems else ""
 
 
 def tell_once(case: Case, problems: list[str]) -> None:

@@ -6,7 +6,7 @@ from foreman_daemon.core.case import Case
 from foreman_daemon.core.events import Finish, Prompt, ToolResult
 from foreman_daemon.core.receipt import Receipt
 from foreman_daemon.core.settings import Settings
-from foreman_daemon.core.text import excerpt, storable
+from foreman_daemon.core.text import excerpt, sendable
 from foreman_daemon.core.verdict import Action, Verdict
 from foreman_daemon.judge.readers.calls import describe
 from foreman_daemon.store.database import Query, json_of
@@ -19,7 +19,7 @@ MOST_SHOWN = 3
 
 
 def numbered(case: Case, verdict: Verdict, decision_id: int) -> Verdict:
-    """The verdict with its id, the way to look it up, and any notices for the user."""
+    """The verdict with its id, the way to look it up, and any notices for the user. All that a host shows is here."""
     notice = excerpt("\n".join(case.notices), 4000) if case.notices else ""
     reason = verdict.reason
     if case.call and verdict.action.refuses:  # Hosts cut a refusal short on the screen.
@@ -31,10 +31,10 @@ def numbered(case: Case, verdict: Verdict, decision_id: int) -> Verdict:
     receipt = "" if verdict.action is Action.BLOCK else shown_receipt(case.detail.receipt, case.settings)
     return replace(
         verdict,
-        reason=storable(reason),
-        for_user=storable(_for_user(case, verdict, decision_id)),
-        notice=notice,
-        receipt=storable(receipt),
+        reason=sendable(reason),
+        for_user=sendable(_for_user(case, verdict, decision_id)),
+        notice=sendable(notice),
+        receipt=sendable(receipt),
         decision_id=str(decision_id),
     )
 

@@ -16,7 +16,7 @@ from foreman_daemon.cli.job import plain_arguments
 from tests.support.machine import BIN
 
 HEAVY = {"pydantic", "sqlalchemy", "fastapi", "asyncio", "jinja2", "httpx"}
-EVERY_COMMAND = {"cli", "cli.main", "cli.terminal", "core", "core.errors", "version"}
+EVERY_COMMAND = {"cli", "cli.main", "cli.terminal", "core", "core.controls", "core.errors", "version"}
 TO_THE_DAEMON = {"client", "client.layout", "client.wire", "cli.common"}
 PARSED = "cli.commands cli.options"
 

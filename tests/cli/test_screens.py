@@ -12,8 +12,9 @@ from rich.console import Console
 
 from foreman_daemon.cli.filters import read_time
 from foreman_daemon.cli.screens.status import screen
-from foreman_daemon.cli.terminal import one_line, printable
+from foreman_daemon.cli.terminal import one_line
 from foreman_daemon.cli.wording import labels
+from foreman_daemon.core.controls import printable
 from foreman_daemon.core.errors import Invalid
 from foreman_daemon.core.record import Consultation, Question, Receipt, RunSummary
 from foreman_daemon.core.session import Phase, Work

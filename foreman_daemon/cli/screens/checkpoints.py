@@ -3,8 +3,9 @@
 import shlex
 from collections.abc import Iterator, Sequence
 
-from foreman_daemon.cli.terminal import one_line, printable
+from foreman_daemon.cli.terminal import one_line
 from foreman_daemon.cli.wording import ago, count, from_home
+from foreman_daemon.core.controls import exact_name, spelled_out
 from foreman_daemon.core.events import Json
 from foreman_daemon.core.text import clip, listing
 from foreman_daemon.workspace.checkpoints.history import History
@@ -29,7 +30,7 @@ def summary(checkpoint: Checkpoint) -> Json:
 
 
 def table(history: History) -> str:
-    root = _name(from_home(history.place.cwd))
+    root = exact_name(from_home(history.place.cwd))
     if not history.shadow.ids():
         return f"No checkpoints of {root} yet. One is taken at each prompt to an agent."
     row = "{:8}  {:8}  {:7}  {:>5}  {}".format
@@ -45,11 +46,11 @@ def preview(plan: Undo | None, remarks: Sequence[str]) -> str:
         return "\n".join(["Nothing to undo: no checkpoint has anything that the tree lacks.", *remarks])
     checkpoint = plan.choice.checkpoint
     lines = [
-        f"Checkpoint {checkpoint.id} of {_name(from_home(checkpoint.root))}, "
+        f"Checkpoint {checkpoint.id} of {exact_name(from_home(checkpoint.root))}, "
         f"{ago(checkpoint.taken_at)}, {_occasion(checkpoint)}"
     ]
     for act in Act:
-        lines += _rows(act, [_name(path) for path, planned in plan.acts.items() if planned is act])
+        lines += _rows(act, [exact_name(path) for path, planned in plan.acts.items() if planned is act])
     if not plan.acts:
         lines.append("There is nothing to bring back from it.")
     return "\n".join([*lines, *remarks])
@@ -59,13 +60,13 @@ def diff(plan: Undo, patches: Sequence[Patch]) -> Iterator[str]:
     for patch in patches:
         yield f"\n{_patch(plan, patch)}"
         if patch.note:
-            yield f"({_name(patch.note)})"
+            yield f"({exact_name(patch.note)})"
     if len(plan.acts) > len(patches):
         yield f"\nNot shown: {count(len(plan.acts) - len(patches), 'more file')}. `--path` narrows it."
 
 
 def result(plan: Undo, outcome: Outcome) -> str:
-    lines = _rows("FAILED", [f"{_name(path)}: {why}" for path, why in outcome.failed.items()])
+    lines = _rows("FAILED", [f"{exact_name(path)}: {why}" for path, why in outcome.failed.items()])
     if outcome.unfiltered:
         lines.append(f"Restored without their git filter; `git checkout` runs it: {_names(outcome.unfiltered)}.")
     if outcome.failed:
@@ -97,7 +98,7 @@ def remarks(history: History, plan: Undo | None, missing: Sequence[str]) -> Iter
     checkpoint = plan.choice.checkpoint if plan else next(history.shadow.checkpoints(), None)
     if checkpoint and checkpoint.left_out:
         gaps = [f"{path} ({why})" for path, why in checkpoint.left_out.items()]
-        yield f"Not in {'this' if plan else 'the latest'} checkpoint: {_name(listing(gaps, MOST_LISTED))}."
+        yield f"Not in {'this' if plan else 'the latest'} checkpoint: {exact_name(listing(gaps, MOST_LISTED))}."
 
 
 def _about_the_choice(plan: Undo) -> Iterator[str]:
@@ -117,7 +118,7 @@ def _about_the_choice(plan: Undo) -> Iterator[str]:
         yield f"Newer files stay (`--exact` removes them): {_names(plan.kept)}."
     for folder, base in choice.comparison.lost.items():
         yield (
-            f"Commit {base.commit[:12]} is gone, so the committed files of {_name(folder or 'the repository')} "
+            f"Commit {base.commit[:12]} is gone, so the committed files of {exact_name(folder or 'the repository')} "
             "cannot come back. Clone or fetch it again, then repeat this undo."
         )
     if choice.comparison.head_moved:
@@ -125,13 +126,13 @@ def _about_the_choice(plan: Undo) -> Iterator[str]:
     staged = [(path, version) for path, version in checkpoint.staged.items() if at_or_below(path, choice.paths)]
     for path, version in staged[:MOST_LISTED]:
         command = shlex.join(["git", "--git-dir", str(plan.history.shadow.folder), "cat-file", "blob", version.id])
-        yield f"Another version of {_name(path)} was staged: {_name(command)}"
+        yield f"Another version of {exact_name(path)} was staged: {exact_name(command)}"
 
 
 def _patch(plan: Undo, patch: Patch) -> str:
-    act, name = plan.acts[patch.path], _name(patch.path.lstrip("/"))
+    act, name = plan.acts[patch.path], exact_name(patch.path.lstrip("/"))
     old, new = "/dev/null" if act is Act.RESTORE else f"a/{name}", "/dev/null" if act is Act.REMOVE else f"b/{name}"
-    return "\n".join([f"--- {old}", f"+++ {new}", *map(printable, patch.lines)])
+    return "\n".join([f"--- {old}", f"+++ {new}", *map(spelled_out, patch.lines)])
 
 
 def _rows(label: str, entries: Sequence[str]) -> list[str]:
@@ -153,9 +154,5 @@ def _held(checkpoint: Checkpoint) -> int:
     return sum(version is not None for version in checkpoint.files.values())
 
 
-def _name(path: str) -> str:
-    return printable(path.replace("\n", r"\n").replace("\t", r"\t"))
-
-
 def _names(paths: Sequence[str]) -> str:
-    return _name(listing(paths))
+    return listing([exact_name(path) for path in paths])

@@ -1,12 +1,14 @@
 """The console that screens are drawn on, and the pieces that they share."""
 
 import os
+import sys
 
 from rich.console import Console, RenderableType
 from rich.text import Text
 
-from foreman_daemon.cli.terminal import one_line, printable
+from foreman_daemon.cli.terminal import one_line, styled
 from foreman_daemon.cli.wording import Tone
+from foreman_daemon.core.controls import printable
 
 UNWRAPPED = 1000
 STYLES: dict[Tone, str] = {"good": "green", "warn": "yellow", "bad": "red", "busy": "cyan", "quiet": "dim"}
@@ -14,8 +16,8 @@ STYLES: dict[Tone, str] = {"good": "green", "warn": "yellow", "bad": "red", "bus
 
 def console(stderr: bool = False) -> Console:
     """It reads no markup. With NO_COLOR it drops bold and dim too, as it does for a pipe."""
-    plain = bool(os.environ.get("NO_COLOR"))
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False, color_system=None if plain else "auto")
+    plain, stream = bool(os.environ.get("NO_COLOR")), styled(sys.stderr if stderr else sys.stdout)
+    return Console(file=stream, markup=False, emoji=False, highlight=False, color_system=None if plain else "auto")
 
 
 def print_trimmed(output: Console, renderable: RenderableType) -> None:

@@ -4,7 +4,8 @@ import re
 import shlex
 from collections.abc import Iterator
 
-from foreman_daemon.cli.terminal import one_line, printable
+from foreman_daemon.cli.terminal import one_line
+from foreman_daemon.core.controls import printable
 from foreman_daemon.core.trials import CommandRun
 from foreman_daemon.judge.rules.finish.required_evidence import PRINTED
 from foreman_daemon.judge.rules.finish.trial_wording import ending
@@ -91,5 +92,6 @@ def _inline(text: str) -> str:
 
 
 def _fenced(text: str) -> list[str]:
+    text = printable(text)
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return [f"{fence}text", *printable(text).splitlines(), fence]
+    return [f"{fence}text", *text.splitlines(), fence]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from foreman_daemon.core.text import excerpt
+from foreman_daemon.core.text import excerpt, sendable
 
 NAME_LIMIT = 160
 MOST_LINES = 200
@@ -12,7 +12,7 @@ _LINE = r"(?im)(?<![^\W_])unresolved[*_]{0,3} ?[:：](.*)"
 
 def offered_name(name: str) -> str:
     """On one line, and with nothing that Markdown or a quotation would cut it at."""
-    return " ".join(re.sub(r"[`\"]", "'", excerpt(name, NAME_LIMIT)).split())
+    return sendable(" ".join(re.sub(r"[`\"]", "'", excerpt(name, NAME_LIMIT)).split()))
 
 
 def unresolved_lines(message: str) -> list[str]:
@@ -32,4 +32,4 @@ def is_among(name: str, lines: Iterable[str]) -> bool:
 
 def _plain(text: str) -> str:
     """An underscore becomes a letter, so that `test_add` is no part of `test_add_all`."""
-    return " ".join(re.sub(r"[*`'\"\\]", "", text).lower().split()).strip("_").replace("_", "x")
+    return " ".join(re.sub(r"[*`'\"\\]", "", sendable(" ".join(text.split()))).lower().split()).strip("_").replace("_", "x")
