@@ -48,16 +48,15 @@ def undo(
     """Bring back what was lost: return the working files to a checkpoint."""
     from foreman_daemon.cli.screens import checkpoints as screen
     from foreman_daemon.config.source import ConfigSource
-    from foreman_daemon.workspace.checkpoints.names import EVERYTHING
+    from foreman_daemon.workspace.checkpoints.history import Unmatched
     from foreman_daemon.workspace.checkpoints.patches import patches
     from foreman_daemon.workspace.checkpoints.undo import Undo
 
     history = _history(data_dir)
-    wanted = tuple(dict.fromkeys(map(history.path_of, paths))) if paths else EVERYTHING
-    choice = history.latest(wanted, exact) if checkpoint is None else history.named(checkpoint, wanted, exact)
+    choice, wanted = history.choose(checkpoint, paths or (), exact)
     plan = Undo(history, choice) if choice else None
-    missing = history.still_missing(wanted, plan.acts if plan else ())
-    remarks = list(screen.remarks(history, plan, missing))
+    unmatched = history.unmatched(wanted, choice, plan.acts if plan else ())
+    remarks = list(screen.remarks(history, plan, unmatched))
     shown = list(patches(plan)) if plan and diff else []
     if not as_json:
         print(screen.preview(plan, remarks), *(screen.diff(plan, shown) if plan and diff else ()), sep="\n", flush=True)
@@ -73,7 +72,8 @@ def undo(
         print(screen.result(plan, outcome), flush=True)
     if to_do and not outcome:
         raise Invalid("nothing was changed; `--yes` does it without asking")
-    if missing or (outcome and outcome.failed) or (choice and choice.comparison.lost):
+    is_unmet = any(why is not Unmatched.UNCHANGED for why in unmatched.values())
+    if is_unmet or (outcome and outcome.failed) or (choice and choice.comparison.lost):
         raise typer.Exit(1)
 
 

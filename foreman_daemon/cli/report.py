@@ -13,8 +13,8 @@ from foreman_daemon.cli.common import print_json
 from foreman_daemon.cli.options import AsJson, DataDir
 from foreman_daemon.cli.records import Records
 from foreman_daemon.cli.terminal import one_line
-from foreman_daemon.core.controls import colourless, spelled_out
 from foreman_daemon.client.layout import Layout
+from foreman_daemon.core.controls import colourless, spelled_out
 from foreman_daemon.core.errors import Invalid, NotFound
 from foreman_daemon.core.events import Json
 from foreman_daemon.version import VERSION

@@ -8,6 +8,15 @@ from foreman_daemon.core.value_class import value_class
 
 
 @value_class
+class SubmoduleMove:
+    """Each is a commit of the submodule, or empty."""
+
+    old: str
+    new: str
+    checked_out: str
+
+
+@value_class
 class Change:
     path: str  # Relative to `Changes.root`.
     status: str  # added, modified or deleted
@@ -15,6 +24,7 @@ class Change:
     after: str | None = None
     changed_at: float = 0  # The file's ctime. For a deleted file, that of the nearest folder left.
     owner: Owner = Owner.SESSION
+    submodule: SubmoduleMove | None = None  # The path is that of a submodule, whose committed files are not listed.
 
 
 @value_class

@@ -3,6 +3,7 @@
 from enum import StrEnum
 
 from foreman_daemon.core.checks import CheckKind
+from foreman_daemon.core.controls import exact_name
 from foreman_daemon.core.value_class import value_class
 
 
@@ -42,7 +43,7 @@ class Mark:
 
     @property
     def place(self) -> str:
-        return f"{self.path}:{self.line}" if self.line else self.path
+        return exact_name(f"{self.path}:{self.line}" if self.line else self.path)
 
     @property
     def label(self) -> str:

@@ -31,7 +31,7 @@ def sendable(text: str) -> str:
 
 
 def excerpt(text: str, limit: int) -> str:
-    """Without colours, redacted and clipped. All text that goes into a session's state or a record comes through here."""
+    """Colourless, redacted and clipped. All text that goes into a session's state or a record comes through here."""
     return clip(redact(storable(clip(colourless(text), limit + 2 * _MARGIN))), limit)
 
 

@@ -12,12 +12,13 @@ from foreman_daemon.core.script import within
 from foreman_daemon.core.session import UserJob
 from foreman_daemon.workspace.checkpoints.compare import Difference, compare
 from foreman_daemon.workspace.checkpoints.disk import Disk
-from foreman_daemon.workspace.checkpoints.model import Checkpoint, CheckpointKind
+from foreman_daemon.workspace.checkpoints.model import Base, Checkpoint, CheckpointKind
 from foreman_daemon.workspace.checkpoints.names import among
 from foreman_daemon.workspace.checkpoints.shadow import Shadow
 from foreman_daemon.workspace.checkpoints.survey import Survey
 from foreman_daemon.workspace.checkpoints.worth import is_too_wide, place_at, tree_root
 from foreman_daemon.workspace.git import Git
+from foreman_daemon.workspace.submodules import moved_submodules, recorded_in
 
 MOST_FILES = 2000
 LARGEST_TEXT = 512 * 1024
@@ -34,8 +35,7 @@ def changes_since(job: UserJob, place: Place) -> Changes | None:
         return None
     survey = Survey(place, ignored=False)
     disk, held = Disk(survey.root), baseline is not None
-    baseline = baseline or _stand_in(job, survey)
-    baseline.bases = {folder: base for folder, base in baseline.bases.items() if not among(folder, baseline.apart)}
+    baseline, moved = _starting_point(baseline, job, survey)
     comparison = compare(baseline, survey)
     times = {found.path: disk.changed_at(found.path) for found in comparison.differences if not found.aside}
     # Where the baseline cannot tell whether a file is the job's work, its time does.
@@ -46,16 +46,17 @@ def changes_since(job: UserJob, place: Place) -> Changes | None:
         if not found.aside and ((held and found.path not in doubtful) or times[found.path] >= job.started_at)
     ]
     kept = sorted(differences, key=lambda found: found.then is None)[:MOST_FILES]
-    before, after = _texts_then(kept, baseline, shadow, survey), _texts_now(kept, disk)
+    before, after = _texts_then(kept, baseline, shadow, survey), _texts_now(kept, survey)
     unseen = any(path not in survey.aside and disk.changed_at(path) >= job.started_at for path in comparison.unknown)
-    files = (
+    files = [
         Change(found.path, _status(found), before.get(found.path), after.get(found.path), times[found.path])
-        for found in sorted(kept, key=lambda found: found.path)
-    )
+        for found in kept
+    ]
+    files += (change for change in moved if held or change.changed_at >= job.started_at)
     complete = len(kept) == len(differences) and not unseen and not comparison.lost
     letters = survey.status.letters() if survey.status else {}
     return Changes(
-        tuple(files),
+        tuple(sorted(files, key=lambda change: change.path)),
         complete,
         held or job.baseline.startswith("clean:"),
         survey.root,
@@ -65,11 +66,18 @@ def changes_since(job: UserJob, place: Place) -> Changes | None:
 
 
 def contents_then(job: UserJob, place: Place, paths: Collection[str]) -> Iterator[tuple[str, int, bytes]]:
-    """The path, mode and content of each of these changed files that was there when the job began."""
+    """The path, mode and content of each of these changed files that was there when the job began.
+
+    It leaves out those that are not checked out. It refuses a moved submodule, whose `Change` has the old commit.
+    """
     shadow, baseline = _find_baseline(job.baseline, place)
     survey = Survey(place_at(baseline.root, place) if baseline else place, ignored=False)
-    baseline = baseline or _stand_in(job, survey)
-    differences = compare(baseline, survey, paths.__contains__).differences
+    baseline, moved = _starting_point(baseline, job, survey)
+    if submodules := [change.path for change in moved if change.path in paths]:
+        raise Unavailable(f"the submodule {submodules[0]} was at another commit")
+    differences = [
+        found for found in compare(baseline, survey, paths.__contains__).differences if found.kept_out is None
+    ]
     contents: dict[str, bytes] = {}
     for folder, base in baseline.bases.items():
         ids = [found.then.id for found in differences if found.then and found.base == folder]
@@ -100,6 +108,29 @@ def _find_baseline(baseline: str, place: Place) -> tuple[Shadow, Checkpoint | No
     return own, None
 
 
+def _starting_point(checkpoint: Checkpoint | None, job: UserJob, survey: Survey) -> tuple[Checkpoint, list[Change]]:
+    """What to compare the files with, and the submodules whose move that comparison will not show."""
+    start = checkpoint or _stand_in(job, survey)
+    start.bases = {folder: base for folder, base in start.bases.items() if not among(folder, start.apart)}
+    checked_out = dict(start.bases) if checkpoint else {}
+    recorded = recorded_in(start.bases, survey) if start.submodules is None else start.submodules
+    moved = [
+        change
+        for change in moved_submodules(recorded, checked_out, survey)
+        if not among(f"{change.path}/", start.apart) and not _is_shown_by_its_files(change, checked_out)
+    ]
+    # One that was checked out since has only its uncommitted changes compared.
+    start.bases = {
+        folder: base for folder, base in survey.bases.items() if folder[:-1] in survey.submodules
+    } | start.bases
+    return start, moved
+
+
+def _is_shown_by_its_files(change: Change, checked_out: Collection[str]) -> bool:
+    assert change.submodule
+    return f"{change.path}/" in checked_out and change.submodule.new == change.submodule.checked_out
+
+
 def _stand_in(job: UserJob, survey: Survey) -> Checkpoint:
     """The commits alone. Only a file's time then tells the job's changes from earlier ones."""
     bases = dict(survey.bases)
@@ -124,20 +155,31 @@ def _texts_then(
             with contextlib.suppress(OSError):
                 texts[found.path] = text_of(shadow.get(found.then.id))
                 room -= found.then.size
-    for folder, ids in committed.items():
-        contents = survey.git(baseline.bases[folder]).blobs(ids.values(), LARGEST_TEXT, room)
-        room -= sum(map(len, contents.values()))
-        texts |= {path: text_of(contents[content_id]) for path, content_id in ids.items() if content_id in contents}
-    return texts
+    return texts | _texts_in_git(committed, baseline.bases, survey, room)
 
 
-def _texts_now(differences: Sequence[Difference], disk: Disk) -> dict[str, str | None]:
-    texts, room = {}, MOST_TEXT
+def _texts_now(differences: Sequence[Difference], survey: Survey) -> dict[str, str | None]:
+    texts, room, disk = {}, MOST_TEXT, Disk(survey.root)
+    staged: dict[str, dict[str, str]] = defaultdict(dict)
     for found in differences:
-        if found.now:
+        if found.now and found.kept_out is not None:
+            staged[found.kept_out][found.path] = found.now.id
+        elif found.now:
             with contextlib.suppress(OSError):
                 texts[found.path] = text_of(disk.read(found.path, min(LARGEST_TEXT, room)))
                 room -= found.now.size
+    return texts | _texts_in_git(staged, survey.bases, survey, room)
+
+
+def _texts_in_git(
+    wanted: dict[str, dict[str, str]], bases: dict[str, Base], survey: Survey, room: int
+) -> dict[str, str | None]:
+    """`wanted` has the ids, by repository and path."""
+    texts: dict[str, str | None] = {}
+    for folder, ids in wanted.items():
+        contents = survey.git(bases[folder]).blobs(ids.values(), LARGEST_TEXT, room)
+        room -= sum(map(len, contents.values()))
+        texts |= {path: text_of(contents[content_id]) for path, content_id in ids.items() if content_id in contents}
     return texts
 
 

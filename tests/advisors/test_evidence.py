@@ -200,3 +200,15 @@ def test_a_folder_without_git_is_judged_all_the_same(guarded, mock):
     guarded.repo.mkdir()
     assert call(guarded.agent()) == {}
     assert "shop/new.py" in mock.asking("stock_kept")[0].state["current_operation"]
+
+
+def test_a_secret_that_an_edit_replaces_below_its_name_is_not_sent(guarded, mock):
+    old, new, form = "Old4Qm2xVb71", "New7Zq9Kw3Hn", "env:\n- name: DB_PASSWORD\n  value: {}\n"
+    put(guarded.repo, {"deploy.yaml": form.format(old)})
+    agent = guarded.agent()
+    edit = {"path": "deploy.yaml", "edits": [{"oldText": f"value: {old}", "newText": f"value: {new}"}]}
+    agent.tool("edit", edit, "Edited.", effects={"deploy.yaml": form.format(new)})
+    agent.finish("Rotated it.")
+    sent = json.dumps([request.state for request in mock.requests])
+    assert r"With:\nvalue: [redacted]" in sent and "+  value: [redacted]" in sent
+    assert old not in sent and new not in sent

@@ -43,3 +43,48 @@ def test_a_diff_changes_nothing_and_is_safe_and_bounded(tree):
     shown = json.loads(undo(tree, "--diff", "--json", "--path", "notes.md").stdout)
     patch = "--- /dev/null\n+++ b/notes.md\n@@ -0,0 +1 @@\n+mine"
     assert (shown["applied"], shown["diffs"]) == (False, [{"path": "notes.md", "diff": patch, "note": ""}])
+
+
+@pytest.mark.parametrize("path", ["lib/stock.py", "lib", "lib/", "deep/er/../shop/stock.py", "stock"])
+def test_a_path_through_a_link_means_what_it_leads_to(tree, path):
+    (tree.root / "deep").mkdir()
+    for link, target in {"lib": "shop", "deep/er": "../tests", "stock": "lib/stock.py"}.items():
+        (tree.root / link).symlink_to(target)
+    tree.put({"shop/stock.py": "mine\n"})
+    tree.take()
+    tree.put({"shop/stock.py": "wrecked\n", "README.md": "wanted\n"})
+    assert undo(tree, "--path", path, "-y").returncode == 0
+    assert (tree.read("shop/stock.py"), tree.read("README.md")) == ("mine\n", "wanted\n")
+
+
+def test_a_link_that_replaced_a_file_is_not_followed(tree):
+    (tree.root / "notes.md").symlink_to("shop/price.py")
+    assert undo(tree, "--path", "notes.md", "-y").returncode == 0
+    assert (tree.read("notes.md"), tree.read("shop/price.py")) == ("mine\n", "wanted\n")
+
+
+@pytest.mark.parametrize("beside", [(), ("--path", "notes.md")])
+@pytest.mark.parametrize(
+    ("path", "status", "said"),
+    [
+        ("shop/new.py", 1, "no version of it: shop/new.py."),
+        ("node_modules", 1, "no version of it: node_modules."),
+        ("tests", 0, "Nothing to bring back in: tests."),
+    ],
+)
+def test_a_path_for_which_nothing_changes_is_named(tree, beside, path, status, said):
+    tree.put({"node_modules/a/index.js": "x"})
+    done = undo(tree, "--path", path, *beside, "-y")
+    assert done.returncode == status and said in done.stdout
+
+
+def test_a_diff_shows_no_secret_and_the_undo_restores_it(tree):
+    old, new = (
+        f"API_TOKEN={word}\n\n\n\n\n- name: DB_PASSWORD\n  value: {word}\n" for word in ("Old4Qm2x", "New7Zq9K")
+    )
+    tree.put({"deploy.yaml": old})
+    tree.take()
+    tree.put({"deploy.yaml": old[:19] + new[19:]})
+    shown = undo(tree, "--diff").stdout + undo(tree, "--diff", "--json").stdout
+    assert "-  value: [redacted]\n+  value: [redacted]" in shown and "Old4" not in shown and "New7" not in shown
+    assert undo(tree, "-y").returncode == 0 and tree.read("deploy.yaml") == old

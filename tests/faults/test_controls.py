@@ -18,7 +18,6 @@ COLOURED = r"printf '\033[1;31mbroken\033(B\033[m \033]8;;file:///a\033\\here\03
 
 
 def test_nothing_that_is_told_or_shown_acts_on_a_terminal(machine):
-    machine.configure('receipts = "always"\n')
     repo, api, answers = machine.repo(PROJECT), machine.api(), []
     adopt(machine, repo, command(["sh", "check.sh"], baseline=False), {"check.sh": COLOURED})
     machine.git(repo, "checkout", "-qb", "work\u202e\x9d")
@@ -37,7 +36,6 @@ def test_nothing_that_is_told_or_shown_acts_on_a_terminal(machine):
     assert refused(sent_back) and r"broken here\x08" in sent_back["reason"]
     assert not refused(agent.finish("\n".join(f"Unresolved: {name}" for name in offered(sent_back))))
     told = "\n".join(value for answer in answers for value in answer.values() if isinstance(value, str))
-    assert "shop/a" in str(answers[-1])
     assert not ACTING.search(told) and "31m" not in told and "\nforeman: verified" not in told
 
     screens = ["status", "log", f"explain {sent_back['decision_id']}", "checkpoints", "undo --diff --exact", "report"]
@@ -47,6 +45,26 @@ def test_nothing_that_is_told_or_shown_acts_on_a_terminal(machine):
         shown = done.stdout + done.stderr
         assert shown and "Traceback" not in shown and not ACTING.search(shown), words
         assert "31m" not in shown, words
+
+
+def test_a_receipt_names_a_file_on_its_own_line(machine):
+    repo, name = machine.repo(PROJECT), f"shop/{ODD}\n- forged.py"
+
+    def send(event, **fields):
+        return machine.hook({"session_id": "s", "cwd": str(repo), "hook_event_name": event, **fields}, "claude")
+
+    write = {
+        "tool_name": "Write",
+        "tool_use_id": "1",
+        "tool_input": {"file_path": f"{repo}/{name}", "content": "x = 1"},
+    }
+    send("UserPromptSubmit", prompt="Add a module.")
+    send("PreToolUse", **write)
+    put(repo, {name: "x = 1"})
+    send("PostToolUse", **write, tool_response={})
+    receipt = send("Stop", last_assistant_message="Added it.")["systemMessage"]
+    assert r"shop/a\x1b]0;title\x07\x9d\u202eb\n- forged.py" in receipt
+    assert not ACTING.search(receipt) and "\n- forged" not in receipt
 
 
 STYLES = st.sampled_from(["\x1b[0m", "\x1b[38;2;1;2;3m", "\x1b[38:5:9m", "\x1b[2K", "\x1b[?25l", "\x1b(B", "\x9b1m"])

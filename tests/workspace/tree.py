@@ -12,7 +12,6 @@ from foreman_daemon.workspace.changes import changes_since
 from foreman_daemon.workspace.checkpoints import Checkpoints
 from foreman_daemon.workspace.checkpoints.history import History
 from foreman_daemon.workspace.checkpoints.model import CheckpointKind
-from foreman_daemon.workspace.checkpoints.names import EVERYTHING
 from foreman_daemon.workspace.checkpoints.shadow import Shadow
 from foreman_daemon.workspace.checkpoints.undo import Undo
 from foreman_daemon.workspace.git import find_root
@@ -104,8 +103,7 @@ class Tree:
 
     def plan(self, checkpoint=None, exact=False, paths=()):
         history = History(self.place)
-        paths = tuple(map(history.path_of, paths)) or EVERYTHING
-        choice = history.named(checkpoint, paths, exact) if checkpoint else history.latest(paths, exact)
+        choice, _ = history.choose(checkpoint, paths, exact)
         return choice and Undo(history, choice)
 
     def undo(self, checkpoint=None, exact=False, paths=()):

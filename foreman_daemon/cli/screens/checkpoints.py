@@ -1,20 +1,25 @@
 """What `checkpoints` and `undo` print. It is plain text, so that no file's name can act as markup."""
 
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from foreman_daemon.cli.terminal import one_line
 from foreman_daemon.cli.wording import ago, count, from_home
 from foreman_daemon.core.controls import exact_name, spelled_out
 from foreman_daemon.core.events import Json
 from foreman_daemon.core.text import clip, listing
-from foreman_daemon.workspace.checkpoints.history import History
+from foreman_daemon.workspace.checkpoints.history import History, Unmatched
 from foreman_daemon.workspace.checkpoints.model import Checkpoint, CheckpointKind
 from foreman_daemon.workspace.checkpoints.names import EVERYTHING, at_or_below
 from foreman_daemon.workspace.checkpoints.patches import Patch
 from foreman_daemon.workspace.checkpoints.undo import Act, Outcome, Undo
 
 MOST_LISTED = 40  # For each kind of change. `--json` has them all.
+_UNMATCHED = {
+    Unmatched.MISSING: "Not in the tree, and not brought back by this undo",
+    Unmatched.NOT_HELD: "Left as it is, since the checkpoint has no version of it",
+    Unmatched.UNCHANGED: "Nothing to bring back in",
+}
 
 
 def summary(checkpoint: Checkpoint) -> Json:
@@ -90,9 +95,10 @@ def record(plan: Undo | None, remarks: list[str], outcome: Outcome | None, patch
     }
 
 
-def remarks(history: History, plan: Undo | None, missing: Sequence[str]) -> Iterator[str]:
-    if missing:
-        yield f"Not in the tree, and not brought back by this undo: {_names(missing)}."
+def remarks(history: History, plan: Undo | None, unmatched: Mapping[str, Unmatched]) -> Iterator[str]:
+    for reason, words in _UNMATCHED.items():
+        if paths := [path for path, why in unmatched.items() if why is reason]:
+            yield f"{words}: {_names(paths)}."
     if plan:
         yield from _about_the_choice(plan)
     checkpoint = plan.choice.checkpoint if plan else next(history.shadow.checkpoints(), None)

@@ -32,4 +32,8 @@ def is_among(name: str, lines: Iterable[str]) -> bool:
 
 def _plain(text: str) -> str:
     """An underscore becomes a letter, so that `test_add` is no part of `test_add_all`."""
-    return " ".join(re.sub(r"[*`'\"\\]", "", sendable(" ".join(text.split()))).lower().split()).strip("_").replace("_", "x")
+    return (
+        " ".join(re.sub(r"[*`'\"\\]", "", sendable(" ".join(text.split()))).lower().split())
+        .strip("_")
+        .replace("_", "x")
+    )

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from foreman_daemon.config.repository import FILE_LIMIT, RepositoryFile, read_repository_file
 from foreman_daemon.config.source import Config, repository_file
 from foreman_daemon.core.case import Place
+from foreman_daemon.core.changes import Changes
 from foreman_daemon.core.errors import Invalid, NotFound
 from foreman_daemon.core.settings import REPOSITORY_FILE, Settings
 from foreman_daemon.workspace.git import Git
@@ -31,6 +32,13 @@ def find_base(root: str, named: str | None, variables: Mapping[str, str]) -> Bas
             raise Invalid(f"HEAD shares no history with {name}: name another base with --base")
     missing = f"there is no commit {named}" if named else "there is no main or master branch"
     raise NotFound(f"{missing}: fetch it, or name another base with --base, such as origin/main")
+
+
+def refuse_stale_submodules(changes: Changes) -> None:
+    """The checks would run on the old code, and pass."""
+    for change in changes.files:
+        if (move := change.submodule) and move.new and move.checked_out not in ("", move.new):
+            raise Invalid(f"the branch moves {change.path}, which is still as it was: run `git submodule update`")
 
 
 def settings_for(place: Place, base: BaseBranch, trust: bool, own: Config) -> tuple[Settings, str]:

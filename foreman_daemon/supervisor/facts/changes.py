@@ -5,7 +5,7 @@ import os
 from dataclasses import replace
 
 from foreman_daemon.core.case import NOT_GATHERED, Case, Unknown
-from foreman_daemon.core.changes import Changes
+from foreman_daemon.core.changes import Change, Changes
 from foreman_daemon.core.events import Finish
 from foreman_daemon.core.ownership import OwnerQuestion, Stamp, VersionState
 from foreman_daemon.judge.facts import CHANGES, CHILDREN
@@ -27,8 +27,13 @@ async def changes_of(case: Case, sources: Sources) -> Changes | Unknown:
 
 
 def _questions(changes: Changes) -> list[OwnerQuestion]:
-    stamps = (stamp_of(os.path.join(changes.root, each.path)) or Stamp(each.changed_at) for each in changes.files)
-    return [OwnerQuestion(stamp, least=VersionState.STAGED) for stamp in stamps]
+    return [OwnerQuestion(_stamp(change, changes.root), least=VersionState.STAGED) for change in changes.files]
+
+
+def _stamp(change: Change, root: str) -> Stamp:
+    """A submodule's folder need not show that it has moved."""
+    stamp = None if change.submodule else stamp_of(os.path.join(root, change.path))
+    return stamp or Stamp(change.changed_at)
 
 
 PROVIDER = FactProvider(CHANGES, lambda case: isinstance(case.event, Finish), changes_of)

@@ -47,12 +47,12 @@ class Capture:
             self._keep(path, role, found)
         names = summarised(self._gaps, MOST_NAMED_AS_LEFT_OUT)
         new.left_out |= {names[path]: why for path, why in self._gaps.items()} | self._survey.left_out
-        new.apart = self._survey.apart
+        new.apart, new.submodules = self._survey.apart, self._survey.submodules
         ignored = {path for path in self._survey.passed_over if path not in new.files and not is_cache(path)}
         with contextlib.suppress(GitError):  # The working files matter more.
             self._keep_staged()
         if last and {new.kind, last.kind} <= {CheckpointKind.PROMPT, CheckpointKind.CALL} and new.same_tree(last):
-            last.files = new.files  # For their stamps.
+            last.files, last.submodules = new.files, new.submodules  # The files for their stamps.
             new, ignored = last, ignored.union(last.ignored or ())
         new.ignored = sorted(set(summarised(ignored, MOST_NAMED_AS_IGNORED).values()))
         return new

@@ -45,6 +45,11 @@ class Chooser:
     def choice_of(self, checkpoint: Checkpoint, paths: Sequence[str] = (), exact: bool = False) -> Choice:
         paths = paths or self._paths
         comparison = compare(checkpoint, self._survey, lambda path: self._is_wanted(path, paths))
+        comparison.differences = [
+            found if found.kept_out is None else replace(found, now=None)
+            for found in comparison.differences
+            if found.kept_out is None or checkpoint.files.get(found.path)  # Only lost work is put where git has none.
+        ]
         return Choice(checkpoint, comparison, paths, exact or self._exact)
 
     def latest(self) -> Choice | None:

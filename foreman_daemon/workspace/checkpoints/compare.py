@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 
 from foreman_daemon.core.value_class import value_class
 from foreman_daemon.workspace.checkpoints.disk import Disk, blob_id, untouched, version_of
+from foreman_daemon.workspace.checkpoints.index import skipped_versions
 from foreman_daemon.workspace.checkpoints.model import Base, Checkpoint, CheckpointKind, Version
-from foreman_daemon.workspace.checkpoints.names import among
+from foreman_daemon.workspace.checkpoints.names import among, at_or_below
 from foreman_daemon.workspace.checkpoints.survey import Survey
 from foreman_daemon.workspace.git import GitError, GitTimeout
 
@@ -24,6 +25,7 @@ class Difference:
     now: Version | None
     base: str | None = None  # The folder of the repository that has `then`. None if the checkpoint holds it.
     aside: bool = False
+    kept_out: str | None = None  # The folder of the repository whose index has `now`, if it is not checked out.
 
 
 @dataclass(slots=True)
@@ -42,6 +44,7 @@ def compare(checkpoint: Checkpoint, survey: Survey, wanted: Callable[[str], bool
     # git is silent about the files of a folder whose place a looping link has taken.
     if links := tuple(f"{path}/" for path in paths - checkpoint.files.keys() if os.path.islink(disk.absolute(path))):
         paths.update(filter(wanted, (path for path in committed if path.startswith(links))))
+    kept_out = _kept_out(checkpoint, survey, paths, disk)
     for path in sorted(paths):
         held = path in checkpoint.files
         base = None if held else checkpoint.base_of(path)
@@ -49,11 +52,40 @@ def compare(checkpoint: Checkpoint, survey: Survey, wanted: Callable[[str], bool
         if not held and (path in checkpoint.left_out or base in result.lost or (not then and checkpoint.misses(path))):
             result.unknown.append(path)
             continue
-        now = _look(disk, path, then)
-        if not _same(then, now, held):
+        folder, now = kept_out.get(path) or (None, _look(disk, path, then))
+        if folder is not None and not held and path in checkpoint.staged:
+            then, base = checkpoint.staged[path], None
+        if not _same(then, now, held and folder is None):
             aside = (then.aside if then else path in survey.aside) or among(path, checkpoint.apart)
-            result.differences.append(Difference(path, then, now, base, aside))
+            result.differences.append(Difference(path, then, now, base, aside, folder))
     return result
+
+
+def _kept_out(
+    checkpoint: Checkpoint, survey: Survey, paths: Collection[str], disk: Disk
+) -> dict[str, tuple[str, Version]]:
+    """The files that git was told not to check out. They are not deleted: each is as its repository's index has it."""
+    found: dict[str, tuple[str, Version]] = {}
+    for folder, is_sparse in survey.skipping.items():
+        # Without a sparse checkout, git takes no file away: one that was there has been deleted.
+        asked = (path for path in paths if path.startswith(folder) and (is_sparse or not checkpoint.files.get(path)))
+        names = {
+            path.removeprefix(folder) for path in asked if path[0] != "/" and not os.path.lexists(disk.absolute(path))
+        }
+        if names:
+            versions = skipped_versions(survey.git_at(folder), names if len(names) <= MOST_ARGUMENTS else ())
+            found |= {folder + name: (folder, versions[name]) for name in names & versions.keys()}
+    return found
+
+
+def covers(checkpoint: Checkpoint, survey: Survey, path: str) -> bool:
+    """Whether it knows what this file was, or a file in this folder."""
+    if path in checkpoint.left_out:
+        return False
+    held = (name for name, version in checkpoint.files.items() if version)
+    if any(at_or_below(name, [path]) for name in (*held, *checkpoint.bases)):
+        return True
+    return bool(_committed(checkpoint, survey, [path], {}))
 
 
 def as_committed(survey: Survey, paths: Collection[str]) -> set[str]:

@@ -1,22 +1,34 @@
 """The checkpoints of the tree that the user stands in, as the user names them and their paths."""
 
+import contextlib
 import os
-from collections.abc import Collection, Container, Sequence
-from itertools import islice
+from collections.abc import Collection, Container, Iterable, Sequence
+from enum import Enum, auto
+from itertools import chain, islice
 
 from foreman_daemon.core.case import Place
 from foreman_daemon.core.errors import Invalid, NotFound
 from foreman_daemon.core.script import within
 from foreman_daemon.workspace.checkpoints.choice import Choice, Chooser
+from foreman_daemon.workspace.checkpoints.compare import covers
 from foreman_daemon.workspace.checkpoints.disk import Disk
 from foreman_daemon.workspace.checkpoints.model import CheckpointKind
 from foreman_daemon.workspace.checkpoints.names import EVERYTHING, at_or_below, folders_of
 from foreman_daemon.workspace.checkpoints.shadow import Shadow
 from foreman_daemon.workspace.checkpoints.survey import Survey
 from foreman_daemon.workspace.checkpoints.worth import is_too_wide, place_at, tree_root
+from foreman_daemon.workspace.git import GitError
 
 USER_SECONDS = 600  # No hook is waiting.
 LOOK_BACK = 10  # Checkpoints.
+
+
+class Unmatched(Enum):
+    """Why an undo does nothing for a path that it was given."""
+
+    MISSING = auto()
+    NOT_HELD = auto()
+    UNCHANGED = auto()
 
 
 class History:
@@ -28,23 +40,56 @@ class History:
     def survey(self) -> Survey:
         return Survey(self.place, seconds=USER_SECONDS)
 
-    def path_of(self, given: str) -> str:
-        """A path from the user's folder, as a checkpoint has it. It need not exist, and a link at its end is itself."""
+    def choose(self, start: str | None, given: Sequence[str], exact: bool) -> tuple[Choice | None, Sequence[str]]:
+        """For the start of an id and the user's paths, either of which may be missing. Also the paths as they count.
+
+        A path through a link means what the link leads to, unless the link has taken the place of what is asked for.
+        """
+
+        def limited_to(paths: Iterable[str]) -> Choice | None:
+            wanted = tuple(dict.fromkeys(paths))
+            return self.latest(wanted, exact) if start is None else self.named(start, wanted, exact)
+
+        meanings = [self._meanings(path) for path in given or [self.place.cwd]]
+        choice = limited_to(chain(*meanings))
+        differing = [found.path for found in choice.comparison.differences] if choice else []
+        meant = [own if any(at_or_below(path, [own]) for path in differing) else far for own, far in meanings]
+        if choice and any(own != far for own, far in meanings):
+            choice = limited_to(meant)
+        return choice, tuple(dict.fromkeys(meant))
+
+    def _meanings(self, given: str) -> tuple[str, str]:
+        """A path from the user's folder as a checkpoint has it: as it is written, and with its links followed."""
         if not given:
             raise Invalid("`--path` is empty; give a file or a folder")
-        root, full = self.place.cwd, os.path.normpath(os.path.join(self._cwd, given))
-        if not within(full, root):
-            resolved = os.path.realpath(full)
-            parent, name = os.path.split(full)
-            full = resolved if within(root, resolved) else os.path.join(os.path.realpath(parent), name)
-        if within(root, full):
-            return ""
-        return os.path.relpath(full, root) if within(full, root) else full
+        written = os.path.join(self._cwd, given)
+        own, far = os.path.normpath(written), os.path.realpath(written)
+        if not within(own, self.place.cwd):
+            own = os.path.join(os.path.realpath(os.path.dirname(own)), os.path.basename(own))
+        return self._name(own), self._name(far)
 
-    def still_missing(self, paths: Sequence[str], changed: Collection[str]) -> list[str]:
-        """Those of the user's paths that are not there, and that a change to these files would not bring back."""
-        gone = (path for path in paths if path and not os.path.lexists(os.path.join(self.place.cwd, path)))
-        return [path for path in gone if not any(at_or_below(each, [path]) for each in changed)]
+    def _name(self, absolute: str) -> str:
+        root = self.place.cwd
+        if within(root, absolute):
+            return ""
+        return os.path.relpath(absolute, root) if within(absolute, root) else absolute
+
+    def unmatched(self, paths: Sequence[str], choice: Choice | None, changed: Collection[str]) -> dict[str, Unmatched]:
+        """Those of the user's paths for which a change to these files does nothing."""
+        idle = [path for path in paths if path and not any(at_or_below(each, [path]) for each in changed)]
+        if not idle:
+            return {}
+        checkpoint, survey = choice.checkpoint if choice else next(self.shadow.checkpoints(), None), self.survey()
+
+        def why(path: str) -> Unmatched:
+            if not os.path.lexists(os.path.join(self.place.cwd, path)):
+                return Unmatched.MISSING
+            with contextlib.suppress(GitError):
+                if checkpoint and covers(checkpoint, survey, path):
+                    return Unmatched.UNCHANGED
+            return Unmatched.NOT_HELD
+
+        return {path: why(path) for path in idle}
 
     def named(self, start: str, paths: Sequence[str] = EVERYTHING, exact: bool = False) -> Choice:
         ids = [each for each in self.shadow.ids() if each.startswith(start.lower())]

@@ -68,6 +68,7 @@ class Checkpoint:
     ignored: list[str] | None = None  # What git ignored, or was not looked into. 1.0.0 kept no record of it.
     apart: list[str] = field(default_factory=list)  # The ignored ones among `bases`.
     attempt: UndoAttempt | None = None
+    submodules: dict[str, str] | None = None  # The commit that the index named for each. 1.1.0 kept no record of it.
 
     @property
     def contents(self) -> set[str]:
@@ -78,7 +79,7 @@ class Checkpoint:
 
     def _tree(self) -> object:
         files = {path: version and (version.id, version.mode) for path, version in self.files.items()}
-        return self.bases, files, self.staged, self.left_out
+        return self.bases, files, self.staged, self.left_out, self.submodules or {}
 
     def misses(self, path: str) -> bool:
         """Whether a limit may have kept this path out."""

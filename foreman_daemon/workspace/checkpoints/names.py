@@ -6,7 +6,7 @@ A name is a path, a folder with a slash at its end, `folder/*.ending`, `**/*.end
 import os
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 EVERYWHERE = "./"  # As a name.
 EVERYTHING = ("",)  # As the paths that an undo is limited to.
@@ -61,6 +61,12 @@ def precious_among(paths: Collection[str]) -> set[str]:
     search = re.compile(_PRECIOUS).search
     crowds = crowding([path for path in paths if search(f"/{path.lower()}")])
     return {path for path, crowd in crowds.items() if crowd <= 2 * MOST_PRECIOUS_ALIKE}
+
+
+def named_as_precious(folder: str, names: Iterable[str]) -> list[str]:
+    """The paths of those of a folder's files whose own name, or whose folder's, is that of a key or a setting."""
+    search, parent = re.compile(_PRECIOUS).search, f"/{os.path.basename(folder[:-1])}/".lower()
+    return [folder + name for name in names if search(parent + name.lower())]
 
 
 def crowding(paths: Collection[str]) -> dict[str, int]:

@@ -9,15 +9,17 @@ from enum import IntEnum
 from foreman_daemon.core.case import Place
 from foreman_daemon.core.script import within
 from foreman_daemon.judge.readers.disposable import CACHES, TOP_LEVEL_OUTPUT, is_cache, is_output
-from foreman_daemon.workspace.checkpoints.index import read_index
+from foreman_daemon.workspace.checkpoints.index import present, read_index
+from foreman_daemon.workspace.checkpoints.keys import find_keys
 from foreman_daemon.workspace.checkpoints.model import Base
 from foreman_daemon.workspace.checkpoints.names import EVERYWHERE, among, most_missed_first
 from foreman_daemon.workspace.checkpoints.walking import TOO_MANY, Walked, is_repository, listed, walk
 from foreman_daemon.workspace.checkpoints.worth import is_too_wide, tree_root
-from foreman_daemon.workspace.git import ABSENT, Git, GitError, GitStatus, GitTimeout, git_dirs
+from foreman_daemon.workspace.git import ABSENT, Git, GitError, GitStatus, GitTimeout, StatusEntry, git_dirs
 
 SURVEY_SECONDS = 8
 IGNORED_SHARE_OF_TIME = 1 / 4
+KEY_SECONDS = 2
 MOST_REPOSITORIES = 32
 MOST_WALKED = 30_000  # Names looked at in a folder with no git, or in one that a call names.
 MOST_WALKED_IN_IGNORED = 12_000  # In all ignored folders together. This is done at each prompt.
@@ -45,12 +47,15 @@ class Survey:
         self.bases: dict[str, Base] = {}
         self.apart: list[str] = []  # Those of them that are ignored.
         self.staged: dict[str, dict[str, tuple[str, int]]] = {}  # By repository and path: the index's id and mode.
+        self.submodules: dict[str, str] = {}  # By path, the commit that the index names.
+        self.skipping: dict[str, bool] = {}  # Repositories with skip-worktree files, and whether each is sparse.
         self.left_out: dict[str, str] = {}
         self.surplus: list[str] = []  # Ignored files past the limit.
         self.passed_over: set[str] = set()  # Ignored or not looked into: git says nothing about what is there.
         self.problems: list[str] = []
         self.status: GitStatus | None = None  # Of the repository at the root.
         self._place, self._ignored = place, list[str]()
+        self._too_large: list[tuple[str, Callable[[str], bool], ListedAs, bool]] = []  # With what their files are.
         self._deadline = self._until = time.monotonic() + seconds
         self._data = self.name(place.data_dir) + "/" if within(place.data_dir, self.root) else None
         if is_too_wide(self.root, place):
@@ -65,10 +70,15 @@ class Survey:
             self._until = self._deadline
         for path in also:
             self._named(path)
+        self._keys()
 
     def git(self, base: Base) -> Git:
         """For reading commits, within the survey's time. It works even when the working tree is gone."""
         return Git("/", self._deadline - time.monotonic(), base.git_dir)
+
+    def git_at(self, folder: str) -> Git:
+        """For reading the index of one of its repositories."""
+        return Git(os.path.join(self.root, folder).rstrip("/"), self._deadline - time.monotonic())
 
     def name(self, absolute: str) -> str:
         return absolute[len(self.root) :].lstrip("/") if within(absolute, self.root) else absolute
@@ -103,24 +113,29 @@ class Survey:
             return
         self.status = self.status if folder else status
         self.bases[folder] = Base(common_dir, status.head)
-        self._add(
-            (folder + path for path in (*(each.path for each in status.changed), *index.unwatched)), ListedAs.CHANGED
-        )
+        if index.skips:
+            self.skipping[folder] = os.path.exists(f"{own_dir}/info/sparse-checkout")
+        only_staged = {each.path for each in status.changed if index.skips and _is_only_in_index(top, each)}
+        changed = (*(each.path for each in status.changed), *index.assumed, *present(top, index.skipped))
+        self._add((folder + path for path in only_staged), ListedAs.SPARE)
+        self._add((folder + path for path in changed), ListedAs.CHANGED)
         if not within(own_dir, top):
             self._add([f"{folder}.git"], ListedAs.LOOSE, aside=True)  # The file that leads to the repository.
         elif folder and not any(map(is_output, folder.split("/")[:-2])):  # Its commits would go with its files.
             self._add((folder + path for path in index.few), ListedAs.SPARE)
         self._add((folder + path for path in index.filtered), ListedAs.SPARE)
-        self._beside_the_index(folder, status)
-        for path in index.submodules:
+        self._beside_the_index(folder, status, only_staged)
+        for path, commit in index.submodules:
+            self.submodules[folder + path] = commit
             if is_repository(top, path) and os.path.realpath(f"{top}/{path}") == f"{top}/{path}":
                 self._repository(f"{folder}{path}/")
 
-    def _beside_the_index(self, folder: str, status: GitStatus) -> None:
+    def _beside_the_index(self, folder: str, status: GitStatus, only_staged: set[str]) -> None:
         self.staged[folder] = {
             folder + entry.path: (entry.index_id, int(entry.index_mode, 8))
             for entry in status.changed
-            if "." not in (entry.staged, entry.unstaged) and entry.index_mode not in (ABSENT, "160000")
+            if "." not in (entry.staged, entry.unstaged) or entry.path in only_staged
+            if entry.index_mode not in (ABSENT, "160000")
         }
         for path in status.untracked:
             if is_cache(path):
@@ -133,7 +148,7 @@ class Survey:
         self._ignored += [folder + path for path in status.ignored if not is_cache(path)]
 
     def _plain(self, folder: str) -> None:
-        found = self._walk(folder, lambda path: _is_cache(path) or path[:-1] in TOP_LEVEL_OUTPUT, MOST_WALKED)
+        found = self._walk(folder, _is_cache_or_output, MOST_WALKED, aside=False)
         self._add(found.files, ListedAs.LOOSE)
         for repository in found.repositories:
             self._repository(repository)
@@ -184,18 +199,40 @@ class Survey:
                 self.paths[path] = ListedAs.NAMED if path in self.aside else ListedAs.CHANGED
         elif name != ".git" and not self._watched(path):
             if is_folder:
-                self._add(self._walk(path, _is_cache, MOST_WALKED, nested=True).files, ListedAs.NAMED, aside=True)
+                self._add(self._walk(path, _is_cache, MOST_WALKED, ListedAs.NAMED).files, ListedAs.NAMED, aside=True)
             elif os.path.lexists(absolute):
                 self._add([path], ListedAs.NAMED, aside=True)
 
     def _watched(self, path: str) -> bool:
         return not (path.startswith("/") or among(path, self.passed_over) or among(path, self.left_out))
 
-    def _walk(self, start: str, skips: Callable[[str], bool], most: int, nested: bool = False) -> Walked:
-        found = walk(self.root, start, lambda path: path == self._data or skips(path), most, self._until, nested)
+    def _walk(
+        self, start: str, skips: Callable[[str], bool], most: int, role: ListedAs = ListedAs.LOOSE, aside: bool = True
+    ) -> Walked:
+        def is_skipped(path: str) -> bool:
+            return path == self._data or skips(path)
+
+        found = walk(self.root, start, is_skipped, most, self._until, nested=role is ListedAs.NAMED)
         self.passed_over.update(found.skipped)
         self.left_out |= found.left_out
+        if TOO_MANY in found.left_out.values():
+            self._too_large.append((start, is_skipped, role, aside))
         return found
+
+    def _keys(self) -> None:
+        """Last, so that a very large folder takes no time from any other."""
+        until = min(self._deadline, time.monotonic() + KEY_SECONDS)
+        for start, skips, role, aside in self._too_large:
+            self._add(find_keys(self.root, start, skips, until), role, aside)
+
+
+def _is_only_in_index(top: str, entry: StatusEntry) -> bool:
+    """Staged, and not checked out. git would call any other file that is not there deleted."""
+    return entry.unstaged == "." and entry.index_mode != ABSENT and not os.path.lexists(f"{top}/{entry.path}")
+
+
+def _is_cache_or_output(path: str) -> bool:
+    return _is_cache(path) or path[:-1] in TOP_LEVEL_OUTPUT
 
 
 def _is_cache(path: str) -> bool:

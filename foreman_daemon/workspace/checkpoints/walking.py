@@ -28,7 +28,7 @@ def walk(root: str, start: str, skips: Callable[[str], bool], most: int, deadlin
     found, folders, most_each = Walked(), deque([start]), most // 2
     while folders and most > 0 and time.monotonic() < deadline:
         folder = folders.popleft()
-        if folder and os.path.lexists(os.path.join(root, folder, "pyvenv.cfg")):
+        if folder and is_environment(root, folder):
             found.skipped.append(folder)
             continue
         try:
@@ -59,6 +59,10 @@ def listed(root: str, folder: str, most: int) -> list[str]:
             return [folder + each.name + "/" * each.is_dir(follow_symlinks=False) for each in islice(entries, most)]
     except (FileNotFoundError, NotADirectoryError):
         return []
+
+
+def is_environment(root: str, folder: str) -> bool:
+    return os.path.lexists(os.path.join(root, folder, "pyvenv.cfg"))
 
 
 def is_repository(root: str, folder: str) -> bool:
