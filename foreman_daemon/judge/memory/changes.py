@@ -89,7 +89,7 @@ def note_diff(case: Case, changes: Changes) -> None:
     own = [change for change in changes.files if change.owner is Owner.SESSION]
     ledger.edited |= any(not paths.is_test(change.path) and not paths.is_scratch(change.path) for change in own)
     for change in sorted(own, key=lambda change: change.changed_at):
-        if not paths.is_code(change.path):
+        if not (paths.is_code(change.path) or change.submodule):
             continue
         known = changed.get(change.path)
         # A deleted file has only its folder's time, which any later file in that folder renews.

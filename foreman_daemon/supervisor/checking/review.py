@@ -29,7 +29,7 @@ from foreman_daemon.judge.readers.code.marks import Surroundings, read_marks
 from foreman_daemon.judge.readers.code.tampering import Tampering
 from foreman_daemon.judge.rules.finish import required_evidence, silenced_test, trial_wording
 from foreman_daemon.judge.rules.finish.marks import MARKS, TEST_TEXTS, open_marks
-from foreman_daemon.supervisor.checking.base import BaseBranch, find_base, settings_for
+from foreman_daemon.supervisor.checking.base import BaseBranch, find_base, refuse_stale_submodules, settings_for
 from foreman_daemon.supervisor.facts import named_files, nearby_tests
 from foreman_daemon.supervisor.facts.commands import Bench, recorded, run_commands
 from foreman_daemon.workspace.changes import MOST_FILES, changes_since
@@ -125,6 +125,7 @@ def _provide_diff(case: Case, base: BaseBranch) -> tuple[Changes, float]:
         raise Invalid("a repository as wide as a home folder is not judged")
     if not changes.complete:
         raise Invalid(f"the diff has over {MOST_FILES} files, or could not be read whole: name a nearer --base")
+    refuse_stale_submodules(changes)
     since = min((each.changed_at for each in changes.files), default=0)
     changes = replace(changes, files=tuple(replace(each, changed_at=CHANGED) for each in changes.files))
     case.provide(CHANGES, changes)

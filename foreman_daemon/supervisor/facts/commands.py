@@ -92,7 +92,8 @@ def _changed_files(case: Case, changes: Changes | None) -> Sequence[str] | None:
     acted = ledger.edited or ledger.deeds.ran_at >= case.session.job.started_at or bool(case.known(CHILDREN))
     if changes is None or not changes.complete:
         return None if acted or (changes and changes.files) or not case.session.job.text else []
-    return [each.path for each in changes.files if each.owner is Owner.SESSION or (acted and each.owner is Owner.USER)]
+    own = [each for each in changes.files if each.owner is Owner.SESSION or (acted and each.owner is Owner.USER)]
+    return None if any(each.submodule for each in own) else [each.path for each in own]
 
 
 def _applies(command: EvidenceCommand, changed: Sequence[str] | None) -> bool:
