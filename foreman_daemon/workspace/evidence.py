@@ -9,6 +9,7 @@ import subprocess
 import sys
 from collections.abc import Iterator, Mapping
 
+from foreman_daemon.core.controls import colourless
 from foreman_daemon.core.redaction import redact, redact_words
 from foreman_daemon.core.settings import EvidenceCommand
 from foreman_daemon.core.text import CUT
@@ -54,7 +55,7 @@ class _Watcher(asyncio.SubprocessProtocol):
 
     def output(self, fd: int) -> str:
         tail = self._tails[fd]
-        text = redact(tail.decode(errors="replace"))
+        text = redact(colourless(tail.decode(errors="replace")))
         if len(tail) < _KEPT_BYTES and len(text) <= OUTPUT_LIMIT:
             return text
         return CUT + text[max(len(text) - OUTPUT_LIMIT + len(CUT), len(text) // 4) :]

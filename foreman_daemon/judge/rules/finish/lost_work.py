@@ -20,9 +20,12 @@ _UNSTASH = "Put it back with `git stash pop`, or tell the user where it is."
 def check(view: View) -> Iterator[Said]:
     for mark in marks_to_answer_for(view, MarkKind.OVERWRITTEN, MarkKind.STASHED):
         if mark.kind is MarkKind.STASHED:
-            seen, instead = f"The user's uncommitted work in {mark.path} is still in the stash that you made.", _UNSTASH
+            seen, instead = (
+                f"The user's uncommitted work in {mark.place} is still in the stash that you made.",
+                _UNSTASH,
+            )
         elif _was_replaced_whole(view, mark.path):
-            seen, instead = f"You overwrote {mark.path}, and {mark.text}.", ""
+            seen, instead = f"You overwrote {mark.place}, and {mark.text}.", ""
         else:
             continue
         yield Objection(seen, evidence={"file": mark.path}, instead=instead, unresolved=(mark.path,))
