@@ -79,12 +79,10 @@ def test_a_path_for_which_nothing_changes_is_named(tree, beside, path, status, s
 
 
 def test_a_diff_shows_no_secret_and_the_undo_restores_it(tree):
-    old, new = (
-        f"API_TOKEN={word}\n\n\n\n\n- name: DB_PASSWORD\n  value: {word}\n" for word in ("Old4Qm2x", "New7Zq9K")
-    )
+    old = "API_TOKEN=Old4Qm2x\n\n\n\n\n- name: DB_PASSWORD\n  value: Old4Qm2x\n"
     tree.put({"deploy.yaml": old})
-    tree.take()
-    tree.put({"deploy.yaml": old[:19] + new[19:]})
-    shown = undo(tree, "--diff").stdout + undo(tree, "--diff", "--json").stdout
-    assert "-  value: [redacted]\n+  value: [redacted]" in shown and "Old4" not in shown and "New7" not in shown
-    assert undo(tree, "-y").returncode == 0 and tree.read("deploy.yaml") == old
+    start = tree.take().id
+    tree.put({"deploy.yaml": old.replace("value: Old4", "value: New7")})
+    shown = undo(tree, start, "--diff").stdout + undo(tree, start, "--diff", "--json").stdout
+    assert "-  value: [redacted]\n+  value: [redacted]" in shown and "Qm2x" not in shown
+    assert undo(tree, start, "-y").returncode == 0 and tree.read("deploy.yaml") == old
