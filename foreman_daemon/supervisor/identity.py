@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import json
+import math
 import time
 from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -34,6 +35,7 @@ class Delivery:
     id: str = ""
     resent: bool = False
     hung_up: Callable[[], Awaitable[object]] | None = None  # Returns once the caller has gone.
+    deadline: float = math.inf  # When the caller gives up, on the monotonic clock.
 
     async def while_awaited(self, answering: Coroutine[None, None, bytes]) -> bytes:
         """The answer, or `Unavailable` if the caller hangs up first. The work is then cancelled."""

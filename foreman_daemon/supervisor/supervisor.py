@@ -2,14 +2,15 @@
 
 import asyncio
 import json
+import math
 import os
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, TypeVar
 
-from foreman_daemon.advisors.model import model_for
+from foreman_daemon.advisors.model import Model, model_for
 from foreman_daemon.client.layout import Layout
 from foreman_daemon.client.pauses import pause_at
 from foreman_daemon.client.wire import paused_answer
@@ -66,6 +67,7 @@ T = TypeVar("T")
 # Past these sizes the work is done in a thread, so that other sessions do not wait for it.
 LARGE_EVENT = 32 * 1024
 LONG_COMMAND = 2048
+RECORDING_SECONDS = 4  # Kept back from a caller's time, for the rules and the commit.
 
 
 @dataclass(slots=True)
@@ -78,6 +80,7 @@ class _Arrival:
     identities: Sequence[Identity] = ()
     twin: str = ""
     source: str = ""
+    deadline: float = math.inf  # For the facts and the model.
     render: Callable[[Verdict], bytes] = lambda verdict: SILENCE
 
 
@@ -128,6 +131,7 @@ class Supervisor:
         arrival.identities = await _compute(large, lambda: identities(envelope, document, delivery))
         arrival.twin = await _compute(large, lambda: twin_key(body))
         arrival.source, arrival.render = source_of(client, variables), render
+        arrival.deadline = delivery.deadline - RECORDING_SECONDS
         answering = self._answer(arrival, delivery)
         # A finish may wait for minutes on evidence commands. If its host has given up, they are killed.
         return await (delivery.while_awaited(answering) if isinstance(envelope.event, Finish) else answering)
@@ -202,15 +206,17 @@ class Supervisor:
         rules = enabled(case, [*RULES.values(), *self.extensions.rules(config.settings)])
         model = model_for(case.variables)
         commands = self.panel.wanted_commands(case) if model else set()
+        left = arrival.deadline - time.monotonic()
+        deadline = arrival.deadline - (min(model.limits.decision_timeout_seconds, left / 2) if model else 0)
         sources = Sources(
-            self.database, self.checkpoints, self.extensions, arrival.projects, config.for_commands, commands
+            self.database, self.checkpoints, self.extensions, arrival.projects, config.for_commands, commands, deadline
         )
         wanted = needed(rules) | ({COMMANDS} if sources.commands else set())
         await gather(case, wanted | ({SURVEY} if config.settings.checkpoints.enabled else set()), sources)
         slow = slow or not all(isinstance(effect, Write) for effect in case.effects)  # It may read the prompt.
         slow = slow or case.known(STAGING) is not None
         findings = await _compute(slow, partial(examine, case, rules))
-        advice = await self.panel.advise(case, model, findings) if model else []
+        advice = await self.panel.advise(case, _hurried(model, arrival.deadline), findings) if model else []
         verdict = decide(case, findings + advice)
         statements = list(safekeeping.found_at_prompt(case))
         if case.effects and not verdict.action.refuses:
@@ -237,6 +243,13 @@ class Supervisor:
 @lru_cache(maxsize=8)
 def _real_home(home: str) -> str:
     return os.path.realpath(os.path.expanduser(home))
+
+
+def _hurried(model: Model, deadline: float) -> Model:
+    left = round(max(deadline - time.monotonic(), 0), 1)
+    if left >= model.limits.decision_timeout_seconds:
+        return model
+    return replace(model, limits=model.limits.model_copy(update={"decision_timeout_seconds": left}))
 
 
 def _may_be_slow(case: Case) -> bool:

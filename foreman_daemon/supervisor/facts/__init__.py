@@ -1,6 +1,9 @@
 """One provider a fact: the only place that asks workspace/ or store/ on a rule's behalf."""
 
+import asyncio
 import logging
+import math
+import time
 from collections.abc import Collection
 from typing import Any
 
@@ -54,9 +57,11 @@ async def gather(case: Case, wanted: Collection[Fact[Any]], sources: Sources) ->
     """Whatever goes wrong leaves that fact unknown, with the cause."""
     for provider in PROVIDERS:
         if provider.fact in wanted and provider.applies(case):
+            left = sources.deadline - time.monotonic()
             try:
-                with sealed():
-                    case.provide(provider.fact, await provider.gather(case, sources))
+                async with asyncio.timeout(left if left < math.inf else None):
+                    with sealed():
+                        case.provide(provider.fact, await provider.gather(case, sources))
             except Exception as error:
                 if not isinstance(error, ForemanError | OSError):
                     log.exception("gathering %s failed", provider.fact.name)

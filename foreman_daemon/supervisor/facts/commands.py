@@ -28,6 +28,7 @@ from foreman_daemon.workspace.trials.watch import TreeWatch
 
 RECORDED_OUTPUT = 4000
 FINISH_SECONDS = ANSWER_SECONDS - 90  # For all trials. The rest is for the other facts, the clean-up and a model.
+TRIALS_SHARE = 0.85  # The same, of the time that a caller in a hurry has left.
 
 
 class Bench(NamedTuple):

@@ -1,5 +1,6 @@
 """The shape of a provider of one fact."""
 
+import math
 from collections.abc import Awaitable, Callable, Collection, Mapping
 from typing import Generic, NamedTuple, TypeVar
 
@@ -20,6 +21,7 @@ class Sources(NamedTuple):
     projects: Projects
     variables: Mapping[str, str]  # For the evidence commands.
     commands: Collection[str] = ()  # The evidence commands that a decision model will be shown.
+    deadline: float = math.inf  # On the monotonic clock. A fact that is not there by then is unknown.
 
 
 @value_class

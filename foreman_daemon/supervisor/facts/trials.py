@@ -12,7 +12,7 @@ from foreman_daemon.core.settings import REPOSITORY_FILE, EvidenceSettings, Sett
 from foreman_daemon.core.trials import CommandRun
 from foreman_daemon.judge.facts import CHANGES, COMMANDS
 from foreman_daemon.supervisor.facts.changes import changes_of
-from foreman_daemon.supervisor.facts.commands import FINISH_SECONDS, Bench, recorded, run_commands
+from foreman_daemon.supervisor.facts.commands import FINISH_SECONDS, TRIALS_SHARE, Bench, recorded, run_commands
 from foreman_daemon.supervisor.facts.provider import FactProvider, Sources
 from foreman_daemon.workspace.checkpoints.worth import place_at, tree_root
 from foreman_daemon.workspace.git import roots_around
@@ -21,7 +21,8 @@ from foreman_daemon.workspace.git import roots_around
 async def _gather(case: Case, sources: Sources) -> tuple[CommandRun, ...] | Unknown:
     here, changes = tree_root(case.place), case.known(CHANGES)
     top = changes.root if changes and changes.root else here
-    bench = Bench(sources.checkpoints, sources.variables, time.monotonic() + FINISH_SECONDS)
+    seconds = min(FINISH_SECONDS, (sources.deadline - time.monotonic()) * TRIALS_SHARE)
+    bench = Bench(sources.checkpoints, sources.variables, time.monotonic() + seconds)
     runs: list[CommandRun] = []
     for root in await asyncio.to_thread(_trees, case, top):
         is_nested = root != top and within(root, top) and root != case.job_root
