@@ -126,7 +126,7 @@ class Machine:
 
     def shim(self, body, client="pi", env=None):
         text = body if isinstance(body, str | bytes) else json.dumps(body)
-        return self.run("foreman", "hook", "--client", client, stdin=text, env=env)
+        return self.run("foreman", "hook", "--client", client, "--details", stdin=text, env=env)
 
     def hook(self, envelope, client="pi", env=None):
         done = self.shim(envelope, client, env)
