@@ -1,6 +1,7 @@
 """The `foreman` command: a byte pump between a host and the daemon.
 
-It runs twice for every tool call, so it imports next to nothing and parses no JSON. A test holds the list of modules.
+It runs twice for every tool call, so it imports next to nothing, and parses no JSON for a silent answer. A test holds
+the list of modules.
 """
 
 import os
@@ -10,13 +11,16 @@ from foreman_daemon.client.layout import Layout, NoAnswer
 from foreman_daemon.client.wire import BODY_LIMIT, CLIENTS, as_shown, complaint, paused_answer, request
 from foreman_daemon.version import VERSION
 
-USAGE = f"""usage: foreman hook [--client {"|".join(CLIENTS)}] [--data-dir DIR]
+USAGE = f"""usage: foreman hook [--client {"|".join(CLIENTS)}] [--data-dir DIR] [--details]
        foreman connect [--data-dir DIR]
 
 hook     judge one event: a JSON document on stdin, the answer on stdout
 connect  start the daemon if need be, and print {{"socket", "paused"}} as JSON
 
+--details adds `rule`, `decision_id` and `overrulable` to the answer for pi and pi-durable.
 Everything else is in `foremand`."""
+PLAIN_CLIENTS = ("pi", "pi-durable")
+PLAIN_SECONDS = 117  # Their published bridge kills the shim after 120 s.
 
 
 def main() -> None:
@@ -35,7 +39,7 @@ def run(arguments: list[str]) -> int:
     try:
         if command not in ("hook", "connect"):
             raise NoAnswer(f"expected `hook` or `connect`, got {command!r}; other commands are in `foremand`")
-        _read_options(arguments[1:], options)
+        _read_options([word for word in arguments[1:] if word != "--details"], options)
         layout = Layout(options["--data-dir"])
         if command == "connect":
             answer = _connect(layout)
@@ -43,7 +47,7 @@ def run(arguments: list[str]) -> int:
             answer = b"{}"
         else:
             body = _read_stdin()
-            answer = _hook(layout, options["--client"].lower(), body)
+            answer = _hook(layout, options["--client"].lower(), body, "--details" in arguments)
     except (NoAnswer, OSError) as error:
         if body is None:
             body = _read_stdin() if command == "hook" and not os.isatty(0) else b""
@@ -70,14 +74,22 @@ def _read_stdin() -> bytes:
     return body
 
 
-def _hook(layout: Layout, client: str, body: bytes) -> bytes:
+def _hook(layout: Layout, client: str, body: bytes, details: bool) -> bytes:
     if client not in CLIENTS:
         raise NoAnswer(f"unknown client {client!r}; expected one of {', '.join(CLIENTS)}")
     if layout.paused:
         return paused_answer(client, body)
     if len(body) > BODY_LIMIT:
         raise NoAnswer(f"the event is over the limit of {BODY_LIMIT >> 20} MiB")
-    return _ask(layout, "POST", f"/v1/hooks/{client}", body)
+    route = f"/v1/hooks/{client}"
+    if details or client not in PLAIN_CLIENTS:
+        return _accepted(*request(layout, "POST", route, body))
+    answer = _accepted(*request(layout, "POST", route, body, timeout=PLAIN_SECONDS, hurry=True))
+    if answer == b"{}":
+        return answer
+    from foreman_daemon.client.plain import plain_answer
+
+    return plain_answer(answer, body)
 
 
 def _connect(layout: Layout) -> bytes:
@@ -85,12 +97,11 @@ def _connect(layout: Layout) -> bytes:
 
     paused = layout.paused
     if not paused:
-        _ask(layout, "GET", "/v1/health")
+        _accepted(*request(layout, "GET", "/v1/health"))
     return json.dumps({"socket": layout.socket, "paused": paused}).encode()
 
 
-def _ask(layout: Layout, method: str, route: str, body: bytes = b"") -> bytes:
-    status, answer = request(layout, method, route, body)
+def _accepted(status: int, answer: bytes) -> bytes:
     if status != 200:
         raise NoAnswer(complaint(status, answer))
     return answer

@@ -38,7 +38,7 @@ _BODY = {
     openapi_extra={"parameters": [_CLIENT], "requestBody": _BODY},
 )
 async def hook(request: Request) -> Response:
-    """Judge one event. The body and the answer are exactly those of `foreman hook`."""
+    """Judge one event. The body and the answer are exactly those of `foreman hook --details`."""
     # It describes the route. A request is answered in the same way by `Shortcut`, before it gets here.
     return Response(await answer_hook(services(request), request.scope, request.receive), media_type="application/json")
 

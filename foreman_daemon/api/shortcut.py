@@ -5,11 +5,14 @@ Its import would add a third to the day's first wait, and its routing a tenth to
 
 import asyncio
 import gc
+import math
+import time
 
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from foreman_daemon.api.context import Services, variables_in
 from foreman_daemon.api.gate import reply
+from foreman_daemon.core.errors import Invalid
 from foreman_daemon.supervisor.identity import Delivery
 
 HOOKS = "/v1/hooks/"
@@ -18,11 +21,19 @@ HOOKS = "/v1/hooks/"
 async def answer_hook(services: Services, scope: Scope, receive: Receive) -> bytes:
     """Behind the gate, where the whole body comes in one message."""
     headers = dict(scope["headers"])
-    delivery = Delivery(
-        headers.get(b"x-foreman-request", b"").decode("latin-1"), b"x-foreman-resent" in headers, receive
-    )
+    request, resent = headers.get(b"x-foreman-request", b"").decode("latin-1"), b"x-foreman-resent" in headers
+    delivery = Delivery(request, resent, receive, _deadline(headers.get(b"x-foreman-deadline")))
     body = (await receive())["body"]
     return await services.supervisor.hook(scope["path"].removeprefix(HOOKS), body, variables_in(scope), delivery)
+
+
+def _deadline(header: bytes | None) -> float:
+    """On the monotonic clock. The header has a time of day, so that the daemon's start and a resend count too."""
+    if header is None:
+        return math.inf
+    if not header.replace(b".", b"", 1).isdigit():
+        raise Invalid("x-foreman-deadline: expected seconds since 1970")
+    return time.monotonic() + float(header) - time.time()
 
 
 class HookShortcut:

@@ -41,18 +41,27 @@ MOST_SENDS = 4
 
 
 def request(
-    layout: Layout, method: str, route: str, body: bytes = b"", *, start: bool = True, timeout: float = ANSWER_SECONDS
+    layout: Layout,
+    method: str,
+    route: str,
+    body: bytes = b"",
+    *,
+    start: bool = True,
+    timeout: float = ANSWER_SECONDS,
+    hurry: bool = False,
 ) -> tuple[int, bytes]:
     """The status and body of the answer. With `start`, a missing, dead or outdated daemon is replaced first.
 
     The request carries a random id, under which the daemon stores a hook's answer. So when the daemon dies with the
-    request in hand, it is safe to send it to the next one.
+    request in hand, it is safe to send it to the next one. With `hurry`, the daemon is told when the time is up, and
+    cuts its work short to answer by then.
     """
     variables = b"\0".join([name + b"=" + value for name, value in os.environb.items()]).hex()
     head = (
         f"{method} {route} HTTP/1.1\r\nhost: foreman\r\nconnection: close\r\ncontent-type: application/json\r\n"
         f"content-length: {len(body)}\r\nx-foreman-env: {variables}\r\nx-foreman-request: {os.urandom(12).hex()}\r\n"
     ) + (f"x-foreman-version: {VERSION}\r\n" if start else "")
+    head += f"x-foreman-deadline: {time.time() + timeout:.1f}\r\n" if hurry else ""
     for attempt in range(MOST_SENDS if start else 1):
         again = "x-foreman-resent: 1\r\n" if attempt else ""
         answer = _exchange(_connect(layout, start), f"{head}{again}\r\n".encode() + body, timeout)
