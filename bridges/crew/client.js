@@ -7,7 +7,7 @@ import { Screen } from "../lib/screen.js";
 /**
  * @import * as Pi from "@earendil-works/pi-coding-agent"
  * @typedef {Record<string, unknown>} Json
- * @typedef {Omit<Pi.ToolDefinition, "parameters" | "execute"> & {parameters: Json, execute: Execute}} Tool
+ * @typedef {Omit<Pi.ToolDefinition, "parameters" | "outputSchema" | "execute"> & {parameters: Json, outputSchema?: Json, execute: Execute}} Tool
  * @typedef {(tool: Tool) => void} Offer
  * @typedef {(id: string, args: Json, signal: AbortSignal | undefined, onUpdate: Pi.AgentToolUpdateCallback<unknown> | undefined, ctx: Pi.ExtensionContext) => Promise<Pi.AgentToolResult<unknown>>} Execute
  */

@@ -7,7 +7,7 @@ import { LEVELS, object, string, toolResult } from "./client.js";
  * @import * as Pi from "@earendil-works/pi-coding-agent"
  * @import { Crew, Json, Offer, Tool } from "./client.js"
  * @import { Inbox } from "./inbox.js"
- * @typedef {{agent_id: string, withheld_tools: string[], debug?: Json}} Started
+ * @typedef {{agent_id: string, withheld_tools: string[], debug?: import("@earendil-works/pi-ai").JsonObject}} Started
  * @typedef {{agent_id: string, status: string, queued: boolean, activity: string[], success?: boolean, text?: string}} Job
  * @typedef {{done: boolean, revision: number, results: Job[]}} Progress
  * @typedef {{agents: {name: string, description: string}[], problems: string[]}} Catalog
@@ -36,6 +36,20 @@ const PARAMETERS = object({
   tasks: { type: "array", items: object(JOB, ["task"]), description: "Instead of `task`. An item overrides the rest." },
   run_mode: string("How `tasks` run. Default: sequential.", ["sequential", "parallel"]),
 });
+const RESULT = object(
+  {
+    success: { type: "boolean" },
+    data: { description: "The validated answer, or null." },
+    error: { type: "string" },
+    agent: { type: "string" },
+    task: { type: "string" },
+    attempts: { type: "number" },
+    usage: { type: "object" },
+    ranWith: { type: "object" },
+    receipt: { type: "object" },
+  },
+  ["success", "data", "agent", "task", "attempts"],
+);
 const PURPOSE = "Hand a task, or a batch of tasks, to supervised child agents, and wait for their validated answers.";
 
 /**
@@ -52,6 +66,7 @@ export function offerJack(pi, crew, inbox, offer) {
     description: PURPOSE,
     promptSnippet: "Delegate self-contained tasks, and get structured answers",
     parameters: PARAMETERS,
+    outputSchema: object({ results: { type: "array", items: RESULT } }, ["results"]),
     execute: (_, args, signal, onUpdate, ctx) => {
       inbox.expect();
       return runBatch(crew, ctx, args, signal, onUpdate);
@@ -91,12 +106,20 @@ async function runBatch(crew, ctx, args, signal, onUpdate) {
       const progress = await crew.wait(ctx, "/jobs/progress", { agent_ids: ids, revision });
       const results = progress.results.map(({ text, ...job }, index) => ({ ...jobs[index], ...job }));
       // One task's result is also at the top.
-      const details = { ...(args.tasks ? {} : results[0]), run_mode: args.run_mode ?? "sequential", results, notes };
+      const details = {
+        ...(Array.isArray(args.tasks) && args.tasks.length ? {} : results[0]),
+        run_mode: args.run_mode ?? "sequential",
+        results,
+        notes,
+      };
       if (progress.done) {
         const told = progress.results.map((job) => job.text);
         const setups = jobs.filter((job) => job.debug).map((job) => `Set-up: ${JSON.stringify(job)}`);
-        const isError = results.every((job) => !job.success);
-        return { ...toolResult([...told, ...setups, ...notes].join("\n\n"), details), isError };
+        return {
+          ...toolResult([...told, ...setups, ...notes].join("\n\n"), details),
+          structuredContent: { results: results.map((job) => ({ data: null, ...job })) }, // For a script in code mode.
+          isError: results.some((job) => !job.success),
+        };
       }
       onUpdate?.(toolResult(results.map(progressLine).join("\n"), details));
       revision = progress.revision;

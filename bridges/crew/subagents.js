@@ -52,12 +52,12 @@ export function offerSubagents(crew, inbox, offer) {
   offer({
     name: "agent_message",
     label: "Agent message",
-    description: 'Send a message to a child, a sibling or "parent". An idle agent starts a new turn with it.',
-    parameters: object({ agent_id, message: string("What to say.") }, ["agent_id", "message"]),
+    description: "Send a message to a child, a sibling or your parent. An idle agent starts a new turn with it.",
+    parameters: object({ agent_id: string("Default: your parent."), message: string("What to say.") }, ["message"]),
     async execute(_, { agent_id, message, behavior }, signal, _onUpdate, ctx) {
       const body = { message, behavior, pi_command: ownCommand() };
       inbox.expect();
-      const details = await crew.ask(ctx, "POST", route(agent_id, "/messages"), { body, signal });
+      const details = await crew.ask(ctx, "POST", route(agent_id || "parent", "/messages"), { body, signal });
       return { ...asJson(details), isError: details.disposition === "failed" };
     },
   });

@@ -1,6 +1,7 @@
 """Named agents: Markdown files with frontmatter. The user's add to the built-in ones, or replace them by name."""
 
 import difflib
+import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -11,6 +12,7 @@ from foreman_daemon.core.errors import Invalid
 from foreman_daemon.core.events import Json
 from foreman_daemon.core.text import excerpt, listing
 from foreman_daemon.crew.files import home_of, pi_folder, read_text
+from foreman_daemon.crew.frontmatter import read_frontmatter
 from foreman_daemon.crew.requests import model_name, thinking_level
 from foreman_daemon.crew.schemas import load_schema
 from foreman_daemon.crew.toolsets import tool_names
@@ -80,7 +82,7 @@ def _read_role(path: Path, text: str, home: str) -> Role:
     parts = re.match(_FRONTMATTER, text)
     if parts is None:
         raise Invalid("it must begin with `name` and `description` between two lines of ---")
-    fields = _read_yaml("\n" * parts[1].count("\n") + parts[2])
+    fields = read_frontmatter("\n" * parts[1].count("\n") + parts[2])
     _refuse_near_misses(fields)
     for name in ("name", "description"):
         if not isinstance(fields.get(name), str) or not fields[name].strip():
@@ -92,8 +94,8 @@ def _read_role(path: Path, text: str, home: str) -> Role:
         path=str(path),
         tools=tool_names(fields["tools"]) if "tools" in fields else None,
         model=model_name(fields.get("model")),
-        thinking=thinking_level("off" if fields.get("thinking") is False else fields.get("thinking")),  # YAML's `off`.
-        schema=load_schema(fields["schema"], path.resolve().parent, home) if "schema" in fields else None,
+        thinking=thinking_level(fields.get("thinking")),
+        schema=_schema(fields["schema"], path, home) if fields.get("schema", "") != "" else None,
     )
 
 
@@ -111,19 +113,7 @@ def _refuse_near_misses(fields: Mapping[str, Any]) -> None:
             raise Invalid(f"{key}: unknown key; the nearest is `{meant[0]}`")
 
 
-def _read_yaml(text: str) -> dict[str, Any]:
-    import yaml
-
-    try:
-        fields = yaml.safe_load(text)
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise Invalid(f"line {line}: {error.problem}") from None
-    except yaml.reader.ReaderError as error:
-        line = text.count("\n", 0, error.position) + 1
-        raise Invalid(f"line {line}: remove the control character U+{error.character:04X}") from None
-    except (yaml.YAMLError, ValueError, RecursionError) as error:
-        raise Invalid(f"its frontmatter is not YAML: {error}") from None
-    if not isinstance(fields, dict):
-        raise Invalid("its frontmatter must be lines of `key: value`")
-    return {str(name).lower(): value for name, value in fields.items() if value is not None}
+def _schema(given: Any, path: Path, home: str) -> Json:
+    """The schema of a linked file may lie beside the link, or beside its target."""
+    beside_link = isinstance(given, str) and os.path.isfile(path.parent / given.strip())
+    return load_schema(given, path.parent if beside_link else path.resolve().parent, home)

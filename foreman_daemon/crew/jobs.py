@@ -62,7 +62,7 @@ async def start_jobs(dispatcher: Dispatcher, caller: Caller, batch: Batch) -> Js
 
 
 def _plans(batch: Batch, catalog: Catalog, home: str) -> list[_Plan]:
-    if batch.task is not None and batch.tasks is not None:
+    if batch.task and batch.tasks:
         raise Invalid("give either `task` or `tasks`, not both")
     if batch.task is None and not batch.tasks:
         raise Invalid("give `task`, or `tasks` with at least one item")

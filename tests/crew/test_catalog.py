@@ -39,13 +39,43 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, text):
     assert (role.description, role.prompt) == ("Looks around", "Look.\n\n---\nTell.")
 
 
-@pytest.mark.parametrize("schema", ["\n  type: object\n  required: [n]", """ '{"required": ["n"]}'""", " n.json"])
+@pytest.mark.parametrize(
+    "schema", ["\n  type: object\n  required: [n]", """ '{"type": "object", "required": ["n"]}'""", " n.json"]
+)
 def test_a_linked_file_replaces_a_built_in_and_brings_its_schema(tmp_path, schema):
     text = f"---\nname: worker\ndescription: Mine\nschema:{schema}\n---\n"
-    put(tmp_path, {"dotfiles/mine.md": text, "dotfiles/n.json": '{"required": ["n"]}', ".pi/agent/agents/x.txt": ""})
+    put(
+        tmp_path,
+        {
+            "dotfiles/mine.md": text,
+            "dotfiles/n.json": '{"type": "object", "required": ["n"]}',
+            ".pi/agent/agents/x.txt": "",
+        },
+    )
     (tmp_path / ".pi/agent/agents/link.md").symlink_to(tmp_path / "dotfiles/mine.md")
     role = catalog(tmp_path, {}).role("worker")
     assert (role.description, role.schema) == ("Mine", {"type": "object", "required": ["n"]})
+
+
+def test_a_schema_beside_the_link_comes_first(tmp_path):
+    text, schema = "---\nname: a\ndescription: b\nschema: n.json\n---\n", '{"type": "object"}'
+    put(tmp_path, {"dotfiles/a.md": text, "dotfiles/n.json": "broken", ".pi/agent/agents/n.json": schema})
+    (tmp_path / ".pi/agent/agents/a.md").symlink_to(tmp_path / "dotfiles/a.md")
+    assert catalog(tmp_path, {}).role("a").schema == {"type": "object"}
+
+
+def test_frontmatter_is_read_as_yaml_1_2(tmp_path):
+    words = ["yes", "No", "on", "off", "y", "=", "1_000", "0b1", "1:30", "2024-01-02", "2024-01-02T03:04:05Z"]
+    others = {"true": True, "null": None, "010": 10, "0o10": 8, "0x1b": 27, "1e3": 1000, "-.5": -0.5}
+    schema = f"\n  properties:\n    no: {{enum: [{', '.join([*words, *others])}]}}"
+    role = catalog(tmp_path, {"a.md": f"---\nname: on\ndescription: 2024-01-02\nschema:{schema}\n---\n"}).role("on")
+    assert role.schema["properties"] == {"no": {"enum": [*words, *others.values()]}}
+
+
+def test_aliases_that_multiply_are_refused_at_the_limit(tmp_path):
+    rows = "".join(f"k{n + 1}: &k{n + 1} [{f'*k{n}, ' * 9}]\n" for n in range(12))
+    found = catalog(tmp_path, {"a.md": f"---\nname: a\ndescription: b\nk0: &k0 {'x' * 999}\n{rows}schema: *k12\n---\n"})
+    assert "over the limit" in found.broken["a"]
 
 
 @pytest.mark.parametrize(
@@ -62,6 +92,7 @@ def test_a_linked_file_replaces_a_built_in_and_brings_its_schema(tmp_path, schem
             }.items()
             for key in keys.split()
         ),
+        ("other.md", "---\nname: worker\ndescription: a\ndescription: b\n---\n", "line 4: found duplicate key"),
         ("worker.md", "", "between two lines of ---"),
         ("worker.md", CLEAN.encode("utf-16"), "save the file as UTF-8"),
         ("other.md", "---\nname: worker\n---\n", "description: it is required"),

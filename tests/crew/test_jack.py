@@ -79,6 +79,25 @@ def test_an_invalid_answer_is_corrected_and_no_failure_loses_another_result(site
     assert "The folder is locked." in jobs["gives up"]["error"]
 
 
+def test_one_failed_job_makes_the_batch_an_error_and_a_script_still_gets_the_results(site):
+    price = {"type": "array", "items": [{"multipleOf": 0.01}, {"pattern": r"^\p{Sc}$"}], "additionalItems": False}
+    batch = {"tasks": [{"task": "Price it"}, {"task": "Give in"}], "schema": {"properties": {"price": price}}}
+    code = (
+        f"const {{ results }} = await tools.jack({json.dumps(batch)}); return results.map((r) => [r.success, r.data])"
+    )
+    site.script(
+        {
+            "Delegate": [call("jack", **batch), call("codemode", code=code), "Done."],
+            "Price it": [call("jack_subagent_result", price=[19.99, "€"])],
+            "Give in": [call("jack_subagent_fail", reason="No.")],
+        }
+    )
+    events = site.pi.json(site.repo, "--tools", "+codemode", "Delegate it.").events
+    direct = next(each for each in events if each["type"] == "tool_execution_end")
+    assert direct["isError"] and [job["success"] for job in direct["result"]["details"]["results"]] == [True, False]
+    assert '[[true,{"price":[19.99,"€"]}],[false,null]]' in "".join(site.requests("Delegate")[-1].last.split())
+
+
 def test_an_answer_passes_the_finish_rules(site):
     broken, fixed = (
         write("shop/price.py", f"def total(net, tax):\n    return net {sign} tax\n") for sign in ("*", "+ 0 +")

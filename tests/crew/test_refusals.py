@@ -11,7 +11,7 @@ GOOD = {"task": "Fine."}
         ("/jobs", {**GOOD, "tasks": [GOOD]}, "either `task` or `tasks`"),
         ("/jobs", {"tasks": []}, "at least one item"),
         ("/jobs", {"tasks": [GOOD, {"task": " "}]}, "tasks[1]: task: it is required"),
-        ("/jobs", {"tasks": [GOOD, {**GOOD, "schema": {"type": "objct"}}]}, "tasks[1]: schema: type: 'objct'"),
+        ("/jobs", {"tasks": [GOOD, {**GOOD, "schema": {"type": "objct"}}]}, 'tasks[1]: schema: type: "objct"'),
         ("/jobs", {**GOOD, "agent": "wroker"}, "there is no agent 'wroker'; there are"),
         ("/jobs", {**GOOD, "thinking": "hard"}, "'hard' is not a level"),
         ("/jobs", {**GOOD, "run_mode": "together"}, "run_mode"),

@@ -1,7 +1,6 @@
 """The check of a schema, and of an answer."""
 
 import json
-from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -9,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from foreman_daemon.core.errors import Invalid
+from foreman_daemon.crew.schema_worker import faults_of
 from foreman_daemon.crew.schemas import faults_of_answer, load_schema
 
 
@@ -26,15 +26,20 @@ def holding(inner):
         ({"type": "object", "requird": ["a"]}, "unknown keyword 'requird' (did you mean 'required'?)"),
         (holding({"type": "array", "items": {"typ": "string"}}), "properties.a.items: unknown keyword 'typ'"),
         ({"$defs": {"a": {"anyOf": [{"minimun": 1}]}}}, "unknown keyword 'minimun'"),
-        (holding({"type": "strng"}), "properties.a.type: 'strng' is not one of"),
-        (holding({"type": ["string", "nul"]}), "'nul' is not one of"),
-        (holding("string"), "properties.a: 'string' is not of type"),
-        ({"type": "object", "required": "a"}, "required: 'a' is not of type 'array'"),
-        (holding({"pattern": "("}), "is not a 'regex'"),
+        (holding({"type": "strng"}), 'properties.a.type: "strng" is not one of'),
+        (holding({"type": ["string", "nul"]}), '"nul" is not one of'),
+        (holding("string"), 'properties.a: "string" is not of type'),
+        ({"type": "object", "required": "a"}, 'required: "a" is not of type "array"'),
+        *((holding({"pattern": bad}), "is no pattern in JavaScript") for bad in ("(", "(?P<a>b)", "(?i)a", r"a\Z")),
+        ({"patternProperties": {"[": {}}}, "is no pattern in JavaScript"),
+        (holding({"enum": []}), "properties.a: `enum` is empty"),
+        (holding({"items": [{"typ": "string"}]}), "properties.a.items.0: unknown keyword 'typ'"),
+        (holding({"items": []}), "less than 1 item"),
+        *((root, "its root must have") for root in ({}, {"required": ["a"]}, {"anyOf": [{"type": "string"}]})),
         (holding({"$ref": "#/$defs/missing"}), "reference to a part of this schema"),
         (holding({"$ref": "other.json"}), "reference to a part of this schema"),
         ({"type": "array"}, 'its root must have "type": "object"'),
-        ({"$id": 5}, "$id: 5 is not of type 'string'"),
+        ({"$id": 5}, '$id: 5 is not of type "string"'),
         ("[1]", "expected a JSON object"),
         (7, "expected a JSON object"),
         ('{"type": ', "is not valid JSON"),
@@ -65,7 +70,7 @@ def test_the_names_of_properties_and_the_contents_of_values_are_no_keywords(tmp_
     (tmp_path / "s.json").write_text("\ufeff" + json.dumps(schema, indent=1), newline="\r\n")
     assert load(schema) == load(json.dumps(schema)) == load("s.json", tmp_path) == schema
     assert faults_of_answer(schema, {"next": {"requird": 1}}) == []
-    assert faults_of_answer(schema, {"next": {"requird": "1"}}) == ["next.requird: '1' is not of type 'integer'"]
+    assert faults_of_answer(schema, {"next": {"requird": "1"}}) == ['next.requird: "1" is not of type "integer"']
 
 
 KEYS = st.sampled_from(
@@ -77,16 +82,59 @@ VALUES = st.recursive(LEAVES, lambda inner: st.lists(inner, max_size=2) | st.dic
 
 @given(st.dictionaries(KEYS, VALUES, max_size=3), VALUES)
 def test_any_schema_is_refused_or_can_check_any_answer(schema, answer):
-    with suppress(Invalid):
-        assert faults_of_answer(load(schema), answer) or isinstance(answer, dict)
+    text = json.dumps(schema | {"type": "object"})
+    if not list(faults_of(json.loads(text))):
+        assert list(faults_of(json.loads(text), answer)) or isinstance(answer, dict)
 
 
-def test_no_pattern_of_a_schema_runs_unbounded(monkeypatch):
-    monkeypatch.setattr("foreman_daemon.crew.schemas.MATCHING_SECONDS", 0.05)
-    slow, text = r"^(a|aa)+(a|b)\1$", "a" * 70 + "!"
-    by_value = {"properties": {"x": {"$schema": "https://json-schema.org/draft/2020-12/schema", "pattern": slow}}}
-    by_key = {"patternProperties": {slow: {"type": "integer"}}, "additionalProperties": False}
-    for schema, answer in ((by_value, {"x": text}), (by_key, {text: 1})):
-        assert "took too long" in faults_of_answer(schema, answer)[0]
-    assert faults_of_answer(by_value, {"x": "aaa"}) == faults_of_answer(by_key, {"aaa": 1}) == []
-    assert len(faults_of_answer(by_key, {"aaa": "one", "b": 1})) == 2 and faults_of_answer(by_value, {"x": "b"})
+SLOW, LONG = r"^(a|aa)+(a|b)\1$", "a" * 70 + "!"
+WEB = {f"d{n}": {"allOf": [{"$ref": f"#/$defs/d{n + 1}"}] * 2, "unevaluatedItems": False} for n in range(60)}
+
+
+@pytest.mark.parametrize(
+    ("schema", "answer"),
+    [
+        (holding({"pattern": SLOW}), {"a": LONG}),
+        (holding({"not": {"pattern": SLOW}}), {"a": LONG}),
+        ({"patternProperties": {SLOW: {"type": "integer"}}}, {LONG: "one"}),
+        (holding({"pattern": "(?=a*b)c"}), {"a": "a" * 900_000}),
+        (holding({"$ref": "#/$defs/d0"}) | {"$defs": WEB | {"d60": {"type": "string"}}}, {"a": [1]}),
+    ],
+    ids=["value", "negated", "key", "quadratic", "references"],
+)
+def test_no_check_runs_unbounded_or_passes_by_giving_up(monkeypatch, schema, answer):
+    monkeypatch.setattr("foreman_daemon.crew.schemas.CHECKING_SECONDS", 0.2)
+    assert faults_of_answer(schema, answer)
+
+
+@pytest.mark.parametrize(
+    ("inner", "good", "bad"),
+    [
+        ({"pattern": r"^\p{L}+$"}, "Größe", "4"),
+        ({"pattern": r"^(?<year>\d{4})-\k<year>$"}, "2020-2020", "2020-2021"),
+        ({"pattern": r"^\d\w$"}, "3a", "٣é"),
+        ({"pattern": "^a$"}, "a", "a\n"),
+        ({"pattern": r"^[^]\u{1F600}$"}, "\n😀", "😀"),
+        ({"patternProperties": {r"^\p{Lu}": {"type": "number"}}}, {"É": 1, "é": ""}, {"É": ""}),
+        ({"multipleOf": 0.01}, 19.99, 19.995),
+        ({"items": [{"type": "number"}], "additionalItems": False}, [1], [1, 2]),
+        ({"items": [{"type": "number"}]}, [1, "more"], ["1"]),
+        ({"items": {"type": "number"}, "additionalItems": False}, [1, 2], ["1"]),
+        ({"prefixItems": [{"items": [{"const": 1}]}], "items": False}, [[1]], [[2]]),
+        ({"items": [{"type": "number"}, {"$ref": "#/properties/a/items/0"}]}, [1, 2], [1, "2"]),
+        ({"$id": "#/properties/a", "required": ["b", "b"]}, {"b": 1}, {}),
+        ({"$ref": "#leaf", "definitions": {"b": {"$id": "#leaf", "type": "null"}}}, None, 1),
+        ({"$ref": "#/properties/a/$defs/größe 2", "$defs": {"größe 2": {"type": "string"}}}, "half \ud83d", 1),
+    ],
+    ids=lambda value: ascii(value)[:40],
+)
+def test_a_schema_means_what_it_does_in_pi(inner, good, bad):
+    schema = load(holding(inner))
+    assert schema == holding(inner)
+    assert faults_of_answer(schema, {"a": good}) == []
+    assert [fault for fault in faults_of_answer(schema, {"a": bad}) if fault.startswith(("a:", "a."))]
+
+
+def test_a_root_with_properties_is_an_object():
+    assert load({"properties": {}}) == load({"type": ["object", "null"], "properties": {}})
+    assert load({"properties": {}})["type"] == "object"

@@ -43,7 +43,7 @@ def test_the_six_tools_give_the_documented_shapes(site):
             ],
             "Lead the work": [
                 call("subagent", task="Dig in", agent_id="dig", tools=["bash", "browse"], delegation="fanout"),
-                call("agent_message", agent_id="parent", message="Under way."),
+                call("agent_message", message="Under way."),
                 call("subagent_wait", agent_id="dig"),
                 *["Summed up."] * 2,
             ],

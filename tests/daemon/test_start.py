@@ -22,7 +22,7 @@ async def main():
 asyncio.run(main())
 print(*sys.modules)
 """
-LATER = "fastapi anyio sqlalchemy alembic httpx jsonschema jinja2 yaml rich typer ast_grep_py regex tenacity truststore"
+LATER = "fastapi anyio sqlalchemy alembic httpx ruamel jinja2 rich typer ast_grep_py regex tenacity truststore"
 OURS_LATER = "foreman_daemon.crew.engine foreman_daemon.crew.records foreman_daemon.advisors.panel"
 
 
