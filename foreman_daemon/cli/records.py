@@ -40,6 +40,10 @@ class Records:
         try:
             status = self._from_database(lambda inspector: inspector.status())
         except Unavailable as error:
+            from foreman_daemon.core.sqlite_version import REMEDY, sqlite_fault
+
+            if fault := sqlite_fault():
+                raise Unavailable(f"{fault} {REMEDY}") from error
             status = self._from_database(lambda inspector: inspector.status(), blank=True)
             status["problems"].append(str(error))
         if pid := holder(self.layout):

@@ -21,6 +21,7 @@ from foreman_daemon.api.peer import PeerProtocol
 from foreman_daemon.api.shortcut import HookShortcut
 from foreman_daemon.client.launch import BACKLOG
 from foreman_daemon.client.layout import Layout
+from foreman_daemon.core.sqlite_version import sqlite_fault
 from foreman_daemon.crew.recovery import recover
 from foreman_daemon.daemon import upkeep
 from foreman_daemon.daemon.lock import DaemonLock
@@ -43,6 +44,8 @@ class _Server(uvicorn.Server):
 
 
 def serve(layout: Layout, lock: int, listener: int) -> None:
+    if fault := sqlite_fault():
+        log.warning("%s", fault)
     schema.prepare(Path(layout.database))
     uvloop.run(_serve(layout, lock, socket.socket(fileno=listener)))
 

@@ -11,6 +11,7 @@ from foreman_daemon.client.layout import Layout
 from foreman_daemon.config.source import Config, ConfigSource
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.events import Envelope, Prompt
+from foreman_daemon.core.sqlite_version import REMEDY, sqlite_fault
 from foreman_daemon.core.text import digest, excerpt, sendable
 from foreman_daemon.store.schema import damaged_copies
 from foreman_daemon.supervisor.extending.faults import extension_problems
@@ -31,6 +32,7 @@ def problems_of(layout: Layout, config: Config) -> list[str]:
         *problems(config.settings, config.variables),
         *extension_problems(layout, config),
         *damaged,
+        *([f"{fault} {REMEDY}"] if (fault := sqlite_fault()) else []),
     ]
 
 
