@@ -6,6 +6,7 @@ import subprocess
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import ClassVar, Literal
 
@@ -78,9 +79,14 @@ class Wiring(ABC):
         name = self.title if self.project else self._release()
         return problems or [Diagnosis(self.client, "ok", f"{name} is wired in {self.path}")]
 
-    def _release(self) -> str:
+    @cached_property
+    def version(self) -> str:
+        """Empty if the host is not on PATH, or does not say."""
         words = output_of([self.host.program, "--version"]).split()
-        return " ".join([self.title, *[word.rstrip(".") for word in words if word[0].isdigit()][:1]])
+        return next((word.rstrip(".") for word in words if word[0].isdigit()), "")
+
+    def _release(self) -> str:
+        return f"{self.title} {self.version}".strip()
 
     @property
     def reinstall(self) -> str:
