@@ -7,6 +7,7 @@ import { Daemon, PAUSED, Paused } from "./lib/daemon.js";
 import { BRIEF_WAIT_MS, createHook, denial, failure, NO_TEXT, refuses } from "./lib/hook.js";
 import { isPaused } from "./lib/shim.js";
 import { plain, textOf } from "./lib/text.js";
+import { DURABLE, tooOld } from "./lib/versions.js";
 
 /**
  * @import { Context } from "@earendil-works/chord/context"
@@ -26,6 +27,8 @@ export function createForemanDurable(options) {
   for (const name of /** @type {const} */ (["sessionId", "cwd", "harness"])) {
     if (!String(options?.[name] ?? "").trim()) throw new TypeError(`createForemanDurable needs \`${name}\``);
   }
+  const outdated = tooOld(DURABLE);
+  if (outdated) throw new Error(outdated);
   const bridge = new Bridge(options);
   /** @type {Partial<Durable.GenerationHooks>} */
   const generation = {
@@ -165,9 +168,10 @@ class Bridge {
     const answer = await this.#ask(at, event);
     if (answer.action === "allow") return undefined;
     if (refuses(answer)) await at.note({ halt: answer.reason, haltShown: answer.shown ?? "" });
-    if (!call.parent) return { ...result, output: [...(result.output ?? []), { type: "text", text: answer.reason }] };
+    const marked = refuses(answer) ? { ...result, isError: true } : result;
+    if (!call.parent) return { ...marked, output: [...(result.output ?? []), { type: "text", text: answer.reason }] };
     await at.note({ unread: answer.reason }); // A nested call's result goes to a script, not to the model.
-    return undefined;
+    return marked;
   }
 
   /**

@@ -9,6 +9,7 @@ import { BRIEF_WAIT_MS, createHook, denial, NO_TEXT, refuses } from "./lib/hook.
 import { Screen } from "./lib/screen.js";
 import { runShim } from "./lib/shim.js";
 import { textOf } from "./lib/text.js";
+import { PI, tooOld } from "./lib/versions.js";
 
 /**
  * @import * as Pi from "@earendil-works/pi-coding-agent"
@@ -25,7 +26,7 @@ export function createForemanPi(options = {}) {
     (body, signal) =>
       daemon
         ? daemon.send("POST", "/v1/hooks/pi", body, signal)
-        : runShim(options, ["hook", "--client", "pi"], body, signal),
+        : runShim(options, ["hook", "--client", "pi", "--details"], body, signal),
     options,
   );
   return (pi) => {
@@ -81,6 +82,8 @@ class Bridge {
    */
   start({ type, reason }, ctx) {
     if (crewSocket()) return;
+    const outdated = tooOld(PI);
+    if (outdated) this.#screen.tell(ctx, `${outdated} Until then some events may go unchecked.`, "warning");
     const opened = this.#screen.open(ctx);
     const started = this.#ask(ctx, { type, reason }, AbortSignal.timeout(BRIEF_WAIT_MS));
     this.#starting = Promise.allSettled([opened, started]).then(() => this.#screen.refresh(ctx, "all"));

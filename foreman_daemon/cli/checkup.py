@@ -5,6 +5,7 @@ import os
 import platform
 import shlex
 import shutil
+import sqlite3
 import stat
 import subprocess
 import tempfile
@@ -21,6 +22,8 @@ from foreman_daemon.client.layout import Layout, NoAnswer
 from foreman_daemon.client.wire import START_SECONDS
 from foreman_daemon.config.source import ConfigSource
 from foreman_daemon.core.errors import ForemanError, NotFound
+from foreman_daemon.core.sqlite_version import REMEDY, sqlite_fault
+from foreman_daemon.hosts.pi_durable.installed import durable_here
 from foreman_daemon.hosts.wiring.base import PATIENCE, UNWIRED, Diagnosis, Wiring, output_of, shim_command, shim_path
 from foreman_daemon.hosts.wiring.registry import WIRINGS, project_wirings
 from foreman_daemon.supervisor.facts.commands import FINISH_SECONDS
@@ -39,7 +42,7 @@ def checkup(layout: Layout) -> list[Diagnosis]:
         *_guarded("settings", "Mend the file.", partial(_settings, layout)),
         *_guarded("round trip", REINSTALL, _round_trip),
     ]
-    hosts = list(_hosts(layout))
+    hosts = [*_hosts(layout), *_guarded("pi-durable", "Install its packages again.", durable_here)]
     return checks + (hosts or [Diagnosis("hosts", "warning", "none is found or wired", "Run `foremand install HOST`.")])
 
 
@@ -81,6 +84,8 @@ def _versions() -> Iterator[Diagnosis]:
         yield Diagnosis("versions", "fault", f"{shim} is not {ours}: it says {said[:80]!r}", fix)
     else:
         yield from _guarded("versions", "Install git.", lambda: _with_git(ours))
+    if fault := sqlite_fault():
+        yield Diagnosis("versions", "fault", fault, REMEDY)
     first = shutil.which("foreman")
     if first and not shim.samefile(first):
         detail = f"`foreman` on PATH is {first}, which shadows {shim}"
@@ -92,7 +97,8 @@ def _with_git(ours: str) -> Iterator[Diagnosis]:
     """The git that would be run for the repository here, which is not always the first on PATH."""
     program, _ = git_program(find_root(os.path.realpath(".")) or "/")
     if git := output_of([program, "--version"]).strip().replace("version ", ""):
-        yield Diagnosis("versions", "ok", f"{ours}, Python {platform.python_version()}, {git} ({program})")
+        python = f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}"
+        yield Diagnosis("versions", "ok", f"{ours}, {python}, {git} ({program})")
     else:
         yield Diagnosis("versions", "fault", f"{program} does not run, so no work can be guarded", "Install git.")
 
@@ -130,7 +136,8 @@ def _daemon(layout: Layout) -> Iterator[Diagnosis]:
 def _settings(layout: Layout) -> Iterator[Diagnosis]:
     source, mend = ConfigSource(layout.data_dir), "Mend it; no restart is needed."
     config = source.load(os.environ)
-    checks = [Diagnosis("settings", "fault", problem, mend) for problem in problems_of(layout, config)]
+    problems = [problem for problem in problems_of(layout, config) if REMEDY not in problem]  # That is a version's.
+    checks = [Diagnosis("settings", "fault", problem, mend) for problem in problems]
     config = source.at(place_here(layout.data_dir), config)
     settings = config.settings
     if (file := config.repository) and not file.trusted:

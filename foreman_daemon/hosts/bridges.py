@@ -1,5 +1,7 @@
-"""Where the bridges are: the files that Pi, Pi Durable and OpenCode load."""
+"""The bridges, which Pi, Pi Durable and OpenCode load: where they are, and which releases they are made for."""
 
+import json
+import re
 from enum import StrEnum
 from pathlib import Path
 
@@ -28,3 +30,11 @@ def bridge_path(bridge: Bridge) -> Path:
     if not path.is_file():
         raise NotFound(f"{path} is missing; install foreman-daemon again")
     return path
+
+
+def too_old(title: str, package: str, version: str) -> str:
+    """Empty unless `version` is below the bridges' peer range for that package."""
+    ranges = json.loads((shipped("bridges") / "package.json").read_bytes())["peerDependencies"]
+    oldest = ranges[package].removeprefix(">=")
+    found, needed = ([int(number) for number in re.findall(r"\d{1,9}", each)[:3]] for each in (version, oldest))
+    return f"{title} {version} is too old: foreman needs {oldest} or later" if found and found < needed else ""

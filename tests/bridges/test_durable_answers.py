@@ -21,6 +21,14 @@ def app(machine, model, repo, stand_in):
         yield made
 
 
+def marked_as_errors(app):
+    """For each result, in the order of the calls."""
+    messages = [message for entry in app.ask("entries")["entries"] for message in entry.get("model", ())]
+    failed = {each["toolCallId"]: each["isError"] for each in messages if each["role"] == "toolResult"}
+    parts = [part for each in messages if each["role"] == "assistant" for part in each["content"]]
+    return [failed[part["id"]] for part in parts if part["type"] == "toolCall"]
+
+
 def routed(stand_in):
     """Each submission, however often it was repeated."""
     return list({each["work_id"]: each["event"] for each in stand_in.sent("beforeRequest")}.values())
@@ -87,6 +95,7 @@ def test_steering_blocks_before_a_call_and_is_appended_after_it(app, model, repo
     assert app.run("Do it.") == "done"
     one, two, three = model.requests[1].texts("tool")
     assert "Think first." in one and "Not that file." in two and "circles" not in one + two
+    assert marked_as_errors(app) == [True, True, False]
     assert "kept" in three and three.endswith("That went in circles.")
     assert not (repo / "one").exists() and not (repo / "two").exists()
 
@@ -107,6 +116,7 @@ def test_a_halt_holds_in_a_mixed_parallel_batch(app, model, stand_in, hook, acti
     assert app.run("Say hello.") == "done"
     result = model.requests[1].texts("tool")[1]
     assert "No further." in result and ("two" in result) == (hook == "afterTool")
+    assert marked_as_errors(app)[1]
 
 
 def test_each_submission_gets_one_continuation_whatever_the_supervisor_says(app, model, stand_in):

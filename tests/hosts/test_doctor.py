@@ -1,4 +1,5 @@
 import json
+import sqlite3
 import sys
 
 from tests.support.machine import put
@@ -83,3 +84,26 @@ def test_a_broken_part_does_not_hide_the_others(bare):
     found = doctor(bare)
     assert "line 1" in found["claude", "fault"] and "not supervised" in found["codex", "warning"]
     assert "twice" in found["deepagents", "fault"] and ("daemon", "fault") in found
+
+
+def test_a_host_or_library_that_is_too_old_is_named(bare, foremand, monkeypatch):
+    foremand("install", "pi")
+    durable = "app/node_modules/@earendil-works/pi-durable/package.json"
+    for pi, library, faults in (("1.0.3", "1.4.0", {"pi", "pi-durable"}), ("1.0.10", "1.5.0", set())):
+        files = {"bin/pi": f"#!/bin/sh\necho {pi}\n", durable: json.dumps({"version": library}), "app/src/a.js": ""}
+        put(bare.home, files)
+        (bare.home / "bin/pi").chmod(0o755)
+        found = doctor(bare, cwd=bare.home / "app/src")
+        assert {name for (name, _), said in found.items() if "is too old" in said} == faults
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 29, 0))
+    assert foremand("doctor", status=1).count("needs 3.30 or later") == 1
+    bare.out("foremand", "stop")
+    assert "needs 3.30 or later" in foremand("status", "--json")
+
+
+def test_the_published_bridge_counts_as_wiring_if_it_finds_our_shim(bare):
+    settings = {"packages": [{"source": "npm:@thruwire/foreman-pi@0.1.0"}]}
+    put(bare.home, {".pi/agent/settings.json": json.dumps(settings), "gems/foreman": "#!/bin/sh\n"})
+    assert doctor(bare) == {}
+    (bare.home / "gems/foreman").chmod(0o755)
+    assert "gems/foreman" in doctor(bare, env={"PATH": f"{bare.home}/gems:{bare.env['PATH']}"})["pi", "fault"]

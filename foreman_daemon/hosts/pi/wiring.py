@@ -3,13 +3,14 @@
 import json
 import os
 import re
+import shutil
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from foreman_daemon.core.shipped import shipped
-from foreman_daemon.hosts.bridges import Bridge, bridge_path
-from foreman_daemon.hosts.wiring.base import Diagnosis, InstallOptions, unusual
+from foreman_daemon.hosts.bridges import Bridge, bridge_path, too_old
+from foreman_daemon.hosts.wiring.base import Diagnosis, InstallOptions, Wiring, shim_path, unusual
 from foreman_daemon.hosts.wiring.files import Rewrite, content_of
 from foreman_daemon.hosts.wiring.jsonc import JsonText, Route
 from foreman_daemon.hosts.wiring.loaders import LoaderWiring, project_loader
@@ -23,10 +24,31 @@ _POINTER_TEXT = (
 )
 _POINTS_TO = re.compile(rb'\|\|= (".*");')
 _ENDINGS = {"/bridges/pi.js": Bridge.PI, "/bridges": Bridge.PI, "/bridges/crew/index.js": Bridge.CREW}
+_PUBLISHED = re.compile(r"^(?![!-]).*(?:@thruwire/foreman-pi|foreman/integrations/pi)\b")
+PACKAGE = "@earendil-works/pi-coding-agent"
+
+
+def _age(wiring: Wiring) -> list[Diagnosis]:
+    fault = too_old(wiring.title, PACKAGE, wiring.version)
+    return [wiring.fault(fault, f"Run `npm install -g {PACKAGE}`.")] if fault else []
 
 
 class PiWiring(SettingsWiring):
     reads_bom = has_crew = True
+
+    def diagnose(self, data_dir: str) -> list[Diagnosis] | None:
+        if (problems := super().diagnose(data_dir)) is not None:
+            return problems + _age(self)
+        entries = self._sources(self.read(content_of(self.path)))
+        return self._check_published() if any(map(_PUBLISHED.match, entries)) else None
+
+    def _check_published(self) -> list[Diagnosis]:
+        """foreman-core's bridge runs the first `foreman` on PATH."""
+        first = shutil.which("foreman")
+        if first and shim_path().samefile(first):
+            return []
+        detail = f"@thruwire/foreman-pi runs the `foreman` on PATH, which is {first or 'missing'}"
+        return [self.fault(detail, f"Put {shim_path().parent} first on PATH.")]
 
     def containers(self) -> dict[Route, type]:
         return {EXTENSIONS: list, ("packages",): list}
@@ -77,6 +99,11 @@ class PiWiring(SettingsWiring):
             for index, entry in enumerate(settings.get(route) or ())
         }
 
+    def _sources(self, settings: JsonText) -> list[str]:
+        """A package may be listed as an object, with filters."""
+        found = [each.get("source") if isinstance(each, dict) else each for each in self._listed(settings).values()]
+        return [source for source in found if isinstance(source, str)]
+
     def _entries(self, settings: JsonText) -> dict[Route, str]:
         """Which of our files each entry names, also those of an earlier installation, or added by `pi install`."""
         return {route: kind for route, entry in self._listed(settings).items() if (kind := self._kind(entry))}
@@ -93,8 +120,8 @@ class PiWiring(SettingsWiring):
     def obstacles(self, settings: JsonText) -> Iterator[Diagnosis]:
         yield from super().obstacles(settings)
         # foreman-core's bridge calls the same `foreman hook`, so beside ours it would report everything twice.
-        for entry in self._listed(settings).values():
-            if isinstance(entry, str) and "foreman" in entry.lower() and not self._kind(entry):
+        for entry in self._sources(settings):
+            if "foreman" in entry.lower() and not self._kind(entry):
                 fix = f"If it is foreman-core's bridge, remove it from {self.path}."
                 yield Diagnosis(self.client, "warning", f"{entry} may report each event a second time", fix)
 
@@ -118,6 +145,10 @@ class PiProjectWiring(LoaderWiring):
     @property
     def path(self) -> Path:
         return self.folder / "extensions/foreman.js"
+
+    def diagnose(self, data_dir: str) -> list[Diagnosis] | None:
+        problems = super().diagnose(data_dir)
+        return None if problems is None else problems + _age(self)
 
     def text(self, data_dir: str | None) -> str:
         return project_loader(Bridge.PI)
