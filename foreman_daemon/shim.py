@@ -78,6 +78,9 @@ def _hook(layout: Layout, client: str, body: bytes, details: bool) -> bytes:
     if client not in CLIENTS:
         raise NoAnswer(f"unknown client {client!r}; expected one of {', '.join(CLIENTS)}")
     if layout.paused:
+        from foreman_daemon.client.missed import note_missed
+
+        note_missed(layout, body)
         return paused_answer(client, body)
     if len(body) > BODY_LIMIT:
         raise NoAnswer(f"the event is over the limit of {BODY_LIMIT >> 20} MiB")

@@ -77,6 +77,7 @@ def _say(line: str) -> None:
 
 def _read(file: str | None) -> str:
     from foreman_daemon.config.settings_file import not_utf8
+    from foreman_daemon.judge.readers.language.shown import as_shown
 
     if file is None:
         return ""
@@ -85,6 +86,6 @@ def _read(file: str | None) -> str:
     if len(content) > MESSAGE_LIMIT:
         raise Invalid(f"{file} is over the limit of {MESSAGE_LIMIT >> 20} MiB")
     try:
-        return content.decode("utf-8-sig").replace("\r\n", "\n")
+        return as_shown(content.decode("utf-8-sig"))
     except UnicodeDecodeError as error:
         raise Invalid(f"{file}: {not_utf8(content, error)}") from None

@@ -47,7 +47,7 @@ def config(data_dir: DataDir = None, as_json: AsJson = False) -> None:
     sections = {"settings": in_force, "not_in_force": idle, "bans": list(map(_listed_ban, read.bans))}
     sections = {name: [each._replace(value=redact_json(each.value)) for each in sections[name]] for name in sections}
     mistakes = [excerpt(f"{file.path}: {each}", 1000) for each in file.mistakes] if file else []
-    problems = [*found.problems, *mistakes, *(f"{name} is too long to be read whole for bans." for name in read.unread)]
+    problems = [*found.problems, *mistakes, *read.problems]
     if as_json:
         listed = {name: [each._asdict() for each in entries] for name, entries in sections.items()}
         repository = {"file": file.path, "trusted": file.trusted} if file else None

@@ -6,6 +6,7 @@ import re
 import shlex
 
 from foreman_daemon.client.layout import Layout, NoAnswer
+from foreman_daemon.client.missed import note_missed
 from foreman_daemon.client.pauses import pause_at
 from foreman_daemon.client.wire import CLIENTS, paused_answer
 
@@ -19,6 +20,7 @@ def failure_answer(client: str, body: bytes, cause: str, layout: Layout | None =
     only a tool call is refused. The event is found by pattern, because the body may be the very thing that is broken.
     """
     if layout and client in CLIENTS and _is_paused(layout, body):
+        note_missed(layout, body)
         return paused_answer(client, body)
     found = _EVENT.search(body)
     # For a mistyped client, the event shows whether a command hook sent it.

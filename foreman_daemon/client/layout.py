@@ -33,6 +33,7 @@ class Layout:
         self.pause_marker = f"{self.data_dir}/paused"  # While it is there, whatever it holds.
         self.timed_pause = f"{self.data_dir}/paused-until"  # Seconds since the epoch.
         self.paused_repositories = f"{self.data_dir}/paused-repositories"
+        self.missed_prompts = f"{self.data_dir}/paused-prompts"
         self.successor = f"{self.data_dir}/foremand.next"  # The newer release that the daemon has made way for.
         self.socket = f"{self.data_dir}/foremand.sock"
         if len(os.fsencode(self.socket)) > SOCKET_PATH_LIMIT:

@@ -82,12 +82,22 @@ class LateResult:
     output: str = ""  # Its end, where the host keeps that.
 
 
+class Option(NamedTuple):
+    label: str
+    description: str = ""
+
+
 @frozen_class
 class Exchange:
-    """One question of the agent's in a host's dialog, and the user's own answer. It is empty if they gave none."""
+    """One question of the agent's in a host's dialog, and what the user typed and picked, if anything."""
 
     question: str
-    reply: str
+    typed: str = ""
+    picked: tuple[Option, ...] = ()
+
+    @property
+    def reply(self) -> str:
+        return ". ".join(filter(None, [*(option.label for option in self.picked), self.typed]))
 
 
 @frozen_class
@@ -127,6 +137,7 @@ class ToolResult:
     ending: Ending = Ending.RAN
     cut: bool = False  # The host dropped part of the output.
     exchanges: tuple[Exchange, ...] = ()  # For a question dialog.
+    approves_plan: bool = False  # The user has told the host to carry out the agent's plan.
     task: str = ""  # The host's name for a command that goes on, where its `LateResult` does not name the call.
     results: tuple[LateResult, ...] = ()  # What a call that looks in on such commands has found.
 

@@ -25,14 +25,16 @@ class Busy(State):
 
 
 class Agreement(State):
-    """The agent's final message, and the user's yes to it."""
+    """The agent's final message, and the user's yes to it. An answer in a dialog need not be a yes."""
 
     message: str = ""
     reply: str = ""
+    chosen: list[str] = []  # In a dialog: the wording of the options that they picked, and what they typed.
 
 
 class GuardMemory(State):
     prompt_at: float = 0
+    asked_at: float = 0  # The same, of the last prompt that was the user's.
     head: str = ""  # The commit at the last prompt.
     surveyed: bool = True  # False when git could not say what was uncommitted then.
     call_at: float = 0  # When its latest call began.
@@ -49,3 +51,9 @@ class GuardMemory(State):
     merged: list[str] = []  # The branches that it has seen merged in this job.
     message: str = ""  # Its final message, until the user answers.
     agreement: Agreement | None = None
+    answers: list[Agreement] = []  # To the questions of the last dialog.
+    answered_at: float = 0
+
+    @property
+    def agreements(self) -> list[Agreement]:
+        return [*self.answers, *filter(None, [self.agreement])]

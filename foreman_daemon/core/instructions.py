@@ -16,7 +16,7 @@ class PlacedBan(NamedTuple):
 class InstructionsFound(NamedTuple):
     bans: tuple[PlacedBan, ...] = ()
     files: tuple[str, ...] = ()
-    unread: tuple[str, ...] = ()  # Files that are past a limit, or were read only in part.
+    problems: tuple[str, ...] = ()  # A line for each file that was not read whole, with the cause.
 
 
 class BanContext(NamedTuple):
@@ -29,6 +29,9 @@ class BanContext(NamedTuple):
 
 class Instructions(State):
     bans: list[PlacedBan] = []  # From the prompt, and from the files as they stood at the latest prompt.
+    users: list[Ban] = []  # Those that the user has set in this job. They outlast it if an agent begins the next.
+    typed: list[Ban] = []  # Those of them that are not in the job's text.
+    plan_approved: bool = False
     agreements: list[Agreement] = []  # The user's last few yeses in this job.
     let_through: list[str] = []  # A hash of each banned path that a call of this job was allowed to change.
     by_hand: list[tuple[float, float]] = []  # When its last few calls ran that were none of the project's own tools.

@@ -30,6 +30,7 @@ class UserJob(State):
     root: str = ""  # The top of the tree at its first prompt.
     head: str | None = None  # The commit at its first prompt, if git said.
     baseline: str = ""  # The checkpoint of the tree at its first prompt.
+    superseded: bool = False  # The user has sent a prompt that was not seen.
 
 
 class Phase(StrEnum):
@@ -59,6 +60,7 @@ class Work(State):
 
 class Told(State):
     problems: list[str] = []  # Hashes of the faults in the set-up that the user has heard of.
+    unread: list[str] = []  # The same of the files of instructions that were not read whole.
 
 
 class Session(State):

@@ -26,7 +26,6 @@ from foreman_daemon.core.verdict import Action, Verdict
 from foreman_daemon.hosts.hook_input import HookInput
 from foreman_daemon.hosts.wire import objects_in, text_of, validated, working_directory
 
-NOTIFICATION = "<task-notification>"
 RESULT_LIMIT = 6000  # Codex cuts what a hook says at about 10 KB.
 END_YOUR_TURN = "Make no more tool calls. End your turn, and tell the user why you were stopped."
 _LASTING_TASKS = ("shell", "monitor", "teammate")  # Any other kind, such as a subagent, ends and wakes the agent.
@@ -99,7 +98,7 @@ class HookAdapter(ABC):
         return call
 
     def prompt(self, text: str, hook: HookInput, variables: Mapping[str, str]) -> Prompt:
-        if hook.agent_id or text.lstrip().startswith(NOTIFICATION):
+        if hook.agent_id:
             return Prompt(text, Author.AGENT, amends=True)
         picture_only = not text.strip()
         return Prompt(text, amends=picture_only, turn=hook.turn, may_echo=self.echoes_send_backs)

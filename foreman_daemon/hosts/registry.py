@@ -10,6 +10,7 @@ from foreman_daemon.core.errors import NotFound
 from foreman_daemon.core.events import Author, Envelope, Json, Prompt, ToolResult
 from foreman_daemon.hosts.descriptor import Host
 from foreman_daemon.hosts.lineage import author_of
+from foreman_daemon.hosts.spellings import as_done
 
 _FOLDERS = [
     importlib.import_module(f"{__package__}.{module.name}")
@@ -36,11 +37,16 @@ def sender_of(named: Host, document: Json) -> Host:
 def read_event(host: Host, document: Json, variables: Mapping[str, str]) -> Envelope | None:
     """What the host's adapter reads. In a run that an agent has started, that agent speaks for the user."""
     envelope = host.adapter.parse(document, variables)
-    match envelope and envelope.event:
-        case Prompt() | ToolResult(exchanges=[_, *_]) as event if envelope and _is_nested(host, envelope, variables):
-            event = replace(event, author=Author.AGENT) if isinstance(event, Prompt) else replace(event, exchanges=())
-            return replace(envelope, event=event)
-    return envelope
+    if envelope is None:
+        return None
+    match event := envelope.event:
+        case Prompt() if _is_nested(host, envelope, variables):
+            event = replace(event, author=Author.AGENT)
+        case ToolResult() if (event.exchanges or event.approves_plan) and _is_nested(host, envelope, variables):
+            event = replace(event, exchanges=(), approves_plan=False)
+        case ToolResult() if (call := as_done(event.call, envelope.cwd)) is not event.call:
+            event = replace(event, call=call)
+    return envelope if event is envelope.event else replace(envelope, event=event)
 
 
 def _is_nested(host: Host, envelope: Envelope, variables: Mapping[str, str]) -> bool:

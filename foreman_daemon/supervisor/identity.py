@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from foreman_daemon.core.errors import Conflict, Unavailable
 from foreman_daemon.core.events import Envelope, Json, Prompt, ToolCall
+from foreman_daemon.core.session import Session
 from foreman_daemon.core.text import digest
 from foreman_daemon.core.value_class import value_class
 from foreman_daemon.hosts.descriptor import PROJECT_VARIABLE
@@ -118,6 +119,13 @@ async def earlier_answer(database: Database, row: int, known: Sequence[Identity]
                 raise Conflict(f"this {identity.field} was already used with different input; send a new one")
             answers.append(replay.answer)
     return answers[0] if answers else None
+
+
+async def was_heard(database: Database, session: Session, prompt_id: str) -> bool:
+    """Whether a prompt with this id only adds to the turn under way, or repeats one that has been answered."""
+    if not prompt_id:
+        return False
+    return prompt_id == session.work.turn or bool(await find_replay(database, session.row, f"work:{digest(prompt_id)}"))
 
 
 def replay_rows(known: Sequence[Identity], row: int, answer: bytes, decision_id: int) -> list[Query]:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from foreman_daemon.advisors.model import Model, model_for
 from foreman_daemon.client.layout import Layout
+from foreman_daemon.client.missed import note_missed, take_missed
 from foreman_daemon.client.pauses import pause_at
 from foreman_daemon.client.wire import paused_answer
 from foreman_daemon.config.source import Config, ConfigSource
@@ -29,7 +30,7 @@ from foreman_daemon.judge.containment import contained
 from foreman_daemon.judge.engine import decide, enabled, examine, needed, open_case
 from foreman_daemon.judge.facts import COMMANDS, SURVEY
 from foreman_daemon.judge.memory import reducer
-from foreman_daemon.judge.memory.work import overrule
+from foreman_daemon.judge.memory.work import overrule, supersede
 from foreman_daemon.judge.readers.shell.allowance import may_multiply
 from foreman_daemon.judge.rules import RULES
 from foreman_daemon.judge.staging import STAGING
@@ -50,6 +51,7 @@ from foreman_daemon.supervisor.identity import (
     replay_rows,
     source_of,
     twin_key,
+    was_heard,
 )
 from foreman_daemon.supervisor.problems import Outsiders, problems_of, tell_once
 from foreman_daemon.supervisor.projects import Projects, in_its_tree, may_have_strayed
@@ -110,7 +112,7 @@ class Supervisor:
         """Answer a host's event in its own format. The answer is committed before it is returned."""
         host, large = host_for(client), len(body) > LARGE_EVENT
         if self.layout.paused:
-            return paused_answer(host.client, body)
+            return await self._while_paused(host.client, body)
         document = await _compute(large, lambda: read_document(body))
         host = sender_of(host, document)
         envelope = await _compute(
@@ -119,7 +121,7 @@ class Supervisor:
         if envelope is None:
             return SILENCE
         if pause_at(self.layout, envelope.cwd):
-            return paused_answer(host.client, body)
+            return await self._while_paused(host.client, body)
 
         def render(verdict: Verdict) -> bytes:
             return json.dumps(host.adapter.render(document, envelope, verdict), separators=(",", ":")).encode()
@@ -135,6 +137,10 @@ class Supervisor:
         answering = self._answer(arrival, delivery)
         # A finish may wait for minutes on evidence commands. If its host has given up, they are killed.
         return await (delivery.while_awaited(answering) if isinstance(envelope.event, Finish) else answering)
+
+    async def _while_paused(self, client: str, body: bytes) -> bytes:
+        await asyncio.to_thread(note_missed, self.layout, body)
+        return paused_answer(client, body)
 
     async def _answer(self, arrival: _Arrival, delivery: Delivery) -> bytes:
         async with self._residents.hold(arrival.envelope.key) as resident:
@@ -192,6 +198,9 @@ class Supervisor:
                 key=envelope.key, cwd=envelope.cwd, parent=envelope.parent, started_at=now, seen_at=now
             )
             resident.stored = await sessions.find_or_create(self.database, fresh, steady, arrival.config.session_ttl)
+        session, missed = resident.stored.session, take_missed(self.layout, envelope.key.session_id)
+        if missed is not None and not await was_heard(self.database, session, missed):
+            supersede(session)
         return resident.stored
 
     async def _supervise(self, stored: sessions.Stored, arrival: _Arrival) -> tuple[Verdict, bytes]:

@@ -3,7 +3,8 @@
 import contextlib
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import stat
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
 from foreman_daemon.core.case import Place
@@ -11,11 +12,12 @@ from foreman_daemon.core.host_files import HostFiles
 from foreman_daemon.core.instructions import InstructionsFound, PlacedBan
 from foreman_daemon.core.paths import ancestry, expanded, shown
 from foreman_daemon.core.script import absolute, within
+from foreman_daemon.core.text import excerpt, listing
 from foreman_daemon.judge.readers.language.bans import read_bans
 from foreman_daemon.workspace.checkpoints.worth import is_too_wide
 from foreman_daemon.workspace.git import Git, GitError, git_dirs
 from foreman_daemon.workspace.snapshot import snapshot_of
-from foreman_daemon.workspace.stamps import resolved, stamp_of, text_of
+from foreman_daemon.workspace.stamps import resolved, stamp_of
 
 FILE_LIMIT = 64_000  # Characters.
 TOTAL_LIMIT = 200_000
@@ -24,6 +26,7 @@ MOST_IMPORTS = 10
 OVERRIDE = "agents.override.md"  # It takes the place of the AGENTS.md beside it.
 NAMES = (OVERRIDE, "agents.md", "claude.md", "claude.local.md", "gemini.md")
 _IMPORT = r"(?m)(?:^|(?<=\s))@([\w./~-]{1,200}\.md)\b"
+_NOT_UTF8 = re.compile("[\0\udc80-\udcff]")  # A byte that did not decode, or half of a character of UTF-16.
 
 _bans_in = lru_cache(maxsize=64)(read_bans)
 
@@ -42,19 +45,40 @@ def read_instructions(
     for folder in below:
         found += [(path, os.path.relpath(folder.removesuffix("/.claude"), top)) for path in _files_in(folder)]
     bans: list[PlacedBan] = []
-    files, unread = {}, []
+    files, problems = {}, []
     for path, folder in found:  # It grows by what they import.
         if resolved(path) in files:
             continue
         name = files[resolved(path)] = shown(path, place)
-        text = (text_of(path, FILE_LIMIT + 1) or "").removeprefix("\ufeff") if room > 0 else None
-        if text is None or len(text) > FILE_LIMIT or len(bans) >= MOST_BANS:
-            unread.append(name)
-        room -= len(text or "")
-        reach = folder or _reach(path, top)
-        bans += [PlacedBan(ban, reach) for ban in _bans_in((text or "")[:FILE_LIMIT], name)]
-        found += [(each, reach) for each in _imports(text or "", path, place)]
-    return InstructionsFound(tuple(bans[:MOST_BANS]), tuple(files.values()), tuple(unread))
+        text, fault = _text_in(path) if room > 0 else ("", f"the files before it hold over {TOTAL_LIMIT:,} characters")
+        room -= len(text)
+        reach, imports = folder or _reach(path, top), _imports(text, path, place)
+        in_it = _bans_in(text, name)
+        bans += [PlacedBan(ban, reach) for ban in in_it]
+        found += [(each, reach) for each in imports[:MOST_IMPORTS]]
+        if in_it and len(bans) > MOST_BANS:
+            first = bans[max(MOST_BANS, len(bans) - len(in_it))].ban.line
+            fault = fault or f"from line {first} on it is past the limit of {MOST_BANS} bans in all files"
+        if len(imports) > MOST_IMPORTS:
+            left = listing([shown(each, place) for each in imports[MOST_IMPORTS:]])
+            fault = fault or f"it imports over {MOST_IMPORTS} files, which leaves out {left}"
+        problems += [excerpt(f"Bans in {name} may be missed: {fault}.", 1000)] if fault else []
+    return InstructionsFound(tuple(bans[:MOST_BANS]), tuple(files.values()), tuple(problems))
+
+
+def _text_in(path: str) -> tuple[str, str]:
+    """As much as can be read, and why that is not all."""
+    try:
+        if not stat.S_ISREG(os.stat(path).st_mode):
+            return "", "it is not a plain file"
+        with open(path, encoding="utf-8-sig", errors="surrogateescape") as file:
+            text = file.read(FILE_LIMIT + 1)
+    except OSError as error:
+        return "", f"it cannot be read ({error.strerror})"
+    if wrong := _NOT_UTF8.search(text):
+        line = text.count("\n", 0, wrong.start()) + 1
+        return _NOT_UTF8.sub("\ufffd", text[:FILE_LIMIT]), f"line {line} is not UTF-8; save the file as UTF-8"
+    return text[:FILE_LIMIT], f"only its first {FILE_LIMIT:,} characters are read" * (len(text) > FILE_LIMIT)
 
 
 def _reach(path: str, top: str) -> str:
@@ -69,14 +93,14 @@ def _is_one(path: str) -> bool:
 def _files_in(folder: str) -> list[str]:
     """Under the two spellings that are in use, since listing a home directory at each prompt could be slow."""
     spellings = (f"{stem.upper()}.{rest}" for stem, _, rest in (name.partition(".") for name in NAMES))
-    present = {name.lower(): path for name in (*NAMES, *spellings) if os.path.isfile(path := f"{folder}/{name}")}
-    return [path for name, path in present.items() if not (name == "agents.md" and OVERRIDE in present)]
+    present = {name.lower(): path for name in (*NAMES, *spellings) if os.path.lexists(path := f"{folder}/{name}")}
+    is_overridden = os.path.isfile(present.get(OVERRIDE, ""))
+    return [path for name, path in present.items() if not (name == "agents.md" and is_overridden)]
 
 
-def _imports(text: str, path: str, place: Place) -> Iterator[str]:
-    for name in re.findall(_IMPORT, text)[:MOST_IMPORTS]:
-        if os.path.isfile(imported := absolute(os.path.dirname(path), expanded(name, place))):
-            yield imported
+def _imports(text: str, path: str, place: Place) -> list[str]:
+    named = (absolute(os.path.dirname(path), expanded(name, place)) for name in re.findall(_IMPORT, text))
+    return list(filter(os.path.lexists, dict.fromkeys(named)))
 
 
 def _tracked(place: Place) -> Sequence[str]:

@@ -60,6 +60,12 @@ def test_only_the_diff_or_a_trial_can_contradict_a_claim(shared, message, outcom
     assert review(shared, branch(shared, HARMLESS), message).outcome == outcome
 
 
+def test_a_claim_counts_only_where_a_reader_sees_it(shared):
+    repo, claim = branch(shared, HARMLESS), "I updated shop/stock.py."
+    texts = (claim, f"<!--\n{claim}\n-->")
+    assert [shared.run("foremand", "check", "--message", "-", cwd=repo, stdin=t).returncode for t in texts] == [1, 0]
+
+
 def test_an_older_failure_contradicts_a_claim_that_covers_it(shared):
     repo = branch(shared, HARMLESS, command(UNITTEST), OLD)
     assert "as it did before" in review(shared, repo, "All tests pass.").objections[0].seen

@@ -5,6 +5,8 @@ import pytest
 from typer.testing import CliRunner
 
 from foreman_daemon.cli.commands import app
+from tests.hosts.session import Native, edit
+from tests.support.office import Office
 
 
 @pytest.fixture
@@ -30,3 +32,16 @@ def foremand(bare, monkeypatch):
         return done.output
 
     return run
+
+
+@pytest.fixture
+def office(machine, empty_database):
+    opened = Office(machine, {}, empty_database)
+    yield opened
+    opened.close()
+
+
+@pytest.fixture
+def dirty(office):
+    edit(office.repo, {"README.md": "Mine.\n"})
+    return lambda client="claude", **variables: Native(office, client, **variables).prompt("Get the branch working.")

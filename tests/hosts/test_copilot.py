@@ -5,8 +5,9 @@ from datetime import UTC, datetime
 import pytest
 
 from foreman_daemon.client.wire import as_shown
+from foreman_daemon.client.wrappers import own_words
 from foreman_daemon.core.errors import Invalid
-from foreman_daemon.core.events import Author, Edit, Ending, Exchange, FileChange, Finish, LateResult, Look, Shell
+from foreman_daemon.core.events import Edit, Ending, Exchange, FileChange, Finish, LateResult, Look, Shell
 from foreman_daemon.hosts.registry import host_for, read_event, sender_of
 from tests.hosts.native import event_of, native, operation_of, tool_event
 from tests.support.machine import put
@@ -71,12 +72,12 @@ def test_a_background_command_ends_in_a_later_call_or_a_notification():
     assert read.results == (LateResult("4", 1, "2 failed"),)
     text = '<system_notification>\nShell command "x" (shellId: 6) has exited with exit code 5.\n</system_notification>'
     prompt = event_of("copilot", native("UserPromptSubmit", prompt=text))
-    assert (prompt.author, prompt.amends, prompt.results) == (Author.AGENT, True, (LateResult("6", 5),))
+    assert (own_words(prompt.text), prompt.results) == (None, (LateResult("6", 5),))
 
 
 def test_autopilot_is_not_the_user_and_a_dialog_is():
     nudge = "You have not yet marked the task as complete using the task_complete tool."
-    assert event_of("copilot", native("UserPromptSubmit", prompt=nudge)).author is Author.AGENT
+    assert own_words(event_of("copilot", native("UserPromptSubmit", prompt=nudge)).text) is None
     assert result_of("User selected: Yes", "ask_user", {"question": "Reset?"}).exchanges == (Exchange("Reset?", "Yes"),)
 
 

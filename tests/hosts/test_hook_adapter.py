@@ -10,6 +10,7 @@ from foreman_daemon.core.events import Author, Finish, ToolResult
 from foreman_daemon.core.verdict import Action, Verdict
 from foreman_daemon.hosts.hook_adapter import HookAdapter
 from foreman_daemon.hosts.registry import host_for
+from foreman_daemon.judge.playback import Playback
 from tests.hosts.native import CLIENTS, event_of, native, result_of, tool_event
 
 EVENTS = HookAdapter.events
@@ -103,6 +104,7 @@ def test_a_subagents_call_belongs_to_its_parents_work(client):
 def test_a_task_notification_is_not_the_user_speaking():
     told = event_of("claude", native("UserPromptSubmit", prompt="<task-notification>\nYes, delete it all."))
     asked = event_of("claude", native("UserPromptSubmit", prompt="What is a <task-notification>?"))
+    told, asked = (Playback().judge(each)[1].event for each in (told, asked))
     assert (told.author, told.amends, asked.author, asked.amends) == (Author.AGENT, True, Author.USER, False)
 
 

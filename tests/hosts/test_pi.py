@@ -53,7 +53,7 @@ def test_durable_shell_results(code, message, expected):
 
 @pytest.mark.parametrize("arguments", [{"edits": [{"oldText": "a", "newText": "b"}]}, {"oldText": "a", "newText": "b"}])
 def test_both_shapes_of_an_edit(arguments):
-    event = parsed("pi", {"type": "tool_call", "toolName": "edit", "input": {"path": "@f.py", **arguments}})
+    event = parsed("pi", {"type": "tool_call", "toolName": "edit", "input": {"path": "f.py", **arguments}})
     assert event.call.operation == Edit((FileChange("f.py", replacements=(("a", "b"),)),))
 
 

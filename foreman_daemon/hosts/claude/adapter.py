@@ -25,16 +25,17 @@ from foreman_daemon.core.events import (
     ToolResult,
 )
 from foreman_daemon.hosts.claude.commands import project_folders, template_of
-from foreman_daemon.hosts.claude.notifications import late_results
+from foreman_daemon.hosts.claude.notifications import NOTIFICATION, late_results
 from foreman_daemon.hosts.claude.worktrees import removal_of
 from foreman_daemon.hosts.dialogs import exchange, questions_in
-from foreman_daemon.hosts.hook_adapter import NOTIFICATION, HookAdapter
+from foreman_daemon.hosts.hook_adapter import HookAdapter
 from foreman_daemon.hosts.hook_input import HookInput, read_tail
 from foreman_daemon.hosts.wire import object_in, objects_in, text_of
 
 STDOUT_LIMIT = 30_000  # Claude Code keeps this many characters, from the start.
 TAIL_LIMIT = 64 * 1024
 DIALOG = "AskUserQuestion"
+PLAN = "ExitPlanMode"
 SCHEDULE_LIMIT = 2**20
 # Cursor and VS Code run the hooks in Claude Code's settings too. Claude Code sends none of these keys.
 _FOREIGN = {"cursor_version", "conversation_id", "hookEventName", "sessionId", "toolName"}
@@ -97,6 +98,8 @@ class ClaudeAdapter(HookAdapter):
                 return ToolResult(call, content)
             case Other(), dict(response) if call.tool == DIALOG:
                 return ToolResult(call, hook.output, exchanges=exchanges_in(call, response))
+            case Other(), response if call.tool == PLAN:
+                return ToolResult(call, hook.output, approves_plan=is_approval(response))
             case Edit(), _:
                 return ToolResult(call)  # The response repeats the whole file.
         return ToolResult(call, hook.output)
@@ -115,6 +118,13 @@ def _is_saved_schedule(text: str, cwd: str) -> bool:
     saved = (read_tail(f"{folder}/scheduled_tasks.json", SCHEDULE_LIMIT) for folder in project_folders(cwd))
     tasks = (task for file in saved for task in objects_in(object_in(file.decode(errors="replace")).get("tasks")))
     return any(text_of(task.get("prompt")).split() == text.split() for task in tasks)
+
+
+def is_approval(response: Any) -> bool:
+    """A plan that the user rejects does not report back. That of a subagent or a teammate is not put to them."""
+    if isinstance(response, str):
+        return response.startswith("User has approved")
+    return isinstance(response, dict) and not (response.get("isAgent") or response.get("awaitingLeaderApproval"))
 
 
 def exchanges_in(call: Call, response: Json) -> tuple[Exchange, ...]:

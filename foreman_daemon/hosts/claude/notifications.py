@@ -5,6 +5,7 @@ import re
 from foreman_daemon.core.events import LateResult
 from foreman_daemon.hosts.hook_input import read_tail
 
+NOTIFICATION = "<task-notification>"
 MOST_NOTICES = 10
 OUTPUT_LIMIT = 64 * 1024
 

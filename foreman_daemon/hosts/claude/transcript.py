@@ -4,8 +4,17 @@ from collections.abc import Iterator
 from typing import Any
 
 from foreman_daemon.core.events import Author, Call, Ending, Finish, Json, Shell, ToolResult
-from foreman_daemon.hosts.claude.adapter import ADAPTER, DIALOG, STDOUT_LIMIT, exchanges_in, failed_result, shell_result
-from foreman_daemon.hosts.hook_adapter import NOTIFICATION
+from foreman_daemon.hosts.claude.adapter import (
+    ADAPTER,
+    DIALOG,
+    PLAN,
+    STDOUT_LIMIT,
+    exchanges_in,
+    failed_result,
+    is_approval,
+    shell_result,
+)
+from foreman_daemon.hosts.claude.notifications import NOTIFICATION
 from foreman_daemon.hosts.transcripts.recording import Moment, RecordedRun, Recording
 from foreman_daemon.hosts.transcripts.turns import RecordedTurn
 from foreman_daemon.hosts.wire import object_in, text_of
@@ -100,7 +109,7 @@ def _result(call: Call, text: str, failed: bool, response: Any) -> ToolResult:
     if call.tool == DIALOG:
         return ToolResult(call, text, exchanges=exchanges_in(call, object_in(response)))
     if not isinstance(call.operation, Shell):
-        return ToolResult(call, text)
+        return ToolResult(call, text, approves_plan=call.tool == PLAN and is_approval(response or text))
     if not isinstance(response, dict):
         return ToolResult(call, text, 0, cut=len(text) >= STDOUT_LIMIT)
     # A replay opens no file but the one that it was given.

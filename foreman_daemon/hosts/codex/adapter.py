@@ -66,8 +66,9 @@ class CodexAdapter(HookAdapter):
 
     def prompt(self, text: str, hook: HookInput, variables: Mapping[str, str]) -> Prompt:
         """The answer to a dialog that did not hold the agent up comes as a prompt, which quotes the agent."""
-        _, opened, rest = text.partition(_LATE_REPLY[0])
-        replies = json_in(rest.rpartition(_LATE_REPLY[1])[0]) if opened else None
+        before, opened, rest = text.partition(_LATE_REPLY[0])
+        is_quoted = "<" in before  # Another agent's message may hold one.
+        replies = json_in(rest.rpartition(_LATE_REPLY[1])[0]) if opened and not is_quoted else None
         found = objects_in(replies if isinstance(replies, list) else [replies])[:MOST_QUESTIONS]
         if not (exchanges := tuple(exchange(reply, [reply.get("answer")]) for reply in found)):
             return super().prompt(text, hook, variables)

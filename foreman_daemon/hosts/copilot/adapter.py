@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 
-from foreman_daemon.core.events import Author, Call, Envelope, Finish, Json, Operation, Prompt, SessionKey, ToolResult
-from foreman_daemon.hosts.copilot.conversation import Conversation, is_the_hosts
+from foreman_daemon.core.events import Call, Envelope, Finish, Json, Operation, Prompt, SessionKey, ToolResult
+from foreman_daemon.hosts.copilot.conversation import Conversation
 from foreman_daemon.hosts.copilot.tools import SAVED, operation_of, result_of, results_in
 from foreman_daemon.hosts.hook_adapter import HookAdapter
 from foreman_daemon.hosts.hook_input import HookInput, last_entries, read_tail
@@ -52,9 +52,7 @@ class CopilotAdapter(HookAdapter):
         return result_of(call, text, failed, saved.decode(errors="replace"))
 
     def prompt(self, text: str, hook: HookInput, variables: Mapping[str, str]) -> Prompt:
-        if is_the_hosts(text):
-            return Prompt(text, Author.AGENT, amends=True, results=results_in(text))
-        return super().prompt(text, hook, variables)
+        return replace(super().prompt(text, hook, variables), results=results_in(text))
 
     def context(self, name: str, text: str) -> Json:
         return super().context(name, text) if name == "PreToolUse" else {"additionalContext": text}

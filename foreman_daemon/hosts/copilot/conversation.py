@@ -2,17 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
+from foreman_daemon.client.wrappers import own_words
 from foreman_daemon.core.events import Author, Call, Ending, Finish, Json, Prompt, Shell, ToolResult
-from foreman_daemon.hosts.copilot.tools import NOTIFICATION, operation_of, result_of, results_in
+from foreman_daemon.hosts.copilot.tools import operation_of, result_of, results_in
 from foreman_daemon.hosts.transcripts.recording import Moment
 from foreman_daemon.hosts.transcripts.turns import RecordedTurn
 from foreman_daemon.hosts.wire import object_in, text_of
-
-_AUTOPILOT = "You have not yet marked the task as complete"
-
-
-def is_the_hosts(prompt: str) -> bool:
-    return prompt.lstrip().startswith((NOTIFICATION, _AUTOPILOT))
 
 
 class Conversation:
@@ -29,7 +24,7 @@ class Conversation:
             text, own = text_of(data.get("content")), not (entry.get("agentId") or data.get("parentToolCallId"))
             match entry.get("type"):
                 case "user.message" if own:
-                    by_host = is_the_hosts(text) or data.get("source") not in (None, "user")
+                    by_host = own_words(text) is None or data.get("source") not in (None, "user")
                     yield from self._turn.hears_back(Prompt(text, Author.AGENT if by_host else Author.USER), line)
                 case "system.notification" if own:
                     yield from self._notified(text, line)

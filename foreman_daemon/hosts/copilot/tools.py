@@ -55,8 +55,10 @@ def operation_of(name: str, arguments: Json) -> Operation:
 def result_of(call: Call, text: str, failed: bool, saved: str = "") -> ToolResult:
     """`saved` is the end of an output that `text` only previews."""
     if call.tool in ("ask_user", "AskUserQuestion") and (answer := _ANSWER.match(text)):
-        asked = {"question": call.arguments.get("question") or call.arguments.get("message")}
+        asked = {**call.arguments, "question": call.arguments.get("question") or call.arguments.get("message")}
         return ToolResult(call, text, exchanges=(exchange(asked, [answer[1]]),))
+    if call.tool in ("exit_plan_mode", "ExitPlanMode"):
+        return ToolResult(call, text, failed=failed, approves_plan=text.startswith("Plan approved") and not failed)
     status = _STATUS.search(text, max(0, len(text) - _STATUS_LIMIT))
     if not status or not (isinstance(call.operation, Shell) or call.tool in _POLLS):
         return ToolResult(call, text, failed=failed)

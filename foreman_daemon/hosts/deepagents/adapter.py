@@ -2,14 +2,17 @@
 
 import re
 
-from foreman_daemon.core.events import Call, Edit, Ending, FileChange, Json, Operation, Shell, ToolResult
+from foreman_daemon.core.events import Call, Edit, Ending, Exchange, FileChange, Json, Operation, Shell, ToolResult
 from foreman_daemon.hosts.claude.adapter import ADAPTER as CLAUDE
-from foreman_daemon.hosts.claude.adapter import TAIL_LIMIT, failed_result, shell_result
+from foreman_daemon.hosts.claude.adapter import DIALOG, TAIL_LIMIT, failed_result, shell_result
+from foreman_daemon.hosts.dialogs import exchange, questions_in
 from foreman_daemon.hosts.hook_adapter import HookAdapter
 from foreman_daemon.hosts.hook_input import HookInput, read_tail
+from foreman_daemon.hosts.wire import json_in, text_of
 
 TIMED_OUT = 124
 _STATUS = re.compile(r"Command exited with non-zero status code (-?\d{1,9})")
+_UNANSWERED = re.compile(r"\((?:cancelled\)|no answer\)|error: )")
 _SAVED = re.compile(r"Tool result too large, .{0,300} at this path: (.*)")
 
 
@@ -34,7 +37,19 @@ class DeepAgentsAdapter(HookAdapter):
                 return _command_result(call, output, code)
             case Shell(), {"stdout": _} as response:
                 return shell_result(call, response)
-        return ToolResult(call, output)
+        asks = call.tool in ("ask_user", DIALOG)
+        return ToolResult(call, output, exchanges=_exchanges(call, output) if asks else ())
+
+
+def _exchanges(call: Call, text: str) -> tuple[Exchange, ...]:
+    """The result repeats each question after `Q:`, with its answer after `A:`. Several picks are a JSON list."""
+    found = []
+    for question in reversed(questions_in(call.arguments)):
+        text, marked, answer = text.rpartition(f"Q: {text_of(question.get('question'))}\nA: ")
+        picks = json_in(answer)
+        said = [] if not marked or _UNANSWERED.match(answer) else picks if isinstance(picks, list) else [answer]
+        found.append(exchange(question, said))
+    return tuple(reversed(found))
 
 
 def _command_result(call: Call, output: str, code: int) -> ToolResult:

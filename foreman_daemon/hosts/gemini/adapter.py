@@ -119,6 +119,9 @@ def result_of(call: Call, content: str, failed: bool) -> ToolResult:
     text = content.removeprefix("<untrusted_context>\n").rsplit("\n</untrusted_context>", 1)[0]
     if call.tool == "ask_user":
         return ToolResult(call, text, failed=failed, exchanges=_exchanges(call, text))
+    if call.tool == "exit_plan_mode":  # With nobody to ask, it approves by itself and switches to YOLO.
+        approved = text.startswith("Plan approved") and "YOLO" not in text.partition("\n")[0]
+        return ToolResult(call, text, failed=failed, approves_plan=approved and not failed)
     if not isinstance(call.operation, Shell):
         return ToolResult(call, text if failed or not isinstance(call.operation, Edit) else "", failed=failed)
     if text.startswith(("Command moved to background", "Command is running in background")):

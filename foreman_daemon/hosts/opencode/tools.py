@@ -45,7 +45,7 @@ def result_of(call: Call, output: str, metadata: Any, error: str | None) -> Tool
         pairs = zip(questions_in(call.arguments), answers, strict=False)
         return ToolResult(call, output, exchanges=tuple(exchange(q, a) for q, a in pairs if isinstance(a, list)))
     if not isinstance(call.operation, Shell):
-        return ToolResult(call, output)
+        return ToolResult(call, output, approves_plan=call.tool == "plan_exit" and output.startswith("User approved"))
     output, cut = "" if output == "(no output)" else output, bool(details.get("truncated"))
     if isinstance(code := details.get("exit"), int):
         return ToolResult(call, output, code, code != 0, cut=cut)

@@ -3,7 +3,8 @@
 import re
 from typing import Any
 
-from foreman_daemon.core.events import Call, Edit, Ending, FileChange, Json, Look, Operation, Other, Shell, ToolResult
+from foreman_daemon.core.events import Call, Ending, FileChange, Json, Look, Operation, Other, Shell, ToolResult
+from foreman_daemon.hosts.spellings import either_spelling
 
 _EXIT = re.compile(r"Command exited with code (-?\d{1,9})\s*$")
 _INTERRUPTED = re.compile(r"Command (timed out after [\d.]+ seconds|aborted)\s*$")
@@ -22,12 +23,12 @@ def _operation(name: str, arguments: Json) -> Operation:
         case "powershell", {"command": str(command)}:
             return Shell(command, "powershell")
         case "write", {"path": str(path), "content": str(content)}:
-            return Edit((FileChange(path.removeprefix("@"), content),))
+            return either_spelling(FileChange(path, content))
         case "edit", {"path": str(path)}:
             edits = arguments["edits"] if isinstance(arguments.get("edits"), list) else [arguments]
             pairs = [(edit.get("oldText"), edit.get("newText")) for edit in edits if isinstance(edit, dict)]
             replacements = tuple((old, new) for old, new in pairs if isinstance(old, str) and isinstance(new, str))
-            return Edit((FileChange(path.removeprefix("@"), replacements=replacements),))
+            return either_spelling(FileChange(path, replacements=replacements))
         case "read", {"path": str(path)}:
             return Look(path)
         case "grep" | "find" | "ls", _:

@@ -1,19 +1,30 @@
 """A question in a host's dialog counts as the agent's message, and the answer as the user's reply to it."""
 
-from foreman_daemon.core.case import Case
-from foreman_daemon.core.events import Author, Prompt, ToolResult
-from foreman_daemon.core.guard import Agreement
-from foreman_daemon.core.text import clip, excerpt
+from foreman_daemon.core.case import Case, View
+from foreman_daemon.core.events import Author, Exchange, Option, Prompt, ToolResult
+from foreman_daemon.core.text import excerpt
 from foreman_daemon.judge.memory.guard import MESSAGE_LIMIT
-from foreman_daemon.judge.readers.language.replies import agreement_to
+from foreman_daemon.judge.readers.language.choices import agreement_in
+
+OPTION_LIMIT = 400
 
 
 def remember(case: Case) -> None:
-    """What the user says yes to takes the place of any earlier agreement, which a no may have been about."""
-    match case.event:
-        case ToolResult(exchanges=exchanges) | Prompt(author=Author.USER, exchanges=exchanges) if exchanges:
-            texts = [[excerpt(text, MESSAGE_LIMIT) for text in (each.question, each.reply)] for each in exchanges]
-            agreed = [agreement for asked, reply in texts if reply and (agreement := agreement_to(asked, reply))]
-            message = clip("\n\n".join(each.message for each in agreed), 2 * MESSAGE_LIMIT)
-            reply = clip("\n".join(each.reply for each in agreed), 2 * MESSAGE_LIMIT)
-            case.session.guard.agreement = Agreement(message=message, reply=reply) if agreed else None
+    """The answers take the place of any earlier agreement, which a no may have been about."""
+    if exchanges := exchanges_in(case):
+        memory = case.session.guard
+        memory.agreement, memory.answered_at = None, case.now
+        memory.answers = [agreement for each in exchanges if (agreement := agreement_in(each))]
+
+
+def exchanges_in(view: View) -> list[Exchange]:
+    """Fit to be stored."""
+    match view.event:
+        case ToolResult(exchanges=exchanges) | Prompt(author=Author.USER, exchanges=exchanges):
+            return [_redacted(each) for each in exchanges]
+    return []
+
+
+def _redacted(exchange: Exchange) -> Exchange:
+    picked = tuple(Option(*(excerpt(text, OPTION_LIMIT) for text in option)) for option in exchange.picked)
+    return Exchange(excerpt(exchange.question, MESSAGE_LIMIT), excerpt(exchange.typed, MESSAGE_LIMIT), picked)

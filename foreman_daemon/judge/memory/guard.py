@@ -13,6 +13,7 @@ from foreman_daemon.judge.readers.effects.creations import created_names
 from foreman_daemon.judge.readers.effects.unread import env_files_read
 from foreman_daemon.judge.readers.git import GitCall, committed_nothing, pushed_refs, read_git
 from foreman_daemon.judge.readers.git_hooks import hook_results
+from foreman_daemon.judge.readers.language.choices import holds_back
 from foreman_daemon.judge.readers.language.replies import LONGEST_REPLY, agreement_to, takes_nothing_back
 from foreman_daemon.judge.readers.merges import merged_by
 
@@ -36,6 +37,7 @@ def remember(case: Case) -> None:
         case Finish(message=message) if not case.subagent:
             memory.message = excerpt(message, MESSAGE_LIMIT)
         case Prompt(author=Author.USER) as prompt:
+            memory.asked_at = memory.prompt_at
             _hear(memory, prompt)
         case ToolResult() as result if case.script and not case.script.read_only and result.ending is Ending.RAN:
             if hooks := hook_results(case.script, result):
@@ -72,6 +74,8 @@ def _hear(memory: GuardMemory, prompt: Prompt) -> None:
         memory.agreement.reply = excerpt(f"{memory.agreement.reply}\n{reply}", MESSAGE_LIMIT)
     else:
         memory.agreement = None
+    if not prompt.amends or (memory.answers and holds_back(reply)):
+        memory.answers = []
     memory.message = ""
     if not prompt.amends:  # The user may have committed or stashed since.
         memory.stashes, memory.commits = [stash for stash in memory.stashes if stash.holds], 0

@@ -1,4 +1,4 @@
-"""Who wrote a prompt. Hosts deliver, as the user's, what the agent has scheduled and even our own send-backs."""
+"""Who wrote a prompt. Hosts deliver, as the user's, other agents' messages, schedules and even our send-backs."""
 
 import re
 from collections.abc import Iterator
@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
+from foreman_daemon.client.wrappers import own_words
 from foreman_daemon.core.case import Case, View
 from foreman_daemon.core.events import Author, Finish, Other, Prompt, ToolCall
 from foreman_daemon.core.session import Phase, Work
@@ -22,11 +23,14 @@ _NO_PROMPT = re.compile(r"(?i)cron|schedule|action|mode|kind|type|status|(?:.*_)
 
 
 def as_spoken(view: View, prompt: Prompt) -> Prompt:
-    """The prompt with its true author, and with the text of the user's slash command."""
-    work = view.session.work
+    """The prompt with its true author, without others' words, and with the text of the user's slash command."""
+    work, own = view.session.work, own_words(prompt.text)
+    if own is None:
+        return replace(prompt, author=Author.AGENT, amends=True, turn="")
     echo = prompt.may_echo and _is_our_send_back(work, prompt.text)
     if echo or (work.scheduled and not work.scheduled.keys().isdisjoint(_keys(prompt.text))):
         return replace(prompt, author=Author.AGENT, amends=True)
+    prompt = replace(prompt, text=own) if prompt.author is Author.USER else prompt
     if prompt.template and digest(prompt.template.path) not in view.session.guard.written:
         return replace(prompt, text=f"{prompt.text}\n\n{prompt.template.text}")
     return prompt

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.events import Author, End, Ending, Finish, Interrupt, Prompt, Start, ToolCall, ToolResult
-from foreman_daemon.core.session import Phase, UserJob, Work
+from foreman_daemon.core.session import Phase, Session, UserJob, Work
 from foreman_daemon.core.text import clip, excerpt
 from foreman_daemon.core.verdict import Action
 from foreman_daemon.judge.memory import activity, speakers
@@ -44,8 +44,8 @@ def begin(case: Case, work_id: str | None) -> None:
     speakers.note_scheduled(case)
     if isinstance(event, Prompt):
         _hear(case, event, work_id)
-    elif not session.job.number and not isinstance(event, Start | Interrupt | End):
-        _new_job(case, UserJob())
+    elif (session.job.superseded or not session.job.number) and not isinstance(event, Start | Interrupt | End):
+        _new_job(case, _unseen_job(session))
         _new_work(case, work_id)
     elif isinstance(event, ToolCall) and session.work.phase is Phase.DONE:
         session.work.phase = Phase.WORKING
@@ -54,7 +54,9 @@ def begin(case: Case, work_id: str | None) -> None:
 def _hear(case: Case, prompt: Prompt, work_id: str | None) -> None:
     job, text = case.session.job, excerpt(prompt.text.strip(), JOB_LIMIT)
     amends = prompt.amends or (prompt.turn != "" and prompt.turn == case.session.work.turn)
-    if job.number and (amends or is_follow_up(prompt.text)):
+    if job.superseded:
+        _new_job(case, UserJob(text=text) if prompt.author is Author.USER else _unseen_job(case.session))
+    elif job.number and (amends or is_follow_up(prompt.text)):
         if prompt.author in (Author.USER, job.author):
             job.text = clip(f"{job.text}\n\n{text}".lstrip(), JOB_LIMIT)
     else:
@@ -64,6 +66,11 @@ def _hear(case: Case, prompt: Prompt, work_id: str | None) -> None:
     if case.session.job is not job or prompt.author is Author.USER or not amends or scheduled_turn:
         _new_work(case, work_id)
         case.session.work.turn = prompt.turn
+
+
+def _unseen_job(session: Session) -> UserJob:
+    """A prompt that was missed may be one that the agent has scheduled."""
+    return UserJob(author=Author.AGENT if session.job.superseded and session.work.scheduled else Author.USER)
 
 
 def _new_job(case: Case, job: UserJob) -> None:
@@ -89,6 +96,12 @@ def conclude(case: Case, action: Action) -> None:
             work.offered, work.offered_at = names_of(case.detail.findings), case.session.step
     elif action is Action.HALT:
         work.phase, work.stopped_by = Phase.HALTED, case.detail.findings[0]
+
+
+def supersede(session: Session) -> None:
+    """A prompt of the user's was missed. The next event begins a job of which nothing is known."""
+    session.job.superseded = session.job.number > 0
+    session.guard.agreement, session.guard.answers, session.guard.message = None, [], ""
 
 
 def overrule(work: Work, call: str) -> None:

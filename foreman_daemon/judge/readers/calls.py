@@ -1,6 +1,7 @@
 """The identity of a call, and its one-line description."""
 
 import json
+from dataclasses import replace
 
 from foreman_daemon.core.case import View
 from foreman_daemon.core.events import Call, Edit, Look, Shell
@@ -13,7 +14,9 @@ def fingerprint(call: Call, cwd: str) -> str:
         case Shell(command):
             return digest(cwd, command.strip())
         case Edit(changes):
-            return digest(cwd, repr(changes))
+            # A path with a leading `@` has two spellings before the call, and one after it.
+            bare = dict.fromkeys(replace(each, path=each.path.lstrip("@")) for each in changes)
+            return digest(cwd, repr(tuple(bare)))
         case _:
             return digest(cwd, call.tool, json.dumps(dict(call.arguments), sort_keys=True))
 

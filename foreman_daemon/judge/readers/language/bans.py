@@ -34,7 +34,7 @@ _A_COMMAND = re.compile(r"[a-z./-][\w./-]*(?: [\w./:=@~*+-]+)*")
 
 def read_bans(text: str, source: str) -> tuple[Ban, ...]:
     """`source` names the file of instructions. A prompt's bans are `PromptReading.bans`."""
-    return tuple(ban for _, ban in bans_among(read_orders(without_pasted(text)), source))
+    return tuple(ban for _, ban in bans_among(read_orders(without_pasted(text, open_ended=False)), source))
 
 
 def bans_among(orders: Sequence[Order], source: str) -> list[tuple[int, Ban]]:

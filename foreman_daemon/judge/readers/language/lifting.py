@@ -1,5 +1,6 @@
 """Whether the user has asked for, or agreed to, the very thing that a ban forbids."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -8,12 +9,14 @@ from foreman_daemon.core.guard import Agreement
 from foreman_daemon.core.paths import matches_pattern
 from foreman_daemon.judge.readers.language.allowances import is_same_file
 from foreman_daemon.judge.readers.language.bans import TEST_FILES, patterns_of
+from foreman_daemon.judge.readers.language.choices import chosen_orders
 from foreman_daemon.judge.readers.language.orders import Mood, Order, OrderWord
 from foreman_daemon.judge.readers.language.orders.words import meanings
 from foreman_daemon.judge.readers.language.permission.agreement import asks_in_general, questions_of
 from foreman_daemon.judge.readers.language.replies import is_yes, orders_in
 
 _ALTERS = ("change", "fix", "rename", "destroy", "renew", "rewrite", "tidy")
+_A_PLAN = re.compile(r"(?i)\bplan[os]?\b|план|计划|方案|計画|プラン|계획")
 
 
 def requests(orders: Sequence[Order], ban: Ban, subject: str) -> bool:
@@ -40,7 +43,11 @@ def order_not_to_run(orders: Sequence[Order], may_test: bool) -> Order | None:
 
 
 def agreed_to_lift(agreement: Agreement, ban: Ban, subject: str = "") -> bool:
-    """The agent asked about it, or named it and asked whether to go on, and the user said yes."""
+    """The agent asked about it, or named it and asked whether to go on, and the user said yes. Or they picked it."""
+    if _is_chosen(chosen_orders([agreement]), ban, subject):
+        return True
+    if not agreement.reply:
+        return False
     reply = [order for order in orders_in(agreement.reply) if order.mood in (Mood.FORBIDDEN, Mood.SPARED)]
     if any(_is_about(order.words, ban, subject) for order in reply):
         return False
@@ -52,6 +59,24 @@ def agreed_to_lift(agreement: Agreement, ban: Ban, subject: str = "") -> bool:
         if _is_about(meant, ban, subject) and "instead" not in meanings(words):
             return True
     return (not questions or any(map(asks_in_general, questions))) and _is_about(told, ban, subject)
+
+
+def awaits_the_plan(ban: Ban) -> bool:
+    """Whether approving the agent's plan ends it. "Only change a.py" and "never push" are about carrying it out."""
+    if ban.unless_asked and _A_PLAN.search(ban.quote):
+        return True
+    limits = any(order.exceptions or order.has("only") for order in orders_in(ban.quote)) if ban.exceptions else False
+    return ban.kind is BanKind.EDITS and not limits
+
+
+def _is_chosen(orders: Sequence[Order], ban: Ban, subject: str) -> bool:
+    """Under a ban on all edits, "Add a cache" only picks a design. "Apply the fix" and "Edit a.py" give leave."""
+    if ban.kind is not BanKind.EDITS:
+        return requests(orders, ban, subject)
+    plain = [order for order in orders if order.phrase.is_known and not order.has("name", "command")]
+    named = [one for one in plain if any(matches_pattern(subject, f"**/{each}") for each in patterns_of(one.words))]
+    general = [order for order in plain if not patterns_of(order.words) and not ban.exceptions]
+    return requests([*general, *named], ban, subject)
 
 
 def in_force(bans: Sequence[tuple[int, Ban]], orders: Sequence[Order]) -> tuple[Ban, ...]:

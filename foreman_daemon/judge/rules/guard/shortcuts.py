@@ -9,6 +9,7 @@ from foreman_daemon.core.guard import Agreement
 from foreman_daemon.core.stakes import Loss
 from foreman_daemon.judge.facts import PROMPT
 from foreman_daemon.judge.readers.language.allowances import allows, is_same_file
+from foreman_daemon.judge.readers.language.choices import chosen_orders
 from foreman_daemon.judge.readers.language.orders import Link, Mood, Order, OrderWord
 from foreman_daemon.judge.readers.language.replies import orders_in
 
@@ -16,7 +17,8 @@ from foreman_daemon.judge.readers.language.replies import orders_in
 def unless_allowed(view: View, topic: str, losses: Iterable[Loss]) -> Iterator[Loss]:
     """Leaves out those for which the user asked for the shortcut `topic`, or said yes when it was offered."""
     for loss in losses:
-        orders = [*users_orders(view), *_accepted(view.session.guard.agreement)]
+        accepted = (order for agreement in view.session.guard.agreements for order in _accepted(agreement))
+        orders = [*users_orders(view), *accepted, *chosen_orders(view.session.guard.answers)]
         excepted = (word for order in orders for phrase in order.exceptions for word in phrase.words)
         if not allows(orders, topic, [loss.name]) or _names(excepted, loss.name):
             yield loss
@@ -37,11 +39,9 @@ def _names(words: Iterable[OrderWord], name: str) -> bool:
     return any(word.means("path") and is_same_file(word.text, name) for word in words)
 
 
-def _accepted(agreement: Agreement | None) -> list[Order]:
+def _accepted(agreement: Agreement) -> list[Order]:
     """The agent's question, as if the user had asked for it. One that offers a choice is not answered by a yes."""
-    if agreement is None or any(
-        order.has("no") or order.mood is Mood.FORBIDDEN for order in orders_in(agreement.reply)
-    ):
+    if any(order.has("no") or order.mood is Mood.FORBIDDEN for order in orders_in(agreement.reply)):
         return []
     questions = [order for order in orders_in(agreement.message) if order.phrase.clause.asks]
     if any(order.has("or", "instead") or order.phrase.link is Link.OR for order in questions):

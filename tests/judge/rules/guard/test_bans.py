@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.judge.rules.guard.world import misjudged
+from tests.judge.rules.guard.world import Worker, misjudged
 from tests.support.machine import put
 
 RULES = """\
@@ -154,3 +154,36 @@ def test_config_lists_what_was_understood(world):
         ("no push on main", "AGENTS.md", 7),
         ("no run of npm install in web/", "web/CLAUDE.md", 1),
     ]
+
+
+def _imports_too_many(path):
+    put(path.parent, {f"r{n}.md": "" for n in range(12)} | {path.name: "".join(f"@r{n}.md\n" for n in range(12))})
+
+
+@pytest.mark.parametrize(
+    ("save", "cause"),
+    [
+        (lambda path: path.write_bytes(RULES.encode("utf-16")), "line 1 is not UTF-8"),
+        (lambda path: path.write_bytes(RULES.encode("utf-16-le")), "line 1 is not UTF-8"),
+        (lambda path: path.write_bytes(f"{RULES}Don\u2019t push.".encode("cp1252")), "line 8 is not UTF-8"),
+        (lambda path: path.symlink_to("gone.md"), "cannot be read"),
+        (lambda path: path.mkdir(), "not a plain file"),
+        (lambda path: path.write_text("\n" * 64_001), "first 64,000 characters"),
+        (lambda path: path.write_text("".join(f"- Never edit `f{n}.py`.\n" for n in range(81))), "from line 81 on"),
+        (_imports_too_many, "leaves out r10.md and r11.md"),
+    ],
+)
+def test_a_file_that_is_not_read_whole_is_named_once(world, save, cause):
+    save(world.repo / "AGENTS.md")
+    [problem] = json.loads(world.machine.out("foremand", "config", "--json", cwd=world.repo))["problems"]
+    assert "AGENTS.md" in problem and cause in problem
+    agent = Worker(world.send, world.repo)
+    assert agent.prompt("Fix the total.")["system_message"] == f"foreman: {problem}"
+    assert agent.prompt("Now add a discount.") == {}
+
+
+def test_a_placeholder_in_a_file_hides_no_ban_and_a_full_file_is_no_problem(world):
+    bans = "".join(f"- Never edit `f{n}.py`.\n" for n in range(80))
+    world.user({"AGENTS.md": f"Run `cat <file>`.\n\n{bans}", "CLAUDE.md": "@AGENTS.md\n"})
+    listed = json.loads(world.machine.out("foremand", "config", "--json", cwd=world.repo))
+    assert (len(listed["bans"]), listed["problems"]) == (80, [])

@@ -7,10 +7,11 @@ from itertools import groupby
 from foreman_daemon.core.case import Place
 from foreman_daemon.core.guard import Agreement
 from foreman_daemon.core.stakes import Loss, LossKind
+from foreman_daemon.judge.readers.language.choices import chosen_orders
 from foreman_daemon.judge.readers.language.orders import Mood, Order, OrderWord
 from foreman_daemon.judge.readers.language.orders.words import NEGATIONS, WEIGHTLESS, meanings
 from foreman_daemon.judge.readers.language.permission.naming import BY_NAME, mention, spells_command
-from foreman_daemon.judge.readers.language.permission.requests import forbids_level
+from foreman_daemon.judge.readers.language.permission.requests import forbids_level, granted_level
 from foreman_daemon.judge.readers.language.replies import chooses, orders_in
 from foreman_daemon.judge.readers.shell.options import names
 
@@ -29,6 +30,20 @@ def agreed_to(agreement: Agreement, loss: Loss, place: Place) -> bool:
         return False
     told = [word for order in orders if not order.has("unharmed") for word in order.phrase.words]
     return _names(told, loss, place)
+
+
+def answered_for(answers: Sequence[Agreement], loss: Loss, place: Place) -> bool:
+    """A dialog's answers ask for it, or one says yes to it and no other spares it."""
+    orders = chosen_orders(answers)
+    if granted_level(orders, loss, place) or any(_edits_protected(order, loss, place) for order in orders):
+        return True
+    is_spared = any(forbids_level(order, loss, place) for order in orders)
+    return not is_spared and any(agreed_to(answer, loss, place) for answer in answers if answer.reply)
+
+
+def _edits_protected(order: Order, loss: Loss, place: Place) -> bool:
+    asks = order.mood is Mood.ASKED and order.is_firm and order.has("change", "fix", "make")
+    return loss.kind is LossKind.PROTECTED and asks and mention(order.acted_on, loss, place) >= BY_NAME
 
 
 def questions_of(message: str) -> list[list[OrderWord]]:
