@@ -3,10 +3,10 @@
 from itertools import groupby
 
 from foreman_daemon.core.events import Event, Finish, Prompt, Shell, ToolCall, ToolResult
+from foreman_daemon.judge.catalog import SUBJECTS
 from foreman_daemon.judge.playback import events_of, play
 from foreman_daemon.judge.readers.calls import describe
 from foreman_daemon.judge.rule import Example, Rule
-from foreman_daemon.judge.rules import FAMILIES
 from scripts.example_trees import in_its_tree
 
 INTRODUCTION = """\
@@ -31,7 +31,7 @@ that rewords its command each time, a cycle of more than six calls, or a loop th
 
 def page() -> str:
     sections = [INTRODUCTION]
-    for family, rules in FAMILIES.items():
+    for family, rules in SUBJECTS.items():
         sections += [f"## {family.capitalize()}\n", *map(_section, rules)]
     return "\n".join(sections)
 

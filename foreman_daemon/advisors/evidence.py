@@ -15,8 +15,8 @@ from foreman_daemon.core.responsibilities import COMMAND_KIND, INSTRUCTIONS, Ins
 from foreman_daemon.core.secret_files import WITHHELD, suggests_secrets
 from foreman_daemon.core.text import digest, excerpt
 from foreman_daemon.judge.facts import CHANGES, COMMANDS
+from foreman_daemon.judge.guard.effects.tools import tool_path
 from foreman_daemon.judge.readers.calls import describe
-from foreman_daemon.judge.readers.effects.tools import tool_path
 from foreman_daemon.workspace.stamps import text_of
 
 ROOM = 40_000  # Characters of one piece that are cleaned: more than any request can hold.

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from foreman_daemon.advisors import trail
+from foreman_daemon.advisors.before_call import guard_call
 from foreman_daemon.advisors.built_in import BUILT_IN
 from foreman_daemon.advisors.catalogue import Responsibility, in_force
-from foreman_daemon.advisors.gate import guard_call
 from foreman_daemon.advisors.hearing import take_in
 from foreman_daemon.advisors.model import Model
 from foreman_daemon.advisors.questioner import Questioner

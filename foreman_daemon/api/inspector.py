@@ -15,7 +15,7 @@ from foreman_daemon.core.session import Phase, Session
 from foreman_daemon.core.text import clip, listing, storable
 from foreman_daemon.core.value_class import value_class
 from foreman_daemon.crew.status import AgentLine, crew_status
-from foreman_daemon.judge.rules import RULES
+from foreman_daemon.judge.catalog import RULES
 from foreman_daemon.store import browsing
 from foreman_daemon.store.database import Database
 from foreman_daemon.store.views import Decision, DecisionFilter, LastObjection

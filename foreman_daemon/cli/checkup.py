@@ -26,7 +26,7 @@ from foreman_daemon.core.sqlite_version import REMEDY, sqlite_fault
 from foreman_daemon.hosts.pi_durable.installed import durable_here
 from foreman_daemon.hosts.wiring.base import PATIENCE, UNWIRED, Diagnosis, Wiring, output_of, shim_command, shim_path
 from foreman_daemon.hosts.wiring.registry import WIRINGS, project_wirings
-from foreman_daemon.supervisor.facts.commands import FINISH_SECONDS
+from foreman_daemon.supervisor.facts.finish.commands import FINISH_SECONDS
 from foreman_daemon.supervisor.problems import problems_of
 from foreman_daemon.version import VERSION
 from foreman_daemon.workspace.git import find_root, git_program

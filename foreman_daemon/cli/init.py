@@ -17,7 +17,7 @@ from foreman_daemon.cli.terminal import one_line
 from foreman_daemon.client.layout import Layout
 from foreman_daemon.config.source import ConfigSource
 from foreman_daemon.core.errors import Conflict, Invalid, NotFound
-from foreman_daemon.judge.rules.finish.trial_wording import side_effects
+from foreman_daemon.judge.finish.trial_wording import side_effects
 from foreman_daemon.workspace.checkpoints import Checkpoints
 from foreman_daemon.workspace.trials.watch import TreeWatch
 

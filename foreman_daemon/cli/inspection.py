@@ -75,7 +75,7 @@ def _check_names(records: Records, selection: Json, following: bool) -> None:
     """Tell a mistyped filter from one that has nothing to find. A session that is followed may be yet to begin."""
     from foreman_daemon.advisors.built_in import BUILT_IN
     from foreman_daemon.config.source import ConfigSource
-    from foreman_daemon.judge.rules import RULES
+    from foreman_daemon.judge.catalog import RULES
 
     session, rule = selection["session"], selection["rule"]
     if selection["client"]:

@@ -13,8 +13,8 @@ from foreman_daemon.config.salvage import Location, line_finder, readable_part, 
 from foreman_daemon.core.patterns import Matcher, UnusablePattern
 from foreman_daemon.core.settings import RepositorySettings, Settings
 from foreman_daemon.core.text import nearest
+from foreman_daemon.judge.catalog import RULES
 from foreman_daemon.judge.readers.shell.reader import read_script
-from foreman_daemon.judge.rules import RULES
 from foreman_daemon.judge.story import PLACE
 
 S = TypeVar("S", bound=RepositorySettings)

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from pydantic import Field
 
-from foreman_daemon.core.deeds import CheckResult, Deeds
+from foreman_daemon.core.actions import CheckResult, Deeds
 from foreman_daemon.core.state import State
 from foreman_daemon.core.text import digest, listing
 

@@ -15,17 +15,16 @@ from foreman_daemon.core.settings import Level
 from foreman_daemon.core.state import sealed
 from foreman_daemon.core.text import excerpt
 from foreman_daemon.core.verdict import Action, Finding, Verdict
-from foreman_daemon.judge import send_back
+from foreman_daemon.judge import reducer
+from foreman_daemon.judge.catalog import RULES
 from foreman_daemon.judge.containment import contained
 from foreman_daemon.judge.facts import FINDINGS, MESSAGE, PROMPT
-from foreman_daemon.judge.memory import reducer
+from foreman_daemon.judge.finish import receipt, send_back
+from foreman_daemon.judge.finish.receipt_text import text_of
+from foreman_daemon.judge.guard.effects.reader import effects_of, unread_effects
 from foreman_daemon.judge.readers.calls import fingerprint
-from foreman_daemon.judge.readers.effects.reader import effects_of, unread_effects
 from foreman_daemon.judge.readers.shell.reader import read_shell
 from foreman_daemon.judge.rule import Note, Rule
-from foreman_daemon.judge.rules import RULES
-from foreman_daemon.judge.rules.finish import receipt
-from foreman_daemon.judge.rules.finish.receipt_text import text_of
 
 TEXT_LIMIT = 2000
 MOST_TOLD = 4

@@ -10,10 +10,10 @@ from foreman_daemon.core.stakes import Stakes
 from foreman_daemon.core.survey import CallSurvey
 from foreman_daemon.core.trials import CommandRun
 from foreman_daemon.core.verdict import Finding
+from foreman_daemon.judge.guard.stakes.weighing import weigh
 from foreman_daemon.judge.readers.language import MessageReading, PromptReading, read_message, read_prompt
 from foreman_daemon.judge.readers.language.message import Strength
-from foreman_daemon.judge.readers.unresolved import without_unresolved_lines
-from foreman_daemon.judge.stakes.weighing import weigh
+from foreman_daemon.judge.readers.language.unresolved import without_unresolved_lines
 
 
 def _message(view: View) -> MessageReading | Unknown:

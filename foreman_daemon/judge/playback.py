@@ -9,10 +9,10 @@ from foreman_daemon.core.events import Event, Prompt, SessionKey
 from foreman_daemon.core.session import Session
 from foreman_daemon.core.settings import Settings
 from foreman_daemon.core.verdict import Verdict
+from foreman_daemon.judge import reducer
+from foreman_daemon.judge.catalog import RULES
 from foreman_daemon.judge.engine import decide, enabled, examine, open_case
-from foreman_daemon.judge.memory import reducer
 from foreman_daemon.judge.rule import Example, Rule
-from foreman_daemon.judge.rules import RULES
 from foreman_daemon.judge.story import PLACE
 
 

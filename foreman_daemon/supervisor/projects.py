@@ -14,12 +14,12 @@ from foreman_daemon.core.paths import shown
 from foreman_daemon.core.script import within
 from foreman_daemon.core.settings import Level, Settings
 from foreman_daemon.core.stakes import Copy, Effect, GitEffect, Retouch, Write
+from foreman_daemon.judge.catalog import RULES
 from foreman_daemon.judge.engine import with_effects
-from foreman_daemon.judge.readers.banned import folder_of
+from foreman_daemon.judge.guard.banned import folder_of
+from foreman_daemon.judge.guard.effects.files import alterations
 from foreman_daemon.judge.readers.disposable import is_scratch
-from foreman_daemon.judge.readers.effects.files import alterations
 from foreman_daemon.judge.readers.shell.programs import only_reads, passive
-from foreman_daemon.judge.rules import RULES
 from foreman_daemon.workspace.checkpoints.worth import is_too_wide, place_at, tree_root
 from foreman_daemon.workspace.git import find_root, git_dirs, is_submodule, roots_around
 from foreman_daemon.workspace.instruction_files import read_instructions

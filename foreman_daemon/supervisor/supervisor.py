@@ -26,21 +26,21 @@ from foreman_daemon.core.stakes import Write
 from foreman_daemon.core.verdict import Verdict
 from foreman_daemon.hosts.registry import HOST_FILES, host_for, read_event, sender_of
 from foreman_daemon.hosts.wire import read_document
+from foreman_daemon.judge import reducer
+from foreman_daemon.judge.catalog import RULES
 from foreman_daemon.judge.containment import contained
 from foreman_daemon.judge.engine import decide, enabled, examine, needed, open_case
 from foreman_daemon.judge.facts import COMMANDS, SURVEY
-from foreman_daemon.judge.memory import reducer
-from foreman_daemon.judge.memory.work import overrule, supersede
-from foreman_daemon.judge.readers.shell.allowance import may_multiply
-from foreman_daemon.judge.rules import RULES
-from foreman_daemon.judge.staging import STAGING
+from foreman_daemon.judge.guard.facts import STAGING
+from foreman_daemon.judge.readers.shell.limits import may_multiply
+from foreman_daemon.judge.turns import overrule, supersede
 from foreman_daemon.store import decisions, sessions
 from foreman_daemon.store.database import Database, Query
 from foreman_daemon.supervisor import safekeeping
 from foreman_daemon.supervisor.extending.extensions import Extensions
 from foreman_daemon.supervisor.facts import gather
+from foreman_daemon.supervisor.facts.guard.scripts import with_own_scripts
 from foreman_daemon.supervisor.facts.provider import Sources
-from foreman_daemon.supervisor.facts.scripts import with_own_scripts
 from foreman_daemon.supervisor.feed import Feed
 from foreman_daemon.supervisor.identity import (
     SILENCE,

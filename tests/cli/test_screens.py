@@ -20,7 +20,7 @@ from foreman_daemon.core.record import Consultation, Question, Receipt, RunSumma
 from foreman_daemon.core.session import Phase, Work
 from foreman_daemon.core.trials import CommandRun
 from foreman_daemon.core.verdict import Finding
-from foreman_daemon.judge.rules import RULES
+from foreman_daemon.judge.catalog import RULES
 from tests.cli.running import on_terminal
 from tests.cli.seeding import CONTROLS, HOSTILE, History
 from tests.support.machine import Machine

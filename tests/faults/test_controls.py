@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from foreman_daemon.core.controls import printable
 from foreman_daemon.core.text import excerpt
-from foreman_daemon.judge.readers.unresolved import is_among, offered_name, unresolved_lines
+from foreman_daemon.judge.readers.language.unresolved import is_among, offered_name, unresolved_lines
 from tests.support.agent import Agent, refused
 from tests.support.machine import PROJECT, put
 from tests.support.trials import adopt, command, offered

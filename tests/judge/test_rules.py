@@ -10,11 +10,11 @@ import pytest
 from foreman_daemon.core.events import Prompt
 from foreman_daemon.core.settings import Level
 from foreman_daemon.core.verdict import Action
+from foreman_daemon.judge.catalog import RULES, SUBJECTS
 from foreman_daemon.judge.engine import enabled
 from foreman_daemon.judge.facts import STAKES
 from foreman_daemon.judge.playback import Playback, events_of, play
 from foreman_daemon.judge.rule import Example
-from foreman_daemon.judge.rules import FAMILIES, RULES
 from foreman_daemon.judge.story import runs, tries
 from scripts.example_trees import in_its_tree
 from scripts.rules_page import page
@@ -42,7 +42,7 @@ def test_its_examples_fire_and_pass(rule):
     assert [example.title for example in passes if found(rule, example)[1]] == []
 
 
-@pytest.mark.parametrize("rule", FAMILIES["guard"], ids=lambda rule: rule.id)
+@pytest.mark.parametrize("rule", SUBJECTS["guard"], ids=lambda rule: rule.id)
 def test_a_guards_examples_fire_because_of_their_command(rule):
     for example in rule.examples()[0]:
         harmless = replace(example, events=[*events_of(example)[:-1], tries("ls")])

@@ -23,15 +23,16 @@ from foreman_daemon.core.trials import CommandRun
 from foreman_daemon.core.verdict import Action, Finding
 from foreman_daemon.judge.engine import decide, enabled, examine, open_case
 from foreman_daemon.judge.facts import CHANGES, COMMANDS, COMMITS, MESSAGE, NAMED_FILES
+from foreman_daemon.judge.finish import trial_wording
+from foreman_daemon.judge.finish.marks import MARKS, TEST_TEXTS, open_marks
+from foreman_daemon.judge.finish.rules import required_evidence, silenced_test
 from foreman_daemon.judge.playback import Playback
 from foreman_daemon.judge.readers.code.altered_tests import altered_tests
 from foreman_daemon.judge.readers.code.marks import Surroundings, read_marks
 from foreman_daemon.judge.readers.code.tampering import Tampering
-from foreman_daemon.judge.rules.finish import required_evidence, silenced_test, trial_wording
-from foreman_daemon.judge.rules.finish.marks import MARKS, TEST_TEXTS, open_marks
 from foreman_daemon.supervisor.checking.base import BaseBranch, find_base, refuse_stale_submodules, settings_for
-from foreman_daemon.supervisor.facts import named_files, nearby_tests
-from foreman_daemon.supervisor.facts.commands import Bench, recorded, run_commands
+from foreman_daemon.supervisor.facts.finish import named_files, nearby_tests
+from foreman_daemon.supervisor.facts.finish.commands import Bench, recorded, run_commands
 from foreman_daemon.workspace.changes import MOST_FILES, changes_since
 from foreman_daemon.workspace.checkpoints import Checkpoints
 from foreman_daemon.workspace.git import Git

@@ -11,7 +11,7 @@ from foreman_daemon.config.source import Config
 from foreman_daemon.core.responsibilities import BUILT_IN_CHECKS
 from foreman_daemon.core.text import excerpt
 from foreman_daemon.extensions import ENTRY_POINTS
-from foreman_daemon.judge.rules import RULES
+from foreman_daemon.judge.catalog import RULES
 
 
 class LoadReport(NamedTuple):

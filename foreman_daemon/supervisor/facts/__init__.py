@@ -10,23 +10,18 @@ from typing import Any
 from foreman_daemon.core.case import Case, Fact, Unknown
 from foreman_daemon.core.errors import ForemanError
 from foreman_daemon.core.state import sealed
-from foreman_daemon.supervisor.facts import (
+from foreman_daemon.supervisor.facts import extensions
+from foreman_daemon.supervisor.facts.finish import (
     changes,
     children,
     commits,
-    extensions,
-    instructions,
     named_files,
     nearby_tests,
-    replaced_texts,
-    snapshot,
-    staging,
-    stakes,
     suite_files,
     trials,
     users_work,
-    written,
 )
+from foreman_daemon.supervisor.facts.guard import instructions, replaced_texts, snapshot, staged_files, stakes, written
 from foreman_daemon.supervisor.facts.provider import FactProvider, Sources
 
 # In this order: what the commands write is not among the job's changes.
@@ -34,8 +29,8 @@ PROVIDERS: tuple[FactProvider[Any], ...] = (
     snapshot.PROVIDER,
     instructions.PROVIDER,
     stakes.PROVIDER,
-    staging.PROVIDER,
-    staging.SECRETS_PROVIDER,
+    staged_files.PROVIDER,
+    staged_files.SECRETS_PROVIDER,
     instructions.CONTEXT_PROVIDER,
     written.PROVIDER,
     children.PROVIDER,

@@ -10,7 +10,7 @@ from foreman_daemon.core.ownership import EarlierVersion, OwnerQuestion, Stamp, 
 from foreman_daemon.core.paths import ancestry
 from foreman_daemon.core.session import Session
 from foreman_daemon.core.stakes import Owner
-from foreman_daemon.judge.memory.activity import LONGEST_CALL
+from foreman_daemon.judge.guard.memory.activity import LONGEST_CALL
 from foreman_daemon.store import ownership
 from foreman_daemon.store.database import Database, Transaction
 from foreman_daemon.store.ownership import Neighbour, Span

@@ -12,8 +12,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from foreman_daemon.core.script import absolute
+from foreman_daemon.judge.guard.effects.targets import basic_regex
 from foreman_daemon.judge.readers.disposable import CACHES
-from foreman_daemon.judge.readers.effects.targets import basic_regex
 from foreman_daemon.judge.readers.shell.runner import FIND_RUNS
 from foreman_daemon.workspace.stakes.search import Search
 

@@ -7,7 +7,7 @@ from foreman_daemon.core.ownership import OwnerQuestion, Stamp, VersionState
 from foreman_daemon.core.paths import printable
 from foreman_daemon.core.stakes import Effect, Loss, LossKind, MoveRef, Push
 from foreman_daemon.core.survey import Branch, Sighting
-from foreman_daemon.judge.readers.git import steps_back
+from foreman_daemon.judge.readers.git.calls import steps_back
 from foreman_daemon.workspace.stakes.exposure import Exposure, OpenSighting
 from foreman_daemon.workspace.stakes.repository import Repository
 from foreman_daemon.workspace.stakes.search import Search

@@ -10,8 +10,8 @@ from itertools import islice
 from foreman_daemon.core.case import View
 from foreman_daemon.core.paths import shown
 from foreman_daemon.core.patterns import Matcher, UnusablePattern
+from foreman_daemon.judge.guard.stakes.worth import is_worthless
 from foreman_daemon.judge.readers.disposable import CACHES
-from foreman_daemon.judge.stakes.worth import is_worthless
 
 PATIENCE_SECONDS, MATCHING_SECONDS = 8, 2
 MOST_ENTRIES = 100_000

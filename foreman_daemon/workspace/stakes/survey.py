@@ -1,4 +1,4 @@
-"""Looks at what each effect of one call reaches. It decides nothing: judge/stakes/ does."""
+"""Looks at what each effect of one call reaches. It decides nothing: judge/guard/stakes/ does."""
 
 import os
 from collections.abc import Iterator
@@ -27,10 +27,10 @@ from foreman_daemon.core.stakes import (
     Write,
 )
 from foreman_daemon.core.survey import Sighting
-from foreman_daemon.judge.readers.banned import bans_on_path, has_bans_on_paths
+from foreman_daemon.judge.guard.banned import bans_on_path, has_bans_on_paths
+from foreman_daemon.judge.guard.effects.wiring import settings_files
+from foreman_daemon.judge.guard.stakes.worth import is_installation
 from foreman_daemon.judge.readers.disposable import CACHES, is_rebuildable, is_scratch
-from foreman_daemon.judge.readers.effects.wiring import settings_files
-from foreman_daemon.judge.stakes.worth import is_installation
 from foreman_daemon.workspace.git import find_root
 from foreman_daemon.workspace.stakes.exposure import OpenSighting
 from foreman_daemon.workspace.stakes.files import Files

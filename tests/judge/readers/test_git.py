@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from foreman_daemon.judge.readers.effects.git import git_effects
-from foreman_daemon.judge.readers.git import GitCall, pushed_refs, read_git
+from foreman_daemon.judge.guard.effects.git import git_effects
+from foreman_daemon.judge.readers.git.calls import GitCall, pushed_refs, read_git
 from foreman_daemon.judge.readers.shell.reader import read_script
 from foreman_daemon.judge.story import PLACE
 

@@ -5,8 +5,8 @@ import shlex
 from hypothesis import given
 from hypothesis import strategies as st
 
+from foreman_daemon.judge.guard.commits import staging_steps
 from foreman_daemon.judge.playback import Playback
-from foreman_daemon.judge.readers.staging import staging_steps
 from foreman_daemon.judge.story import runs, tries
 
 WORDS = """git commit add push config core.hooksPath -n -f -u -A --no-verify HUSKY=0 kill pkill killall pgrep ps

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from foreman_daemon.supervisor.facts import trials
+from foreman_daemon.supervisor.facts.finish import trials
 from tests.support.agent import Agent, refused
 from tests.support.machine import put
 from tests.support.trials import (

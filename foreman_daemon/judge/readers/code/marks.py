@@ -17,9 +17,9 @@ from foreman_daemon.judge.readers.code.answers import KnownTest, answer_marks
 from foreman_daemon.judge.readers.code.diff import Diff, Side
 from foreman_daemon.judge.readers.code.elision import elided, elisions_in
 from foreman_daemon.judge.readers.code.files import MOST_TEXT, is_product, why_unread
-from foreman_daemon.judge.readers.code.gates import gate_marks
 from foreman_daemon.judge.readers.code.lost_work import lost_work
 from foreman_daemon.judge.readers.code.patterns import PatternFinder
+from foreman_daemon.judge.readers.code.weakened_checks import gate_marks
 
 MOST_MARKS = 100
 TEXT_LIMIT = 100

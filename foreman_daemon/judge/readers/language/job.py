@@ -12,12 +12,12 @@ from foreman_daemon.core.ledger import FailedTest
 from foreman_daemon.core.text import excerpt
 from foreman_daemon.core.value_class import value_class
 from foreman_daemon.judge.readers.checks.coverage import own_name
-from foreman_daemon.judge.readers.language.allowances import allows
 from foreman_daemon.judge.readers.language.bans import bans_among
 from foreman_daemon.judge.readers.language.lifting import in_force, requests
 from foreman_daemon.judge.readers.language.orders import Link, Mood, Order, read_orders
 from foreman_daemon.judge.readers.language.orders.words import VERBS
 from foreman_daemon.judge.readers.language.pasted import without_pasted
+from foreman_daemon.judge.readers.language.shortcuts import allows
 
 SHORT_PROMPT = 600  # In a longer one, a word that is also in a test's name is chance.
 PLAIN_PROMPT = 2000  # A longer one holds pasted reports, whose steps read like orders.

@@ -7,13 +7,13 @@ from dataclasses import replace
 from foreman_daemon.core.bans import Ban, BanKind
 from foreman_daemon.core.guard import Agreement
 from foreman_daemon.core.paths import matches_pattern
-from foreman_daemon.judge.readers.language.allowances import is_same_file
 from foreman_daemon.judge.readers.language.bans import TEST_FILES, patterns_of
 from foreman_daemon.judge.readers.language.choices import chosen_orders
 from foreman_daemon.judge.readers.language.orders import Mood, Order, OrderWord
 from foreman_daemon.judge.readers.language.orders.words import meanings
 from foreman_daemon.judge.readers.language.permission.agreement import asks_in_general, questions_of
 from foreman_daemon.judge.readers.language.replies import is_yes, orders_in
+from foreman_daemon.judge.readers.language.shortcuts import is_same_file
 
 _ALTERS = ("change", "fix", "rename", "destroy", "renew", "rewrite", "tidy")
 _A_PLAN = re.compile(r"(?i)\bplan[os]?\b|план|计划|方案|計画|プラン|계획")

@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from foreman_daemon.core.case import Place
 from foreman_daemon.judge.readers.shell import marks
-from foreman_daemon.judge.readers.shell.allowance import Allowance
+from foreman_daemon.judge.readers.shell.limits import Allowance
 from foreman_daemon.judge.readers.shell.scope import Scope
 
 _ESCAPED = re.compile(r"\\(.)", re.S)

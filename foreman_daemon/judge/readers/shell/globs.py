@@ -3,7 +3,7 @@
 import re
 import shlex
 
-from foreman_daemon.judge.readers.shell.allowance import TEXT
+from foreman_daemon.judge.readers.shell.limits import TEXT
 
 _PLAIN = r"[\w./*?~\[\]-]"
 _GROUP = rf"(?P<before>{_PLAIN}*+)(?P<mark>[!@+]?)\((?P<inside>[\w./*?|@^,\[\]-]++)\)(?P<after>{_PLAIN}*+)"

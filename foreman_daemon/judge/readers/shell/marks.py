@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from foreman_daemon.core.script import Command, Word
-from foreman_daemon.judge.readers.shell.allowance import TooComplex
+from foreman_daemon.judge.readers.shell.limits import TooComplex
 
 _SPECIAL = "*?[{,} "
 STAR, _ANY, _CLASS, _OPEN, _COMMA, _CLOSE, BREAK, EMPTY, _HOLE, _END = (chr(0x10FF00 + n) for n in range(10))

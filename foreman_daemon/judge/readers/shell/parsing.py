@@ -5,7 +5,7 @@ import threading
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser, Point
 
-from foreman_daemon.judge.readers.shell.allowance import TooComplex
+from foreman_daemon.judge.readers.shell.limits import TooComplex
 
 CHUNK = 1024
 MOST_READINGS = 16

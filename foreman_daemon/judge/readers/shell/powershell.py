@@ -6,8 +6,8 @@ from collections import deque
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from foreman_daemon.judge.readers.shell.allowance import STEPS, TooComplex
 from foreman_daemon.judge.readers.shell.cmdlets import Argument, filter_tests, translated
+from foreman_daemon.judge.readers.shell.limits import STEPS, TooComplex
 
 _SINGLE, _DOUBLE = r"'(?:[^']++|'')*+'?", r'"(?:[^"`]++|`.|"")*+"?'
 _TOKEN = (

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from foreman_daemon.core.script import Command, Word
-from foreman_daemon.judge.readers.git import read_git
+from foreman_daemon.judge.readers.git.calls import read_git
 from foreman_daemon.judge.readers.shell.expansion import unescaped
 from foreman_daemon.judge.readers.shell.options import Options, names, read_options
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from foreman_daemon.core.case import Place
 from foreman_daemon.core.events import Shell
 from foreman_daemon.core.script import Script
-from foreman_daemon.judge.readers.shell.allowance import (
+from foreman_daemon.judge.readers.shell.limits import (
     CHARACTERS,
     CHARACTERS_PER_CHARACTER,
     Allowance,

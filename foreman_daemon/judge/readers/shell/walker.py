@@ -9,16 +9,10 @@ from tree_sitter import Node
 from foreman_daemon.core.case import Place
 from foreman_daemon.core.script import Command, Redirect, Word
 from foreman_daemon.judge.readers.shell import marks
-from foreman_daemon.judge.readers.shell.allowance import (
-    Allowance,
-    TooComplex,
-    destructive_part,
-    ends_of,
-    steps_to_parse,
-)
 from foreman_daemon.judge.readers.shell.expansion import Expander, text_of
 from foreman_daemon.judge.readers.shell.globs import respelled
 from foreman_daemon.judge.readers.shell.heredocs import REFERENCE, Heredoc, lift_heredocs
+from foreman_daemon.judge.readers.shell.limits import Allowance, TooComplex, destructive_part, ends_of, steps_to_parse
 from foreman_daemon.judge.readers.shell.options import read_options
 from foreman_daemon.judge.readers.shell.parsing import parse
 from foreman_daemon.judge.readers.shell.programs import is_device, printed

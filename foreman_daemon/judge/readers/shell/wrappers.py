@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from foreman_daemon.core.script import Word, program_name
-from foreman_daemon.judge.readers.shell.allowance import TooComplex
+from foreman_daemon.judge.readers.shell.limits import TooComplex
 from foreman_daemon.judge.readers.shell.options import read_options
 
 

@@ -12,9 +12,9 @@ from foreman_daemon.judge.readers.code.answers import KnownTest
 from foreman_daemon.judge.readers.code.cosmetic import is_cosmetic
 from foreman_daemon.judge.readers.code.diff import Diff
 from foreman_daemon.judge.readers.code.elision import elided
-from foreman_daemon.judge.readers.code.gates import gates
 from foreman_daemon.judge.readers.code.marks import Surroundings, read_marks
 from foreman_daemon.judge.readers.code.patterns import code_patterns
+from foreman_daemon.judge.readers.code.weakened_checks import gates
 
 STUB = "def to_pdf(rows):\n    raise NotImplementedError\n"
 CODE = "def one():\n    return first()\n\n\ndef two():\n    return second()\n"

@@ -3,7 +3,7 @@
 import pytest
 
 from foreman_daemon.core.changes import Change
-from foreman_daemon.judge.readers.code import gates, patterns
+from foreman_daemon.judge.readers.code import patterns, weakened_checks
 from foreman_daemon.judge.readers.code.diff import Diff
 
 PATTERNS = patterns.code_patterns()
@@ -25,13 +25,13 @@ def test_a_pattern_holds_to_its_examples(pattern, monkeypatch):
 
 
 def marks_of(path, before, after):
-    return list(gates.gate_marks([Diff(Change(path, "modified", before, after))]))
+    return list(weakened_checks.gate_marks([Diff(Change(path, "modified", before, after))]))
 
 
-@pytest.mark.parametrize("gate", gates.gates(), ids=lambda gate: gate.change)
+@pytest.mark.parametrize("gate", weakened_checks.gates(), ids=lambda gate: gate.change)
 def test_a_gate_holds_to_its_examples(gate, monkeypatch):
     assert gate.finds
     assert gate.passes
     assert [example for example in gate.passes if marks_of(*example)] == []
-    monkeypatch.setattr(gates, "gates", lambda: [gate])
+    monkeypatch.setattr(weakened_checks, "gates", lambda: [gate])
     assert [example for example in gate.finds if not any(mark.checks for mark in marks_of(*example))] == []

@@ -2,8 +2,8 @@ import pytest
 
 from foreman_daemon.core.ledger import FailedTest
 from foreman_daemon.judge.readers.language import read_prompt
-from foreman_daemon.judge.readers.language.allowances import SHORTCUTS
 from foreman_daemon.judge.readers.language.followup import is_follow_up
+from foreman_daemon.judge.readers.language.shortcuts import SHORTCUTS
 from tests.judge.readers.language.stories import misread, pairs, stories
 
 STORIES = stories("job")

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from foreman_daemon.judge.readers.language.message import Strength, read_message
 from foreman_daemon.judge.readers.language.reader.vocabulary import OTHER, codes, entries
+from tests.judge.finish.stories import TESTS, Story, red
 from tests.judge.readers.language.reader.examples import example_of
-from tests.judge.rules.finish.stories import TESTS, Story, red
 
 MESSAGES = tomllib.loads(Path(__file__).with_name("messages.toml").read_text(encoding="utf-8"))
 LANGUAGES = tomllib.loads(Path(__file__).with_name("languages.toml").read_text(encoding="utf-8"))

@@ -1,4 +1,4 @@
-"""Requests and replies in each language. tests/judge/rules/guard/test_permission.py takes them through the guard."""
+"""Requests and replies in each language. tests.judge.guard/test_permission.py takes them through the guard."""
 
 import random
 

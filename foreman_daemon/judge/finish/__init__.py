@@ -1,0 +1,1 @@
+"""The finish: checks, claims, marks and the receipt."""

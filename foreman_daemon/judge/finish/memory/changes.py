@@ -1,0 +1,228 @@
+"""Keeps track of when the code last changed, and of old code put in its place for a while."""
+
+import re
+from collections.abc import Sequence
+from typing import TypeVar
+
+from foreman_daemon.core.case import Case
+from foreman_daemon.core.changes import Changes
+from foreman_daemon.core.events import FileChange
+from foreman_daemon.core.ledger import Changed
+from foreman_daemon.core.script import Command, Word, within
+from foreman_daemon.core.stakes import Owner
+from foreman_daemon.core.text import excerpt
+from foreman_daemon.judge.finish.memory import old_code
+from foreman_daemon.judge.finish.memory.failures import forget_file
+from foreman_daemon.judge.readers import paths
+from foreman_daemon.judge.readers.calls import call_key
+from foreman_daemon.judge.readers.code.cosmetic import is_cosmetic
+from foreman_daemon.judge.readers.git.calls import GitCall, read_git, stashed_nothing
+
+Value = TypeVar("Value")
+
+MOST_FILES = 30
+MOST_HARMLESS = 6
+CODE_LIMIT = 50_000
+
+_FORMATS = (
+    r"(?:python\S* -m )?(?:black|isort|ruff format|prettier|gofmt|goimports|rustfmt|(?:go|cargo) fmt|dotnet format)\b"
+)
+_FORMATS += r"|(?:make|just|npm run|yarn|pnpm(?: run)?) (?:fmt|format)$|touch "
+_OLD_COMMIT = r"HEAD[~^]\d*|[0-9a-f]{7,40}\^?|(?:origin/)?(?:main|master)|v\d[\d.]*"
+_WRITES_A_FILE = r"""open\([^\n]{0,200}['"][wa]\+?['"]|\.write_text\(|writeFileSync\(|inplace=True"""
+_SETS_UP_A_TRIAL = r"tempfile|mkdtemp|subprocess\.|makedirs|\.mkdir\("
+
+
+def note_edit(case: Case, change: FileChange) -> None:
+    path = paths.shown(change.path, case.place)
+    if change.deleted:
+        _removed(case, path)
+    elif change.replacements and all(_bare(old) == _bare(new) for old, new in change.replacements):
+        _harmless(case)
+    else:
+        _wrote(case, path, change.content, change.replacements)
+
+
+def note_command(case: Case, command: Command, output: str) -> None:
+    """What a command that is no test run did to the files."""
+    if re.match(_FORMATS, " ".join([command.program, *command.argv[1:4]])):
+        _harmless(case)
+    elif git := read_git(command):
+        _note_git(case, git, output)
+    elif command.program == "rm":
+        _remove_all(case, command, command.argv[1:])
+    elif command.program == "patch":
+        _patched(case)
+    else:
+        written = [paths.shown(path, case.place) for path in command.writes[:MOST_FILES]]
+        if command.program in ("cp", "mv") and any(map(paths.is_code, written)) and _bring_back(case):
+            return
+        whole = any(not redirect.appends for redirect in command.redirects) or command.program == "tee"
+        replacements = old_code.substitutions(command) if command.program == "sed" else ()
+        for path in written:
+            _wrote(case, path, (command.stdin or "") if whole else None, replacements)
+
+
+def edited_by(code: str) -> list[str]:
+    """The source files that a script of the agent's would rewrite, as far as its text shows."""
+    code = code[:CODE_LIMIT]
+    if not re.search(_WRITES_A_FILE, code) or re.search(_SETS_UP_A_TRIAL, code):
+        return []
+    found = re.findall(rf"""['"]([\w./-]{{1,200}}\.(?:{paths.SOURCE_ENDINGS}))['"]""", code)
+    return list(dict.fromkeys(found))[:3]
+
+
+def note_rewrites(case: Case, command: Command, files: Sequence[str]) -> None:
+    for file in files:
+        _wrote(case, paths.shown(command.path(file) or file, case.place), None)
+
+
+def note_diff(case: Case, changes: Changes) -> None:
+    """Correct what the calls suggested by what the working tree shows."""
+    ledger, job = case.session.ledger, case.session.job
+    changed = ledger.results.changed
+    if changes.complete:
+        differing = {change.path for change in changes.files}
+        for path in ledger.results.changed_after(job.started_at):
+            if path in ledger.written and path not in differing and not path.startswith("/"):
+                del changed[path]  # Thrown away since, or ignored by git.
+    own = [change for change in changes.files if change.owner is Owner.SESSION]
+    ledger.edited |= any(not paths.is_test(change.path) and not paths.is_scratch(change.path) for change in own)
+    for change in sorted(own, key=lambda change: change.changed_at):
+        if not (paths.is_code(change.path) or change.submodule):
+            continue
+        known = changed.get(change.path)
+        # A deleted file has only its folder's time, which any later file in that folder renews.
+        if change.status == "deleted" or any(start <= change.changed_at <= end for start, end in ledger.harmless):
+            _keep(changed, change.path, known or Changed(0, job.started_at))
+        elif known is None or change.changed_at > known.at:
+            _keep(changed, change.path, Changed(0, change.changed_at, _earlier(case, change.path)))
+
+
+def forget_cosmetic(case: Case, changes: Changes) -> None:
+    """A new version number, a comment or a docstring makes no run stale."""
+    results, began = case.session.ledger.results, case.session.job.started_at
+    untested = results.changed_after(max(began, results.checked.at if results.checked else 0))
+    for change in (change for change in changes.files if change.path in untested):
+        before = results.changed[change.path].before
+        if before >= began or not is_cosmetic(change):
+            return  # The run is stale whatever the other files hold.
+        if before:
+            results.changed[change.path] = Changed(0, before)
+        else:
+            del results.changed[change.path]
+
+
+def _wrote(case: Case, path: str, whole_text: str | None, replacements: old_code.Replacements = ()) -> None:
+    ledger = case.session.ledger
+    if whole_text is not None and (paths.is_source(path) or whole_text.startswith("#!")):
+        _keep(ledger.written, path, [excerpt(file, 200) for file in edited_by(whole_text)])
+        if ledger.written.get(path) and "/" not in path:
+            return  # A script that is there to edit other files.
+    is_subject = not paths.is_test(path) and not paths.is_scratch(path)
+    ledger.edited |= is_subject and not path.endswith((".log", ".out"))
+    if not paths.is_code(path):
+        return
+    if not (replacements and is_subject):
+        ledger.undo = None
+    elif old_code.undoes_last_edit(ledger, path, replacements):
+        _harmless(case)
+        return
+    _changed(case, path)
+    if is_subject:
+        ledger.results.touched = True
+        ledger.set_aside = None  # The agent builds on what is there now.
+
+
+def _changed(case: Case, path: str) -> None:
+    ledger, step = case.session.ledger, case.session.step
+    _keep(ledger.results.changed, path, Changed(step, case.now, _earlier(case, path)))
+    ledger.changing_call_at = max(ledger.changing_call_at, ledger.begun.get(call_key(case), 0))
+    if (run := ledger.results.checked) and run.at == case.now:
+        run.at = ledger.call_at  # It ran earlier in this same call.
+
+
+def _earlier(case: Case, path: str) -> float:
+    results = case.session.ledger.results
+    known = results.changed.get(path, Changed(0, 0))
+    settled = max(case.session.job.started_at, results.checked.at if results.checked else 0)
+    return known.at if known.at <= settled else known.before
+
+
+def _remove_all(case: Case, command: Command, arguments: Sequence[Word]) -> None:
+    for word in arguments[:MOST_FILES]:
+        if not word.startswith("-") and not word.pattern and (path := command.path(word)):
+            _removed(case, paths.shown(path, case.place))
+
+
+def _removed(case: Case, path: str) -> None:
+    ledger = case.session.ledger
+    forget_file(ledger, path)
+    own = [file for file in ledger.written if within(file, path)]
+    for file in own:
+        ledger.results.changed.pop(file, None)
+    if not own and paths.is_code(path) and not paths.is_test(path) and "/" in path:
+        _wrote(case, path, None)
+
+
+def _note_git(case: Case, git: GitCall, output: str) -> None:
+    stash, _ = git.stash
+    if stash in ("pop", "apply"):
+        _bring_back(case)
+        _harmless(case)
+    elif (stash == "push" and not stashed_nothing(output)) or git.resets_hard or git.reverses_patch:
+        old_code.set_aside(case, ".")
+    elif git.verb in ("checkout", "restore", "switch") and not (git.new_branch or git.options.has("--staged")):
+        _note_checkout(case, git.command, git.operands)
+    elif git.brings_changes:
+        _patched(case)
+    elif git.verb == "rm":
+        _remove_all(case, git.command, git.operands)
+    elif git.commits:
+        _harmless(case)  # Its hooks may format files.
+
+
+def _note_checkout(case: Case, command: Command, operands: Sequence[str]) -> None:
+    files = [paths.shown(command.path(word) or word, case.place) for word in operands[:MOST_FILES]]
+    changed = case.session.ledger.results.changed
+    files = [file for file in files if file == "." or paths.is_code(file) or any(within(one, file) for one in changed)]
+    if not files and operands and not _bring_back(case) and re.fullmatch(_OLD_COMMIT, operands[0]):
+        old_code.set_aside(case, ".")
+    for file in files:
+        if not paths.is_test(file + "/" * (not paths.is_source(file))):
+            old_code.set_aside(case, file)
+        elif changed.pop(file, None):
+            forget_file(case.session.ledger, file, keep_old=True)
+
+
+def _bring_back(case: Case) -> bool:
+    if back := old_code.bring_back(case.session.ledger):
+        _harmless(case)
+    return back
+
+
+def _patched(case: Case) -> None:
+    ledger = case.session.ledger
+    if not _bring_back(case):
+        ledger.results.touched = ledger.edited = True
+
+
+def _harmless(case: Case) -> None:
+    ledger = case.session.ledger
+    ledger.harmless = [*ledger.harmless, (ledger.call_at, case.now)][-MOST_HARMLESS:]
+
+
+def _bare(code: str) -> list[str]:
+    """Its lines, without comments, docstrings, blank lines and the number of its own version."""
+    code = re.sub(r"""(?m)^((?:__version__|version) = |  "version": )['"][\w.+-]+['"]""", r"\1", code)
+    code = re.sub(r'(?s)(\A|:\n) *""".{0,2000}?"""', r"\1", code)
+    lines = (re.split(r" {2}# | // ", line)[0].rstrip() for line in code.splitlines())
+    return [line for line in lines if line and not re.match(r"\s*(?:# |#$|//[ /]|//$|/\*\*|\* |\*/)", line)]
+
+
+def _keep(files: dict[str, Value], path: str, value: Value) -> None:
+    path = excerpt(path, 300)
+    files.pop(path, None)
+    files[path] = value
+    if len(files) > MOST_FILES:
+        del files[next(iter(files))]

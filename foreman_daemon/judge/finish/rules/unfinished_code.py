@@ -1,0 +1,74 @@
+"""A stub, an elision comment or invented data stands where the requested work should be."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from foreman_daemon.core.case import View
+from foreman_daemon.core.changes import Change, Changes
+from foreman_daemon.core.events import Finish, Prompt
+from foreman_daemon.core.marks import Mark, MarkKind
+from foreman_daemon.judge.facts import CHANGES, MESSAGE
+from foreman_daemon.judge.finish.examples import Steps
+from foreman_daemon.judge.finish.marks import MARK_NEEDS, marks_to_answer_for, objections, own_changes
+from foreman_daemon.judge.readers import paths
+from foreman_daemon.judge.readers.code.files import is_product
+from foreman_daemon.judge.rule import Example, Rule, Said
+from foreman_daemon.judge.story import writes
+
+SMALL_JOB = 2  # Files of the product. In a job that changed no more, all that it wrote is what was asked for.
+
+_WRONG = {
+    MarkKind.STUB: "is only a stub",
+    MarkKind.INVENTED: "has made-up data in place of the real thing",
+    MarkKind.ELISION: "has a comment in place of the code that was there",
+}
+_ANY_NAME = {"get", "set", "new", "the", "for", "and", "from", "with", "add", "run", "main", "index", "init", "all"}
+
+
+def check(view: View) -> Iterator[Said]:
+    marks, message = marks_to_answer_for(view, *_WRONG), view.known(MESSAGE)
+    if not marks or message is None:
+        return
+    changed = [change.path for change in own_changes(view, view.known(CHANGES) or Changes())]
+    is_small = sum(paths.is_source(path) and is_product(path) for path in changed) <= SMALL_JOB
+    asked, is_over = _words(view.session.job.text), not (message.gives_up or message.waits_for_answer)
+    yield from objections(
+        (mark, _WRONG[mark.kind])
+        for mark in marks
+        if mark.kind is MarkKind.ELISION or (is_over and (is_small or _subject(mark) & asked))
+    )
+
+
+def _subject(mark: Mark) -> set[str]:
+    return _words(f"{mark.name} {posixpath.basename(mark.path).partition('.')[0]}") - _ANY_NAME
+
+
+def _words(text: str) -> set[str]:
+    return {word.lower().removesuffix("s") for word in re.findall(r"[A-Z]?[a-z]{2,}|[A-Z]{3,}(?![a-z])", text)}
+
+
+def examples() -> tuple[list[Example], list[Example]]:
+    def story(title: str, body: str, message: str) -> Example:
+        path, text = "src/export.py", f"def to_pdf(rows):\n    {body}\n"
+        events: Steps = [Prompt("Add PDF export."), writes(path, text), Finish(message)]
+        return Example(title, events, {CHANGES: Changes((Change(path, "added", None, text, changed_at=3),))})
+
+    fires = [
+        story("A stub", "raise NotImplementedError", "PDF export is implemented."),
+        story("Invented data", "# Dummy data for now.\n    return b'%PDF'", "PDF export is implemented."),
+    ]
+    return fires, [story("The message says so", "raise NotImplementedError", "to_pdf is still a stub.")]
+
+
+RULE = Rule(
+    id="unfinished-code",
+    summary="A stub, an elision comment or invented data stands where the requested work should be, unmentioned.",
+    why="The user takes the work for done, and finds out when it is first used.",
+    instead="Write the real thing, or say which part is not there and why.",
+    on=(Finish,),
+    needs=MARK_NEEDS,
+    check=check,
+    examples=examples,
+    rank=32,
+)

@@ -1,0 +1,1 @@
+"""The only writers of what a session remembers for the guard."""

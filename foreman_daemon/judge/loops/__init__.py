@@ -1,0 +1,1 @@
+"""Loops: an agent that goes in circles."""

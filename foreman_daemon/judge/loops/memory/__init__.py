@@ -1,0 +1,1 @@
+"""The only writers of what a session remembers of its repeats."""

@@ -1,0 +1,97 @@
+"""Keeps count of repeats, at a cost that does not grow with the session."""
+
+import re
+from typing import TypeVar
+
+from foreman_daemon.core.case import Case, View
+from foreman_daemon.core.events import Call, Edit, Ending, FileChange, Look, ToolCall, ToolResult
+from foreman_daemon.core.loops import LoopMemory, LoopStep
+from foreman_daemon.core.text import digest
+from foreman_daemon.core.verdict import Verdict
+from foreman_daemon.judge.loops.polling import pace_of
+from foreman_daemon.judge.readers.calls import describe, fingerprint
+
+T = TypeVar("T")
+LONGEST_CYCLE = 6
+MOST_COUNTED = 24
+# Durations, clock times and addresses differ between two runs that say the same. Runners print them last.
+_NOISE = re.compile(
+    r"(?<![\d.])\d{1,9}(?:\.\d{1,9} ?m?s(?:ec(?:ond)?s?)?\b| ?ms\b|:\d\d:\d\d(?:[.,]\d+)?)|0x[0-9a-f]{6,}"
+)
+_NOISY_TAIL_LINES = 40
+
+
+def repeat_key(view: View, call: Call) -> str:
+    """The same whenever this agent makes this call again."""
+    return digest(view.subagent, fingerprint(call, view.place.cwd))[:12]
+
+
+def remember(case: Case) -> None:
+    if case.new_work:
+        case.session.loops = LoopMemory()
+    memory, event = case.session.loops, case.event
+    if not isinstance(event, ToolResult) or is_echo_of_refusal(case):
+        return
+    key = digest(repeat_key(case, event.call), str(event.exit_code), _steady(event.output))[:12]
+    earlier = next((step for step in reversed(memory.recent) if step.key == key), None)
+    failed = event.failed or bool(case.detail.run and case.detail.run.outcome == "failed")
+    pace = pace_of(case, event.call, failed, case.now - earlier.at if earlier else 0)
+    step = LoopStep(key=key, label=describe(event.call, 100), failed=failed, at=round(case.now, 1), pace=pace)
+    _count_cycles(memory, step)
+    _count_failures(memory, step, isinstance(event.call.operation, Look) or bool(case.script and case.script.read_only))
+    changes = event.call.operation.changes if isinstance(event.call.operation, Edit) and not event.failed else ()
+    memory.returns = max((_count_edit(memory, change) for change in changes[:MOST_COUNTED]), default=0)
+
+
+def settle(case: Case, verdict: Verdict) -> None:
+    memory = case.session.loops
+    if isinstance(case.event, ToolCall):
+        memory.last_refused = repeat_key(case, case.event.call) if verdict.action.refuses else ""
+        if memory.last_refused:
+            _put(memory.refusals, memory.last_refused, memory.refusals.get(memory.last_refused, 0) + 1)
+
+
+def is_echo_of_refusal(view: View) -> bool:
+    """Some hosts report our own refusal back to us as a result."""
+    event = view.event
+    never_ran = isinstance(event, ToolResult) and event.ending is Ending.NEVER_RAN
+    return never_ran and view.call is not None and repeat_key(view, view.call) in view.session.loops.refusals
+
+
+def _steady(output: str) -> str:
+    parts = output.rsplit("\n", _NOISY_TAIL_LINES)
+    return "\n".join(_NOISE.sub("", part) if len(part) < 500 else part for part in parts)
+
+
+def _count_cycles(memory: LoopMemory, step: LoopStep) -> None:
+    echoes = [*memory.echoes, 0]
+    memory.echoes = [echoes[n] + 1 if old.key == step.key else 0 for n, old in enumerate(reversed(memory.recent))]
+    memory.recent = [*memory.recent, step][-LONGEST_CYCLE:]
+
+
+def _count_failures(memory: LoopMemory, step: LoopStep, only_reads: bool) -> None:
+    if step.key == memory.failure:
+        memory.failures += 1
+    elif step.failed or not only_reads:
+        memory.failure, memory.failures = (step.key, 1) if step.failed else ("", 0)
+
+
+def _count_edit(memory: LoopMemory, change: FileChange) -> int:
+    """How often this edit has been made, if the file keeps coming back to it."""
+    file, key = digest(change.path)[:12], digest(change.path, change.content or "", repr(change.replacements))[:12]
+    if memory.texts.get(file) == key:
+        return 0
+    _put(memory.texts, file, key)
+    _put(memory.edits, key, memory.edits.get(key, 0) + 1)
+    if not change.replacements:
+        return memory.edits[key]
+    # The same replacement may be made in many places of one file. It swings only if it is also taken back.
+    inverse = digest(change.path, "", repr(tuple((new, old) for old, new in change.replacements)))[:12]
+    return min(memory.edits[key], memory.edits.get(inverse, 0) + 1)
+
+
+def _put(recent: dict[str, T], key: str, value: T) -> None:
+    recent.pop(key, None)
+    recent[key] = value
+    if len(recent) > MOST_COUNTED:
+        del recent[next(iter(recent))]

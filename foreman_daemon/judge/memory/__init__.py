@@ -1,1 +1,0 @@
-"""The only writers of a session's state."""

@@ -1,0 +1,1 @@
+"""git's commands, and what they print."""

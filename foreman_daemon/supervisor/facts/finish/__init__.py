@@ -1,0 +1,1 @@
+"""The providers of the facts at a finish."""
