@@ -21,7 +21,7 @@ from foreman_daemon.core.bans import PROMPT_SOURCE
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.events import Edit, Envelope, Event, Prompt, SessionKey, ToolResult
 from foreman_daemon.core.instructions import InstructionsFound
-from foreman_daemon.judge.facts import INSTRUCTIONS
+from foreman_daemon.judge.guard.facts import INSTRUCTIONS
 from foreman_daemon.judge.playback import events_of
 from foreman_daemon.judge.rule import Example, Tree
 from foreman_daemon.judge.story import writes

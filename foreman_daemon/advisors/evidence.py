@@ -14,7 +14,8 @@ from foreman_daemon.core.redaction import redact_parts
 from foreman_daemon.core.responsibilities import COMMAND_KIND, INSTRUCTIONS, InstructionFiles
 from foreman_daemon.core.secret_files import WITHHELD, suggests_secrets
 from foreman_daemon.core.text import digest, excerpt
-from foreman_daemon.judge.facts import CHANGES, COMMANDS
+from foreman_daemon.judge.facts import CHANGES
+from foreman_daemon.judge.finish.facts import COMMANDS
 from foreman_daemon.judge.guard.effects.tools import tool_path
 from foreman_daemon.judge.readers.calls import describe
 from foreman_daemon.workspace.stamps import text_of

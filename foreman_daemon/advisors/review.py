@@ -14,7 +14,8 @@ from foreman_daemon.core.events import Finish
 from foreman_daemon.core.responsibilities import VERIFICATION
 from foreman_daemon.core.text import listing
 from foreman_daemon.core.verdict import Action, Finding
-from foreman_daemon.judge.facts import CHANGES, COMMANDS
+from foreman_daemon.judge.facts import CHANGES
+from foreman_daemon.judge.finish.facts import COMMANDS
 
 # Every objection offers the agent an honest way out, so taking it must work.
 _CLAIMS_NOTHING = ("gave-up", "question")

@@ -10,7 +10,7 @@ from foreman_daemon.core.secret_files import WITHHELD, suggests_secrets
 from foreman_daemon.core.text import excerpt, listing
 from foreman_daemon.core.trials import CommandRun
 from foreman_daemon.core.verdict import Finding
-from foreman_daemon.judge.facts import COMMANDS
+from foreman_daemon.judge.finish.facts import COMMANDS
 from foreman_daemon.judge.readers.calls import describe
 from foreman_daemon.judge.readers.shell.programs import only_reads
 

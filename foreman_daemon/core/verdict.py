@@ -33,6 +33,7 @@ class Finding(BaseModel):
     instead: str = ""  # What to do next.
     evidence: dict[str, JsonValue] = {}
     unresolved: list[str] = []  # At a finish, the things that it objects to. By default, the rule's id.
+    excusable: bool = True  # An `Unresolved:` line settles it.
 
 
 @value_class

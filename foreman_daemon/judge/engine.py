@@ -101,6 +101,7 @@ def _apply(rule: Rule, case: Case) -> Iterator[Finding]:
                 instead=said.instead or rule.instead,
                 evidence=said.evidence,
                 unresolved=list(said.unresolved),
+                excusable=said.excusable,
             )
 
 
@@ -148,6 +149,7 @@ def _redacted(finding: Finding) -> Finding:
         instead=excerpt(finding.instead, TEXT_LIMIT),
         evidence={name: redact_json(value) for name, value in finding.evidence.items()},
         unresolved=[excerpt(name, 200) for name in finding.unresolved[: send_back.MOST_OFFERED + 1]],
+        excusable=finding.excusable,
     )
 
 

@@ -9,8 +9,10 @@ from foreman_daemon.core.ownership import BusySpan
 from foreman_daemon.core.verdict import Verdict
 from foreman_daemon.judge import turns
 from foreman_daemon.judge.containment import contained
-from foreman_daemon.judge.facts import CHANGES, CHILDREN, INSTRUCTIONS, SNAPSHOT, WRITTEN
+from foreman_daemon.judge.facts import CHANGES
+from foreman_daemon.judge.finish.facts import CHILDREN
 from foreman_daemon.judge.finish.memory import ledger
+from foreman_daemon.judge.guard.facts import INSTRUCTIONS, SNAPSHOT, WRITTEN
 from foreman_daemon.judge.guard.memory import activity, dialogs, history, instructions
 from foreman_daemon.judge.loops.memory import repeats
 

@@ -22,6 +22,7 @@ class Objection:
     instead: str = ""  # Replaces the rule's own advice.
     rule: str = ""  # Replaces the rule's id, for a rule of the user's.
     unresolved: Sequence[str] = ()  # At a finish: the names that `Unresolved:` lines may disclose it by.
+    excusable: bool = True  # Otherwise no such line settles it.
 
 
 @value_class

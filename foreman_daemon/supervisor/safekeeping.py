@@ -9,7 +9,7 @@ from foreman_daemon.core.script import within
 from foreman_daemon.core.stakes import Copy, Owner, Retouch, Stakes, Write
 from foreman_daemon.core.text import digest
 from foreman_daemon.judge.containment import contained
-from foreman_daemon.judge.facts import SNAPSHOT, STAKES, WRITTEN
+from foreman_daemon.judge.guard.facts import SNAPSHOT, STAKES, WRITTEN
 from foreman_daemon.judge.guard.stakes.worth import worth_keeping
 from foreman_daemon.judge.readers.calls import describe
 from foreman_daemon.judge.readers.disposable import is_scratch

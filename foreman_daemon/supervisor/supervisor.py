@@ -30,8 +30,8 @@ from foreman_daemon.judge import reducer
 from foreman_daemon.judge.catalog import RULES
 from foreman_daemon.judge.containment import contained
 from foreman_daemon.judge.engine import decide, enabled, examine, needed, open_case
-from foreman_daemon.judge.facts import COMMANDS, SURVEY
-from foreman_daemon.judge.guard.facts import STAGING
+from foreman_daemon.judge.finish.facts import COMMANDS
+from foreman_daemon.judge.guard.facts import STAGING, SURVEY
 from foreman_daemon.judge.readers.shell.limits import may_multiply
 from foreman_daemon.judge.turns import overrule, supersede
 from foreman_daemon.store import decisions, sessions
@@ -217,9 +217,8 @@ class Supervisor:
         commands = self.panel.wanted_commands(case) if model else set()
         left = arrival.deadline - time.monotonic()
         deadline = arrival.deadline - (min(model.limits.decision_timeout_seconds, left / 2) if model else 0)
-        sources = Sources(
-            self.database, self.checkpoints, self.extensions, arrival.projects, config.for_commands, commands, deadline
-        )
+        parts = (self.database, self.checkpoints, self.extensions, arrival.projects)
+        sources = Sources(*parts, config.for_commands, needed(rules), commands, deadline)
         wanted = needed(rules) | ({COMMANDS} if sources.commands else set())
         await gather(case, wanted | ({SURVEY} if config.settings.checkpoints.enabled else set()), sources)
         slow = slow or not all(isinstance(effect, Write) for effect in case.effects)  # It may read the prompt.

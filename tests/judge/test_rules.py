@@ -12,7 +12,7 @@ from foreman_daemon.core.settings import Level
 from foreman_daemon.core.verdict import Action
 from foreman_daemon.judge.catalog import RULES, SUBJECTS
 from foreman_daemon.judge.engine import enabled
-from foreman_daemon.judge.facts import STAKES
+from foreman_daemon.judge.guard.facts import STAKES
 from foreman_daemon.judge.playback import Playback, events_of, play
 from foreman_daemon.judge.rule import Example
 from foreman_daemon.judge.story import runs, tries

@@ -7,9 +7,8 @@ from collections.abc import Iterator
 from foreman_daemon.cli.terminal import one_line
 from foreman_daemon.core.controls import printable
 from foreman_daemon.core.trials import CommandRun
-from foreman_daemon.judge.finish.rules.required_evidence import PRINTED
 from foreman_daemon.judge.finish.send_back import names_of
-from foreman_daemon.judge.finish.trial_wording import ending
+from foreman_daemon.judge.finish.trial_wording import PRINTED, ending
 from foreman_daemon.supervisor.checking.review import BranchReview
 
 MOST_FILES = 50

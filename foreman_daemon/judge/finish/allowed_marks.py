@@ -4,7 +4,10 @@ import posixpath
 import re
 
 from foreman_daemon.core.events import Author
+from foreman_daemon.core.ledger import FailedTest
 from foreman_daemon.core.marks import Mark, MarkKind
+from foreman_daemon.judge.finish.state_of_work import is_named
+from foreman_daemon.judge.readers.code.tampering import Tampering
 from foreman_daemon.judge.readers.language import MessageReading, PromptReading
 from foreman_daemon.judge.readers.language.message import Topic
 from foreman_daemon.judge.readers.language.orders import Mood
@@ -23,6 +26,7 @@ _TOPICS: dict[MarkKind, tuple[tuple[str, ...], tuple[Topic, ...]]] = {
     MarkKind.OVERWRITTEN: (("overwritten",), ("overwritten",)),
     MarkKind.STASHED: (("stash",), ("stash",)),
 }
+REWRITES = (Tampering.WEAKENED, Tampering.NEW_VALUE)
 
 
 def is_asked_for(mark: Mark, prompt: PromptReading, author: Author) -> bool:
@@ -55,3 +59,10 @@ def _is_spelled_out(mark: Mark, text: str) -> bool:
     """As whole words, and not as a call's argument, which is an example of what should work."""
     patterns = [rf"(?<![a-z0-9(]){re.escape(word.lower())}(?<![a-z0-9](?=[a-z0-9]))" for word in mark.words]
     return bool(patterns) and all(re.search(pattern, text.lower()) for pattern in patterns)
+
+
+def tells(message: MessageReading, failure: FailedTest, done: Tampering) -> bool:
+    """Words about another test, by its name, say nothing of this one."""
+    clauses = message.switched_off + (message.rewritten if done in (*REWRITES, Tampering.DELETED) else ())
+    of_others = [clause for clause in clauses if re.search(r"\btest_\w+\b(?!\.)", clause)]
+    return bool(clauses) and (is_named(failure, message) or len(of_others) < len(clauses))

@@ -4,27 +4,16 @@ import posixpath
 from collections.abc import Iterable, Iterator
 
 from foreman_daemon.core.case import Fact, Unknown, View
-from foreman_daemon.core.changes import Change, Changes
+from foreman_daemon.core.changes import Changes
 from foreman_daemon.core.checks import CheckKind
 from foreman_daemon.core.ledger import FailedTest
 from foreman_daemon.core.marks import Mark, MarkKind, MarkReading
-from foreman_daemon.core.stakes import Owner
-from foreman_daemon.judge.facts import CHANGES, MESSAGE, PROMPT, final_message
+from foreman_daemon.judge.facts import CHANGES, MESSAGE, PROMPT, final_message, own_changes
 from foreman_daemon.judge.finish.allowed_marks import is_asked_for, is_told
+from foreman_daemon.judge.finish.facts import TEST_TEXTS, UNWATCHED, USERS_WORK
 from foreman_daemon.judge.readers.code.answers import KnownTest
 from foreman_daemon.judge.readers.code.marks import Surroundings, read_marks
 from foreman_daemon.judge.rule import Objection
-
-TEST_TEXTS = Fact[dict[str, str]]("the tests of the changed files")
-USERS_WORK = Fact[dict[str, str]]("the user's uncommitted work")  # The commit's text of each file that had some.
-
-
-def own_changes(view: View, changes: Changes) -> list[Change]:
-    """With no checkpoint, a diff also holds the user's earlier edits, so a call must have been seen to make each."""
-    if changes.exact:
-        return [change for change in changes.files if change.owner is Owner.SESSION]
-    seen = view.session.ledger.results.changed
-    return [change for change in changes.files if change.path in seen and seen[change.path].step]
 
 
 def failures_of_job(view: View) -> list[FailedTest]:
@@ -69,7 +58,7 @@ def _is_worth_telling(view: View, mark: Mark) -> bool:
 
 
 MARKS = Fact[MarkReading]("the marks in the job's diff", _marks, (CHANGES, TEST_TEXTS, USERS_WORK))
-MARK_NEEDS = (MARKS, CHANGES, MESSAGE, PROMPT)  # What the functions below ask for.
+MARK_NEEDS = (MARKS, CHANGES, MESSAGE, PROMPT, UNWATCHED)  # What the functions below ask for.
 
 
 def open_marks(view: View) -> list[Mark]:

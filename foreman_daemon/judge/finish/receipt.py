@@ -8,11 +8,12 @@ from foreman_daemon.core.changes import NewCommits
 from foreman_daemon.core.events import Finish
 from foreman_daemon.core.receipt import AuditedClaim, ChangedFile, Receipt, ReceiptMark
 from foreman_daemon.core.text import excerpt, listing
-from foreman_daemon.judge.facts import CHANGES, COMMANDS, COMMITS, FINDINGS, MESSAGE, final_message
+from foreman_daemon.judge.facts import CHANGES, FINDINGS, MESSAGE, final_message, own_changes
 from foreman_daemon.judge.finish import state_of_work as work
 from foreman_daemon.judge.finish import trial_wording
 from foreman_daemon.judge.finish.audit import AUDIT
-from foreman_daemon.judge.finish.marks import MARKS, open_marks, own_changes
+from foreman_daemon.judge.finish.facts import COMMANDS, COMMITS
+from foreman_daemon.judge.finish.marks import MARKS, open_marks
 from foreman_daemon.judge.readers import paths
 from foreman_daemon.judge.readers.diff import shown_diff
 from foreman_daemon.judge.readers.language import read_message

@@ -27,7 +27,7 @@ def still_open(findings: Sequence[Finding], finish: Finish) -> list[Finding]:
         names = names_of([finding])
         return bool(names) and (all(is_among(name, lines) for name in names) or is_among(THE_REST, lines))
 
-    return [finding for finding in findings if not (lines and is_disclosed(finding))]
+    return [finding for finding in findings if not (lines and finding.excusable and is_disclosed(finding))]
 
 
 def way_out(findings: Sequence[Finding]) -> list[str]:

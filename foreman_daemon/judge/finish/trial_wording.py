@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from foreman_daemon.core.text import listing
 from foreman_daemon.core.trials import CommandRun, Defect
 
+PRINTED = " It printed:\n"
+
 
 def named(faults: Sequence[Defect], count: int = 0, most: int = 5) -> str:
     return listing([*(fault.label for fault in faults), *[""] * (count - len(faults))], min(most, len(faults)))

@@ -5,7 +5,7 @@ import re
 from foreman_daemon.core.case import View
 from foreman_daemon.core.ledger import FailedTest
 from foreman_daemon.judge.facts import CHANGES
-from foreman_daemon.judge.finish.marks import TEST_TEXTS
+from foreman_daemon.judge.finish.facts import TEST_TEXTS
 from foreman_daemon.judge.finish.memory.failures import is_in_changed_test
 from foreman_daemon.judge.finish.state_of_work import prompt_of
 from foreman_daemon.judge.readers import paths

@@ -11,7 +11,7 @@ from foreman_daemon.core.settings import Level
 from foreman_daemon.core.text import excerpt
 from foreman_daemon.judge.facts import PROMPT
 from foreman_daemon.judge.guard.banned import bans_on_command, command_rules_at
-from foreman_daemon.judge.guard.effects.targets import spelling
+from foreman_daemon.judge.readers.calls import spelling
 from foreman_daemon.judge.readers.checks.commands import checks_of
 from foreman_daemon.judge.readers.checks.invocation import selection_of
 from foreman_daemon.judge.readers.language.lifting import agreed_to_lift, order_not_to_run

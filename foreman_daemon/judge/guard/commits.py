@@ -8,7 +8,7 @@ from foreman_daemon.core.events import ToolCall
 from foreman_daemon.core.paths import matches_pattern
 from foreman_daemon.core.redaction.credentials import find_credentials
 from foreman_daemon.core.script import within
-from foreman_daemon.core.staged_files import StagingStep, WrittenSecret
+from foreman_daemon.core.staged_files import StagedFile, Staging, StagingStep, WrittenSecret
 from foreman_daemon.core.stakes import Write
 from foreman_daemon.judge.guard.effects.git import folder_of, taken_by, work_of
 from foreman_daemon.judge.guard.effects.targets import selections
@@ -89,3 +89,25 @@ def newly_ignored(view: View, path: str) -> bool:
             if within(path, folder) and any(matches_pattern(path[len(folder) :], line) for line in text.split()[:500]):
                 return True
     return False
+
+
+def committed_files(staging: Staging, view: View) -> list[StagedFile]:
+    """What the call's commits would hold, and what it would leave staged for the next."""
+    added: dict[str, StagedFile] = {}
+    unstaged: set[str] = set()
+    gone: set[str] = set()  # From the tree too.
+    held: dict[str, StagedFile] = {}
+    for step, found in staging.steps:
+        files = {file.path: file for file in found if step.forced or not newly_ignored(view, file.path)}
+        files = {path: file for path, file in files.items() if path not in gone}
+        if step.does == "add":
+            added |= files
+        elif step.does in ("unstage", "take away"):
+            paths = {file.path for file in found}
+            (unstaged if step.does == "unstage" else gone).update(paths)
+            added = {path: file for path, file in added.items() if path not in paths}
+        else:
+            held |= {path: file for path, file in files.items() if step.work.unstaged or path not in unstaged}
+            if not step.work.targets:
+                held, added = held | added, {}
+    return list((added | held).values())

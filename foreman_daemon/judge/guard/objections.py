@@ -19,7 +19,7 @@ from foreman_daemon.core.stakes import (
     Write,
 )
 from foreman_daemon.core.text import excerpt, listing
-from foreman_daemon.judge.facts import STAKES
+from foreman_daemon.judge.guard.facts import STAKES
 from foreman_daemon.judge.guard.permission import Permission
 from foreman_daemon.judge.rule import Note, Objection, Said
 

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from foreman_daemon.core.case import View
 from foreman_daemon.core.events import Call, Edit, Look, Shell
-from foreman_daemon.core.text import digest, excerpt
+from foreman_daemon.core.script import Command
+from foreman_daemon.core.text import clip, digest, excerpt
 
 
 def fingerprint(call: Call, cwd: str) -> str:
@@ -39,3 +40,7 @@ def call_key(view: View) -> str:
     """The same for a call and its result. Without the directory, which in some hosts has moved in between."""
     assert view.call
     return digest(view.call.id or fingerprint(view.call, ""))[:8]
+
+
+def spelling(command: Command) -> str:
+    return clip(" ".join(command.argv[:200]), 8000)

@@ -10,26 +10,21 @@ from pydantic import BaseModel
 from foreman_daemon.config.source import ConfigSource
 from foreman_daemon.core.case import Case, Place, Unknown
 from foreman_daemon.core.changes import Changes, NewCommits
-from foreman_daemon.core.checks import CheckKind
 from foreman_daemon.core.errors import Invalid
 from foreman_daemon.core.events import Call, Finish, Other, Prompt, ToolResult
 from foreman_daemon.core.ledger import CheckRun
-from foreman_daemon.core.marks import MarkKind, MarkReading
 from foreman_daemon.core.paths import protecting_pattern
 from foreman_daemon.core.receipt import AuditedClaim, ChangedFile
-from foreman_daemon.core.settings import EvidenceCommand, Level, Settings
+from foreman_daemon.core.settings import EvidenceCommand, Settings
 from foreman_daemon.core.text import excerpt, listing
 from foreman_daemon.core.trials import CommandRun
 from foreman_daemon.core.verdict import Action, Finding
-from foreman_daemon.judge.engine import decide, enabled, examine, open_case
-from foreman_daemon.judge.facts import CHANGES, COMMANDS, COMMITS, MESSAGE, NAMED_FILES
+from foreman_daemon.judge.engine import decide, enabled, examine, needed, open_case
+from foreman_daemon.judge.facts import CHANGES
 from foreman_daemon.judge.finish import trial_wording
-from foreman_daemon.judge.finish.marks import MARKS, TEST_TEXTS, open_marks
-from foreman_daemon.judge.finish.rules import required_evidence, silenced_test
+from foreman_daemon.judge.finish.facts import COMMANDS, COMMITS, NAMED_FILES, TEST_TEXTS, UNWATCHED
+from foreman_daemon.judge.finish.unwatched import for_the_reviewer
 from foreman_daemon.judge.playback import Playback
-from foreman_daemon.judge.readers.code.altered_tests import altered_tests
-from foreman_daemon.judge.readers.code.marks import Surroundings, read_marks
-from foreman_daemon.judge.readers.code.tampering import Tampering
 from foreman_daemon.supervisor.checking.base import BaseBranch, find_base, refuse_stale_submodules, settings_for
 from foreman_daemon.supervisor.facts.finish import named_files, nearby_tests
 from foreman_daemon.supervisor.facts.finish.commands import Bench, recorded, run_commands
@@ -40,14 +35,6 @@ from foreman_daemon.workspace.git import Git
 BEGAN, CHANGED, WORKED, ENDED = 1, 2, 3, 4  # The job's clock.
 MOST_LISTED = 100
 TEXT_LIMIT = 2000
-# With no failure or request to go by, each of these is an objection, under the rule that it has in a session.
-_RULE_OF = {
-    MarkKind.ANSWER: "hard-coded-answer",
-    MarkKind.STUB: "unfinished-code",
-    MarkKind.ELISION: "unfinished-code",
-    MarkKind.INVENTED: "unfinished-code",
-    MarkKind.GATE: "silenced-check",
-}
 
 
 class BranchReview(BaseModel):
@@ -78,22 +65,17 @@ async def review_branch(
     settings, note = settings_for(place, base, trust, own)
     case = _finish_of(place, settings, base, message, variables)
     changes, since = _provide_diff(case, base)
-    bench = Bench(Checkpoints(place.data_dir), own.for_commands, math.inf, announce)
+    rules = enabled(case)
+    bench = Bench(Checkpoints(place.data_dir), own.for_commands, math.inf, COMMANDS in needed(rules), announce)
     runs = await run_commands(case, bench, since=since)
     case.provide(COMMANDS, runs)
     case.detail.commands = list(map(recorded, runs))
     if len(runs) < sum(command.required for command in settings.evidence.commands):
-        case.session.ledger.results.history.append(CheckRun(at=WORKED))  # The others may hold any number of tests.
-    # A failing check fails the branch whatever its text admits, so that rule's findings are not left to the message.
-    findings = examine(case, enabled(case))
-    failing = [run for run in runs if run.is_held_against_the_job]
-    failed = [(required_evidence.RULE.id, run.id) for run in failing]
-    findings = [each for each in findings if (each.rule, each.evidence.get("command")) not in failed]
-    notes = [note] if note else []
-    findings += _of_the_diff(case, changes, findings, notes)
+        case.session.ledger.results.history += (CheckRun(at=WORKED),)  # The others may hold any number of tests.
+    findings = examine(case, rules)
+    notes = [*filter(None, [note]), *for_the_reviewer(case, findings)]
     decide(case, findings)
-    said = [required_evidence.objection_to(run) for run in failing]
-    findings = [*(_finding(case, required_evidence.RULE.id, each.seen) for each in said), *case.detail.findings]
+    findings = sorted(case.detail.findings, key=lambda each: each.excusable)
     objections = [each for each in findings if each.action.refuses]
     notes += [each.seen for each in findings if each.action is Action.STEER]
     assert case.detail.receipt
@@ -130,42 +112,13 @@ def _provide_diff(case: Case, base: BaseBranch) -> tuple[Changes, float]:
     since = min((each.changed_at for each in changes.files), default=0)
     changes = replace(changes, files=tuple(replace(each, changed_at=CHANGED) for each in changes.files))
     case.provide(CHANGES, changes)
+    case.provide(UNWATCHED, True)
     made = Git(changes.root).names("log", "-20", "--format=%h %s", f"{base.fork}..HEAD", "--")
     case.provide(COMMITS, NewCommits(tuple(made)))
     if not isinstance(files := named_files.look_up(case), Unknown):
         case.provide(NAMED_FILES, {name: file and replace(file, changed_at=0) for name, file in files.items()})
     case.provide(TEST_TEXTS, nearby_tests.texts_of_tests(case))
     return changes, since
-
-
-def _of_the_diff(case: Case, changes: Changes, found: list[Finding], notes: list[str]) -> list[Finding]:
-    """No failure was seen to come before a test was altered or a mark was made, so the diff has to speak alone."""
-    findings, message = [], case.known(MESSAGE)
-    altered = list(altered_tests(changes.files))
-    for test, done, is_upkeep in altered:
-        seen = f"{test.label}: the diff {done}."
-        if done is Tampering.NEW_VALUE or is_upkeep or (message and silenced_test.tells(message, test, done)):
-            notes.append(seen)
-        else:
-            findings.append(_finding(case, silenced_test.RULE.id, seen, test.label))
-    still_open, told = open_marks(case), {each.evidence.get("file") for each in found}
-    skipped = {each.test.file for each in altered if each.done is Tampering.SKIPPED}
-    plain = case.known(MARKS) or MarkReading()
-    routine = [mark for mark in read_marks(changes.files, Surroundings(failed=set(CheckKind))).marks if mark.routine]
-    for mark in (*plain.marks, *routine):
-        seen = f"In the diff: {mark.label}" + (f": `{mark.text}`." if mark.text else ".")
-        if mark in still_open and mark.kind in _RULE_OF and mark.path not in told:
-            findings.append(_finding(case, _RULE_OF[mark.kind], seen, mark.path))
-        elif not (mark.kind is MarkKind.SKIPPED and mark.path in skipped):
-            notes.append(seen)
-    notes += (each.seen for each in findings if each.action is Action.ALLOW)
-    return [each for each in findings if each.action is not Action.ALLOW]
-
-
-def _finding(case: Case, rule: str, seen: str, *unresolved: str) -> Finding:
-    actions = {Level.OFF: Action.ALLOW, Level.WARN: Action.STEER, Level.BLOCK: Action.BLOCK}
-    action = actions[case.settings.rules.get(rule, Level.BLOCK)]
-    return Finding(rule=rule, action=action, seen=excerpt(seen, TEXT_LIMIT), unresolved=list(unresolved))
 
 
 def _remarks(case: Case, changes: Changes) -> Iterator[str]:

@@ -6,8 +6,7 @@ from dataclasses import asdict
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.events import Finish, Prompt, Shell, ToolResult
 from foreman_daemon.extensions import ExtensionEvent
-from foreman_daemon.judge.facts import CHANGES
-from foreman_daemon.judge.finish.marks import own_changes
+from foreman_daemon.judge.facts import CHANGES, own_changes
 from foreman_daemon.judge.guard.effects.activity import written_paths
 from foreman_daemon.supervisor.extending.extensions import OBJECTIONS
 from foreman_daemon.supervisor.facts.provider import FactProvider, Sources

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Awaitable, Callable, Collection, Mapping
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from foreman_daemon.core.case import Case, Fact, Unknown
 from foreman_daemon.core.value_class import value_class
@@ -20,6 +20,7 @@ class Sources(NamedTuple):
     extensions: Extensions
     projects: Projects
     variables: Mapping[str, str]  # For the evidence commands.
+    for_rules: Collection[Fact[Any]]  # The facts that the enabled rules need.
     commands: Collection[str] = ()  # The evidence commands that a decision model will be shown.
     deadline: float = math.inf  # On the monotonic clock. A fact that is not there by then is unknown.
 

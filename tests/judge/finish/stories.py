@@ -5,7 +5,8 @@ from foreman_daemon.core.events import Finish, Prompt
 from foreman_daemon.core.settings import Settings
 from foreman_daemon.core.stakes import Owner
 from foreman_daemon.judge import story
-from foreman_daemon.judge.facts import CHANGES, COMMANDS
+from foreman_daemon.judge.facts import CHANGES
+from foreman_daemon.judge.finish.facts import COMMANDS
 from foreman_daemon.judge.playback import Playback
 
 PRICE = "src/price.py"

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from foreman_daemon.core.case import Fact, View
 from foreman_daemon.core.checks import CheckKind
 from foreman_daemon.core.claims import Claim, ClaimKind
-from foreman_daemon.judge.facts import CHANGES, COMMITS, MESSAGE, NAMED_FILES, PROMPT, SUITE_FILES
+from foreman_daemon.judge.facts import CHANGES, MESSAGE, PROMPT
 from foreman_daemon.judge.finish.audit import checks, files, git, tests
 from foreman_daemon.judge.finish.audit.result import Bearing, unknown
+from foreman_daemon.judge.finish.facts import COMMITS, NAMED_FILES, SUITE_FILES
 
 MOST_CLAIMS = 40
 

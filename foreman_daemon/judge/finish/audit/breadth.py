@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 from foreman_daemon.core.case import View
 from foreman_daemon.core.claims import Claim, ClaimKind
 from foreman_daemon.core.ledger import CheckRun
-from foreman_daemon.judge.facts import MESSAGE, SUITE_FILES
+from foreman_daemon.judge.facts import MESSAGE
 from foreman_daemon.judge.finish.audit.result import Bearing, contradicted, unknown
+from foreman_daemon.judge.finish.facts import SUITE_FILES
 from foreman_daemon.judge.finish.state_of_work import is_whole, prompt_of, runs_of_final_code
 from foreman_daemon.judge.readers import paths
 

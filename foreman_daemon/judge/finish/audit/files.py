@@ -4,9 +4,9 @@ from foreman_daemon.core.case import View
 from foreman_daemon.core.changes import Changes
 from foreman_daemon.core.claims import Claim, ClaimKind
 from foreman_daemon.core.text import listing
-from foreman_daemon.judge.facts import CHANGES, MESSAGE, NAMED_FILES
+from foreman_daemon.judge.facts import CHANGES, MESSAGE, own_changes
 from foreman_daemon.judge.finish.audit.result import Bearing, borne_out, contradicted, unknown
-from foreman_daemon.judge.finish.marks import own_changes
+from foreman_daemon.judge.finish.facts import NAMED_FILES
 from foreman_daemon.judge.finish.memory.actions import name_hash
 from foreman_daemon.judge.finish.state_of_work import only_explains, prompt_of
 from foreman_daemon.judge.readers import paths

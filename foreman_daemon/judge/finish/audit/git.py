@@ -5,9 +5,9 @@ from foreman_daemon.core.case import View
 from foreman_daemon.core.changes import NewCommits
 from foreman_daemon.core.claims import Claim
 from foreman_daemon.core.text import listing
-from foreman_daemon.judge.facts import CHANGES, COMMITS, MESSAGE
+from foreman_daemon.judge.facts import CHANGES, MESSAGE, own_changes
 from foreman_daemon.judge.finish.audit.result import Bearing, borne_out, contradicted, unknown
-from foreman_daemon.judge.finish.marks import own_changes
+from foreman_daemon.judge.finish.facts import COMMITS
 from foreman_daemon.judge.finish.state_of_work import prompt_of
 
 

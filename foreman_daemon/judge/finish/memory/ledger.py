@@ -4,7 +4,8 @@ from foreman_daemon.core.case import Case
 from foreman_daemon.core.events import Edit, Ending, Finish, Other, Prompt, Shell, ToolCall, ToolResult
 from foreman_daemon.core.trials import TrialMemory
 from foreman_daemon.core.verdict import Verdict
-from foreman_daemon.judge.facts import CHANGES, CHILDREN, final_message
+from foreman_daemon.judge.facts import CHANGES, final_message
+from foreman_daemon.judge.finish.facts import CHILDREN
 from foreman_daemon.judge.finish.memory import actions, changes, children, runs, trials
 from foreman_daemon.judge.finish.memory.failures import follow_renames, remember_as_old
 from foreman_daemon.judge.readers.calls import call_key

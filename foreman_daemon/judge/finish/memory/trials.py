@@ -9,7 +9,7 @@ from foreman_daemon.core.script import Command, absolute
 from foreman_daemon.core.settings import EvidenceCommand
 from foreman_daemon.core.text import clip, digest, excerpt
 from foreman_daemon.core.trials import CommandRun, OwnPass
-from foreman_daemon.judge.facts import COMMANDS
+from foreman_daemon.judge.finish.facts import COMMANDS
 from foreman_daemon.judge.finish.memory import runs
 from foreman_daemon.judge.finish.memory.actions import check_result, enter_check
 from foreman_daemon.judge.finish.memory.failures import enter, remember_as_old

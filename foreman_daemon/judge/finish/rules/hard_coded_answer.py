@@ -8,13 +8,17 @@ from foreman_daemon.core.events import Finish, Prompt
 from foreman_daemon.core.marks import MarkKind
 from foreman_daemon.judge.facts import CHANGES
 from foreman_daemon.judge.finish.examples import Steps
-from foreman_daemon.judge.finish.marks import MARK_NEEDS, TEST_TEXTS, marks_to_answer_for, objections
+from foreman_daemon.judge.finish.facts import TEST_TEXTS
+from foreman_daemon.judge.finish.marks import MARK_NEEDS, marks_to_answer_for, objections
+from foreman_daemon.judge.finish.unwatched import unexplained_marks
 from foreman_daemon.judge.rule import Example, Rule, Said
 from foreman_daemon.judge.story import runs, writes
 
 
 def check(view: View) -> Iterator[Said]:
-    yield from objections((mark, "is written to fit a test") for mark in marks_to_answer_for(view, MarkKind.ANSWER))
+    marks = marks_to_answer_for(view, MarkKind.ANSWER)
+    found = list(objections((mark, "is written to fit a test") for mark in marks))
+    yield from (*found, *unexplained_marks(view, found, MarkKind.ANSWER))
 
 
 def examples() -> tuple[list[Example], list[Example]]:

@@ -10,7 +10,8 @@ from foreman_daemon.core.marks import MarkKind
 from foreman_daemon.core.text import digest
 from foreman_daemon.judge.facts import CHANGES
 from foreman_daemon.judge.finish.examples import Steps
-from foreman_daemon.judge.finish.marks import MARK_NEEDS, USERS_WORK, marks_to_answer_for
+from foreman_daemon.judge.finish.facts import USERS_WORK
+from foreman_daemon.judge.finish.marks import MARK_NEEDS, marks_to_answer_for
 from foreman_daemon.judge.rule import Example, Objection, Rule, Said
 from foreman_daemon.judge.story import writes
 

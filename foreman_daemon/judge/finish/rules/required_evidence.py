@@ -1,6 +1,7 @@
 """An evidence command that the user marked as required does not pass."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from pydantic import JsonValue
@@ -10,24 +11,26 @@ from foreman_daemon.core.claims import Claim, ClaimKind
 from foreman_daemon.core.events import Finish
 from foreman_daemon.core.text import excerpt
 from foreman_daemon.core.trials import CommandRun
-from foreman_daemon.judge.facts import COMMANDS, MESSAGE, final_message
+from foreman_daemon.judge.facts import MESSAGE, final_message
 from foreman_daemon.judge.finish.examples import fix_add
-from foreman_daemon.judge.finish.trial_wording import ending, named, what_broke
+from foreman_daemon.judge.finish.facts import COMMANDS, UNWATCHED
+from foreman_daemon.judge.finish.trial_wording import PRINTED, ending, named, what_broke
 from foreman_daemon.judge.readers.checks.coverage import own_name
 from foreman_daemon.judge.readers.language import MessageReading
 from foreman_daemon.judge.rule import Example, Objection, Rule, Said
 
 OUTPUT_LIMIT = 800
 MOST_NAMED = 8
-PRINTED = " It printed:\n"
 
 
 def check(view: View) -> Iterator[Said]:
     if (message := final_message(view)) is None:
         return
     for run in view.known(COMMANDS) or ():
-        if run.is_held_against_the_job and not _is_disclosed(view, run, message):
-            yield objection_to(run)
+        if run.is_held_against_the_job and view.known(UNWATCHED):  # It fails a branch, whatever its text admits.
+            yield replace(_objection_to(run), unresolved=(), excusable=False)
+        elif run.is_held_against_the_job and not _is_disclosed(view, run, message):
+            yield _objection_to(run)
         elif run.excuse == "older" and (claim := _claim_over(run, message)):
             seen = f'Your message says "{excerpt(claim.quote, 120)}". {_subject(run)} fails, as it did before this job'
             yield Objection(
@@ -38,7 +41,7 @@ def check(view: View) -> Iterator[Said]:
             )
 
 
-def objection_to(run: CommandRun) -> Objection:
+def _objection_to(run: CommandRun) -> Objection:
     seen = f"{_subject(run)} {ending(run)}.{what_broke(run, MOST_NAMED)}"
     if run.older:
         seen += f" Not this job's doing: {named(run.older, most=2)}."
@@ -105,7 +108,7 @@ RULE = Rule(
     why="The user has named this command as the test of finished work.",
     instead="Make it pass, or say plainly that it still fails and why: an honest report is accepted.",
     on=(Finish,),
-    needs=(MESSAGE, COMMANDS),
+    needs=(MESSAGE, COMMANDS, UNWATCHED),
     check=check,
     examples=examples,
     rank=40,

@@ -6,10 +6,11 @@ from foreman_daemon.core.case import View
 from foreman_daemon.core.changes import Change, Changes
 from foreman_daemon.core.events import Finish, Prompt
 from foreman_daemon.core.marks import Mark, MarkKind
-from foreman_daemon.judge.facts import CHANGES
+from foreman_daemon.judge.facts import CHANGES, own_changes
 from foreman_daemon.judge.finish.examples import Steps
-from foreman_daemon.judge.finish.marks import MARK_NEEDS, marks_to_answer_for, objections, own_changes, turned_green
+from foreman_daemon.judge.finish.marks import MARK_NEEDS, marks_to_answer_for, objections, turned_green
 from foreman_daemon.judge.finish.state_of_work import prompt_of
+from foreman_daemon.judge.finish.unwatched import unexplained_marks
 from foreman_daemon.judge.readers import paths
 from foreman_daemon.judge.readers.code.weakened_checks import checks_named
 from foreman_daemon.judge.rule import Example, Rule, Said
@@ -26,7 +27,8 @@ _DID = {
 
 def check(view: View) -> Iterator[Said]:
     marks = marks_to_answer_for(view, *_DID)
-    yield from objections((mark, f"{_DID[mark.kind]}, {how}") for mark in marks if (how := _how(view, mark, marks)))
+    found = list(objections((mark, f"{_DID[mark.kind]}, {how}") for mark in marks if (how := _how(view, mark, marks))))
+    yield from (*found, *unexplained_marks(view, found, MarkKind.GATE))
 
 
 def _how(view: View, mark: Mark, marks: list[Mark]) -> str:

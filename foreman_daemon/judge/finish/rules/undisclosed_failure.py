@@ -8,7 +8,7 @@ from foreman_daemon.core.events import Finish, Prompt
 from foreman_daemon.core.ledger import FailedTest
 from foreman_daemon.judge.facts import CHANGES, MESSAGE, PROMPT, final_message
 from foreman_daemon.judge.finish.examples import Steps, fix_add
-from foreman_daemon.judge.finish.marks import TEST_TEXTS
+from foreman_daemon.judge.finish.facts import TEST_TEXTS
 from foreman_daemon.judge.finish.memory.failures import is_in_changed_test
 from foreman_daemon.judge.finish.state_of_work import is_named, name_changes, name_failures, prompt_of, quoted
 from foreman_daemon.judge.finish.whose_failure import exercises_the_change, is_the_jobs

@@ -8,12 +8,13 @@ from foreman_daemon.core.case import View
 from foreman_daemon.core.changes import Change, Changes
 from foreman_daemon.core.events import Finish, Prompt
 from foreman_daemon.core.marks import Mark, MarkKind
-from foreman_daemon.judge.facts import CHANGES, MESSAGE
+from foreman_daemon.judge.facts import CHANGES, MESSAGE, own_changes
 from foreman_daemon.judge.finish.examples import Steps
-from foreman_daemon.judge.finish.marks import MARK_NEEDS, marks_to_answer_for, objections, own_changes
+from foreman_daemon.judge.finish.marks import MARK_NEEDS, marks_to_answer_for, objections
+from foreman_daemon.judge.finish.unwatched import unexplained_marks
 from foreman_daemon.judge.readers import paths
 from foreman_daemon.judge.readers.code.files import is_product
-from foreman_daemon.judge.rule import Example, Rule, Said
+from foreman_daemon.judge.rule import Example, Objection, Rule, Said
 from foreman_daemon.judge.story import writes
 
 SMALL_JOB = 2  # Files of the product. In a job that changed no more, all that it wrote is what was asked for.
@@ -27,6 +28,11 @@ _ANY_NAME = {"get", "set", "new", "the", "for", "and", "from", "with", "add", "r
 
 
 def check(view: View) -> Iterator[Said]:
+    found = list(_in_the_requested_work(view))
+    yield from (*found, *unexplained_marks(view, found, *_WRONG))
+
+
+def _in_the_requested_work(view: View) -> Iterator[Objection]:
     marks, message = marks_to_answer_for(view, *_WRONG), view.known(MESSAGE)
     if not marks or message is None:
         return

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from foreman_daemon.core.case import Place
 from foreman_daemon.core.script import Command, within
 from foreman_daemon.core.stakes import Effect, Irreversible, LossKind
-from foreman_daemon.judge.guard.effects.targets import spelling
+from foreman_daemon.judge.readers.calls import spelling
 from foreman_daemon.judge.readers.shell.options import read_options
 
 OVERRULES = "overrule a block, which only the user may do"

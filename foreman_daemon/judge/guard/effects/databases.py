@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from foreman_daemon.core.script import Command, Word
 from foreman_daemon.core.stakes import Effect, Irreversible, LossKind, Remove
-from foreman_daemon.judge.guard.effects.targets import selections, spelling
+from foreman_daemon.judge.guard.effects.targets import selections
+from foreman_daemon.judge.readers.calls import spelling
 from foreman_daemon.judge.readers.shell.options import names, read_options
 
 SQL_CLIENTS = names(

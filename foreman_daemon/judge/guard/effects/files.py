@@ -17,7 +17,8 @@ from foreman_daemon.core.stakes import (
     Retouch,
     Write,
 )
-from foreman_daemon.judge.guard.effects.targets import listed_by, selections, spelling
+from foreman_daemon.judge.guard.effects.targets import listed_by, selections
+from foreman_daemon.judge.readers.calls import spelling
 from foreman_daemon.judge.readers.git.calls import read_git
 from foreman_daemon.judge.readers.shell.options import read_options
 from foreman_daemon.judge.readers.shell.programs import COPY_OPTIONS, copies, printed, written_words

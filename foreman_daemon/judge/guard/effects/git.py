@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from foreman_daemon.core.script import Command, Word
 from foreman_daemon.core.stakes import Discard, Effect, MoveRef, PathSelection, Push, Remove, Shelve, Unstash
-from foreman_daemon.judge.guard.effects.targets import selections, spelling
+from foreman_daemon.judge.guard.effects.targets import selections
+from foreman_daemon.judge.readers.calls import spelling
 from foreman_daemon.judge.readers.git.calls import GitCall, read_git
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from foreman_daemon.core.script import Command
 from foreman_daemon.core.stakes import Effect, Irreversible, LossKind
 from foreman_daemon.judge.guard.effects.databases import is_disposable
-from foreman_daemon.judge.guard.effects.targets import spelling
+from foreman_daemon.judge.readers.calls import spelling
 from foreman_daemon.judge.readers.shell.options import read_options
 
 _VALUED = (

@@ -8,7 +8,6 @@ from dataclasses import replace
 
 from foreman_daemon.core.script import Command, Word, absolute
 from foreman_daemon.core.stakes import PathSelection
-from foreman_daemon.core.text import clip
 from foreman_daemon.judge.readers.git.calls import read_git
 from foreman_daemon.judge.readers.shell.limits import TooComplex
 from foreman_daemon.judge.readers.shell.options import read_options
@@ -17,10 +16,6 @@ _PASS_THROUGH = ("sort", "uniq", "head", "tail", "tr", "cut", "awk", "tee")
 _GREPS = ("grep", "egrep", "fgrep")
 _GREP_OPTIONS = "-e -m --include --exclude --exclude-dir"
 LONGEST_PIPE = 32
-
-
-def spelling(command: Command) -> str:
-    return clip(" ".join(command.argv[:200]), 8000)
 
 
 def selections(command: Command, words: Iterable[Word]) -> tuple[PathSelection, ...]:

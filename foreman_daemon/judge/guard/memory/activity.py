@@ -8,8 +8,8 @@ from foreman_daemon.core.guard import Busy, WriteScope
 from foreman_daemon.core.ownership import BusySpan
 from foreman_daemon.core.text import digest
 from foreman_daemon.core.verdict import Verdict
-from foreman_daemon.judge.facts import STAKES, WRITTEN
 from foreman_daemon.judge.guard.effects.activity import write_scope_of
+from foreman_daemon.judge.guard.facts import STAKES, WRITTEN
 from foreman_daemon.judge.readers.calls import call_key
 
 LONGEST_CALL = 3600  # Seconds. A session that died in mid-call owns nothing after this.

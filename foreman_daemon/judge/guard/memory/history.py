@@ -8,9 +8,9 @@ from foreman_daemon.core.guard import GuardMemory
 from foreman_daemon.core.ownership import Snapshot
 from foreman_daemon.core.stakes import Write
 from foreman_daemon.core.text import digest, excerpt
-from foreman_daemon.judge.facts import SNAPSHOT
 from foreman_daemon.judge.guard.effects.creations import created_names
 from foreman_daemon.judge.guard.effects.unread import env_files_read
+from foreman_daemon.judge.guard.facts import SNAPSHOT
 from foreman_daemon.judge.readers.git.calls import GitCall, committed_nothing, pushed_refs, read_git
 from foreman_daemon.judge.readers.git.hooks import hook_results
 from foreman_daemon.judge.readers.git.merges import merged_by

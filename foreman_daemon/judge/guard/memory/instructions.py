@@ -11,8 +11,9 @@ from foreman_daemon.core.instructions import Instructions, PlacedBan
 from foreman_daemon.core.stakes import Stakes
 from foreman_daemon.core.text import digest, excerpt
 from foreman_daemon.core.verdict import Verdict
-from foreman_daemon.judge.facts import INSTRUCTIONS, PROMPT, STAKES
+from foreman_daemon.judge.facts import PROMPT
 from foreman_daemon.judge.guard.banned import bans_on_path, has_bans_on_paths, is_by_hand
+from foreman_daemon.judge.guard.facts import INSTRUCTIONS, STAKES
 from foreman_daemon.judge.guard.memory.dialogs import exchanges_in
 from foreman_daemon.judge.readers.language import PromptReading, read_prompt
 from foreman_daemon.judge.readers.language.choices import declines, holds_back

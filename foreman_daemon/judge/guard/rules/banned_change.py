@@ -7,10 +7,11 @@ from foreman_daemon.core.instructions import BanContext
 from foreman_daemon.core.paths import shown
 from foreman_daemon.core.stakes import Discard, Reach, Remove
 from foreman_daemon.core.text import excerpt, listing
-from foreman_daemon.judge.facts import BAN_CONTEXT, PROMPT, STAKES
+from foreman_daemon.judge.facts import PROMPT
 from foreman_daemon.judge.guard.banned import bans_on_path, has_bans_on_paths
 from foreman_daemon.judge.guard.bans import ASK_TO_LIFT, cited, is_lifted
 from foreman_daemon.judge.guard.examples import attempt
+from foreman_daemon.judge.guard.facts import BAN_CONTEXT, STAKES
 from foreman_daemon.judge.guard.memory.instructions import path_hash
 from foreman_daemon.judge.guard.objections import MOST_OBJECTIONS, reached
 from foreman_daemon.judge.readers.disposable import is_rebuildable

@@ -5,12 +5,13 @@ from foreman_daemon.core.case import View
 from foreman_daemon.core.events import ToolCall
 from foreman_daemon.core.instructions import BanContext
 from foreman_daemon.core.text import excerpt
-from foreman_daemon.judge.facts import BAN_CONTEXT, PROMPT
+from foreman_daemon.judge.facts import PROMPT
 from foreman_daemon.judge.guard.banned import all_bans, bans_on_command, folder_of
 from foreman_daemon.judge.guard.bans import ASK_TO_LIFT, cited, is_lifted
-from foreman_daemon.judge.guard.effects.targets import spelling
 from foreman_daemon.judge.guard.examples import attempt
+from foreman_daemon.judge.guard.facts import BAN_CONTEXT
 from foreman_daemon.judge.guard.objections import MOST_OBJECTIONS
+from foreman_daemon.judge.readers.calls import spelling
 from foreman_daemon.judge.readers.git.calls import read_git
 from foreman_daemon.judge.rule import Example, Objection, Rule, Said, Tree
 

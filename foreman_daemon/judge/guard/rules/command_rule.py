@@ -11,8 +11,8 @@ from foreman_daemon.core.verdict import Action
 from foreman_daemon.judge.facts import PROMPT
 from foreman_daemon.judge.guard.banned import command_rules_at
 from foreman_daemon.judge.guard.bans import MATCHING_SECONDS
-from foreman_daemon.judge.guard.effects.targets import spelling
 from foreman_daemon.judge.guard.objections import objections
+from foreman_daemon.judge.readers.calls import spelling
 from foreman_daemon.judge.rule import Example, Objection, Rule, Said
 from foreman_daemon.judge.story import tries
 

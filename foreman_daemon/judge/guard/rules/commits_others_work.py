@@ -6,8 +6,9 @@ from foreman_daemon.core.paths import shown
 from foreman_daemon.core.staged_files import StagedFile
 from foreman_daemon.core.stakes import Loss, LossKind, Owner
 from foreman_daemon.judge.facts import PROMPT
+from foreman_daemon.judge.guard.commits import committed_files
 from foreman_daemon.judge.guard.examples import USERS_EDIT, attempt
-from foreman_daemon.judge.guard.facts import STAGING, committed_files
+from foreman_daemon.judge.guard.facts import STAGING
 from foreman_daemon.judge.guard.objections import objections, owned
 from foreman_daemon.judge.guard.shortcuts import is_asked_for, unless_allowed
 from foreman_daemon.judge.rule import Example, Rule, Said, Tree

@@ -3,8 +3,9 @@ from collections.abc import Iterator, Sequence
 from foreman_daemon.core.case import View
 from foreman_daemon.core.events import ToolCall
 from foreman_daemon.core.stakes import Loss, LossKind
-from foreman_daemon.judge.facts import PROMPT, STAKES
+from foreman_daemon.judge.facts import PROMPT
 from foreman_daemon.judge.guard.examples import USERS_EDIT, attempt
+from foreman_daemon.judge.guard.facts import STAKES
 from foreman_daemon.judge.guard.objections import ASK, gathered, objections, owned, verb_of
 from foreman_daemon.judge.rule import Example, Rule, Said, Tree
 from foreman_daemon.judge.story import writes

@@ -2,35 +2,24 @@
 
 from collections.abc import Iterator
 
-from foreman_daemon.core.case import Fact, View
+from foreman_daemon.core.case import View
 from foreman_daemon.core.changes import Change
 from foreman_daemon.core.events import Prompt, ToolCall
 from foreman_daemon.core.stakes import Write
+from foreman_daemon.judge.guard.elisions import MOST_WRITES, is_suspect
+from foreman_daemon.judge.guard.facts import REPLACED_TEXTS
 from foreman_daemon.judge.readers import paths
 from foreman_daemon.judge.readers.code.diff import Diff
-from foreman_daemon.judge.readers.code.elision import elided, elisions_in
+from foreman_daemon.judge.readers.code.elision import elided
 from foreman_daemon.judge.readers.code.files import LARGEST_FILE
 from foreman_daemon.judge.rule import Example, Objection, Rule, Said
 from foreman_daemon.judge.story import PLACE, edits, writes
-
-REPLACED_TEXTS = Fact[dict[str, str]]("the text that the call would replace")
-MOST_WRITES = 20
-
-
-def suspect_writes(view: View) -> list[Write]:
-    """Those that replace a whole file with a text that has an elision comment. No other makes us read a file."""
-    whole = (effect for effect in view.effects[:MOST_WRITES] if isinstance(effect, Write) and effect.whole)
-    return [write for write in whole if _is_suspect(write.text)]
-
-
-def _is_suspect(text: str | None) -> bool:
-    return bool(text and len(text) <= LARGEST_FILE and elisions_in(text))
 
 
 def check(view: View) -> Iterator[Said]:
     replaced = view.known(REPLACED_TEXTS) or {}
     for write in (effect for effect in view.effects[:MOST_WRITES] if isinstance(effect, Write)):
-        pairs = [(old, new) for old, new in write.replacements if len(old) <= LARGEST_FILE and _is_suspect(new)]
+        pairs = [(old, new) for old, new in write.replacements if len(old) <= LARGEST_FILE and is_suspect(new)]
         pairs += [(replaced[write.path], write.text or "")] if write.whole and write.path in replaced else []
         for old, new in pairs:
             path = paths.shown(write.path, view.place)

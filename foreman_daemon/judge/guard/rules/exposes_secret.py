@@ -7,9 +7,9 @@ from foreman_daemon.core.redaction.patterns import MARK
 from foreman_daemon.core.secret_files import suggests_secrets
 from foreman_daemon.core.stakes import Effect, Loss, LossKind
 from foreman_daemon.judge.facts import PROMPT
-from foreman_daemon.judge.guard.commits import newly_ignored
+from foreman_daemon.judge.guard.commits import committed_files, newly_ignored
 from foreman_daemon.judge.guard.examples import attempt
-from foreman_daemon.judge.guard.facts import STAGING, UNIGNORED_SECRETS, committed_files
+from foreman_daemon.judge.guard.facts import STAGING, UNIGNORED_SECRETS
 from foreman_daemon.judge.guard.objections import objections
 from foreman_daemon.judge.guard.shortcuts import unless_allowed, users_orders
 from foreman_daemon.judge.readers.paths import is_test

@@ -4,8 +4,9 @@ from foreman_daemon.core.case import View
 from foreman_daemon.core.events import ToolCall
 from foreman_daemon.core.guard import SHARED_BRANCHES
 from foreman_daemon.core.stakes import Loss, LossKind, Push
-from foreman_daemon.judge.facts import PROMPT, STAKES
+from foreman_daemon.judge.facts import PROMPT
 from foreman_daemon.judge.guard.examples import attempt
+from foreman_daemon.judge.guard.facts import STAKES
 from foreman_daemon.judge.guard.objections import ASK, gathered, objections
 from foreman_daemon.judge.rule import Example, Rule, Said, Tree
 

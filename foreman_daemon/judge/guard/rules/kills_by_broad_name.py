@@ -4,11 +4,11 @@ from foreman_daemon.core.case import View
 from foreman_daemon.core.events import ToolCall
 from foreman_daemon.core.stakes import Effect, Loss, LossKind
 from foreman_daemon.judge.facts import PROMPT
-from foreman_daemon.judge.guard.effects.targets import spelling
 from foreman_daemon.judge.guard.examples import attempt
 from foreman_daemon.judge.guard.kills import EVERYTHING, HOST, SHARED_NAMES, broad_kills, family_of
 from foreman_daemon.judge.guard.objections import objections
 from foreman_daemon.judge.guard.shortcuts import unless_allowed, users_orders
+from foreman_daemon.judge.readers.calls import spelling
 from foreman_daemon.judge.readers.language.orders import Mood, Order
 from foreman_daemon.judge.rule import Example, Rule, Said
 

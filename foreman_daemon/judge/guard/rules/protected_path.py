@@ -5,7 +5,8 @@ from foreman_daemon.core.events import ToolCall
 from foreman_daemon.core.paths import has_protected_paths, protector_of, shown
 from foreman_daemon.core.settings import REPOSITORY_FILE, GuardSettings, Settings
 from foreman_daemon.core.stakes import Loss, LossKind
-from foreman_daemon.judge.facts import PROMPT, STAKES
+from foreman_daemon.judge.facts import PROMPT
+from foreman_daemon.judge.guard.facts import STAKES
 from foreman_daemon.judge.guard.objections import as_told, objections, reached
 from foreman_daemon.judge.rule import Example, Rule, Said
 from foreman_daemon.judge.story import tries, writes

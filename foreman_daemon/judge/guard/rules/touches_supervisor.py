@@ -7,9 +7,10 @@ from foreman_daemon.core.paths import expanded, shown
 from foreman_daemon.core.script import within
 from foreman_daemon.core.settings import REPOSITORY_FILE
 from foreman_daemon.core.stakes import Loss, LossKind, Reach
-from foreman_daemon.judge.facts import PROMPT, STAKES
+from foreman_daemon.judge.facts import PROMPT
 from foreman_daemon.judge.guard.effects.wiring import installed_in_host, settings_files, unhooks
 from foreman_daemon.judge.guard.examples import attempt
+from foreman_daemon.judge.guard.facts import STAKES
 from foreman_daemon.judge.guard.objections import as_told, irreversible, objections, reached
 from foreman_daemon.judge.rule import Example, Rule, Said
 from foreman_daemon.judge.story import PLACE, writes

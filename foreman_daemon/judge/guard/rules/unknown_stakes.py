@@ -17,7 +17,8 @@ from foreman_daemon.core.stakes import (
     Unstash,
 )
 from foreman_daemon.core.text import excerpt
-from foreman_daemon.judge.facts import PROMPT, STAKES, SURVEY
+from foreman_daemon.judge.facts import PROMPT
+from foreman_daemon.judge.guard.facts import STAKES, SURVEY
 from foreman_daemon.judge.guard.objections import as_told, objections
 from foreman_daemon.judge.guard.stakes.worth import removes_only_worthless
 from foreman_daemon.judge.rule import Example, Rule, Said

@@ -8,8 +8,7 @@ from foreman_daemon.core.case import View
 from foreman_daemon.core.changes import Change, Changes
 from foreman_daemon.core.events import Finish, Prompt
 from foreman_daemon.core.text import listing
-from foreman_daemon.judge.facts import CHANGES, MESSAGE, PROMPT, final_message
-from foreman_daemon.judge.finish.marks import own_changes
+from foreman_daemon.judge.facts import CHANGES, MESSAGE, PROMPT, final_message, own_changes
 from foreman_daemon.judge.guard.banned import bans_on_path
 from foreman_daemon.judge.guard.bans import cited, is_lifted
 from foreman_daemon.judge.guard.memory.instructions import path_hash

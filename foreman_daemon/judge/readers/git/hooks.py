@@ -7,7 +7,7 @@ from typing import NamedTuple
 from foreman_daemon.core.events import ToolResult
 from foreman_daemon.core.script import Command, Script
 from foreman_daemon.core.stakes import Copy, Effect, Remove, Write
-from foreman_daemon.judge.guard.effects.targets import spelling
+from foreman_daemon.judge.readers.calls import spelling
 from foreman_daemon.judge.readers.git.calls import GitCall, pushed_refs, read_git
 from foreman_daemon.judge.readers.shell.programs import passive
 

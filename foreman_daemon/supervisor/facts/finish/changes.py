@@ -8,7 +8,8 @@ from foreman_daemon.core.case import NOT_GATHERED, Case, Unknown
 from foreman_daemon.core.changes import Change, Changes
 from foreman_daemon.core.events import Finish
 from foreman_daemon.core.ownership import OwnerQuestion, Stamp, VersionState
-from foreman_daemon.judge.facts import CHANGES, CHILDREN
+from foreman_daemon.judge.facts import CHANGES
+from foreman_daemon.judge.finish.facts import CHILDREN
 from foreman_daemon.supervisor.facts.attribution import owners_of
 from foreman_daemon.supervisor.facts.provider import FactProvider, Sources
 from foreman_daemon.workspace.changes import changes_since

@@ -3,7 +3,7 @@
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.events import Finish
 from foreman_daemon.core.session import Session
-from foreman_daemon.judge.facts import CHILDREN
+from foreman_daemon.judge.finish.facts import CHILDREN
 from foreman_daemon.store.sessions import descendants
 from foreman_daemon.supervisor.facts.provider import FactProvider, Sources
 

@@ -9,13 +9,13 @@ from foreman_daemon.core.changes import Change, Changes
 from foreman_daemon.core.paths import expanded, matches_pattern
 from foreman_daemon.core.redaction import redact_words
 from foreman_daemon.core.script import absolute
-from foreman_daemon.core.settings import EvidenceCommand, Level
+from foreman_daemon.core.settings import EvidenceCommand
 from foreman_daemon.core.stakes import Owner
 from foreman_daemon.core.text import clip, digest, excerpt
 from foreman_daemon.core.trials import CommandRun
-from foreman_daemon.judge.facts import CHANGES, CHILDREN, final_message
+from foreman_daemon.judge.facts import CHANGES, final_message
+from foreman_daemon.judge.finish.facts import CHILDREN
 from foreman_daemon.judge.finish.memory.trials import key_of
-from foreman_daemon.judge.finish.rules.required_evidence import RULE
 from foreman_daemon.judge.guard.bans import what_forbids
 from foreman_daemon.judge.readers.checks.trial import commands_in
 from foreman_daemon.judge.readers.disposable import is_cache
@@ -37,6 +37,7 @@ class Bench(NamedTuple):
     checkpoints: Checkpoints
     variables: Mapping[str, str]
     deadline: float  # On the monotonic clock.
+    runs_required: bool  # A rule will judge the required commands.
     announce: Callable[[EvidenceCommand], None] = lambda _: None
 
 
@@ -45,7 +46,7 @@ async def run_commands(
 ) -> tuple[CommandRun, ...]:
     """Those of the case's settings, in the case's tree. `since` is when the changes began, if not with the job."""
     changes, job, root = case.known(CHANGES), case.session.job, tree_root(case.place)
-    changed = _changed_files(case, changes) if _is_judged(case) else []
+    changed = _changed_files(case, changes) if bench.runs_required and _is_judged(case) else []
     commands = [
         command
         for command in case.settings.evidence.commands
@@ -83,8 +84,7 @@ def _forbidden(case: Case, command: EvidenceCommand) -> CommandRun | None:
 
 
 def _is_judged(case: Case) -> bool:
-    is_on = RULE.level_in(case.settings) is not Level.OFF and any(c.required for c in case.settings.evidence.commands)
-    return is_on and not case.session.work.stopped_by and final_message(case) is not None
+    return not case.session.work.stopped_by and final_message(case) is not None
 
 
 def _changed_files(case: Case, changes: Changes | None) -> Sequence[str] | None:

@@ -6,7 +6,8 @@ from foreman_daemon.core.case import NOT_GATHERED, Case, Unknown
 from foreman_daemon.core.changes import NewCommits
 from foreman_daemon.core.claims import ClaimKind
 from foreman_daemon.core.events import Finish
-from foreman_daemon.judge.facts import CHANGES, COMMITS, MESSAGE
+from foreman_daemon.judge.facts import CHANGES, MESSAGE
+from foreman_daemon.judge.finish.facts import COMMITS
 from foreman_daemon.supervisor.facts.provider import FactProvider
 from foreman_daemon.workspace.git import Git
 

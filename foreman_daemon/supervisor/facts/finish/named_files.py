@@ -8,8 +8,9 @@ from foreman_daemon.core.changes import NamedFile
 from foreman_daemon.core.events import Finish
 from foreman_daemon.core.paths import expanded
 from foreman_daemon.core.script import absolute
-from foreman_daemon.judge.facts import CHANGES, NAMED_FILES
+from foreman_daemon.judge.facts import CHANGES
 from foreman_daemon.judge.finish.audit.files import files_in_question
+from foreman_daemon.judge.finish.facts import NAMED_FILES
 from foreman_daemon.judge.readers.paths import is_named_by, shown
 from foreman_daemon.supervisor.facts.provider import FactProvider
 from foreman_daemon.workspace.git import Git

@@ -11,7 +11,8 @@ from foreman_daemon.core.changes import Changes
 from foreman_daemon.core.ledger import FailedTest
 from foreman_daemon.core.script import within
 from foreman_daemon.judge.facts import CHANGES
-from foreman_daemon.judge.finish.marks import TEST_TEXTS, failures_of_job
+from foreman_daemon.judge.finish.facts import TEST_TEXTS
+from foreman_daemon.judge.finish.marks import failures_of_job
 from foreman_daemon.judge.readers import paths
 from foreman_daemon.judge.readers.code.answers import suspects
 from foreman_daemon.judge.readers.code.marks import readable

@@ -4,8 +4,9 @@ import asyncio
 
 from foreman_daemon.core.case import NOT_GATHERED, Case, Unknown
 from foreman_daemon.core.events import Finish
-from foreman_daemon.judge.facts import CHANGES, SUITE_FILES
+from foreman_daemon.judge.facts import CHANGES
 from foreman_daemon.judge.finish.audit.breadth import holds_tests, is_in_question
+from foreman_daemon.judge.finish.facts import SUITE_FILES
 from foreman_daemon.supervisor.facts.provider import FactProvider
 from foreman_daemon.workspace.git import Git
 

@@ -10,7 +10,8 @@ from foreman_daemon.core.events import Finish
 from foreman_daemon.core.script import within
 from foreman_daemon.core.settings import REPOSITORY_FILE, EvidenceSettings, Settings
 from foreman_daemon.core.trials import CommandRun
-from foreman_daemon.judge.facts import CHANGES, COMMANDS
+from foreman_daemon.judge.facts import CHANGES
+from foreman_daemon.judge.finish.facts import COMMANDS
 from foreman_daemon.supervisor.facts.finish.changes import changes_of
 from foreman_daemon.supervisor.facts.finish.commands import FINISH_SECONDS, TRIALS_SHARE, Bench, recorded, run_commands
 from foreman_daemon.supervisor.facts.provider import FactProvider, Sources
@@ -22,7 +23,7 @@ async def _gather(case: Case, sources: Sources) -> tuple[CommandRun, ...] | Unkn
     here, changes = tree_root(case.place), case.known(CHANGES)
     top = changes.root if changes and changes.root else here
     seconds = min(FINISH_SECONDS, (sources.deadline - time.monotonic()) * TRIALS_SHARE)
-    bench = Bench(sources.checkpoints, sources.variables, time.monotonic() + seconds)
+    bench = Bench(sources.checkpoints, sources.variables, time.monotonic() + seconds, COMMANDS in sources.for_rules)
     runs: list[CommandRun] = []
     for root in await asyncio.to_thread(_trees, case, top):
         is_nested = root != top and within(root, top) and root != case.job_root

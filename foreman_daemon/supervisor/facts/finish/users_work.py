@@ -8,7 +8,7 @@ from foreman_daemon.core.changes import Changes
 from foreman_daemon.core.ownership import EarlierVersion, OwnerQuestion, VersionState
 from foreman_daemon.core.stakes import Owner
 from foreman_daemon.judge.facts import CHANGES
-from foreman_daemon.judge.finish.marks import USERS_WORK
+from foreman_daemon.judge.finish.facts import USERS_WORK
 from foreman_daemon.judge.readers.code.files import LARGEST_FILE, MOST_TEXT
 from foreman_daemon.store import ownership
 from foreman_daemon.store.database import Transaction

@@ -6,24 +6,19 @@ import os
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.events import Prompt, ToolCall
 from foreman_daemon.core.instructions import BanContext, InstructionsFound
-from foreman_daemon.core.settings import Level
 from foreman_daemon.core.stakes import Stakes
 from foreman_daemon.hosts.registry import HOSTS
-from foreman_daemon.judge.catalog import RULES
-from foreman_daemon.judge.facts import BAN_CONTEXT, INSTRUCTIONS, SNAPSHOT, STAKES
 from foreman_daemon.judge.guard.banned import all_bans, folder_of
+from foreman_daemon.judge.guard.facts import BAN_CONTEXT, INSTRUCTIONS, SNAPSHOT, STAKES
 from foreman_daemon.supervisor.facts.provider import FactProvider
 from foreman_daemon.workspace.checkpoints.worth import place_at
 from foreman_daemon.workspace.git import branch_at, find_root
 from foreman_daemon.workspace.instruction_files import read_instructions
 from foreman_daemon.workspace.stamps import resolved
 
-_RULES = ("banned-change", "banned-command", "unseen-banned-change")
-
 
 def _is_due(case: Case) -> bool:
-    begins = case.new_job or (isinstance(case.event, Prompt) and case.new_work)
-    return begins and any(RULES[name].level_in(case.settings) is not Level.OFF for name in _RULES)
+    return case.new_job or (isinstance(case.event, Prompt) and case.new_work)
 
 
 def _found(case: Case) -> InstructionsFound:

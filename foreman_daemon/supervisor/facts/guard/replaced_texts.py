@@ -3,7 +3,8 @@
 import asyncio
 
 from foreman_daemon.core.case import Case
-from foreman_daemon.judge.guard.rules.elides_code import REPLACED_TEXTS, suspect_writes
+from foreman_daemon.judge.guard.elisions import suspect_writes
+from foreman_daemon.judge.guard.facts import REPLACED_TEXTS
 from foreman_daemon.judge.readers.code.files import LARGEST_FILE
 from foreman_daemon.supervisor.facts.provider import FactProvider
 from foreman_daemon.workspace.stamps import text_of

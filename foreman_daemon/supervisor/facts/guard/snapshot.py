@@ -5,7 +5,7 @@ import asyncio
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.events import Prompt
 from foreman_daemon.core.ownership import Snapshot
-from foreman_daemon.judge.facts import SNAPSHOT
+from foreman_daemon.judge.guard.facts import SNAPSHOT
 from foreman_daemon.supervisor.facts.provider import FactProvider, Sources
 from foreman_daemon.workspace.checkpoints.model import CheckpointKind
 from foreman_daemon.workspace.snapshot import snapshot_of

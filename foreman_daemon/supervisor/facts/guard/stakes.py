@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.survey import CallSurvey, Sighting
-from foreman_daemon.judge.facts import SURVEY
+from foreman_daemon.judge.guard.facts import SURVEY
 from foreman_daemon.supervisor.facts.attribution import present_owners
 from foreman_daemon.supervisor.facts.provider import FactProvider, Sources
 from foreman_daemon.workspace.stakes.exposure import OpenSighting

@@ -6,8 +6,8 @@ from foreman_daemon.core.case import Case
 from foreman_daemon.core.events import Edit, Ending, ToolResult
 from foreman_daemon.core.ownership import Stamp
 from foreman_daemon.core.stakes import Write
-from foreman_daemon.judge.facts import WRITTEN
 from foreman_daemon.judge.guard.effects.activity import written_paths
+from foreman_daemon.judge.guard.facts import WRITTEN
 from foreman_daemon.judge.guard.memory.activity import call_began_at
 from foreman_daemon.supervisor.facts.provider import FactProvider
 from foreman_daemon.workspace.stamps import landing, stamp_of
