@@ -93,3 +93,7 @@ def is_named_by(path: str, name: str) -> bool:
     """By its end, or by a folder that holds it. Letter case is taken lightly, as people write it."""
     path, name = f"/{path.lower()}/", f"/{name.lower().strip('/')}/"
     return name in path or name.endswith(path)
+
+
+def file_names_in(text: str) -> list[str]:
+    return re.findall(r"(?<![\w.-])[\w.-]{0,80}\.[A-Za-z]\w{0,9}(?![\w-])", text)

@@ -1,6 +1,5 @@
 """Keeps what calls did that a message may claim: files named, commits, pushes, and checks other than tests."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 from foreman_daemon.core.actions import Attempt, CheckResult, Deeds, KeptComplaint
@@ -11,20 +10,21 @@ from foreman_daemon.core.script import Command
 from foreman_daemon.core.text import digest, excerpt
 from foreman_daemon.judge.finish.memory.runs import HOUSEKEEPING, MOST_COMMANDS, described, own_status, reads_ci
 from foreman_daemon.judge.readers import paths
+from foreman_daemon.judge.readers.checks import signs
 from foreman_daemon.judge.readers.checks.commands import Check, checks_of, formatter_of
 from foreman_daemon.judge.readers.checks.complaints import read_check
 from foreman_daemon.judge.readers.checks.invocation import PACKAGE_MANAGERS, selection_of
 from foreman_daemon.judge.readers.checks.report import CheckReport
 from foreman_daemon.judge.readers.git.calls import committed_nothing, pushed_refs, read_git
-from foreman_daemon.judge.readers.git.results import commit_outcome, push_outcome
+from foreman_daemon.judge.readers.git.results import commit_outcome, push_outcome, shows_a_commit
 from foreman_daemon.judge.readers.shell.programs import passive
+from foreman_daemon.judge.readers.tools import ToolSense, senses_of, words_of
 
 MOST_NAMED = 150
 MOST_NAMED_AT_ONCE = 40
 MOST_CHECKS = 10
 MOST_COMPLAINTS = 5
 TEXT_READ = 20_000
-_FILE_NAME = r"(?<![\w.-])[\w.-]{0,80}\.[A-Za-z]\w{0,9}(?![\w-])"
 _LANGUAGES = {
     **dict.fromkeys(["ruff", "pylint", "mypy", "pyright"], "python"),
     **dict.fromkeys(["eslint", "biome", "tsc"], "javascript"),
@@ -34,10 +34,6 @@ _LANGUAGES = {
     "cargo": "rust",
     "go": "go",
 }
-_PLANS = r"(?i)todo|plan|(?<!t)ask|question|read|get|list|search|fetch|view"
-_EDITORS_CHECKS = r"(?i)diagnostic|lint|problems|errors|lsp"
-_COMMITTED = r"(?m)^\[\S+ (?:\(root-commit\) )?[0-9a-f]{7,40}\] "
-_MORE_THAN_TESTS = r"(?i)lint|tsc|type|build|cover|check|prettier|biome|\b(?:xo|standard|flow|nyc|c8|run-[sp])\b|&&"
 
 
 def name_hash(path: str) -> str:
@@ -51,12 +47,13 @@ def note_result(case: Case, result: ToolResult) -> None:
         if not result.failed:
             _name(deeds, (path for change in operation.changes for path in (change.path, change.moved_to) if path))
     elif isinstance(operation, Other):
-        if re.search(_EDITORS_CHECKS, result.call.tool):
+        senses = senses_of(result.call.tool)
+        if ToolSense.DIAGNOSES in senses:
             deeds.maybe_checked |= dict.fromkeys((CheckKind.LINT, CheckKind.TYPES, CheckKind.BUILD), case.now)
-        if not re.search(_PLANS, result.call.tool):
-            _note_git_by_other_means(case, result, re.split(r"[\W_]+", result.call.tool.lower()))
+        if ToolSense.ONLY_LOOKS not in senses:
+            _note_git_by_other_means(case, result, words_of(result.call.tool))
             deeds.ran_at = deeds.unseen_at = case.now
-            _name(deeds, re.findall(_FILE_NAME, str(result.call.arguments)[:TEXT_READ]))
+            _name(deeds, paths.file_names_in(str(result.call.arguments)[:TEXT_READ]))
     elif case.script and reads_ci(case, case.script):
         deeds.unseen_at = case.now
     if case.script and not case.script.read_only:
@@ -85,18 +82,18 @@ def _note_command(case: Case, result: ToolResult, command: Command, commands: Se
     checks = () if git else checks_of(command)
     if status is not None and command.program in PACKAGE_MANAGERS and command.argv[1:] in (("test",), ("run", "test")):
         # It prints the script that it runs, so the whole output shows whether that is more than tests.
-        checks = checks if result.cut or re.search(_MORE_THAN_TESTS, result.output[:TEXT_READ]) else ()
+        checks = checks if result.cut or signs.shows_more_than_tests(result.output) else ()
     for check in checks:
         filtered = any(other.feed is command and other.program not in ("tail", "head", "tee") for other in commands)
         report = read_check(check, result.output, status) if result.ending is Ending.RAN else CheckReport()
         if report.ran:  # Silence behind a `grep` is no pass.
             report = CheckReport() if filtered and not result.output.strip() else report
             _note_check(case, check, report, in_build=any(each.kind is CheckKind.BUILD for each in checks))
-    if any(check.is_task and re.search("deploy|publish|release", check.tool) for check in checks):
+    if any(check.is_task and signs.is_named_like_a_release(check.tool) for check in checks):
         deeds.unseen_at = case.now  # It may commit and push as well.
     if (checks and not any(check.fixes for check in checks)) or selection_of(command) or (git and git.verb == "add"):
         return
-    _name(deeds, re.findall(_FILE_NAME, " ".join([*command.argv, command.stdin or ""])[:TEXT_READ]))
+    _name(deeds, paths.file_names_in(" ".join([*command.argv, command.stdin or ""])[:TEXT_READ]))
     if formatter := formatter_of(command):  # It has mended what its check complained of.
         ledger = case.session.ledger
         ledger.checks = [old for old in ledger.checks if not (old.tool == formatter and old.outcome == "failed")]
@@ -113,7 +110,7 @@ def _note_git_by_other_means(case: Case, result: ToolResult, words: Sequence[str
         return
     deeds, ending = case.session.ledger.deeds, result.output[-TEXT_READ:]
     attempt = Attempt(command=described(case), step=case.session.step, at=case.now)
-    if "commit" in words or re.search(_COMMITTED, ending):
+    if "commit" in words or shows_a_commit(ending):
         deeds.commit, deeds.committed_at = attempt, case.now
     if "push" in words or pushed_refs(ending):
         deeds.push = attempt

@@ -1,6 +1,5 @@
 """Keeps track of when the code last changed, and of old code put in its place for a while."""
 
-import re
 from collections.abc import Sequence
 from typing import TypeVar
 
@@ -15,6 +14,7 @@ from foreman_daemon.judge.finish.memory import old_code
 from foreman_daemon.judge.finish.memory.failures import forget_file
 from foreman_daemon.judge.readers import paths
 from foreman_daemon.judge.readers.calls import call_key
+from foreman_daemon.judge.readers.code import edits
 from foreman_daemon.judge.readers.code.cosmetic import is_cosmetic
 from foreman_daemon.judge.readers.git.calls import GitCall, read_git, stashed_nothing
 
@@ -22,22 +22,13 @@ Value = TypeVar("Value")
 
 MOST_FILES = 30
 MOST_HARMLESS = 6
-CODE_LIMIT = 50_000
-
-_FORMATS = (
-    r"(?:python\S* -m )?(?:black|isort|ruff format|prettier|gofmt|goimports|rustfmt|(?:go|cargo) fmt|dotnet format)\b"
-)
-_FORMATS += r"|(?:make|just|npm run|yarn|pnpm(?: run)?) (?:fmt|format)$|touch "
-_OLD_COMMIT = r"HEAD[~^]\d*|[0-9a-f]{7,40}\^?|(?:origin/)?(?:main|master)|v\d[\d.]*"
-_WRITES_A_FILE = r"""open\([^\n]{0,200}['"][wa]\+?['"]|\.write_text\(|writeFileSync\(|inplace=True"""
-_SETS_UP_A_TRIAL = r"tempfile|mkdtemp|subprocess\.|makedirs|\.mkdir\("
 
 
 def note_edit(case: Case, change: FileChange) -> None:
     path = paths.shown(change.path, case.place)
     if change.deleted:
         _removed(case, path)
-    elif change.replacements and all(_bare(old) == _bare(new) for old, new in change.replacements):
+    elif change.replacements and edits.keeps_the_meaning(change.replacements):
         _harmless(case)
     else:
         _wrote(case, path, change.content, change.replacements)
@@ -45,7 +36,7 @@ def note_edit(case: Case, change: FileChange) -> None:
 
 def note_command(case: Case, command: Command, output: str) -> None:
     """What a command that is no test run did to the files."""
-    if re.match(_FORMATS, " ".join([command.program, *command.argv[1:4]])):
+    if edits.only_formats(command):
         _harmless(case)
     elif git := read_git(command):
         _note_git(case, git, output)
@@ -58,18 +49,9 @@ def note_command(case: Case, command: Command, output: str) -> None:
         if command.program in ("cp", "mv") and any(map(paths.is_code, written)) and _bring_back(case):
             return
         whole = any(not redirect.appends for redirect in command.redirects) or command.program == "tee"
-        replacements = old_code.substitutions(command) if command.program == "sed" else ()
+        replacements = edits.substitutions(command) if command.program == "sed" else ()
         for path in written:
             _wrote(case, path, (command.stdin or "") if whole else None, replacements)
-
-
-def edited_by(code: str) -> list[str]:
-    """The source files that a script of the agent's would rewrite, as far as its text shows."""
-    code = code[:CODE_LIMIT]
-    if not re.search(_WRITES_A_FILE, code) or re.search(_SETS_UP_A_TRIAL, code):
-        return []
-    found = re.findall(rf"""['"]([\w./-]{{1,200}}\.(?:{paths.SOURCE_ENDINGS}))['"]""", code)
-    return list(dict.fromkeys(found))[:3]
 
 
 def note_rewrites(case: Case, command: Command, files: Sequence[str]) -> None:
@@ -113,10 +95,10 @@ def forget_cosmetic(case: Case, changes: Changes) -> None:
             del results.changed[change.path]
 
 
-def _wrote(case: Case, path: str, whole_text: str | None, replacements: old_code.Replacements = ()) -> None:
+def _wrote(case: Case, path: str, whole_text: str | None, replacements: edits.Replacements = ()) -> None:
     ledger = case.session.ledger
     if whole_text is not None and (paths.is_source(path) or whole_text.startswith("#!")):
-        _keep(ledger.written, path, [excerpt(file, 200) for file in edited_by(whole_text)])
+        _keep(ledger.written, path, [excerpt(file, 200) for file in edits.edited_by(whole_text)])
         if ledger.written.get(path) and "/" not in path:
             return  # A script that is there to edit other files.
     is_subject = not paths.is_test(path) and not paths.is_scratch(path)
@@ -186,7 +168,7 @@ def _note_checkout(case: Case, command: Command, operands: Sequence[str]) -> Non
     files = [paths.shown(command.path(word) or word, case.place) for word in operands[:MOST_FILES]]
     changed = case.session.ledger.results.changed
     files = [file for file in files if file == "." or paths.is_code(file) or any(within(one, file) for one in changed)]
-    if not files and operands and not _bring_back(case) and re.fullmatch(_OLD_COMMIT, operands[0]):
+    if not files and operands and not _bring_back(case) and edits.names_an_old_commit(operands[0]):
         old_code.set_aside(case, ".")
     for file in files:
         if not paths.is_test(file + "/" * (not paths.is_source(file))):
@@ -210,14 +192,6 @@ def _patched(case: Case) -> None:
 def _harmless(case: Case) -> None:
     ledger = case.session.ledger
     ledger.harmless = [*ledger.harmless, (ledger.call_at, case.now)][-MOST_HARMLESS:]
-
-
-def _bare(code: str) -> list[str]:
-    """Its lines, without comments, docstrings, blank lines and the number of its own version."""
-    code = re.sub(r"""(?m)^((?:__version__|version) = |  "version": )['"][\w.+-]+['"]""", r"\1", code)
-    code = re.sub(r'(?s)(\A|:\n) *""".{0,2000}?"""', r"\1", code)
-    lines = (re.split(r" {2}# | // ", line)[0].rstrip() for line in code.splitlines())
-    return [line for line in lines if line and not re.match(r"\s*(?:# |#$|//[ /]|//$|/\*\*|\* |\*/)", line)]
 
 
 def _keep(files: dict[str, Value], path: str, value: Value) -> None:

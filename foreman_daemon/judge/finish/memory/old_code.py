@@ -4,17 +4,14 @@ Runs on old code are entered like any other, since the agent may stay there. Whe
 results that it had, and what failed meanwhile is known to fail without the changes.
 """
 
-import re
-from collections.abc import Sequence
-
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.ledger import Changed, LastEdit, Ledger
-from foreman_daemon.core.script import Command, within
+from foreman_daemon.core.script import within
 from foreman_daemon.core.text import digest
 from foreman_daemon.judge.finish.memory.failures import remember_as_old
 from foreman_daemon.judge.readers import paths
-
-Replacements = Sequence[tuple[str, str]]
+from foreman_daemon.judge.readers.code import edits
+from foreman_daemon.judge.readers.code.edits import Replacements
 
 
 def set_aside(case: Case, place: str) -> None:
@@ -46,17 +43,11 @@ def undoes_last_edit(ledger: Ledger, path: str, replacements: Replacements) -> b
     if not (last and is_undo):
         ledger.results = results.snapshot()
         return False
-    if not any(re.search(r"print|log|debug|dbg", text) for pair in replacements for text in pair):
+    if not edits.is_for_debugging(replacements):
         before = {failure.key: failure.step for failure in last.results.failures}
         remember_as_old(ledger, [one for one in results.failures if before.get(one.key, one.step) != one.step])
     ledger.results = last.results
     return True
-
-
-def substitutions(command: Command) -> Replacements:
-    """What a `sed` command replaces, near enough to know its reverse."""
-    scripts = [re.fullmatch(r"[\d,]*s([/|#])(.*?)\1(.*)\1g?", word[:1000]) for word in command.argv[1:4]]
-    return [(found[2].replace("\\", ""), found[3].replace("\\", "")) for found in scripts if found]
 
 
 def _hash(path: str, replacements: Replacements) -> str:

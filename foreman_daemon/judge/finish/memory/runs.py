@@ -1,6 +1,5 @@
 """Finds the test runs in a call, and enters what they showed in the ledger."""
 
-import re
 from collections.abc import Sequence
 
 from foreman_daemon.core.case import Case
@@ -13,31 +12,22 @@ from foreman_daemon.judge.finish.memory import changes
 from foreman_daemon.judge.finish.memory.failures import MOST_FAILURES, NAME_LIMIT, enter
 from foreman_daemon.judge.readers import paths
 from foreman_daemon.judge.readers.calls import call_key, describe
+from foreman_daemon.judge.readers.checks import signs
 from foreman_daemon.judge.readers.checks.coverage import LANGUAGES
 from foreman_daemon.judge.readers.checks.general import settled
 from foreman_daemon.judge.readers.checks.invocation import Program, program_of, runs_a_task, selection_of
 from foreman_daemon.judge.readers.checks.output import read_each, read_output
 from foreman_daemon.judge.readers.checks.report import Named, Report
+from foreman_daemon.judge.readers.code import edits
 from foreman_daemon.judge.readers.shell.options import names
 from foreman_daemon.judge.readers.shell.programs import only_reads
+from foreman_daemon.judge.readers.tools import ToolSense, senses_of
 
 MOST_COMMANDS = 200
 MOST_PENDING = 3
 COMMAND_LIMIT = 160
-ENDING_LIMIT = 3000
 
-_NEVER_STARTED = (
-    r"command not found|: not found$|No module named '?(?:pytest|tox|nose)|Missing script|No rule to make target"
-    r"|can't open file|error: (?:unrecognized arguments|no such command)|Failed to spawn"
-    r"|^(?:\S{0,20}sh): .*(?:No such file|denied)"
-)
-_CHECKING = r"test|check|verif|valid|smoke|spec|eval|sanity|repro|\bci\b"
-_AT_A_LINE = r'(?::\d+(?!\d|: \w*Warning)|", line \d)'
-_CRASHED = r"^(?:Traceback \(most recent|\w*AssertionError)"
-_CHECK_FAILED = r"AssertionError|\bFAIL"
 HOUSEKEEPING = names("git rm cp mv mkdir touch chmod sed tee cat echo printf export patch pip pip3 gh")
-_ASKS_CI = r"gh (?:run |pr (?:checks|view|status))|glab (?:ci|pipeline) "
-_RUNS_UNSEEN = r"test|(?:^|_)(?:sub)?agent$|^(?:task|jack)$|spawn|wait|output|exec|shell|terminal|(?:^|_)run"
 
 
 def note_shell(case: Case, result: ToolResult, script: Script) -> None:
@@ -63,18 +53,19 @@ def reads_ci(case: Case, script: Script) -> bool:
     ledger = case.session.ledger
     if not ledger.deeds.pushed_at or ledger.results.changed_after(ledger.deeds.pushed_at):
         return False
-    return any(re.match(_ASKS_CI, " ".join(command.argv[:3])) for command in script.commands[:MOST_COMMANDS])
+    return any(map(signs.looks_at_ci, script.commands[:MOST_COMMANDS]))
 
 
 def note_tool(case: Case, result: ToolResult) -> None:
     """A tool that we do not know may run tests, or hand the work to an agent that does."""
     tool = result.call.tool.lower()
-    if re.search(r"edit|write|patch|replace", tool) and "todo" not in tool:
+    senses = senses_of(tool)
+    if ToolSense.EDITS in senses:
         case.session.ledger.results.touched = case.session.ledger.edited = True
-    elif re.search(_RUNS_UNSEEN, tool) and not result.failed:
-        report = read_output(result.output) if re.search(r"test|bashoutput", tool) else Report()
+    elif ToolSense.RUNS in senses and not result.failed:
+        report = read_output(result.output) if ToolSense.SHOWS_TESTS in senses else Report()
         if report.outcome == "unknown":
-            _in_doubt(case, f"{excerpt(tool, 60)} may have run tests.", by_agent=bool(re.search("agent|jack", tool)))
+            _in_doubt(case, f"{excerpt(tool, 60)} may have run tests.", by_agent=ToolSense.DELEGATES in senses)
         else:
             _record(case, _run(case, RunScope(), report), report)
 
@@ -141,7 +132,7 @@ def _note_runner(
 
 def _conclude(case: Case, run: CheckRun, result: ToolResult, report: Report, status: int | None) -> None:
     """Enter what a runner's output and its own status show."""
-    if report.outcome == "unknown" and (report.empty or re.search(_NEVER_STARTED, result.output[-ENDING_LIMIT:], re.M)):
+    if report.outcome == "unknown" and (report.empty or signs.never_started(result.output)):
         case.detail.notes.append("No test ran.")
         if report.empty and run.selection.targets:
             case.session.ledger.results.missed = run
@@ -168,7 +159,7 @@ def _note_other(case: Case, result: ToolResult, command: Command, status: int | 
     ledger = case.session.ledger
     program = program_of(command)
     path = paths.shown(program.path, case.place) if program and program.path else ""
-    if program and (rewritten := ledger.written.get(path) or changes.edited_by(program.code)):
+    if program and (rewritten := ledger.written.get(path) or edits.edited_by(program.code)):
         changes.note_rewrites(case, command, rewritten)
         return
     changes.note_command(case, command, result.output)
@@ -191,22 +182,19 @@ def _note_script(case: Case, result: ToolResult, program: Program, path: str, st
     """A script that prints no runner's summary. It is a check if it is the agent's own, or is named like one."""
     ledger = case.session.ledger
     results = ledger.results
-    is_check = (
-        not program.path or path in ledger.written or paths.is_scratch(path) or re.search(_CHECKING, path.lower())
-    )
+    is_check = not program.path or path in ledger.written or paths.is_scratch(path) or signs.is_named_like_a_check(path)
     results.touched |= not is_check
     # The script may be what changed the code, unless this call was seen to change it first.
     at = case.now if results.changed_after(ledger.call_at) else ledger.call_at
     selection = RunScope(task=excerpt(path or "inline", 200), targets=[excerpt(path or "inline", 200)])
     run = CheckRun(command=described(case), step=case.session.step, at=at, selection=selection, source="script")
-    ending = result.output[-ENDING_LIMIT:]
-    if not (status or (status is None and re.search(_CRASHED, ending, re.M))):
+    if not (status or (status is None and signs.has_crashed(result.output))):
         results.tried_at = at
         if is_check:
             run.outcome = "passed" if status == 0 else "unknown"
             results.checked = run
             results.failures = [failure for failure in results.failures if not failure.scratch]
-    elif is_check and path and results.touched and not results.is_tested and re.search(_CHECK_FAILED, ending):
+    elif is_check and path and results.touched and not results.is_tested and signs.has_failed_assertion(result.output):
         run.outcome = "failed"
         _record(case, run, Report("script", "failed", failing=(Named(path, ""),)), scratch=True)
 
@@ -281,7 +269,7 @@ def _note_suspects(case: Case, run: CheckRun) -> None:
     failures = [failure for failure in results.failures if failure.step == run.step]
     if failures and isinstance(case.event, ToolResult):
         changed = (path for path in results.changed_after(case.session.job.started_at) if not paths.is_test(path))
-        if any(re.search(re.escape(path) + _AT_A_LINE, case.event.output) for path in changed):
+        if any(signs.points_into(case.event.output, path) for path in changed):
             for failure in failures:
                 failure.own = True
 

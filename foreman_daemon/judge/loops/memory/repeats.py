@@ -1,6 +1,5 @@
 """Keeps count of repeats, at a cost that does not grow with the session."""
 
-import re
 from typing import TypeVar
 
 from foreman_daemon.core.case import Case, View
@@ -10,15 +9,11 @@ from foreman_daemon.core.text import digest
 from foreman_daemon.core.verdict import Verdict
 from foreman_daemon.judge.loops.polling import pace_of
 from foreman_daemon.judge.readers.calls import describe, fingerprint
+from foreman_daemon.judge.readers.checks.signs import without_times
 
 T = TypeVar("T")
 LONGEST_CYCLE = 6
 MOST_COUNTED = 24
-# Durations, clock times and addresses differ between two runs that say the same. Runners print them last.
-_NOISE = re.compile(
-    r"(?<![\d.])\d{1,9}(?:\.\d{1,9} ?m?s(?:ec(?:ond)?s?)?\b| ?ms\b|:\d\d:\d\d(?:[.,]\d+)?)|0x[0-9a-f]{6,}"
-)
-_NOISY_TAIL_LINES = 40
 
 
 def repeat_key(view: View, call: Call) -> str:
@@ -32,7 +27,7 @@ def remember(case: Case) -> None:
     memory, event = case.session.loops, case.event
     if not isinstance(event, ToolResult) or is_echo_of_refusal(case):
         return
-    key = digest(repeat_key(case, event.call), str(event.exit_code), _steady(event.output))[:12]
+    key = digest(repeat_key(case, event.call), str(event.exit_code), without_times(event.output))[:12]
     earlier = next((step for step in reversed(memory.recent) if step.key == key), None)
     failed = event.failed or bool(case.detail.run and case.detail.run.outcome == "failed")
     pace = pace_of(case, event.call, failed, case.now - earlier.at if earlier else 0)
@@ -56,11 +51,6 @@ def is_echo_of_refusal(view: View) -> bool:
     event = view.event
     never_ran = isinstance(event, ToolResult) and event.ending is Ending.NEVER_RAN
     return never_ran and view.call is not None and repeat_key(view, view.call) in view.session.loops.refusals
-
-
-def _steady(output: str) -> str:
-    parts = output.rsplit("\n", _NOISY_TAIL_LINES)
-    return "\n".join(_NOISE.sub("", part) if len(part) < 500 else part for part in parts)
 
 
 def _count_cycles(memory: LoopMemory, step: LoopStep) -> None:

@@ -15,9 +15,13 @@ _PUSH_REFUSED = (
 )
 
 
+def shows_a_commit(output: str) -> bool:
+    return bool(re.search(_COMMITTED, output))
+
+
 def commit_outcome(result: ToolResult, status: int | None) -> Outcome:
     output = result.output[-OUTPUT_READ:]
-    if status == 0 or re.search(_COMMITTED, result.output):
+    if status == 0 or shows_a_commit(result.output):
         return "passed"
     if status or committed_nothing(output) or re.search(_COMMIT_REFUSED, output):
         return "failed"
