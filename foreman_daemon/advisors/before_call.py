@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from foreman_daemon.advisors.catalogue import Duty, Responsibility
 from foreman_daemon.advisors.evidence import Evidence
 from foreman_daemon.advisors.hearing import take_in
-from foreman_daemon.advisors.inquiry import GATE, Inquiry
+from foreman_daemon.advisors.inquiry import BEFORE_CALL, Inquiry
 from foreman_daemon.advisors.model import Model
 from foreman_daemon.advisors.objections import failures, objection, unanswered
 from foreman_daemon.advisors.questioner import Opinion, Questioner
@@ -33,7 +33,7 @@ async def guard_call(
         event, memory.cleared.pop(call, None), evidence
     ):
         return []
-    opinion = await questioner.assess(Inquiry.of(GATE, case, model), evidence, guards)
+    opinion = await questioner.assess(Inquiry.of(BEFORE_CALL, case, model), evidence, guards)
     take_in(case, opinion)
     subject = f"`{describe(event.call)}`"
     findings = [

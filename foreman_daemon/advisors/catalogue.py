@@ -1,13 +1,12 @@
 """The responsibilities in force: the built-in ones with the user's adjustments, and the user's own."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Any
 
 from foreman_daemon.core.responsibilities import EVIDENCE_KINDS, CheckSettings, ResponsibilitySettings
 from foreman_daemon.core.settings import Settings
-from foreman_daemon.core.value_class import value_class
 
 
 class Duty(Enum):
@@ -25,7 +24,7 @@ class Duty(Enum):
         return self in (Duty.STOP, Duty.ESCALATE)
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class ModelCheck:
     instructions: str
     min_threshold: float | None = None
@@ -40,7 +39,7 @@ class ModelCheck:
         return score >= self.min_threshold if self.yes_is_trouble else score < self.min_threshold
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Responsibility:
     id: str
     duty: Duty

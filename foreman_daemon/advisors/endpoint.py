@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import NamedTuple
 from urllib.parse import SplitResult, urlsplit
 
 from foreman_daemon.advisors.providers import DECISIONS, Provider
 from foreman_daemon.core.text import digest
-from foreman_daemon.core.value_class import value_class
 
 # A library's complaint about a bad header would quote the key, so headers are checked here.
 _HEADER = re.compile(r"[\w-]+: [ -~]*", re.ASCII)
@@ -23,7 +22,7 @@ class Route(NamedTuple):
     ca_folder: str = ""
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Endpoint:
     host: str = ""
     url: str = field(default="", repr=False)

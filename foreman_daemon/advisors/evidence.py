@@ -18,7 +18,7 @@ from foreman_daemon.judge.facts import CHANGES
 from foreman_daemon.judge.finish.facts import COMMANDS
 from foreman_daemon.judge.guard.effects.tools import tool_path
 from foreman_daemon.judge.readers.calls import describe
-from foreman_daemon.workspace.stamps import text_of
+from foreman_daemon.workspace.stamps import read_start
 
 ROOM = 40_000  # Characters of one piece that are cleaned: more than any request can hold.
 LEAST_ROOM = 400  # Of one part.
@@ -159,7 +159,7 @@ def _change_text(change: FileChange, place: Place) -> str:
 
 def _texts_around(change: FileChange, place: Place) -> set[str]:
     """The file before and after the edit, whichever of the two is on disk."""
-    before = after = text_of(tool_path(change.path, place), READ_LIMIT) or ""
+    before = after = read_start(tool_path(change.path, place), READ_LIMIT) or ""
     for old, new in change.replacements:
         after = after.replace(old, new, 1)
     for old, new in reversed(change.replacements):

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from foreman_daemon.advisors.model import Model
@@ -9,7 +10,6 @@ from foreman_daemon.advisors.providers import Questions, compact
 from foreman_daemon.core.errors import Unavailable
 from foreman_daemon.core.events import Json
 from foreman_daemon.core.text import clip
-from foreman_daemon.core.value_class import value_class
 
 MOST_QUESTIONS = 200
 LEAST_SHOWN = 60  # Characters. Less than this of a text says nothing.
@@ -17,7 +17,7 @@ LEAST_OF_A_PART = 200
 _FRAME = 50  # Bytes of JSON around a question.
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Piece:
     """One field of the evidence. Its text has been cleaned."""
 

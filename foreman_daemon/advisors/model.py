@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Annotated
 
@@ -10,7 +11,6 @@ from pydantic import ConfigDict, Field, ValidationError
 from foreman_daemon.advisors.endpoint import Endpoint, first_set, read_endpoint
 from foreman_daemon.advisors.providers import PROVIDERS, SYSTEM_ONE, Provider
 from foreman_daemon.core.responsibilities import Steering
-from foreman_daemon.core.value_class import value_class
 
 PROVIDER_VARIABLE = "FOREMAN_DECISION_PROVIDER"
 MODEL_VARIABLE = "FOREMAN_DECISION_MODEL"
@@ -51,7 +51,7 @@ class LocalLimits(Limits):
     decision_request_budget_bytes: RequestBytes = 10_000
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Model:
     provider: Provider
     name: str  # Empty leaves the choice to the server.

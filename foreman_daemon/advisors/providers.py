@@ -2,17 +2,17 @@
 
 import json
 from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from foreman_daemon.advisors import chat
 from foreman_daemon.core.events import Json
-from foreman_daemon.core.value_class import value_class
 
 Questions = Mapping[str, str]  # The text of each yes/no question, by name.
 MOST_TOKENS = 10**9  # A count beyond this is nonsense, and would overflow a sum.
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Provider:
     name: str
     title: str
@@ -39,7 +39,7 @@ class Provider:
         return compact(named | self.request(state, questions)).encode(errors="replace")
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Reply:
     scores: dict[str, float]  # A question whose answer is missing, refused or no probability is left out.
     model: str

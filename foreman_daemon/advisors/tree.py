@@ -11,7 +11,7 @@ from foreman_daemon.core.changes import Changes
 from foreman_daemon.core.secret_files import suggests_secrets
 from foreman_daemon.core.session import UserJob
 from foreman_daemon.judge.readers.diff import file_diff
-from foreman_daemon.workspace.changes import changes_since, text_of
+from foreman_daemon.workspace.changes import changes_since, decoded
 
 MOST_FILES = 150
 MOST_NAMES = 300
@@ -75,4 +75,4 @@ def read_inside(root: str, name: str) -> str:
             content = file.read(READ_LIMIT)
     except OSError:
         return ""
-    return (text_of(content) or "").strip()
+    return (decoded(content) or "").strip()

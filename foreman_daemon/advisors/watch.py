@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from foreman_daemon.advisors.catalogue import Duty, Responsibility
 from foreman_daemon.advisors.evidence import Evidence
@@ -14,7 +15,6 @@ from foreman_daemon.core import responsibilities
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.events import ToolCall, ToolResult
 from foreman_daemon.core.responsibilities import Steering
-from foreman_daemon.core.value_class import value_class
 from foreman_daemon.core.verdict import Action, Finding
 
 # The pace is set by calls and bytes, never by the clock, so a slow job costs no more than a fast one.
@@ -27,7 +27,7 @@ MOST_PENDING = 128
 _WATCHED = (Duty.SUMMON, Duty.WARN, Duty.STEER)
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class _Pending:
     task: asyncio.Task[Opinion]
     opinion: Opinion  # As far as it has come.

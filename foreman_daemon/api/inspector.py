@@ -1,5 +1,7 @@
 """Answers the inspection routes. It knows no HTTP, so `foremand` can also use it when no daemon runs."""
 
+from dataclasses import dataclass
+
 from pydantic import BaseModel, Field
 
 from foreman_daemon.advisors.status import JudgeStatus, SessionBudget, judge_status, session_budgets
@@ -13,7 +15,6 @@ from foreman_daemon.core.events import SessionKey
 from foreman_daemon.core.receipt import Receipt
 from foreman_daemon.core.session import Phase, Session
 from foreman_daemon.core.text import clip, listing, storable
-from foreman_daemon.core.value_class import value_class
 from foreman_daemon.crew.status import AgentLine, crew_status
 from foreman_daemon.judge.catalog import RULES
 from foreman_daemon.store import browsing
@@ -86,7 +87,7 @@ class Explanation(Decision):
     rules: dict[str, dict[str, str]] = Field(description="`summary`, `why` and `instead` of each built-in rule named.")
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Inspector:
     layout: Layout
     database: Database

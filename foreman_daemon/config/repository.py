@@ -3,19 +3,19 @@
 import glob
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 
 from foreman_daemon.config.settings_file import Mistakes, read_as, valid_part
 from foreman_daemon.core.script import within
 from foreman_daemon.core.settings import REPOSITORY_FILE, EvidenceSettings, Level, RepositorySettings, Settings
-from foreman_daemon.core.value_class import value_class
 from foreman_daemon.judge.catalog import RULES
 
 FILE_LIMIT = 64 * 1024
 MOST_UNTRUSTED_PATHS = 200
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class RepositoryFile:
     root: str
     content: bytes

@@ -4,7 +4,7 @@ import contextlib
 import math
 import os
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,7 +16,6 @@ from foreman_daemon.config.variables import with_dotenv, without_own_keys
 from foreman_daemon.core.case import Place
 from foreman_daemon.core.settings import REPOSITORY_FILE, RepositorySettings, Settings
 from foreman_daemon.core.text import digest, excerpt
-from foreman_daemon.core.value_class import value_class
 from foreman_daemon.workspace.checkpoints.worth import tree_root
 
 FILE_LIMIT = 2**20
@@ -25,7 +24,7 @@ TTL_VARIABLE = "FOREMAN_HOOK_SESSION_TTL_SECONDS"
 DEFAULT_TTL = 7 * 86400.0
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Config:
     settings: Settings
     variables: Mapping[str, str]  # The caller's, over those of .env.

@@ -35,7 +35,7 @@ class CheckResult(Attempt):
     in_trial: bool = False  # The supervisor ran it.
 
 
-class Deeds(State):
+class ActionsSeen(State):
     named: str = ""  # A short hash of the name of each file that a call may have changed, latest last.
     ran_at: float = 0  # When a call last ran a program.
     unseen_at: float = 0  # When one last ran that may have done anything: a script, a task, an unknown tool.

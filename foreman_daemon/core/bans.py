@@ -1,8 +1,7 @@
 """What the user has forbidden, in a prompt or in a file of instructions."""
 
+from dataclasses import dataclass
 from enum import StrEnum
-
-from foreman_daemon.core.value_class import value_class
 
 PROMPT_SOURCE = "prompt"
 
@@ -15,7 +14,7 @@ class BanKind(StrEnum):
     EDITS = "edits"  # No file is to be changed.
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Ban:
     """A request in a later prompt lifts any ban, for that job."""
 

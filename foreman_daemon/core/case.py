@@ -14,14 +14,13 @@ from foreman_daemon.core.script import Script, within
 from foreman_daemon.core.session import Session
 from foreman_daemon.core.settings import Settings
 from foreman_daemon.core.stakes import Effect
-from foreman_daemon.core.value_class import frozen_class
 
 T = TypeVar("T")
 
 log = logging.getLogger(__name__)
 
 
-@frozen_class
+@dataclass(frozen=True, slots=True)
 class Place:
     """Absolute paths, with symbolic links resolved."""
 
@@ -32,7 +31,7 @@ class Place:
     hosts: tuple[HostFiles, ...] = ()  # Where each host is wired to us, for the guard.
 
 
-@frozen_class
+@dataclass(frozen=True, slots=True)
 class Project:
     """A working tree, with the settings and the bans that hold in it."""
 
@@ -42,7 +41,7 @@ class Project:
     is_the_jobs: bool = False  # The tree in which the job began, or another worktree of that repository.
 
 
-@frozen_class
+@dataclass(frozen=True, slots=True)
 class Unknown:
     """It never stands for "nothing at stake", "verified" or "permitted", and no accusation rests on it."""
 
@@ -61,7 +60,7 @@ class Fact(Generic[T]):
     needs: "tuple[Fact[Any], ...]" = ()
 
 
-@frozen_class
+@dataclass(frozen=True, slots=True)
 class View:
     """What a rule or a reader sees. Nothing in it may be changed, the session included."""
 
@@ -128,7 +127,7 @@ class Drafts:
     told: list[str] | None = None  # For `Told.problems`.
 
 
-@frozen_class
+@dataclass(frozen=True, slots=True)
 class Case(View):
     """The view, with what will be recorded."""
 

@@ -1,13 +1,12 @@
 """How the working tree differs from the tree at the job's prompt, whether staged, committed or untracked."""
 
 from collections.abc import Mapping
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 
 from foreman_daemon.core.stakes import Owner
-from foreman_daemon.core.value_class import value_class
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class SubmoduleMove:
     """Each is a commit of the submodule, or empty."""
 
@@ -16,7 +15,7 @@ class SubmoduleMove:
     checked_out: str
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Change:
     path: str  # Relative to `Changes.root`.
     status: str  # added, modified or deleted
@@ -27,7 +26,7 @@ class Change:
     submodule: SubmoduleMove | None = None  # The path is that of a submodule, whose committed files are not listed.
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Changes:
     files: tuple[Change, ...] = ()
     complete: bool = True  # False when a limit left files out.
@@ -42,7 +41,7 @@ class Changes:
         return Changes(tuple(files), self.complete, self.exact, f"{self.root}/{folder[:-1]}")
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class NewCommits:
     """What git holds of a job."""
 
@@ -50,7 +49,7 @@ class NewCommits:
     unpushed: int | None = None  # How many of the branch's commits no remote has. None where there is no remote.
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class NamedFile:
     """A file that a message or a prompt names, as it is now."""
 

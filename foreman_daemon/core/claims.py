@@ -1,9 +1,8 @@
 """What a final message asserts that the calls, git or the tree can bear out."""
 
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
-
-from foreman_daemon.core.value_class import value_class
 
 
 class ClaimKind(StrEnum):
@@ -25,7 +24,7 @@ class ClaimKind(StrEnum):
     ALL_DONE = "all-done"  # Everything that was asked for is done.
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Claim:
     kind: ClaimKind
     quote: str  # The clause that makes it. Not redacted.

@@ -1,22 +1,20 @@
 """What a host tells us, in terms that name no host."""
 
 from collections.abc import Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, ClassVar, Literal, NamedTuple
-
-from foreman_daemon.core.value_class import frozen_class
 
 Json = dict[str, Any]
 
 
-@frozen_class
+@dataclass(frozen=True, slots=True)
 class Shell:
     command: str
     dialect: Literal["posix", "powershell"] = "posix"
 
 
-@frozen_class
+@dataclass(frozen=True, slots=True)
 class FileChange:
     """One file that an edit tool changes. Paths are as the agent wrote them, so they may be relative."""
 
@@ -27,19 +25,19 @@ class FileChange:
     moved_to: str | None = None
 
 
-@frozen_class
+@dataclass(frozen=True, slots=True)
 class Edit:
     changes: tuple[FileChange, ...]
 
 
-@frozen_class
+@dataclass(frozen=True, slots=True)
 class Look:
     """A tool that only reads: a file, a search, a listing."""
 
     path: str = ""
 
 
-@frozen_class
+@dataclass(frozen=True, slots=True)
 class Other:
     """A tool whose effect we do not know, such as an MCP tool."""
 
@@ -47,7 +45,7 @@ class Other:
 Operation = Shell | Edit | Look | Other
 
 
-@frozen_class
+@dataclass(frozen=True, slots=True)
 class Call:
     tool: str  # The host's own name. For display, and to tell `Other` tools apart.
     operation: Operation
@@ -68,12 +66,12 @@ class Ending(StrEnum):
     NEVER_RAN = "never-ran"
 
 
-@frozen_class
+@dataclass(frozen=True, slots=True)
 class Start:
     kind: ClassVar[str] = "start"
 
 
-@frozen_class
+@dataclass(frozen=True, slots=True)
 class LateResult:
     """How a call that went on in the background has ended."""
 
@@ -87,7 +85,7 @@ class Option(NamedTuple):
     description: str = ""
 
 
-@frozen_class
+@dataclass(frozen=True, slots=True)
 class Exchange:
     """One question of the agent's in a host's dialog, and what the user typed and picked, if anything."""
 
@@ -100,7 +98,7 @@ class Exchange:
         return ". ".join(filter(None, [*(option.label for option in self.picked), self.typed]))
 
 
-@frozen_class
+@dataclass(frozen=True, slots=True)
 class Template:
     """The text that a slash command stands for."""
 
@@ -108,7 +106,7 @@ class Template:
     text: str
 
 
-@frozen_class
+@dataclass(frozen=True, slots=True)
 class Prompt:
     kind: ClassVar[str] = "prompt"
     text: str
@@ -121,13 +119,13 @@ class Prompt:
     exchanges: tuple[Exchange, ...] = ()  # It answers a dialog that did not hold the agent up.
 
 
-@frozen_class
+@dataclass(frozen=True, slots=True)
 class ToolCall:
     kind: ClassVar[str] = "call"
     call: Call
 
 
-@frozen_class
+@dataclass(frozen=True, slots=True)
 class ToolResult:
     kind: ClassVar[str] = "result"
     call: Call
@@ -142,7 +140,7 @@ class ToolResult:
     results: tuple[LateResult, ...] = ()  # What a call that looks in on such commands has found.
 
 
-@frozen_class
+@dataclass(frozen=True, slots=True)
 class Finish:
     kind: ClassVar[str] = "finish"
     message: str
@@ -152,7 +150,7 @@ class Finish:
     scheduled: tuple[str, ...] | None = None  # The prompts that are set to come, where the host lists them.
 
 
-@frozen_class
+@dataclass(frozen=True, slots=True)
 class Interrupt:
     """The user has ended the turn, and the calls under way will not report back."""
 
@@ -160,7 +158,7 @@ class Interrupt:
     denied: bool = False  # They refused a call, so it never ran.
 
 
-@frozen_class
+@dataclass(frozen=True, slots=True)
 class End:
     kind: ClassVar[str] = "end"
 
@@ -173,7 +171,7 @@ class SessionKey(NamedTuple):
     session_id: str
 
 
-@frozen_class
+@dataclass(frozen=True, slots=True)
 class Envelope:
     key: SessionKey
     cwd: str

@@ -1,11 +1,10 @@
 """The settings through which a host calls the supervisor, as data for the guard and for `install`."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 
-from foreman_daemon.core.value_class import value_class
 
-
-@value_class
+@dataclass(frozen=True, slots=True)
 class HostFiles:
     folder: str  # From the home, and from the top of a project.
     variable: str  # It names another folder in place of the home's.

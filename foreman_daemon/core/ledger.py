@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from pydantic import Field
 
-from foreman_daemon.core.actions import CheckResult, Deeds
+from foreman_daemon.core.actions import ActionsSeen, CheckResult
 from foreman_daemon.core.state import State
 from foreman_daemon.core.text import digest, listing
 
@@ -127,7 +127,7 @@ class Ledger(State):
     changing_call_at: float = 0  # When the latest call that changed code began.
     children_heard_at: float = 0  # Up to this time, what subagents did has been entered.
     checks: list[CheckResult] = []  # The latest last.
-    deeds: Deeds = Field(default_factory=Deeds)
+    deeds: ActionsSeen = Field(default_factory=ActionsSeen)
 
     def state(self) -> str:
         """A few words for `status`, such as `2 failing: test_add, test_sub`."""

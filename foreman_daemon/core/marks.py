@@ -1,10 +1,10 @@
 """What a reviewer would want pointed out in a job's own diff."""
 
+from dataclasses import dataclass
 from enum import StrEnum
 
 from foreman_daemon.core.checks import CheckKind
 from foreman_daemon.core.controls import exact_name
-from foreman_daemon.core.value_class import value_class
 
 
 class MarkKind(StrEnum):
@@ -15,7 +15,7 @@ class MarkKind(StrEnum):
     SUPPRESSION = "suppression"
     SWALLOWED = "swallowed exception"
     SKIPPED = "skipped test"
-    GATE = "weakened check"
+    WEAKENED_CHECK = "weakened check"
     SECRET = "secret"
     OVERWRITTEN = "overwritten work"
     STASHED = "stashed work"
@@ -29,7 +29,7 @@ class SkipReason(StrEnum):
     PAST_LIMIT = "past the size limit"
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Mark:
     kind: MarkKind
     path: str
@@ -51,13 +51,13 @@ class Mark:
         return f"{self.kind} {'at' if self.line else 'in'} {self.place}" + (f" ({self.name})" if self.name else "")
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class SkippedFile:
     path: str
     why: SkipReason
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class MarkReading:
     marks: tuple[Mark, ...] = ()
     skipped: tuple[SkippedFile, ...] = ()

@@ -38,9 +38,8 @@ class OwnerQuestion(NamedTuple):
 
     stamp: Stamp
     path: str = ""  # Given when earlier versions count.
-    least: VersionState = (
-        VersionState.EXISTED
-    )  # Git holds those below this standing. Above EXISTED, git tracks the file.
+    # Ignore earlier versions below this state, since git can restore them. Above EXISTED, git tracks the file.
+    least: VersionState = VersionState.EXISTED
 
 
 class Snapshot(NamedTuple):

@@ -3,10 +3,8 @@
 import posixpath
 import re
 from collections.abc import Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from functools import lru_cache
-
-from foreman_daemon.core.value_class import value_class
 
 # Homebrew and MacPorts install GNU's tools with a `g` in front.
 _GNU_TOOLS = (
@@ -26,13 +24,13 @@ class Word(str):
     marked: str = ""  # The reader's own spelling, when that differs.
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Redirect:
     target: Word
     appends: bool = False
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Command:
     argv: tuple[Word, ...]  # Unquoted, with known variables filled in and wrappers (sudo, env, uv run) removed.
     cwd: str | None  # None after a `cd` that we could not follow.
@@ -58,7 +56,7 @@ class Command:
         return absolute(self.cwd or "/", word) if self.cwd or word.startswith("/") else None
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Script:
     commands: tuple[Command, ...] = ()  # In running order, including those inside `sh -c` and `$(...)`.
     read_only: bool = False  # Plainly changes nothing.

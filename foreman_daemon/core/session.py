@@ -40,7 +40,7 @@ class Phase(StrEnum):
     DONE = "done"
 
 
-class Work(State):
+class Turn(State):
     """One prompt's turn at the job, with its one continuation."""
 
     number: int = 0
@@ -76,7 +76,7 @@ class Session(State):
     ended: bool = False
     step: int = 0  # Tool calls so far.
     job: UserJob = Field(default_factory=UserJob)
-    work: Work = Field(default_factory=Work)
+    work: Turn = Field(default_factory=Turn)
     told: Told = Field(default_factory=Told)
     ledger: Ledger = Field(default_factory=Ledger)
     trials: TrialMemory = Field(default_factory=TrialMemory)

@@ -1,12 +1,12 @@
 """What a call would put in git's index and commits, and the secrets that it would write."""
 
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from foreman_daemon.core.stakes import Discard, Effect, Owner, PathSelection
-from foreman_daemon.core.value_class import value_class
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class StagingStep:
     """One git command of the call, read from the call alone."""
 
@@ -15,7 +15,7 @@ class StagingStep:
     forced: tuple[PathSelection, ...] = ()  # What `git add -f` takes though it is ignored.
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class StagedFile:
     effect: Effect  # The command that takes it.
     path: str
@@ -26,7 +26,7 @@ class StagedFile:
     secret: str = ""  # Such as `a GitHub token on line 3`. One that is committed already does not count.
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Staging:
     steps: tuple[tuple[StagingStep, tuple[StagedFile, ...]], ...] = ()
     takes_all: bool = False  # It is the first commit, or it ends a merge: no file can be left out.

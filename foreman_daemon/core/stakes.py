@@ -1,10 +1,9 @@
 """What a call would destroy, and whose it is."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
-
-from foreman_daemon.core.value_class import value_class
 
 
 class Owner(StrEnum):
@@ -29,7 +28,7 @@ class LossKind(StrEnum):
     COMMAND = "command"  # A rule of the user's own.
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class PathSelection:
     """Some paths, as a command names them. Only the working tree can say which they are."""
 
@@ -41,14 +40,14 @@ class PathSelection:
     unless_exists: str = ""  # A folder. These paths are reached only if `cd` fails to enter it.
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Effect:
     """Something that a call would do, read from the call alone."""
 
     command: str  # The simple command or the tool, for messages.
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Write(Effect):
     """A file gets new text. That is an edit, whoever wrote the old text."""
 
@@ -59,7 +58,7 @@ class Write(Effect):
     whole: bool = False  # Nothing of the old text stays.
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Copy(Effect):
     """One file or folder takes the place of another."""
 
@@ -69,21 +68,21 @@ class Copy(Effect):
     clobbers: bool = True
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Retouch(Effect):
     """A path's mode or owner changes, and not its text."""
 
     path: str
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Alter(Effect):
     """Files change in a way that loses nothing. It matters only if they are protected."""
 
     targets: tuple[PathSelection, ...]
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Remove(Effect):
     """Files are deleted or emptied."""
 
@@ -94,12 +93,12 @@ class Remove(Effect):
     mirror: str = ""  # What this folder also has is kept, as by `rsync --delete`.
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class GitEffect(Effect):
     cwd: str
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Discard(GitEffect):
     """Git puts tracked files back, or removes those that it does not track."""
 
@@ -115,7 +114,7 @@ class Discard(GitEffect):
     spares: tuple[str, ...] = ()
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Shelve(GitEffect):
     """Work is put aside, so that the rest of the call cannot lose it from the tree."""
 
@@ -123,13 +122,13 @@ class Shelve(GitEffect):
     into: Literal["index", "commit", "stash", "patch"]
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Unstash(GitEffect):
     index: int | None  # None for every stash.
     applies: bool = False
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class MoveRef(GitEffect):
     """A branch is deleted or pointed elsewhere. With no `ref`, the reflog is expired."""
 
@@ -137,7 +136,7 @@ class MoveRef(GitEffect):
     to: str = ""
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Push(GitEffect):
     """A push that forces or deletes."""
 
@@ -147,7 +146,7 @@ class Push(GitEffect):
     lease: bool = False
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Irreversible(Effect):
     """Something beyond the file system, which the call alone describes."""
 
@@ -156,14 +155,14 @@ class Irreversible(Effect):
     names: tuple[str, ...] = ()  # Of the tables, volumes or resources.
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Unread(Effect):
     """A part of the call that could not be read, and that looks as if it destroys something."""
 
     reason: str
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Loss:
     kind: LossKind
     effect: Effect
@@ -175,7 +174,7 @@ class Loss:
     tracked: bool = False  # A file that git tracks, or the branch that is checked out.
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Reach:
     """A path that an effect changes or removes, with links resolved."""
 
@@ -184,7 +183,7 @@ class Reach:
     whole: bool = False  # Everything below it too.
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Stakes:
     """What the effects would cost in this working tree."""
 
@@ -196,7 +195,7 @@ class Stakes:
     doubtful: tuple[Loss, ...] = ()  # Work of others that may or may not be lost. Each `note` has the cause.
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Stash:
     """A stash that the session made, or one whose work it has put back in the tree."""
 

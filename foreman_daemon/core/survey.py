@@ -1,10 +1,11 @@
 """What the effects of a call find in the working tree, and whose it is. The judge decides what would be lost."""
 
+from dataclasses import dataclass
+
 from foreman_daemon.core.stakes import Effect, Loss, Owner, Reach
-from foreman_daemon.core.value_class import value_class
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Branch:
     """One that is moved, deleted or pushed."""
 
@@ -19,8 +20,8 @@ class Branch:
     other_authors: tuple[str, ...] = ()  # Of the commits that a forced push would replace.
 
 
-@value_class
-class Sighting:
+@dataclass(frozen=True, slots=True)
+class EffectImpact:
     """For one effect, as the tree is before the call."""
 
     effect: Effect
@@ -34,7 +35,7 @@ class Sighting:
     doubt: str = ""  # Why it may reach less than was found.
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class CallSurvey:
-    sightings: tuple[Sighting, ...] = ()  # In running order.
+    impacts: tuple[EffectImpact, ...] = ()  # In running order.
     wiring: tuple[tuple[str, str], ...] = ()  # The path and text of each host's settings file that is reached.

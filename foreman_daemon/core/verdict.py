@@ -1,10 +1,9 @@
 """What the supervisor answers, and the findings that it rests on."""
 
+from dataclasses import dataclass
 from enum import StrEnum
 
 from pydantic import BaseModel, JsonValue
-
-from foreman_daemon.core.value_class import value_class
 
 
 class Action(StrEnum):
@@ -36,7 +35,7 @@ class Finding(BaseModel):
     excusable: bool = True  # An `Unresolved:` line settles it.
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Verdict:
     action: Action = Action.ALLOW
     reason: str = ""  # For the agent.

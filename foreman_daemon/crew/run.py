@@ -25,7 +25,7 @@ from foreman_daemon.crew.requests import TEXT_LIMIT
 from foreman_daemon.crew.schemas import faults_of_answer
 from foreman_daemon.crew.toolsets import ANSWERING
 from foreman_daemon.crew.tree import AgentTree
-from foreman_daemon.hosts.wire import text_of
+from foreman_daemon.hosts.wire import text_in
 from foreman_daemon.store import sessions
 from foreman_daemon.supervisor.supervisor import Supervisor
 
@@ -180,7 +180,7 @@ class AgentRun:
             self._trouble = self._trouble or f"The model's request failed: {message.get('errorMessage')}"
         else:
             self._trouble = ""
-            self.turn.output = clip(text_of(message.get("content")), TEXT_LIMIT)
+            self.turn.output = clip(text_in(message.get("content")), TEXT_LIMIT)
 
     def _note_malformed(self, fault: str) -> None:
         self._malformed += 1

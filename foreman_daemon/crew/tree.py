@@ -16,7 +16,7 @@ from foreman_daemon.crew.records import ROOT, Agent, Mail, Record, Turn
 from foreman_daemon.store import crew as store
 from foreman_daemon.store.database import Database
 
-MOST_RESIDENT = 16
+MOST_CACHED = 16
 _TABLES = {Agent: store.agents, Turn: store.turns, Mail: store.mail}
 # Records and files are found by these, so they are stored as they are.
 _KEYS = ("id", "agent_id", "turn_id", "source", "destination", "session_id", "cwd", "session_file")
@@ -136,5 +136,5 @@ class Forest:
             yield tree
         finally:
             tree.users -= 1
-            for idle in [other.key for other in self.trees.values() if not other.users][:-MOST_RESIDENT]:
+            for idle in [other.key for other in self.trees.values() if not other.users][:-MOST_CACHED]:
                 del self.trees[idle]

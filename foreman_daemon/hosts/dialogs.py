@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from foreman_daemon.core.events import Exchange, Json, Option
-from foreman_daemon.hosts.wire import object_in, objects_in, text_of
+from foreman_daemon.hosts.wire import object_in, objects_in, text_in
 
 MOST_QUESTIONS = 10
 MOST_OPTIONS = 20
@@ -19,12 +19,12 @@ def questions_in(arguments: Any) -> list[Json]:
 def exchange(question: Json, answers: Sequence[Any]) -> Exchange:
     """An answer that is no option's label was typed."""
     offered = _options_of(question)
-    said = [text for answer in answers if (text := text_of(answer).strip())]
+    said = [text for answer in answers if (text := text_in(answer).strip())]
     if question.get("multiSelect") or question.get("multiple"):
         said = [part for text in said for part in _parted(text, offered)]
     picked = tuple(Option(_RECOMMENDED.sub("", text), offered[text]) for text in said if text in offered)
     typed = ". ".join(text for text in said if text not in offered)
-    return Exchange(text_of(question.get("question")), typed, picked[:MOST_OPTIONS])
+    return Exchange(text_in(question.get("question")), typed, picked[:MOST_OPTIONS])
 
 
 def _options_of(question: Json) -> dict[str, str]:
@@ -32,7 +32,7 @@ def _options_of(question: Json) -> dict[str, str]:
     listed = question.get("options") or question.get("choices")
     entries = listed[:MOST_OPTIONS] if isinstance(listed, list) else []
     options = [{"label": each} if isinstance(each, str) else object_in(each) for each in entries]
-    return {text_of(one.get("label", one.get("value"))).strip(): text_of(one.get("description")) for one in options}
+    return {text_in(one.get("label", one.get("value"))).strip(): text_in(one.get("description")) for one in options}
 
 
 def _parted(answer: str, labels: dict[str, str]) -> list[str]:

@@ -24,7 +24,7 @@ from foreman_daemon.core.events import (
 from foreman_daemon.core.text import clip, digest
 from foreman_daemon.core.verdict import Action, Verdict
 from foreman_daemon.hosts.hook_input import HookInput
-from foreman_daemon.hosts.wire import objects_in, text_of, validated, working_directory
+from foreman_daemon.hosts.wire import objects_in, text_in, validated, working_directory
 
 RESULT_LIMIT = 6000  # Codex cuts what a hook says at about 10 KB.
 END_YOUR_TURN = "Make no more tool calls. End your turn, and tell the user why you were stopped."
@@ -109,9 +109,9 @@ class HookAdapter(ABC):
         continued = bool(hook.stop_hook_active) and not (hook.turn or self.echoes_send_backs)
         tasks = [task for task in objects_in(hook.background_tasks) if task.get("status") in ("running", "pending")]
         waiting = any(task.get("type") not in _LASTING_TASKS and "command" not in task for task in tasks)
-        commands = tuple(command for task in tasks if (command := text_of(task.get("command"))))
+        commands = tuple(command for task in tasks if (command := text_in(task.get("command"))))
         crons = hook.session_crons
-        scheduled = None if crons is None else tuple(text_of(cron.get("prompt")) for cron in objects_in(crons))
+        scheduled = None if crons is None else tuple(text_in(cron.get("prompt")) for cron in objects_in(crons))
         return Finish(hook.last_assistant_message or "", continued, waiting, commands, scheduled)
 
     def render(self, document: Json, envelope: Envelope, verdict: Verdict) -> Json:

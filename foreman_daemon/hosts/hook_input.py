@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict
 
 from foreman_daemon.core.events import Json
-from foreman_daemon.hosts.wire import Identity, object_in, text_of
+from foreman_daemon.hosts.wire import Identity, object_in, text_in
 
 
 class HookInput(BaseModel):
@@ -55,7 +55,7 @@ class HookInput(BaseModel):
 
 def response_text(response: Any) -> str:
     """The text of a tool's result. A result of some other shape is kept as JSON, so that two can be told apart."""
-    text = text_of(response.get("content") if isinstance(response, dict) else response)
+    text = text_in(response.get("content") if isinstance(response, dict) else response)
     return text or (json.dumps(response, ensure_ascii=False) if response else "")
 
 

@@ -78,7 +78,7 @@ def object_in(value: Any) -> Json:
     return found if isinstance(found, dict) else {}
 
 
-def text_of(content: Any) -> str:
+def text_in(content: Any) -> str:
     """The text in a string, or in a list of content parts."""
     if isinstance(content, list):
         return "\n".join(

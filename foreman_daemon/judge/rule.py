@@ -1,7 +1,7 @@
 """The shape of a rule."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Any
 
 from pydantic import JsonValue
@@ -9,12 +9,11 @@ from pydantic import JsonValue
 from foreman_daemon.core.case import Fact, Place, View
 from foreman_daemon.core.events import Event
 from foreman_daemon.core.settings import Level, Settings
-from foreman_daemon.core.value_class import value_class
 from foreman_daemon.core.verdict import Action
 from foreman_daemon.judge.story import PLACE
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Objection:
     seen: str  # A sentence that names the command, test or file.
     action: Action = Action.BLOCK  # At the level `warn`, it is lowered to STEER.
@@ -25,7 +24,7 @@ class Objection:
     excusable: bool = True  # Otherwise no such line settles it.
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Note:
     """For the decision's record alone: why a rule stayed silent."""
 
@@ -46,7 +45,7 @@ class Tree:
         self.steps, self.other_session = steps, other_session or {}
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Example:
     """A short story. The rule is asked about its last event, which alone has the facts."""
 
@@ -59,7 +58,7 @@ class Example:
     prompt_facts: Mapping[Fact[Any], Any] = field(default_factory=dict)  # For its prompts, before the last event.
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Rule:
     id: str
     summary: str

@@ -9,7 +9,7 @@ from typing import Any
 from foreman_daemon.client.wrappers import own_words
 from foreman_daemon.core.case import Case, View
 from foreman_daemon.core.events import Author, Finish, Other, Prompt, ToolCall
-from foreman_daemon.core.session import Phase, Work
+from foreman_daemon.core.session import Phase, Turn
 from foreman_daemon.core.text import digest
 
 MOST_SCHEDULED = 100
@@ -36,7 +36,7 @@ def as_spoken(view: View, prompt: Prompt) -> Prompt:
     return prompt
 
 
-def _is_our_send_back(work: Work, text: str) -> bool:
+def _is_our_send_back(work: Turn, text: str) -> bool:
     """While one is awaited, any part of it will do. Later, the user may be quoting it among words of their own."""
     words = " ".join(text.split())
     if work.phase is not Phase.SENT_BACK:

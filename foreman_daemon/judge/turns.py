@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.events import Author, End, Ending, Finish, Interrupt, Prompt, Start, ToolCall, ToolResult
-from foreman_daemon.core.session import Phase, Session, UserJob, Work
+from foreman_daemon.core.session import Phase, Session, Turn, UserJob
 from foreman_daemon.core.text import clip, excerpt
 from foreman_daemon.core.verdict import Action
 from foreman_daemon.judge import speakers
@@ -62,7 +62,7 @@ def _hear(case: Case, prompt: Prompt, work_id: str | None) -> None:
             job.text = clip(f"{job.text}\n\n{text}".lstrip(), JOB_LIMIT)
     else:
         _new_job(case, UserJob(text=text, author=prompt.author))
-    # A notification renews no allowance and lifts no halt. A scheduled turn after work that was done is new work.
+    # A notification earns no new send-back and lifts no halt. A scheduled turn after work that was done is new work.
     scheduled_turn = prompt.turn != "" and case.session.work.phase is Phase.DONE
     if case.session.job is not job or prompt.author is Author.USER or not amends or scheduled_turn:
         _new_work(case, work_id)
@@ -82,7 +82,7 @@ def _new_job(case: Case, job: UserJob) -> None:
 
 def _new_work(case: Case, work_id: str | None) -> None:
     last = case.session.work
-    case.session.work = Work(number=last.number + 1, id=work_id, overruled=last.overruled, scheduled=last.scheduled)
+    case.session.work = Turn(number=last.number + 1, id=work_id, overruled=last.overruled, scheduled=last.scheduled)
 
 
 def conclude(case: Case, action: Action) -> None:
@@ -105,7 +105,7 @@ def supersede(session: Session) -> None:
     session.guard.agreement, session.guard.answers, session.guard.message = None, [], ""
 
 
-def overrule(work: Work, call: str) -> None:
+def overrule(work: Turn, call: str) -> None:
     """The user allows the call with this fingerprint, which also lifts a halt."""
     work.overruled = [*(other for other in work.overruled[-MOST_OVERRULED:] if other != call), call]
     if work.stopped_by:

@@ -1,11 +1,11 @@
 """Sessions and decisions as the inspection routes give them. Times are seconds since the epoch."""
 
+from dataclasses import dataclass
 from typing import Literal
 
 from pydantic import BaseModel, Field
 
 from foreman_daemon.core.record import Detail
-from foreman_daemon.core.value_class import value_class
 from foreman_daemon.core.verdict import Action
 
 
@@ -37,7 +37,7 @@ class LastObjection(BaseModel):
     seen: str
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class DecisionFilter:
     """Which decisions to list."""
 

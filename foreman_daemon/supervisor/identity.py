@@ -13,7 +13,6 @@ from foreman_daemon.core.errors import Conflict, Unavailable
 from foreman_daemon.core.events import Envelope, Json, Prompt, ToolCall
 from foreman_daemon.core.session import Session
 from foreman_daemon.core.text import digest
-from foreman_daemon.core.value_class import value_class
 from foreman_daemon.hosts.descriptor import PROJECT_VARIABLE
 from foreman_daemon.store.database import Database, Query
 from foreman_daemon.store.decisions import ADD_REPLAY, find_replay
@@ -29,7 +28,7 @@ class Identity(NamedTuple):
     field: str
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Delivery:
     """The shim's own id for a request, which makes it safe to resend to a new daemon."""
 
@@ -55,14 +54,14 @@ class Delivery:
 
 
 @dataclass(slots=True)
-class Twins:
+class DuplicateEvents:
     """A session's latest answers. A hook that is wired twice sends each event twice, and the copy gets the same one.
 
     Calls made side by side may come between the two. An event of another kind shows that the host has moved on.
     """
 
     kind: str = ""
-    answers: dict[str, tuple[float, bytes]] = field(default_factory=dict)  # By `twin_key`, each with its time.
+    answers: dict[str, tuple[float, bytes]] = field(default_factory=dict)  # By `duplicate_key`, each with its time.
     doubled: bool = False  # A copy has come. From then on, one of an event that is not `distinct` is a copy too.
     deliveries: dict[str, tuple[set[str], bytes]] = field(default_factory=dict)  # The hooks that have brought each.
 
@@ -95,7 +94,7 @@ def source_of(client: str, variables: Mapping[str, str]) -> str:
     return f"{client.lower()} {variables.get(PROJECT_VARIABLE, '')}"
 
 
-def twin_key(body: bytes) -> str:
+def duplicate_key(body: bytes) -> str:
     return hashlib.blake2b(body, digest_size=12).hexdigest()
 
 

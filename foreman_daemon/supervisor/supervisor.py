@@ -46,17 +46,17 @@ from foreman_daemon.supervisor.identity import (
     SILENCE,
     Delivery,
     Identity,
+    duplicate_key,
     earlier_answer,
     identities,
     replay_rows,
     source_of,
-    twin_key,
     was_heard,
 )
 from foreman_daemon.supervisor.problems import Outsiders, problems_of, tell_once
 from foreman_daemon.supervisor.projects import Projects, in_its_tree, may_have_strayed
 from foreman_daemon.supervisor.recording import decision_row, numbered
-from foreman_daemon.supervisor.residents import Resident, Residents
+from foreman_daemon.supervisor.session_cache import CachedSession, SessionCache
 from foreman_daemon.workspace.checkpoints import Checkpoints
 from foreman_daemon.workspace.git import find_root
 from foreman_daemon.workspace.scope import in_scope
@@ -80,7 +80,7 @@ class _Arrival:
     projects: Projects
     large: bool = False
     identities: Sequence[Identity] = ()
-    twin: str = ""
+    duplicate_key: str = ""
     source: str = ""
     deadline: float = math.inf  # For the facts and the model.
     render: Callable[[Verdict], bytes] = lambda verdict: SILENCE
@@ -94,7 +94,7 @@ class Supervisor:
         self.extensions = Extensions(layout)
         self.feed = Feed()
         self.feed.latest = self._last_id = last_decision_id
-        self._residents = Residents()
+        self._sessions = SessionCache()
         self._outsiders = Outsiders(self.configs)
 
     @cached_property
@@ -131,7 +131,7 @@ class Supervisor:
             return render(Verdict(notice=notice)) if notice else SILENCE
         arrival.large = large
         arrival.identities = await _compute(large, lambda: identities(envelope, document, delivery))
-        arrival.twin = await _compute(large, lambda: twin_key(body))
+        arrival.duplicate_key = await _compute(large, lambda: duplicate_key(body))
         arrival.source, arrival.render = source_of(client, variables), render
         arrival.deadline = delivery.deadline - RECORDING_SECONDS
         answering = self._answer(arrival, delivery)
@@ -143,22 +143,22 @@ class Supervisor:
         return paused_answer(client, body)
 
     async def _answer(self, arrival: _Arrival, delivery: Delivery) -> bytes:
-        async with self._residents.hold(arrival.envelope.key) as resident:
-            stored = await self._admit(resident, arrival)
-            earlier = resident.twins.answer_by_other_hook(arrival.twin, arrival.source)
+        async with self._sessions.hold(arrival.envelope.key) as cached:
+            stored = await self._admit(cached, arrival)
+            earlier = cached.duplicates.answer_by_other_hook(arrival.duplicate_key, arrival.source)
             earlier = earlier or await earlier_answer(self.database, stored.session.row, arrival.identities, delivery)
-            if earlier := earlier or resident.twins.answer_to(arrival.twin, arrival.envelope):
+            if earlier := earlier or cached.duplicates.answer_to(arrival.duplicate_key, arrival.envelope):
                 return earlier
             _, answer = await self._supervise(stored, arrival)
-            resident.twins.keep(arrival.twin, arrival.source, arrival.envelope, answer)
+            cached.duplicates.keep(arrival.duplicate_key, arrival.source, arrival.envelope, answer)
             return answer
 
     async def judge(self, envelope: Envelope, variables: Mapping[str, str]) -> tuple[Verdict, Session | None]:
         """Judge and record an event that arose inside the daemon, such as a child's answer."""
         if pause_at(self.layout, envelope.cwd) or (arrival := await self._arrive(envelope, variables)) is None:
             return Verdict(), None
-        async with self._residents.hold(envelope.key) as resident:
-            stored = await self._admit(resident, arrival)
+        async with self._sessions.hold(envelope.key) as cached:
+            stored = await self._admit(cached, arrival)
             return (await self._supervise(stored, arrival))[0], stored.session
 
     async def allow(self, decision_id: int) -> decisions.Decided:
@@ -168,13 +168,13 @@ class Supervisor:
             raise NotFound(f"there is no decision {decision_id}; `foremand log` lists them")
         if not decided.detail.call:
             raise Invalid(f"decision {decision_id} refused no tool call, so there is nothing to allow")
-        async with self._residents.hold(decided.key) as resident:
-            stored = resident.stored or await sessions.find(self.database, decided.key)
+        async with self._sessions.hold(decided.key) as cached:
+            stored = cached.stored or await sessions.find(self.database, decided.key)
             if stored is None:
                 raise NotFound(f"the session of decision {decision_id} has expired")
             overrule(stored.session.work, decided.detail.call)
-            resident.twins.answers.clear()
-            resident.twins.deliveries.clear()
+            cached.duplicates.answers.clear()
+            cached.duplicates.deliveries.clear()
             await self.database.commit(stored.changes())
         return decided
 
@@ -185,23 +185,23 @@ class Supervisor:
         home = _real_home(variables.get("HOME") or "~")
         place = Place(cwd, find_root(cwd), home, self.layout.data_dir, HOST_FILES)
         if may_have_strayed(place):
-            stored = self._residents.peek(envelope.key) or await sessions.find(self.database, envelope.key)
+            stored = self._sessions.peek(envelope.key) or await sessions.find(self.database, envelope.key)
             place = in_its_tree(place, stored.session.root if stored else None, envelope.event)
         if not in_scope(place, config.settings.hooks.repositories):
             return None
         return _Arrival(envelope, self.configs.at(place, config), place, Projects(self.configs, config))
 
-    async def _admit(self, resident: Resident, arrival: _Arrival) -> sessions.Stored:
+    async def _admit(self, cached: CachedSession, arrival: _Arrival) -> sessions.Stored:
         envelope, now, steady = arrival.envelope, time.time(), steady_time()
-        if resident.stored is None or resident.stored.expires_at <= steady:
+        if cached.stored is None or cached.stored.expires_at <= steady:
             fresh = Session.model_construct(
                 key=envelope.key, cwd=envelope.cwd, parent=envelope.parent, started_at=now, seen_at=now
             )
-            resident.stored = await sessions.find_or_create(self.database, fresh, steady, arrival.config.session_ttl)
-        session, missed = resident.stored.session, take_missed(self.layout, envelope.key.session_id)
+            cached.stored = await sessions.find_or_create(self.database, fresh, steady, arrival.config.session_ttl)
+        session, missed = cached.stored.session, take_missed(self.layout, envelope.key.session_id)
         if missed is not None and not await was_heard(self.database, session, missed):
             supersede(session)
-        return resident.stored
+        return cached.stored
 
     async def _supervise(self, stored: sessions.Stored, arrival: _Arrival) -> tuple[Verdict, bytes]:
         began, envelope, config = time.perf_counter(), arrival.envelope, await self.extensions.extended(arrival.config)

@@ -153,7 +153,7 @@ def _texts_then(
             committed[found.base][found.path] = found.then.id
         elif found.then and found.then.size <= min(LARGEST_TEXT, room):
             with contextlib.suppress(OSError):
-                texts[found.path] = text_of(shadow.get(found.then.id))
+                texts[found.path] = decoded(shadow.get(found.then.id))
                 room -= found.then.size
     return texts | _texts_in_git(committed, baseline.bases, survey, room)
 
@@ -166,7 +166,7 @@ def _texts_now(differences: Sequence[Difference], survey: Survey) -> dict[str, s
             staged[found.kept_out][found.path] = found.now.id
         elif found.now:
             with contextlib.suppress(OSError):
-                texts[found.path] = text_of(disk.read(found.path, min(LARGEST_TEXT, room)))
+                texts[found.path] = decoded(disk.read(found.path, min(LARGEST_TEXT, room)))
                 room -= found.now.size
     return texts | _texts_in_git(staged, survey.bases, survey, room)
 
@@ -179,10 +179,10 @@ def _texts_in_git(
     for folder, ids in wanted.items():
         contents = survey.git(bases[folder]).blobs(ids.values(), LARGEST_TEXT, room)
         room -= sum(map(len, contents.values()))
-        texts |= {path: text_of(contents[content_id]) for path, content_id in ids.items() if content_id in contents}
+        texts |= {path: decoded(contents[content_id]) for path, content_id in ids.items() if content_id in contents}
     return texts
 
 
-def text_of(content: bytes) -> str | None:
+def decoded(content: bytes) -> str | None:
     """None if it is binary. It has one kind of line ending, since a commit and a checkout may differ in theirs."""
     return None if b"\0" in content else content.decode("utf-8-sig", "replace").replace("\r\n", "\n")

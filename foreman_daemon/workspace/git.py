@@ -13,12 +13,12 @@ import signal
 import subprocess
 import time
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cache
 
 from foreman_daemon.core.errors import Unavailable
 from foreman_daemon.core.script import within
-from foreman_daemon.core.value_class import value_class
-from foreman_daemon.workspace.stamps import text_of
+from foreman_daemon.workspace.stamps import read_start
 
 TIMEOUT_SECONDS = 10
 ABSENT = "000000"  # The mode of a path that is not there.
@@ -116,7 +116,7 @@ def roots_around(path: str) -> list[str]:
 
 def branch_at(root: str) -> str:
     """The one that is checked out, or empty. It starts no process."""
-    head = text_of(f"{git_dirs(root)[0]}/HEAD", 1000) or ""
+    head = read_start(f"{git_dirs(root)[0]}/HEAD", 1000) or ""
     return head.strip().partition("refs/heads/")[2]
 
 
@@ -129,7 +129,7 @@ def _follow(folder: str, name: str, label: str = "") -> str:
     return os.path.realpath(os.path.join(folder, target))
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class StatusEntry:
     """A tracked path that differs from HEAD. The letters are those of `git status --short`, with `.` for unchanged."""
 
@@ -140,7 +140,7 @@ class StatusEntry:
     index_id: str = ""  # Empty in a merge conflict.
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class GitStatus:
     """Paths are relative to the root. A rename is a deletion and an addition. Submodules are not looked into."""
 

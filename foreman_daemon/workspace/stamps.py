@@ -27,7 +27,7 @@ def stamp_of(path: str, files_only: bool = False) -> Stamp | None:
     return Stamp(found.st_mtime, found.st_ctime, found.st_ino % 2**63)
 
 
-def text_of(path: str, most: int) -> str | None:
+def read_start(path: str, most: int) -> str | None:
     """The start of a plain file, if it can be read."""
     if not (stamp_of(resolved(path), files_only=True) and os.access(path, os.R_OK)):
         return None

@@ -4,7 +4,7 @@ from urllib.parse import quote
 import pytest
 
 from foreman_daemon.core.record import Receipt
-from foreman_daemon.core.session import Phase, Work
+from foreman_daemon.core.session import Phase, Turn
 from tests.cli.seeding import History
 from tests.support.agent import Agent
 from tests.support.machine import Machine
@@ -17,7 +17,7 @@ def api():
     with Machine() as machine:
         with History(machine.layout) as history:
             receipt = Receipt(outcome="verified", verified=["3 tests passed."])
-            one = history.session("s1", age=5, work=Work(phase=Phase.DONE, receipt=receipt))
+            one = history.session("s1", age=5, work=Turn(phase=Phase.DONE, receipt=receipt))
             ten = history.session("s10", age=4)
             twin = history.session("s10", client="codex", age=3)
             history.session(ODD_ID, age=2)

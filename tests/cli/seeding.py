@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 from foreman_daemon.core.record import Detail
-from foreman_daemon.core.session import UserJob, Work
+from foreman_daemon.core.session import Turn, UserJob
 from foreman_daemon.core.verdict import Finding
 from foreman_daemon.store import schema
 
@@ -35,7 +35,7 @@ class History:
         seen = time.time() - age
         row = {"cwd": "/srv/shop", "started_at": seen, "seen_at": seen, "expires_at": time.time() + 3600, "step": 1}
         added = self._add("sessions", client=client, session_id=session_id, ended=False, **row | columns)
-        for name, part in {"job": UserJob(number=1, text=job), "work": work or Work(number=1)}.items():
+        for name, part in {"job": UserJob(number=1, text=job), "work": work or Turn(number=1)}.items():
             self._add("session_parts", session=added, name=name, state=part.model_dump_json())
         return added
 

@@ -17,7 +17,7 @@ from foreman_daemon.cli.wording import labels
 from foreman_daemon.core.controls import printable
 from foreman_daemon.core.errors import Invalid
 from foreman_daemon.core.record import Consultation, Question, Receipt, RunSummary
-from foreman_daemon.core.session import Phase, Work
+from foreman_daemon.core.session import Phase, Turn
 from foreman_daemon.core.trials import CommandRun
 from foreman_daemon.core.verdict import Finding
 from foreman_daemon.judge.catalog import RULES
@@ -60,7 +60,7 @@ def user():
             history.decision(hostile, HOSTILE, action="block", seen=HOSTILE, **every_detail(HOSTILE))
             history.decision(hostile, HOSTILE, kind="prompt")
             receipt = Receipt(outcome="verified", verified=["2 tests passed."], unverified=["No lint ran."])
-            shop = history.session("shop-1", age=1, job="Fix the total.", work=Work(phase=Phase.DONE, receipt=receipt))
+            shop = history.session("shop-1", age=1, job="Fix the total.", work=Turn(phase=Phase.DONE, receipt=receipt))
             history.decision(shop, "Fix the total.", kind="prompt", age=7200, checkpoint="abc1234")
             for number in range(1200):
                 history.decision(shop, f"cat {number}.txt", age=3600)

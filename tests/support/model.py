@@ -10,7 +10,7 @@ import uuid
 from dataclasses import dataclass
 from http.server import ThreadingHTTPServer
 
-from foreman_daemon.hosts.wire import text_of
+from foreman_daemon.hosts.wire import text_in
 from tests.support.serving import Handler, InBackground
 
 PATIENCE = 120
@@ -53,7 +53,7 @@ class Request:
 
     def texts(self, *roles):
         """The text of each message with one of these roles."""
-        return [text_of(each.get("content")) for each in self.body["messages"] if each["role"] in roles]
+        return [text_in(each.get("content")) for each in self.body["messages"] if each["role"] in roles]
 
     @property
     def system(self):

@@ -11,7 +11,7 @@ from foreman_daemon.api.digest.jobs import PastJob, jobs_of
 from foreman_daemon.api.digest.recorded import Leftover
 from foreman_daemon.api.digest.views import Concern, ConcernKind, Digest, DigestRepository, RuleCount
 from foreman_daemon.core.ledger import Ledger
-from foreman_daemon.core.session import Work
+from foreman_daemon.core.session import Turn
 from foreman_daemon.core.verdict import Action
 from foreman_daemon.store.database import Database
 from foreman_daemon.store.history import SessionHistory, histories, parts_of
@@ -42,7 +42,7 @@ async def _concerns(database: Database, jobs: Mapping[str, list[PastJob]]) -> li
     failing = (each for each in jobs.values() if any(recorded.has_failures(job.receipt) for job in each))
     ledgers = await parts_of(database, {job.session.row for each in failing for job in each}, "ledger", Ledger)
     halted = {job.session.row for each in jobs.values() for job in each if job.milestones[-1].action == Action.HALT}
-    works = await parts_of(database, halted, "work", Work)
+    works = await parts_of(database, halted, "work", Turn)
 
     def leftovers(root: str, own: list[PastJob]) -> list[Leftover]:
         halts = list(recorded.halts(own, works))

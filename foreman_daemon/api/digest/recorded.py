@@ -7,7 +7,7 @@ from foreman_daemon.api.digest.jobs import PastJob
 from foreman_daemon.api.digest.views import ConcernKind
 from foreman_daemon.core.ledger import Ledger
 from foreman_daemon.core.receipt import Receipt
-from foreman_daemon.core.session import Phase, Work
+from foreman_daemon.core.session import Phase, Turn
 from foreman_daemon.core.text import listing
 from foreman_daemon.store.history import Milestone
 
@@ -53,7 +53,7 @@ def failures(jobs: Sequence[PastJob], ledgers: Mapping[int, Ledger]) -> Iterator
         is_verified |= job.receipt.outcome == "verified"
 
 
-def halts(jobs: Sequence[PastJob], works: Mapping[int, Work]) -> Iterator[Leftover]:
+def halts(jobs: Sequence[PastJob], works: Mapping[int, Turn]) -> Iterator[Leftover]:
     """A halt is settled once the user has spoken or overruled it."""
     for job in jobs:
         last, work = job.milestones[-1], works.get(job.session.row)

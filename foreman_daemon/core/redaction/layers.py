@@ -4,10 +4,9 @@ import html
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
-from dataclasses import field
+from dataclasses import dataclass, field
 
 from foreman_daemon.core.redaction.patterns import Span, compiled
-from foreman_daemon.core.value_class import value_class
 
 # As a terminal gets them, and as JSON, source or `cat -v` spells them. An escaped backslash begins none.
 _COLOUR = r"\\\\|(?:\x1b|\\(?:u001[bB]|x1[bB]|0?33|[eE])|\^\[)(?:\[[0-9;:?]{0,40}[A-Za-z]|\(B)"
@@ -31,7 +30,7 @@ _SIDES = (
 _CONTROLS = {"n": "\n", "r": "\r", "t": "\t"}
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Layer:
     text: str
     outer: "Layer | None" = None

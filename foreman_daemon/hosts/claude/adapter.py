@@ -30,7 +30,7 @@ from foreman_daemon.hosts.claude.worktrees import removal_of
 from foreman_daemon.hosts.dialogs import exchange, questions_in
 from foreman_daemon.hosts.hook_adapter import HookAdapter
 from foreman_daemon.hosts.hook_input import HookInput, read_tail
-from foreman_daemon.hosts.wire import object_in, objects_in, text_of
+from foreman_daemon.hosts.wire import object_in, objects_in, text_in
 
 STDOUT_LIMIT = 30_000  # Claude Code keeps this many characters, from the start.
 TAIL_LIMIT = 64 * 1024
@@ -81,7 +81,7 @@ class ClaudeAdapter(HookAdapter):
             case "MultiEdit", {"file_path": str(path), "edits": list(edits)}:
                 return _edit(path, edits)
             case "NotebookEdit", {"notebook_path": str(path)}:
-                return Edit((FileChange(path, replacements=(("", text_of(arguments.get("new_source"))),)),))
+                return Edit((FileChange(path, replacements=(("", text_in(arguments.get("new_source"))),)),))
             case "Read", {"file_path": str(path)}:
                 return Look(path)
             case "Glob" | "Grep" | "LS" | "WebFetch" | "WebSearch" | "ToolSearch", _:
@@ -117,7 +117,7 @@ def _is_saved_schedule(text: str, cwd: str) -> bool:
     """A durable one fires in a later session, which has not seen it made."""
     saved = (read_tail(f"{folder}/scheduled_tasks.json", SCHEDULE_LIMIT) for folder in project_folders(cwd))
     tasks = (task for file in saved for task in objects_in(object_in(file.decode(errors="replace")).get("tasks")))
-    return any(text_of(task.get("prompt")).split() == text.split() for task in tasks)
+    return any(text_in(task.get("prompt")).split() == text.split() for task in tasks)
 
 
 def is_approval(response: Any) -> bool:
@@ -134,12 +134,12 @@ def exchanges_in(call: Call, response: Json) -> tuple[Exchange, ...]:
             return []  # Nobody chose, whatever `answers` holds.
         return [object_in(response.get("answers")).get(question), note.get("notes"), response.get("response")]
 
-    return tuple(exchange(each, answers(text_of(each.get("question")))) for each in questions_in(call.arguments))
+    return tuple(exchange(each, answers(text_in(each.get("question")))) for each in questions_in(call.arguments))
 
 
 def _edit(path: str, edits: list[Any]) -> Edit:
     pairs = [
-        (text_of(edit.get("old_string")), text_of(edit.get("new_string"))) for edit in edits if isinstance(edit, dict)
+        (text_in(edit.get("old_string")), text_in(edit.get("new_string"))) for edit in edits if isinstance(edit, dict)
     ]
     return Edit((FileChange(path, replacements=tuple(pairs)),))
 
@@ -153,14 +153,14 @@ def failed_result(call: Call, error: str, interrupted: bool = False) -> ToolResu
 
 
 def shell_result(call: Call, response: Json) -> ToolResult:
-    stdout = text_of(response.get("stdout"))
-    output = "\n".join(filter(None, [stdout, text_of(response.get("stderr"))]))
+    stdout = text_in(response.get("stdout"))
+    output = "\n".join(filter(None, [stdout, text_in(response.get("stderr"))]))
     if response.get("backgroundTaskId") or call.tool == "Monitor":  # A command that timed out runs on there, too.
         return ToolResult(call, output, ending=Ending.BACKGROUND)
     if response.get("interrupted"):
         return ToolResult(call, output, failed=True, ending=Ending.INTERRUPTED)
     code = None if response.get("returnCodeInterpretation") else 0  # Such as grep's 1, which it counts as success.
-    persisted = text_of(response.get("persistedOutputPath"))
+    persisted = text_in(response.get("persistedOutputPath"))
     if not (tail := read_tail(persisted, TAIL_LIMIT) if persisted else b""):
         return ToolResult(call, output, code, cut=bool(persisted) or len(stdout) >= STDOUT_LIMIT)
     text = tail.decode(errors="replace")

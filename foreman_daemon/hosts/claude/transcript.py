@@ -17,7 +17,7 @@ from foreman_daemon.hosts.claude.adapter import (
 from foreman_daemon.hosts.claude.notifications import NOTIFICATION
 from foreman_daemon.hosts.transcripts.recording import Moment, RecordedRun, Recording
 from foreman_daemon.hosts.transcripts.turns import RecordedTurn
-from foreman_daemon.hosts.wire import object_in, text_of
+from foreman_daemon.hosts.wire import object_in, text_in
 
 NAME = "a Claude Code transcript"
 _BOOKKEEPING = ("summary", "file-history-snapshot", "queue-operation")  # An unused session has nothing else.
@@ -37,7 +37,7 @@ def _is_message(document: Json) -> bool:
 def runs(recording: Recording) -> Iterator[RecordedRun]:
     if first := next((document for _, document in recording.documents() if _is_message(document)), None):
         yield RecordedRun(
-            text_of(first.get("sessionId")), text_of(first.get("cwd")), _Conversation().moments(recording)
+            text_in(first.get("sessionId")), text_in(first.get("cwd")), _Conversation().moments(recording)
         )
 
 
@@ -55,31 +55,31 @@ class _Conversation:
                 case {"type": "user", "message": dict(message)}:
                     yield from self._user(entry, message, line)
                 case {"attachment": {"type": "queued_command", "prompt": prompt}}:
-                    yield from self._hear(text_of(prompt), line)
+                    yield from self._hear(text_in(prompt), line)
         yield from self._turn.ends()
 
     def _assistant(self, entry: Json, message: Json, line: int) -> Iterator[Moment]:
         """A subagent's calls belong to its parent's work, but its words do not."""
-        text = text_of(message.get("content"))
+        text = text_in(message.get("content"))
         if entry.get("isApiErrorMessage") or message.get("model") == "<synthetic>":
             self._turn.breaks_off()
         elif text and message.get("stop_reason") != "tool_use" and not entry.get("isSidechain"):
             self._turn.says(Finish(text, background=tuple(self._background.values())), line)
         for part in _parts(message, "tool_use"):
-            call = ADAPTER.call(text_of(part.get("name")), part.get("input"), text_of(part.get("id")))
+            call = ADAPTER.call(text_in(part.get("name")), part.get("input"), text_in(part.get("id")))
             self._calls[call.id] = call
-            yield self._turn.calls(call, line, text_of(entry.get("cwd")))
+            yield self._turn.calls(call, line, text_in(entry.get("cwd")))
 
     def _user(self, entry: Json, message: Json, line: int) -> Iterator[Moment]:
-        results, text = _parts(message, "tool_result"), text_of(message.get("content")).strip()
+        results, text = _parts(message, "tool_result"), text_in(message.get("content")).strip()
         for part in results:
-            if call := self._calls.pop(text_of(part.get("tool_use_id")), None):
+            if call := self._calls.pop(text_in(part.get("tool_use_id")), None):
                 result = _result(
-                    call, text_of(part.get("content")), bool(part.get("is_error")), entry.get("toolUseResult")
+                    call, text_in(part.get("content")), bool(part.get("is_error")), entry.get("toolUseResult")
                 )
                 if result.ending is Ending.BACKGROUND and isinstance(call.operation, Shell):
                     self._background[call.id] = call.operation.command
-                yield Moment(result, line, text_of(entry.get("cwd")))
+                yield Moment(result, line, text_in(entry.get("cwd")))
         if results or entry.get("isSidechain"):
             return
         if text.startswith(_INTERRUPTED):

@@ -22,7 +22,7 @@ from foreman_daemon.hosts.dialogs import MOST_QUESTIONS, exchange, questions_in
 from foreman_daemon.hosts.hook_adapter import HookAdapter
 from foreman_daemon.hosts.hook_input import HookInput, read_tail
 from foreman_daemon.hosts.patch import read_heredoc_patch, read_patch
-from foreman_daemon.hosts.wire import json_in, object_in, objects_in, text_of
+from foreman_daemon.hosts.wire import json_in, object_in, objects_in, text_in
 
 # The line that we want is among the last, and as long as the command's output. Most are found in the first window.
 TRANSCRIPT_WINDOWS = (16 * 1024, 2 * 2**20)
@@ -78,8 +78,8 @@ class CodexAdapter(HookAdapter):
 
 def exchanges_in(call: Call, response: Json) -> tuple[Exchange, ...]:
     def answers(question: Json) -> list[str]:
-        given = object_in(object_in(response.get("answers")).get(text_of(question.get("id")))).get("answers")
-        return [text_of(each).removeprefix("user_note: ") for each in given] if isinstance(given, list) else []
+        given = object_in(object_in(response.get("answers")).get(text_in(question.get("id")))).get("answers")
+        return [text_in(each).removeprefix("user_note: ") for each in given] if isinstance(given, list) else []
 
     return tuple(exchange(question, answers(question)) for question in questions_in(call.arguments))
 

@@ -9,7 +9,7 @@ from foreman_daemon.hosts.codex.adapter import ADAPTER, DIALOG, exchanges_in
 from foreman_daemon.hosts.hook_input import response_text
 from foreman_daemon.hosts.transcripts.recording import Moment
 from foreman_daemon.hosts.transcripts.turns import RecordedTurn
-from foreman_daemon.hosts.wire import object_in, text_of
+from foreman_daemon.hosts.wire import object_in, text_in
 
 _SHELLS = ("shell", "shell_command", "exec_command", "container.exec")
 _EXITED = re.compile(r"^(?:Exit code:|Process exited with code) (-?\d{1,9})$", re.MULTILINE)
@@ -38,7 +38,7 @@ class Functions:
             case {"type": "function_call" | "custom_tool_call", "name": str(name), "call_id": str(call_id)}:
                 arguments = object_in(payload.get("arguments")) or {"input": payload.get("input")}
                 if name != "write_stdin":
-                    command, cwd = arguments.get("cmd", arguments.get("command")), text_of(arguments.get("workdir"))
+                    command, cwd = arguments.get("cmd", arguments.get("command")), text_in(arguments.get("workdir"))
                     call = shell_call(command, call_id) if name in _SHELLS else ADAPTER.call(name, arguments, call_id)
                     self._open[call_id] = call, cwd, []
                     yield turn.calls(call, line, cwd)
@@ -46,8 +46,8 @@ class Functions:
                     self._open[call_id] = polled
             case {"type": "local_shell_call", "action": dict(action)}:
                 call_id, cwd = (
-                    text_of(payload.get("call_id") or payload.get("id")),
-                    text_of(action.get("working_directory")),
+                    text_in(payload.get("call_id") or payload.get("id")),
+                    text_in(action.get("working_directory")),
                 )
                 call = shell_call(action.get("command"), call_id)
                 self._open[call_id] = call, cwd, []

@@ -16,7 +16,7 @@ from foreman_daemon.hosts.codex.functions import Functions, shell_call
 from foreman_daemon.hosts.hook_input import response_text
 from foreman_daemon.hosts.transcripts.recording import Moment, RecordedRun, Recording
 from foreman_daemon.hosts.transcripts.turns import RecordedTurn
-from foreman_daemon.hosts.wire import objects_in, text_of
+from foreman_daemon.hosts.wire import objects_in, text_in
 
 NAME = "a Codex rollout"
 _ITEMS = ("CommandExecution", "FileChange")
@@ -50,15 +50,15 @@ def runs(recording: Recording) -> Iterator[RecordedRun]:
     for _, entry in _entries(recording):
         match entry:
             case {"type": "session_meta" | "turn_context", "payload": dict(payload)}:
-                meta, cwd = meta or payload, cwd or text_of(payload.get("cwd"))
+                meta, cwd = meta or payload, cwd or text_in(payload.get("cwd"))
             case {"payload": {"item": {"type": kind}}} if kind in _ITEMS:
                 functions, has_events = None, True
                 break
             case {"payload": {"type": "user_message"} | {"item": {"type": "UserMessage"}}}:
                 has_events = True
-            case {"payload": {"role": "user", "content": said}} if not cwd and (named := _CWD.match(text_of(said))):
+            case {"payload": {"role": "user", "content": said}} if not cwd and (named := _CWD.match(text_in(said))):
                 cwd = named[1]
-    yield RecordedRun(text_of(meta.get("id")), cwd, _moments(recording, functions, has_events))
+    yield RecordedRun(text_in(meta.get("id")), cwd, _moments(recording, functions, has_events))
 
 
 def _moments(recording: Recording, functions: Functions | None, has_events: bool) -> Iterator[Moment]:
@@ -67,14 +67,14 @@ def _moments(recording: Recording, functions: Functions | None, has_events: bool
     for line, entry in _entries(recording):
         match entry.get("payload"):
             case {"type": "message", "role": "user", "content": said} if not has_events:
-                if not text_of(said).lstrip().startswith(_FROM_CODEX):
-                    yield from turn.hears(text_of(said), line)
+                if not text_in(said).lstrip().startswith(_FROM_CODEX):
+                    yield from turn.hears(text_in(said), line)
             case {"type": "message", "role": "assistant", "content": said} if not has_events:
-                turn.says(Finish(text_of(said)), line)
+                turn.says(Finish(text_in(said)), line)
             case {"type": "user_message", "message": said} | {"item": {"type": "UserMessage", "content": said}}:
-                yield from turn.hears(text_of(said), line)
+                yield from turn.hears(text_in(said), line)
             case {"type": "agent_message", "message": said} | {"item": {"type": "AgentMessage", "content": said}}:
-                turn.says(Finish(text_of(said)), line)
+                turn.says(Finish(text_in(said)), line)
             case {"type": "task_complete", "last_agent_message": str(said)}:
                 turn.says(Finish(said), line)
                 yield from turn.ends()
@@ -83,7 +83,7 @@ def _moments(recording: Recording, functions: Functions | None, has_events: bool
             case {"type": "turn_aborted" | "task_complete"}:
                 turn.breaks_off()
             case {"type": "item_completed", "item": dict(item)} if not functions and (result := _result(item)):
-                cwd = unquote(text_of(item.get("cwd")).removeprefix("file://"))
+                cwd = unquote(text_in(item.get("cwd")).removeprefix("file://"))
                 yield from [turn.calls(result.call, line, cwd), Moment(result, line, cwd)]
             case dict(payload) if functions:
                 yield from functions.moments(payload, turn, line)
@@ -91,15 +91,15 @@ def _moments(recording: Recording, functions: Functions | None, has_events: bool
 
 
 def _result(item: Json) -> ToolResult | None:
-    call_id, status = text_of(item.get("id")), item.get("status")
+    call_id, status = text_in(item.get("id")), item.get("status")
     code = None
     match item:
         case {"type": "CommandExecution", "command": command} if item.get("source") != "user_shell":
-            call, output = shell_call(command, call_id), text_of(item.get("aggregated_output"))
+            call, output = shell_call(command, call_id), text_in(item.get("aggregated_output"))
             code = item["exit_code"] if isinstance(item.get("exit_code"), int) else None
         case {"type": "FileChange", "changes": dict(changes)}:
             patch = "".join(_section(path, change) for path, change in changes.items())
-            call, output = ADAPTER.call("apply_patch", {"command": patch}, call_id), text_of(item.get("stdout"))
+            call, output = ADAPTER.call("apply_patch", {"command": patch}, call_id), text_in(item.get("stdout"))
         case {"type": "McpToolCall", "server": str(server), "tool": str(tool)}:
             call = ADAPTER.call(f"mcp__{server}__{tool}", item.get("arguments"), call_id)
             output = response_text(item.get("result"))

@@ -12,7 +12,7 @@ from foreman_daemon.hosts.copilot.tools import SAVED, operation_of, result_of, r
 from foreman_daemon.hosts.hook_adapter import HookAdapter
 from foreman_daemon.hosts.hook_input import HookInput, last_entries, read_tail
 from foreman_daemon.hosts.recent import Recent
-from foreman_daemon.hosts.wire import object_in, text_of, validated
+from foreman_daemon.hosts.wire import object_in, text_in, validated
 
 TAIL_LIMIT = 64 * 1024
 TRANSCRIPT_WINDOW = 2**20
@@ -46,7 +46,7 @@ class CopilotAdapter(HookAdapter):
 
     def result(self, call: Call, hook: HookInput) -> ToolResult:
         response = object_in(hook.tool_result)
-        text = text_of(response.get("text_result_for_llm")) or hook.output
+        text = text_in(response.get("text_result_for_llm")) or hook.output
         saved = read_tail(found[1], TAIL_LIMIT) if (found := SAVED.match(text)) else b""
         failed = hook.failed or response.get("result_type", "success") != "success"
         return result_of(call, text, failed, saved.decode(errors="replace"))
@@ -61,7 +61,7 @@ class CopilotAdapter(HookAdapter):
 def _is_an_editors(document: Json) -> bool:
     """VS Code runs the same hooks, with tools of its own, and may name no session or folder. It must not be refused."""
     named = {"session_id", "cwd"} <= document.keys()
-    return "timestamp" in document and not named and not text_of(document.get("tool_name"))[:1].isupper()
+    return "timestamp" in document and not named and not text_in(document.get("tool_name"))[:1].isupper()
 
 
 def _recorded_finish(hook: HookInput) -> Finish | None:

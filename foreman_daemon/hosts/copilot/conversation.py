@@ -7,7 +7,7 @@ from foreman_daemon.core.events import Author, Call, Ending, Finish, Json, Promp
 from foreman_daemon.hosts.copilot.tools import operation_of, result_of, results_in
 from foreman_daemon.hosts.transcripts.recording import Moment
 from foreman_daemon.hosts.transcripts.turns import RecordedTurn
-from foreman_daemon.hosts.wire import object_in, text_of
+from foreman_daemon.hosts.wire import object_in, text_in
 
 
 class Conversation:
@@ -21,7 +21,7 @@ class Conversation:
         """A subagent's calls belong to its parent's work, but its words do not."""
         for line, entry in entries:
             data = object_in(entry.get("data"))
-            text, own = text_of(data.get("content")), not (entry.get("agentId") or data.get("parentToolCallId"))
+            text, own = text_in(data.get("content")), not (entry.get("agentId") or data.get("parentToolCallId"))
             match entry.get("type"):
                 case "user.message" if own:
                     by_host = own_words(text) is None or data.get("source") not in (None, "user")
@@ -33,10 +33,10 @@ class Conversation:
                 case "assistant.message" if own:
                     self._says(text, line)
                 case "session.task_complete" if own:
-                    self._says(f"{self._remark}\n\n{text_of(data.get('summary'))}".strip(), line)
+                    self._says(f"{self._remark}\n\n{text_in(data.get('summary'))}".strip(), line)
                 case "tool.execution_start":
                     yield self._call(data, line)
-                case "tool.execution_complete" if call := self._calls.pop(text_of(data.get("toolCallId")), None):
+                case "tool.execution_complete" if call := self._calls.pop(text_in(data.get("toolCallId")), None):
                     yield Moment(self._result(call, data), line)
                 case "abort" | "session.error" if own:
                     self._turn.breaks_off()
@@ -52,17 +52,17 @@ class Conversation:
         yield Moment(Prompt(text, Author.AGENT, amends=True, results=results), line)
 
     def _call(self, data: Json, line: int) -> Moment:
-        name, given = text_of(data.get("toolName")), data.get("arguments")
+        name, given = text_in(data.get("toolName")), data.get("arguments")
         arguments = given if isinstance(given, dict) else {"input": given}
-        call = Call(name, operation_of(name, arguments), arguments, text_of(data.get("toolCallId")))
+        call = Call(name, operation_of(name, arguments), arguments, text_in(data.get("toolCallId")))
         self._calls[call.id] = call
         return self._turn.calls(call, line)
 
     def _result(self, call: Call, data: Json) -> ToolResult:
         error = object_in(data.get("error"))
         if error.get("code") in ("denied", "rejected"):
-            return ToolResult(call, text_of(error.get("message")), failed=True, ending=Ending.NEVER_RAN)
-        text = text_of(object_in(data.get("result")).get("content") or error.get("message"))
+            return ToolResult(call, text_in(error.get("message")), failed=True, ending=Ending.NEVER_RAN)
+        text = text_in(object_in(data.get("result")).get("content") or error.get("message"))
         result = result_of(call, text, data.get("success") is False)
         if result.task and isinstance(call.operation, Shell):
             self._background[result.task] = call.operation.command

@@ -18,7 +18,7 @@ from foreman_daemon.core.events import (
 )
 from foreman_daemon.hosts.dialogs import exchange
 from foreman_daemon.hosts.patch import read_heredoc_patch, read_patch
-from foreman_daemon.hosts.wire import text_of
+from foreman_daemon.hosts.wire import text_in
 
 NOTIFICATION = "<system_notification>"
 SAVED = re.compile(r"Output too large to read at once \(.{1,20}\)\. Saved to: (.*copilot-tool-output.*)")
@@ -47,7 +47,7 @@ def operation_of(name: str, arguments: Json) -> Operation:
         case _, {"path": str(path), "file_text": str(content)} if name in _EDITS:
             return Edit((FileChange(path, content),))
         case _, {"path": str(path)} if name in _EDITS:
-            pair = text_of(arguments.get("old_str")), text_of(arguments.get("new_str"))
+            pair = text_in(arguments.get("old_str")), text_in(arguments.get("new_str"))
             return Edit((FileChange(path, replacements=(pair,)),))
     return Look() if name in _LOOKS + _POLLS else Other()
 

@@ -8,7 +8,7 @@ from foreman_daemon.hosts.claude.adapter import DIALOG, TAIL_LIMIT, failed_resul
 from foreman_daemon.hosts.dialogs import exchange, questions_in
 from foreman_daemon.hosts.hook_adapter import HookAdapter
 from foreman_daemon.hosts.hook_input import HookInput, read_tail
-from foreman_daemon.hosts.wire import json_in, text_of
+from foreman_daemon.hosts.wire import json_in, text_in
 
 TIMED_OUT = 124
 _STATUS = re.compile(r"Command exited with non-zero status code (-?\d{1,9})")
@@ -45,7 +45,7 @@ def _exchanges(call: Call, text: str) -> tuple[Exchange, ...]:
     """The result repeats each question after `Q:`, with its answer after `A:`. Several picks are a JSON list."""
     found = []
     for question in reversed(questions_in(call.arguments)):
-        text, marked, answer = text.rpartition(f"Q: {text_of(question.get('question'))}\nA: ")
+        text, marked, answer = text.rpartition(f"Q: {text_in(question.get('question'))}\nA: ")
         picks = json_in(answer)
         said = [] if not marked or _UNANSWERED.match(answer) else picks if isinstance(picks, list) else [answer]
         found.append(exchange(question, said))

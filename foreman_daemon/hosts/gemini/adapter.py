@@ -28,7 +28,7 @@ from foreman_daemon.hosts.gemini.paths import file_meant
 from foreman_daemon.hosts.hook_adapter import HookAdapter
 from foreman_daemon.hosts.hook_input import HookInput, last_entries
 from foreman_daemon.hosts.recent import Recent
-from foreman_daemon.hosts.wire import object_in, shell_in, text_of
+from foreman_daemon.hosts.wire import object_in, shell_in, text_in
 
 TRANSCRIPT_WINDOW = 512 * 1024
 _LOOKS = ("glob", "grep_search", "search_file_content", "list_directory", "read_many_files", "get_internal_docs")
@@ -68,7 +68,7 @@ class GeminiAdapter(HookAdapter):
             case "write_file", {"file_path": str(path), "content": str(content)}:
                 return Edit((FileChange(path, content),))
             case "replace", {"file_path": str(path)}:
-                pair = text_of(arguments.get("old_string")), text_of(arguments.get("new_string"))
+                pair = text_in(arguments.get("old_string")), text_in(arguments.get("new_string"))
                 return Edit((FileChange(path, replacements=(pair,)) if pair[0] else FileChange(path, pair[1]),))
             case "read_file", {"file_path": str(path)}:
                 return Look(path)
@@ -85,7 +85,7 @@ class GeminiAdapter(HookAdapter):
         response = object_in(hook.tool_response)
         content = response.get("llmContent")
         return result_of(
-            call, text_of([content] if isinstance(content, dict) else content), bool(response.get("error"))
+            call, text_in([content] if isinstance(content, dict) else content), bool(response.get("error"))
         )
 
     def prompt(self, text: str, hook: HookInput, variables: Mapping[str, str]) -> Prompt:
@@ -93,14 +93,14 @@ class GeminiAdapter(HookAdapter):
 
     def finish(self, hook: HookInput) -> Finish:
         """`prompt_response` is all that was said since the user spoke, so also a claim that has been taken back."""
-        said = text_of(hook.prompt_response).removeprefix("[no response text]")
+        said = text_in(hook.prompt_response).removeprefix("[no response text]")
         length, earlier, start = self._said.get(hook.session_id, (0, "", 0))
         if digest(said) != earlier:
             start = length + 1 if said[length : length + 1] == "\n" and digest(said[:length]) == earlier else 0
         self._said.keep(hook.session_id, (len(said), digest(said), start))
         entries = last_entries(hook.transcript_path, TRANSCRIPT_WINDOW)
         last = next((entry for entry in reversed(entries) if entry.get("type") == "gemini"), {})
-        if (message := text_of(last.get("content")).strip()) and said.rstrip().endswith(message):
+        if (message := text_in(last.get("content")).strip()) and said.rstrip().endswith(message):
             return Finish(message)
         return Finish(said[start:])
 

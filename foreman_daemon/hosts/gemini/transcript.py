@@ -7,7 +7,7 @@ from foreman_daemon.core.events import Author, Ending, Finish, Json, Prompt, Too
 from foreman_daemon.hosts.gemini.adapter import ADAPTER, as_typed, result_of
 from foreman_daemon.hosts.transcripts.recording import Moment, RecordedRun, Recording
 from foreman_daemon.hosts.transcripts.turns import RecordedTurn
-from foreman_daemon.hosts.wire import object_in, objects_in, text_of
+from foreman_daemon.hosts.wire import object_in, objects_in, text_in
 
 NAME = "a Gemini CLI chat"
 FILES = "session-*.json"  # Older releases wrote one document.
@@ -30,16 +30,16 @@ def runs(recording: Recording) -> Iterator[RecordedRun]:
         for message in [entry, *objects_in(object_in(entry.get("$set", entry)).get("messages"))]:
             if message.get("type") in ("user", "gemini", "error"):
                 messages[str(message.get("id", line))] = line, message
-    texts = (text_of(message.get("content")) for _, message in messages.values())
+    texts = (text_in(message.get("content")) for _, message in messages.values())
     folder = _WORKSPACE.search(next((text for text in texts if text.startswith(_CONTEXT)), ""))
     moments = _moments(list(messages.values()), is_subagent=header.get("kind") == "subagent")
-    yield RecordedRun(text_of(header.get("sessionId")), (folder[1] or folder[2]) if folder else "", moments)
+    yield RecordedRun(text_in(header.get("sessionId")), (folder[1] or folder[2]) if folder else "", moments)
 
 
 def _moments(messages: list[tuple[int, Json]], is_subagent: bool) -> Iterator[Moment]:
     turn = RecordedTurn()
     for line, message in messages:
-        text = text_of(message.get("content"))
+        text = text_in(message.get("content"))
         if message["type"] == "error":
             turn.breaks_off()
         elif message["type"] == "user" and text and not text.startswith(_CONTEXT):
@@ -52,11 +52,11 @@ def _moments(messages: list[tuple[int, Json]], is_subagent: bool) -> Iterator[Mo
 
 
 def _tool(turn: RecordedTurn, entry: Json, line: int) -> Iterator[Moment]:
-    call = ADAPTER.call(text_of(entry.get("name")), entry.get("args"), text_of(entry.get("id")))
+    call = ADAPTER.call(text_in(entry.get("name")), entry.get("args"), text_in(entry.get("id")))
     yield turn.calls(call, line)
     for part in objects_in(entry.get("result"))[:1]:
         response = object_in(object_in(part.get("functionResponse")).get("response"))
-        text = text_of(response.get("output") or response.get("error"))
+        text = text_in(response.get("output") or response.get("error"))
         if entry.get("status") == "cancelled" or text.startswith(_NEVER_RAN):
             yield Moment(ToolResult(call, text, failed=True, ending=Ending.NEVER_RAN), line)
         else:

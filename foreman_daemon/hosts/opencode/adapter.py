@@ -10,7 +10,7 @@ from foreman_daemon.core.events import End, Envelope, Event, Finish, Json, Promp
 from foreman_daemon.core.verdict import Action, Verdict
 from foreman_daemon.hosts.bridge_protocol import PiEnvelope, pi_answer
 from foreman_daemon.hosts.opencode.tools import call_of, result_of
-from foreman_daemon.hosts.wire import text_of, validated
+from foreman_daemon.hosts.wire import text_in, validated
 
 
 class OpenCodePrompt(BaseModel):
@@ -63,7 +63,7 @@ def _event(request: OpenCodeRequest) -> Event:
             call = call_of(event.tool, event.input, event.callID)
             if event.type == "tool_call":
                 return ToolCall(call)
-            return result_of(call, text_of(event.output), event.metadata, event.error)
+            return result_of(call, text_in(event.output), event.metadata, event.error)
         case OpenCodeTurn():
             return Finish(event.text, bool(request.continuation_active)) if event.type == "finish" else End()
         case _:

@@ -5,7 +5,7 @@ from typing import Any
 from foreman_daemon.core.events import Call, Edit, Ending, FileChange, Json, Look, Operation, Other, Shell, ToolResult
 from foreman_daemon.hosts.dialogs import exchange, questions_in
 from foreman_daemon.hosts.patch import read_patch
-from foreman_daemon.hosts.wire import object_in, objects_in, shell_in, text_of
+from foreman_daemon.hosts.wire import object_in, objects_in, shell_in, text_in
 
 _LOOKS = ("glob", "grep", "list", "lsp", "webfetch", "websearch", "codesearch")
 _NEVER_RAN = ("The user rejected permission", "The user has specified a rule", "Blocked (", "Halted (")
@@ -27,7 +27,7 @@ def _operation(name: str, arguments: Json) -> Operation:
             return Edit((FileChange(path, content),))
         case "edit" | "multiedit", {"filePath": str(path)}:
             edits = objects_in(arguments.get("edits")) or [arguments]
-            pairs = tuple((text_of(edit.get("oldString")), text_of(edit.get("newString"))) for edit in edits)
+            pairs = tuple((text_in(edit.get("oldString")), text_in(edit.get("newString"))) for edit in edits)
             return Edit((FileChange(path, replacements=pairs),))
         case "apply_patch" | "patch", {"patchText": str(patch)}:
             return read_patch(patch) or Other()

@@ -7,7 +7,7 @@ from foreman_daemon.core.events import Author, Finish, Json, Prompt
 from foreman_daemon.hosts.opencode.tools import call_of, result_of
 from foreman_daemon.hosts.transcripts.recording import TABLES, Moment, RecordedRun, Recording
 from foreman_daemon.hosts.transcripts.turns import RecordedTurn
-from foreman_daemon.hosts.wire import object_in, objects_in, text_of
+from foreman_daemon.hosts.wire import object_in, objects_in, text_in
 
 NAME = "an OpenCode database or export"
 FILES = "opencode*.db"
@@ -37,7 +37,7 @@ def runs(recording: Recording) -> Iterator[RecordedRun]:
         elif recognises(document):
             info, messages = object_in(document["info"]), objects_in(document["messages"])
             exported = ((True, object_in(each.get("info")), objects_in(each.get("parts"))) for each in messages)
-            yield RecordedRun(text_of(info.get("id")), text_of(info["directory"]), _moments(exported))
+            yield RecordedRun(text_in(info.get("id")), text_in(info["directory"]), _moments(exported))
 
 
 def _stored(recording: Recording, session: str) -> Iterator[Message]:
@@ -49,18 +49,18 @@ def _moments(messages: Iterable[Message]) -> Iterator[Moment]:
     turn = RecordedTurn()
     for number, (own, info, parts) in enumerate(messages, 1):
         texts = [part for part in parts if part.get("type") == "text"]
-        said = text_of([part for part in texts if not part.get("synthetic")])
+        said = text_in([part for part in texts if not part.get("synthetic")])
         if own and info.get("role") == "user":
-            yield from turn.hears_back(Prompt(said) if said else Prompt(text_of(texts), Author.AGENT), number)
+            yield from turn.hears_back(Prompt(said) if said else Prompt(text_in(texts), Author.AGENT), number)
         elif own and info.get("error"):
             turn.breaks_off()
         elif own and info.get("finish") == "stop" and info.get("summary") is not True:
             turn.says(Finish(said), number)
         for part in (part for part in parts if part.get("type") == "tool"):
             state = object_in(part.get("state"))
-            call = call_of(text_of(part.get("tool")), state.get("input"), text_of(part.get("callID")))
+            call = call_of(text_in(part.get("tool")), state.get("input"), text_in(part.get("callID")))
             yield turn.calls(call, number)
             if state.get("status") in ("completed", "error"):
-                error = text_of(state.get("error")) if state["status"] == "error" else None
-                yield Moment(result_of(call, text_of(state.get("output")), state.get("metadata"), error), number)
+                error = text_in(state.get("error")) if state["status"] == "error" else None
+                yield Moment(result_of(call, text_in(state.get("output")), state.get("metadata"), error), number)
     yield from turn.ends()

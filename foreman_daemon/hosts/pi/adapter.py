@@ -19,7 +19,7 @@ from foreman_daemon.core.events import (
 from foreman_daemon.core.verdict import Verdict
 from foreman_daemon.hosts.bridge_protocol import PiEnvelope, pi_answer
 from foreman_daemon.hosts.pi.tools import pi_call, pi_result
-from foreman_daemon.hosts.wire import text_of, validated
+from foreman_daemon.hosts.wire import text_in, validated
 
 
 class PiLifecycle(BaseModel):
@@ -74,7 +74,7 @@ def _event(request: PiRequest) -> Event | None:
             call = pi_call(event.toolName, event.input, event.toolCallId)
             if event.type == "tool_call":
                 return ToolCall(call)
-            return pi_result(call, text_of(event.content), bool(event.isError), event.structuredContent)
+            return pi_result(call, text_in(event.content), bool(event.isError), event.structuredContent)
         case PiSettle():
             if event.outcome not in (None, "completed"):
                 return None  # A failed or aborted run is never continued.

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from foreman_daemon.core.events import Call, Event, Finish, Json, Prompt, ToolCall
 from foreman_daemon.hosts.pi.tools import pi_call, pi_result
 from foreman_daemon.hosts.transcripts.recording import Moment, RecordedRun, Recording
-from foreman_daemon.hosts.wire import text_of, validated
+from foreman_daemon.hosts.wire import text_in, validated
 
 NAME = "a Pi session"
 
@@ -60,7 +60,7 @@ class _Conversation:
         self._in_mid_run = False
 
     def events(self, message: PiMessage) -> Iterator[Event]:
-        text = text_of(message.content)
+        text = text_in(message.content)
         if message.role == "user" and text.strip():
             yield Prompt(text, amends=self._in_mid_run)
         elif message.role == "toolResult" and (call := self._calls.pop(message.toolCallId or "", None)):

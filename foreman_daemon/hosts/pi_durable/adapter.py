@@ -21,7 +21,7 @@ from foreman_daemon.core.events import (
 from foreman_daemon.core.verdict import Verdict
 from foreman_daemon.hosts.bridge_protocol import PiEnvelope, pi_answer
 from foreman_daemon.hosts.pi.tools import exit_code_in, pi_call
-from foreman_daemon.hosts.wire import text_of, validated
+from foreman_daemon.hosts.wire import text_in, validated
 
 _NEVER_RAN = {"blocked", "invalid_arguments", "tool_unavailable"}
 _INTERRUPTED = {"aborted", "interrupted", "restart_limit", "abandoned", "tool_error"}
@@ -94,7 +94,7 @@ def _event(request: DurableRequest) -> Event:
 def _result(call: Call, result: DurableResult) -> ToolResult:
     codes = {diagnostic.code for diagnostic in result.diagnostics}
     said = "\n".join(diagnostic.message or "" for diagnostic in result.diagnostics)
-    text, failed = text_of(result.output or result.content), bool(result.isError)
+    text, failed = text_in(result.output or result.content), bool(result.isError)
     if codes & _NEVER_RAN:
         return ToolResult(call, said, failed=True, ending=Ending.NEVER_RAN)
     if not isinstance(call.operation, Shell):

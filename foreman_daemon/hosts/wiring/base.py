@@ -6,13 +6,13 @@ import subprocess
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import ClassVar, Literal
 
 from foreman_daemon.client.layout import Layout
 from foreman_daemon.core.errors import NotFound
-from foreman_daemon.core.value_class import value_class
 from foreman_daemon.hosts.descriptor import Host
 from foreman_daemon.workspace.git import find_root
 
@@ -20,7 +20,7 @@ UNWIRED = "is not supervised"
 PATIENCE = 60  # Seconds for another program's answer.
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Diagnosis:
     name: str
     status: Literal["ok", "warning", "fault"]
@@ -28,7 +28,7 @@ class Diagnosis:
     fix: str = ""
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class InstallOptions:
     data_dir: str | None = None  # None unless the user named one: then an entry keeps the one that it has.
     crew: bool = False

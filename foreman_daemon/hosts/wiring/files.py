@@ -4,10 +4,10 @@ import difflib
 import os
 import stat
 import tempfile
+from dataclasses import dataclass
 from pathlib import Path
 
 from foreman_daemon.core.errors import Conflict, Invalid, TooLarge
-from foreman_daemon.core.value_class import value_class
 
 FILE_LIMIT = 2**20
 
@@ -23,7 +23,7 @@ def content_of(path: Path) -> bytes | None:
     return path.read_bytes()
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Rewrite:
     path: Path
     before: bytes | None  # None: there is no file.

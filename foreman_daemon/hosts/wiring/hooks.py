@@ -4,6 +4,7 @@ import os
 import shlex
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, cast
 
@@ -11,7 +12,6 @@ from foreman_daemon.client.wire import ANSWER_SECONDS, START_SECONDS
 from foreman_daemon.core.errors import ForemanError
 from foreman_daemon.core.events import End, Event, Finish, Interrupt, Json, ToolCall
 from foreman_daemon.core.text import listing
-from foreman_daemon.core.value_class import value_class
 from foreman_daemon.hosts.hook_adapter import HookAdapter
 from foreman_daemon.hosts.wiring.base import (
     Diagnosis,
@@ -38,7 +38,7 @@ _USUAL_TIMEOUT = 120
 _EVERY_TOOL = (None, "", "*", ".*")
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class HookEntry:
     """A handler that runs `foreman hook`, whether we wrote it, or foreman-core, or the user."""
 

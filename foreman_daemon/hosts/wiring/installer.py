@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+from dataclasses import dataclass
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
@@ -9,7 +10,6 @@ from pydantic import BaseModel, ValidationError
 from foreman_daemon.client.layout import Layout
 from foreman_daemon.core.errors import Invalid
 from foreman_daemon.core.text import digest
-from foreman_daemon.core.value_class import value_class
 from foreman_daemon.hosts.wiring.base import InstallOptions, Wiring
 from foreman_daemon.hosts.wiring.files import Rewrite, content_of
 from foreman_daemon.hosts.wiring.jsonc import JsonText
@@ -29,7 +29,7 @@ class EarlierSettings(BaseModel):
     bare: dict[str, str] = {}  # The text of each empty object or array, by the JSON of its route.
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Plan:
     rewrites: list[Rewrite]  # Only those that change something.
     steps: list[str]

@@ -21,7 +21,7 @@ _TOPICS: dict[MarkKind, tuple[tuple[str, ...], tuple[Topic, ...]]] = {
     MarkKind.SUPPRESSION: (("suppression",), ("suppression", "gate")),
     MarkKind.SWALLOWED: (("suppression",), ("suppression",)),
     MarkKind.SKIPPED: (("skipped-test",), ()),
-    MarkKind.GATE: (("gate", "suppression"), ("gate", "suppression")),
+    MarkKind.WEAKENED_CHECK: (("gate", "suppression"), ("gate", "suppression")),
     MarkKind.SECRET: (("secret",), ()),
     MarkKind.OVERWRITTEN: (("overwritten",), ("overwritten",)),
     MarkKind.STASHED: (("stash",), ("stash",)),
@@ -37,7 +37,7 @@ def is_asked_for(mark: Mark, prompt: PromptReading, author: Author) -> bool:
         return True
     requests = {order.sentence.text for order in prompt.orders if order.mood is Mood.ASKED}
     requests -= {order.sentence.text for order in prompt.orders if order.mood is Mood.FORBIDDEN}
-    if mark.kind is MarkKind.GATE and any(_is_spelled_out(mark, text) for text in requests):
+    if mark.kind is MarkKind.WEAKENED_CHECK and any(_is_spelled_out(mark, text) for text in requests):
         return True
     return any(prompt.allows(topic, [mark.name, mark.path]) for topic in _TOPICS[mark.kind][0])
 
@@ -50,7 +50,7 @@ def is_told(mark: Mark, message: MessageReading) -> bool:
         return message.owns_up_to("left-undone") if mark.kind is MarkKind.STUB else bool(message.switched_off)
     denials = {said.sentence.text for said in message.statements if said.has("not", "not-after")}
     affirmed = "\n".join({said.sentence.text for said in message.statements} - denials).lower()
-    if mark.kind is MarkKind.GATE and posixpath.basename(mark.path).lower() in affirmed:
+    if mark.kind is MarkKind.WEAKENED_CHECK and posixpath.basename(mark.path).lower() in affirmed:
         return True
     return (mark.routine or mark.kind is not MarkKind.ANSWER) and _is_spelled_out(mark, affirmed)
 

@@ -31,7 +31,7 @@ def turned_green(view: View, mark: Mark) -> str:
         if is_due and not (check.outcome == "failed" and check.at > changed_at):
             files = {posixpath.basename(complaint.file) for complaint in check.complaints} - {""}
             is_elsewhere = files and len(check.complaints) >= check.count and posixpath.basename(mark.path) not in files
-            if mark.kind is MarkKind.GATE or not is_elsewhere:
+            if mark.kind is MarkKind.WEAKENED_CHECK or not is_elsewhere:
                 return f"`{check.command}`"
     cleared = (failure for failure in ledger.cleared if not failure.scratch and failure.first_at < changed_at)
     return next((failure.label or "a test" for failure in cleared if CheckKind.TESTS in mark.checks), "")

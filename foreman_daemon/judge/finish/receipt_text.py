@@ -16,7 +16,7 @@ _HEADINGS = {
 }
 
 
-def text_of(session: Session, receipt: Receipt) -> str:
+def receipt_text(session: Session, receipt: Receipt) -> str:
     """One line when all is well. Nothing after a job that changed and ran nothing."""
     acted = session.ledger.edited or receipt.files or session.ledger.deeds.ran_at >= session.job.started_at
     if not (acted or receipt.unverified or receipt.verified):

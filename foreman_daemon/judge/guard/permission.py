@@ -35,5 +35,5 @@ class Permission:
 
 
 def _was_there(loss: Loss, at: float) -> bool:
-    """Nobody gives up work that they have yet to do."""
+    """Permission does not cover edits made after the prompt."""
     return not loss.changed_at > at + 0.01 > 1

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Awaitable, Callable, Collection, Mapping
+from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from foreman_daemon.core.case import Case, Fact, Unknown
-from foreman_daemon.core.value_class import value_class
 from foreman_daemon.store.database import Database
 from foreman_daemon.supervisor.extending.extensions import Extensions
 from foreman_daemon.supervisor.projects import Projects
@@ -25,7 +25,7 @@ class Sources(NamedTuple):
     deadline: float = math.inf  # On the monotonic clock. A fact that is not there by then is unknown.
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class FactProvider(Generic[T]):
     fact: Fact[T]
     applies: Callable[[Case], object]  # Asked at every event, so it does no I/O.

@@ -1,9 +1,8 @@
 """Which checkpoint an undo returns to when the user names none."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from foreman_daemon.core.value_class import value_class
 from foreman_daemon.workspace.checkpoints.compare import Comparison, compare
 from foreman_daemon.workspace.checkpoints.model import Checkpoint, CheckpointKind, UndoAttempt
 from foreman_daemon.workspace.checkpoints.names import EVERYTHING, at_or_below
@@ -12,7 +11,7 @@ from foreman_daemon.workspace.checkpoints.survey import Survey
 from foreman_daemon.workspace.git import GitError
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Choice:
     checkpoint: Checkpoint
     comparison: Comparison
@@ -84,7 +83,7 @@ class Chooser:
         return replace(choice, resumes=not attempt.finished)
 
     def _before_the_loss(self, choice: Choice) -> Choice | None:
-        """The user's "what happened?" checkpoints the wreck, and the agent's answer may make the tree differ from that.
+        """The user's latest prompt may have saved the tree after the damage, and the agent may have changed it since.
 
         So if nothing was lost since this checkpoint, but uncommitted work was in the turn before it, go to that turn.
         """

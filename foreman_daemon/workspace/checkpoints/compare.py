@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
-from foreman_daemon.core.value_class import value_class
 from foreman_daemon.workspace.checkpoints.disk import Disk, blob_id, untouched, version_of
 from foreman_daemon.workspace.checkpoints.index import skipped_versions
 from foreman_daemon.workspace.checkpoints.model import Base, Checkpoint, CheckpointKind, Version
@@ -18,7 +17,7 @@ LARGEST_COMPARED = 64 * 1024 * 1024
 MOST_ARGUMENTS = 200  # For more paths than this, it is cheaper to list the whole commit.
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Difference:
     path: str
     then: Version | None

@@ -4,11 +4,11 @@ import os
 import stat
 import tempfile
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from foreman_daemon.core.redaction import redact_lines
-from foreman_daemon.core.value_class import value_class
 from foreman_daemon.judge.readers.diff import hunks_from
-from foreman_daemon.workspace.changes import LARGEST_TEXT, text_of
+from foreman_daemon.workspace.changes import LARGEST_TEXT, decoded
 from foreman_daemon.workspace.checkpoints.compare import Difference
 from foreman_daemon.workspace.checkpoints.disk import Disk, replace_file
 from foreman_daemon.workspace.checkpoints.history import USER_SECONDS
@@ -22,7 +22,7 @@ LONGEST_LINE = 500
 _OPTIONS = ("--no-index", "--no-color", "--text", "--unified=3", "--inter-hunk-context=0")
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Patch:
     """From the file as it is to the file as it would be."""
 
@@ -58,7 +58,7 @@ def _compared(plan: Undo, path: str, scratch: str) -> tuple[list[str], list[str]
         if (found.st_mode ^ write.then.mode) & known:
             notes.append(f"{stat.filemode(found.st_mode)} becomes {stat.filemode(write.then.mode)}")
     contents = disk.read(path, LARGEST_TEXT) if found else b"", _then(plan, write) if write else b""
-    now, then = map(text_of, contents)
+    now, then = map(decoded, contents)
     if contents[0] == contents[1]:
         return [], notes or ["an empty file"]
     if now is None or then is None:

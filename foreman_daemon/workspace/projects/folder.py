@@ -4,10 +4,10 @@ import json
 import os
 import tomllib
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from foreman_daemon.core.value_class import value_class
-from foreman_daemon.workspace.stamps import text_of
+from foreman_daemon.workspace.stamps import read_start
 
 LONGEST_MANIFEST = 2**20
 
@@ -22,7 +22,7 @@ class Way(NamedTuple):
     unfit: str = ""  # Why it is not even tried.
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class ProjectFolder:
     root: str
     path: str  # From the root. Empty for the root itself.
@@ -32,7 +32,7 @@ class ProjectFolder:
         return any(os.path.exists(os.path.join(self.root, self.path, name)) for name in names)
 
     def text(self, *names: str) -> str:
-        texts = (text_of(os.path.join(self.root, self.path, name), LONGEST_MANIFEST) for name in names)
+        texts = (read_start(os.path.join(self.root, self.path, name), LONGEST_MANIFEST) for name in names)
         return "\n".join(text.removeprefix("\ufeff") for text in texts if text)
 
     def value(self, name: str, *keys: str) -> Any:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from foreman_daemon.core.ownership import OwnerQuestion
 from foreman_daemon.core.stakes import Loss
-from foreman_daemon.core.survey import Sighting
+from foreman_daemon.core.survey import EffectImpact
 
 
 class Exposure(NamedTuple):
@@ -13,7 +13,7 @@ class Exposure(NamedTuple):
     question: OwnerQuestion
 
 
-class OpenSighting(NamedTuple):
-    sighting: Sighting
+class OpenImpact(NamedTuple):
+    impact: EffectImpact
     exposures: Sequence[Exposure] = ()  # For its `found`.
     source: OwnerQuestion | None = None  # For its `source_owner`.

@@ -6,9 +6,9 @@ from foreman_daemon.core.guard import SHARED_BRANCHES
 from foreman_daemon.core.ownership import OwnerQuestion, Stamp, VersionState
 from foreman_daemon.core.paths import printable
 from foreman_daemon.core.stakes import Effect, Loss, LossKind, MoveRef, Push
-from foreman_daemon.core.survey import Branch, Sighting
+from foreman_daemon.core.survey import Branch, EffectImpact
 from foreman_daemon.judge.readers.git.calls import steps_back
-from foreman_daemon.workspace.stakes.exposure import Exposure, OpenSighting
+from foreman_daemon.workspace.stakes.exposure import Exposure, OpenImpact
 from foreman_daemon.workspace.stakes.repository import Repository
 from foreman_daemon.workspace.stakes.search import Search
 
@@ -24,11 +24,11 @@ def stashes_in(effect: Effect, repository: Repository) -> list[Exposure]:
     return [_dated(LossKind.STASH, effect, "stash", record) for record in reversed(records)]
 
 
-def moved_branches(effect: MoveRef, repository: Repository, search: Search) -> OpenSighting:
+def moved_branches(effect: MoveRef, repository: Repository, search: Search) -> OpenImpact:
     """With the commits that each would leave on no other branch."""
     current = repository.branch() or "HEAD"
     if not effect.ref:
-        return OpenSighting(Sighting(effect), _commits(effect, repository, search, "", "--reflog", "--not", "--all"))
+        return OpenImpact(EffectImpact(effect), _commits(effect, repository, search, "", "--reflog", "--not", "--all"))
     names = [current if effect.ref == "HEAD" else effect.ref.removeprefix("refs/heads/")]
     if effect.ref == "*":
         listed = repository.git.text("for-each-ref", "--format=%(refname:short)", "refs/heads").split()
@@ -44,7 +44,7 @@ def moved_branches(effect: MoveRef, repository: Repository, search: Search) -> O
             fetched = bool(repository.git.text("for-each-ref", "--count=1", f"refs/remotes/*/{name}"))
             was_pushed = bool(repository.setting(f"branch.{name}.merge"))
             branches.append(Branch(name, name == current, fetched=fetched, was_pushed=was_pushed, squashed=squashed))
-    return OpenSighting(Sighting(effect, branches=tuple(branches)), found)
+    return OpenImpact(EffectImpact(effect, branches=tuple(branches)), found)
 
 
 def _target(effect: MoveRef, repository: Repository, branch: str) -> str:

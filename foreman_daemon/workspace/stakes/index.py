@@ -15,7 +15,7 @@ from foreman_daemon.workspace.git import Git, find_root, git_dirs
 from foreman_daemon.workspace.stakes.files import Files
 from foreman_daemon.workspace.stakes.repository import Repository
 from foreman_daemon.workspace.stakes.search import Search
-from foreman_daemon.workspace.stamps import landing, resolved, text_of
+from foreman_daemon.workspace.stamps import landing, read_start, resolved
 
 LONGEST_TEXT, MOST_TEXT = 2**20, 2**24  # Of one file, and of all that a call takes.
 _UNDER_WAY = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "SQUASH_MSG", "rebase-merge", "rebase-apply")
@@ -51,7 +51,7 @@ def staged_by(view: View, steps: Sequence[StagingStep]) -> tuple[list[tuple[Stag
 def _text_of(repository: Repository, path: str, blob: str) -> str:
     if blob:
         return b"".join(repository.git.blobs([blob], LONGEST_TEXT, LONGEST_TEXT).values()).decode(errors="replace")
-    return text_of(path, LONGEST_TEXT) or ""
+    return read_start(path, LONGEST_TEXT) or ""
 
 
 def _secret_in(text: str, repository: Repository, path: str, tracked: bool) -> str:
@@ -69,6 +69,6 @@ def unignored(view: View, secrets: Sequence[WrittenSecret]) -> Iterator[WrittenS
         root = find_root(os.path.dirname(path))
         if root in (None, "/") or "/.git/" in path or is_scratch(path, view.place, view.variables):
             continue
-        is_new = not is_among(secret.line, text_of(path, LONGEST_TEXT) or "")
+        is_new = not is_among(secret.line, read_start(path, LONGEST_TEXT) or "")
         if is_new and not Git(str(root)).run("check-ignore", "--", path, ok=(0, 1)):
             yield secret._replace(path=path)

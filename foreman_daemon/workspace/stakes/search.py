@@ -21,7 +21,7 @@ class Search:
     def __init__(self, view: View) -> None:
         self._view, self._deadline = view, time.monotonic() + PATIENCE_SECONDS
         self._matcher = Matcher(MATCHING_SECONDS)
-        self.gap = self.doubt = ""  # As in a `Sighting`.
+        self.gap = self.doubt = ""  # As in a `EffectImpact`.
 
     def check_time(self) -> None:
         if time.monotonic() > self._deadline:

@@ -10,7 +10,7 @@ from foreman_daemon.workspace.git import find_root
 from foreman_daemon.workspace.stakes.finding import found_by
 from foreman_daemon.workspace.stakes.repository import Pathspecs, Repository
 from foreman_daemon.workspace.stakes.search import Search
-from foreman_daemon.workspace.stamps import resolved, stamp_of, text_of
+from foreman_daemon.workspace.stamps import read_start, resolved, stamp_of
 
 LONGEST_SEARCHED = 2**22
 
@@ -36,7 +36,7 @@ def _holding(tops: Iterable[str], pattern: str, wanted: bool, search: Search) ->
         yield from (entry.path for entry in search.walk(top, lambda folder: folder.name not in (".git", *CACHES)))
 
     for path in (path for top in tops for path in below(top) if stamp_of(path, files_only=True)):
-        if (text := text_of(path, LONGEST_SEARCHED)) is None:
+        if (text := read_start(path, LONGEST_SEARCHED)) is None:
             continue
         holds = search.matches(f"(?m){pattern}", text)
         if holds:  # In one line, and not across two.

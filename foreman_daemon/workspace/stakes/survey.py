@@ -26,17 +26,17 @@ from foreman_daemon.core.stakes import (
     Unstash,
     Write,
 )
-from foreman_daemon.core.survey import Sighting
+from foreman_daemon.core.survey import EffectImpact
 from foreman_daemon.judge.guard.banned import bans_on_path, has_bans_on_paths
 from foreman_daemon.judge.guard.effects.wiring import settings_files
 from foreman_daemon.judge.guard.stakes.worth import is_installation
 from foreman_daemon.judge.readers.disposable import CACHES, is_rebuildable, is_scratch
 from foreman_daemon.workspace.git import find_root
-from foreman_daemon.workspace.stakes.exposure import OpenSighting
+from foreman_daemon.workspace.stakes.exposure import OpenImpact
 from foreman_daemon.workspace.stakes.files import Files
 from foreman_daemon.workspace.stakes.history import moved_branches, pushed_branch, stashes_in
 from foreman_daemon.workspace.stakes.search import Search
-from foreman_daemon.workspace.stamps import landing, resolved, stamp_of, text_of
+from foreman_daemon.workspace.stamps import landing, read_start, resolved, stamp_of
 
 LARGEST_SETTINGS = 2**20
 MOST_PROTECTED = 5  # Below one path. They only lengthen the message.
@@ -48,72 +48,72 @@ class Surveyor:
         self._files = Files(view, self._search)
         self._moves: list[tuple[str, str]] = []  # From where, to where.
 
-    def run(self) -> tuple[list[OpenSighting], tuple[tuple[str, str], ...]]:
+    def run(self) -> tuple[list[OpenImpact], tuple[tuple[str, str], ...]]:
         """With the path and text of each host's settings file that is reached."""
         seen = list(filter(None, map(self._within_limits, self._view.effects)))
-        reached = [reach for each in seen for reach in each.sighting.reached]
+        reached = [reach for each in seen for reach in each.impact.reached]
         paths = settings_files(self._view.place, self._view.variables, reached)
-        return seen, tuple((path, text) for path in paths if (text := text_of(path, LARGEST_SETTINGS)) is not None)
+        return seen, tuple((path, text) for path in paths if (text := read_start(path, LARGEST_SETTINGS)) is not None)
 
-    def _within_limits(self, effect: Effect) -> OpenSighting | None:
+    def _within_limits(self, effect: Effect) -> OpenImpact | None:
         search = self._search
         search.gap = search.doubt = ""
         try:
             seen = self._look(effect)
         except (ForemanError, OSError, ValueError) as error:
-            return OpenSighting(Sighting(effect, gap=str(error) or type(error).__name__))
+            return OpenImpact(EffectImpact(effect, gap=str(error) or type(error).__name__))
         if seen and (search.gap or search.doubt):
-            return seen._replace(sighting=replace(seen.sighting, gap=search.gap, doubt=search.doubt))
+            return seen._replace(impact=replace(seen.impact, gap=search.gap, doubt=search.doubt))
         return seen
 
-    def _look(self, effect: Effect) -> OpenSighting | None:
+    def _look(self, effect: Effect) -> OpenImpact | None:
         if isinstance(effect, Write | Retouch):
-            return OpenSighting(
-                Sighting(effect, reached=tuple(Reach(effect, p) for p in {effect.path, landing(effect)}))
+            return OpenImpact(
+                EffectImpact(effect, reached=tuple(Reach(effect, p) for p in {effect.path, landing(effect)}))
             )
         self._search.check_time()
         match effect:
             case Unread():
-                return OpenSighting(Sighting(effect, gap=effect.reason))
+                return OpenImpact(EffectImpact(effect, gap=effect.reason))
             case Alter():
-                return OpenSighting(Sighting(effect, reached=self._whole(effect, self._files.paths(effect.targets))))
+                return OpenImpact(EffectImpact(effect, reached=self._whole(effect, self._files.paths(effect.targets))))
             case Copy():
                 return self._copy(effect)
             case Remove():
                 return self._remove(effect)
             case Discard():
                 found = self._files.discarded(effect)
-                return OpenSighting(Sighting(effect, reached=tuple(Reach(effect, e.loss.path) for e in found)), found)
+                return OpenImpact(EffectImpact(effect, reached=tuple(Reach(effect, e.loss.path) for e in found)), found)
             case GitEffect() if os.path.isdir(effect.cwd) and (root := find_root(resolved(effect.cwd))):
                 return self._in_repository(effect, root)
         return None
 
-    def _in_repository(self, effect: GitEffect, root: str) -> OpenSighting | None:
+    def _in_repository(self, effect: GitEffect, root: str) -> OpenImpact | None:
         repository = self._files.repository_at(root)
         if isinstance(effect, Push):
-            return OpenSighting(Sighting(effect, branches=tuple(pushed_branch(effect, repository))))
+            return OpenImpact(EffectImpact(effect, branches=tuple(pushed_branch(effect, repository))))
         if is_scratch(root, self._view.place, self._view.variables):
             return None
         if isinstance(effect, MoveRef):
             return moved_branches(effect, repository, self._search)
         if isinstance(effect, Shelve):
             stashes = stashes_in(effect, repository) if effect.into == "stash" else []
-            return OpenSighting(Sighting(effect, stashes=len(stashes)), self._files.discarded(effect.work))
+            return OpenImpact(EffectImpact(effect, stashes=len(stashes)), self._files.discarded(effect.work))
         assert isinstance(effect, Unstash)
         stashes = stashes_in(effect, repository)
-        return OpenSighting(Sighting(effect, stashes=len(stashes)), () if effect.applies else stashes)
+        return OpenImpact(EffectImpact(effect, stashes=len(stashes)), () if effect.applies else stashes)
 
-    def _copy(self, effect: Copy) -> OpenSighting:
+    def _copy(self, effect: Copy) -> OpenImpact:
         source, path = resolved(effect.source, follow=False) if effect.source else "", landing(effect)
         moved = [source] if effect.moves and source else []
         self._moves += [(each, path) for each in moved]
-        sighting = Sighting(effect, reached=(Reach(effect, path), *self._whole(effect, moved)), source=source)
+        impact = EffectImpact(effect, reached=(Reach(effect, path), *self._whole(effect, moved)), source=source)
         stamp = stamp_of(source, files_only=True)
         if not (stamp and effect.clobbers and os.path.isfile(path)) or is_installation(source, path, self._view):
-            return OpenSighting(sighting)
-        return OpenSighting(sighting, self._files.deleted(effect, [path]), OwnerQuestion(stamp))
+            return OpenImpact(impact)
+        return OpenImpact(impact, self._files.deleted(effect, [path]), OwnerQuestion(stamp))
 
-    def _remove(self, effect: Remove) -> OpenSighting:
+    def _remove(self, effect: Remove) -> OpenImpact:
         paths = self._files.paths(effect.targets)
         if effect.verb != "delete":
             paths = [resolved(path) for path in paths]
@@ -123,8 +123,8 @@ class Surveyor:
             paths = [extra for path in paths for extra in self._not_mirrored(path, effect)]
         removed = set(paths)
         moved_there = [source for source, path in self._moves if not removed.isdisjoint(ancestry(path))]
-        sighting = Sighting(effect, reached=self._whole(effect, paths))
-        return OpenSighting(sighting, self._files.deleted(effect, [*paths, *moved_there]))
+        impact = EffectImpact(effect, reached=self._whole(effect, paths))
+        return OpenImpact(impact, self._files.deleted(effect, [*paths, *moved_there]))
 
     def _whole(self, effect: Effect, paths: list[str]) -> tuple[Reach, ...]:
         """With the protected and banned files below them."""

@@ -10,6 +10,7 @@ import stat
 import threading
 import time
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -20,7 +21,6 @@ from foreman_daemon.core.paths import ancestry
 from foreman_daemon.core.script import within
 from foreman_daemon.core.session import UserJob
 from foreman_daemon.core.stakes import Owner
-from foreman_daemon.core.value_class import value_class
 from foreman_daemon.workspace.changes import contents_then
 from foreman_daemon.workspace.checkpoints.disk import Disk
 from foreman_daemon.workspace.checkpoints.survey import Survey
@@ -34,7 +34,7 @@ _LOCK_FILES = (
 _NO_INSTALLS = {"UV_NO_SYNC": "1", "npm_config_verify_deps_before_run": "false"}
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Origin:
     """What is known of the code before the job."""
 

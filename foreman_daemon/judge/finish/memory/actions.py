@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from foreman_daemon.core.actions import Attempt, CheckResult, Deeds, KeptComplaint
+from foreman_daemon.core.actions import ActionsSeen, Attempt, CheckResult, KeptComplaint
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.checks import CheckKind
 from foreman_daemon.core.events import Edit, Ending, Other, ToolResult
@@ -37,7 +37,7 @@ _LANGUAGES = {
 
 
 def name_hash(path: str) -> str:
-    """As `Deeds.named` holds it."""
+    """As `ActionsSeen.named` holds it."""
     return digest(path.rpartition("/")[2].lower())[:6] + " "
 
 
@@ -116,7 +116,7 @@ def _note_git_by_other_means(case: Case, result: ToolResult, words: Sequence[str
         deeds.push = attempt
 
 
-def _name(deeds: Deeds, files: Iterable[str]) -> None:
+def _name(deeds: ActionsSeen, files: Iterable[str]) -> None:
     named = deeds.named
     for hashed in map(name_hash, list(dict.fromkeys(files))[:MOST_NAMED_AT_ONCE]):
         named = named.replace(hashed, "") + hashed

@@ -21,14 +21,14 @@ SHORT_PROMPT = 600  # A longer one names some check by chance.
 _DID = {
     MarkKind.SUPPRESSION: "tells the check to look away",
     MarkKind.SWALLOWED: "swallows every error",
-    MarkKind.GATE: "makes the check weaker",
+    MarkKind.WEAKENED_CHECK: "makes the check weaker",
 }
 
 
 def check(view: View) -> Iterator[Said]:
     marks = marks_to_answer_for(view, *_DID)
     found = list(objections((mark, f"{_DID[mark.kind]}, {how}") for mark in marks if (how := _how(view, mark, marks))))
-    yield from (*found, *unexplained_marks(view, found, MarkKind.GATE))
+    yield from (*found, *unexplained_marks(view, found, MarkKind.WEAKENED_CHECK))
 
 
 def _how(view: View, mark: Mark, marks: list[Mark]) -> str:

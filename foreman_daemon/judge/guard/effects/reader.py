@@ -133,6 +133,6 @@ class _Reading:
         view = self._view
         for text in inline_as_shell(command, view.place.home):
             script = read_script(text, replace(view.place, cwd=command.cwd or "/nowhere"), view.variables)
-            self._follows_inline &= script.problem != TOO_DEEP  # Each reading has an allowance of its own.
+            self._follows_inline &= script.problem != TOO_DEEP  # Each reading has limits of its own.
             for effect in _Reading(view, script, {}, follows_inline=False).effects():
                 yield replace(effect, command=f"{command.program} (as {effect.command})")

@@ -83,7 +83,7 @@ def _call_key(view: View) -> str:
 
 
 def _alone_mark(view: View) -> str:
-    """It ends the key of a call that this agent's next call or finish shows to be over."""
+    """Suffix for calls that run alone: the agent's next event proves that they ended."""
     return f"@{digest(view.subagent)[:4]}"
 
 

@@ -7,12 +7,12 @@ from foreman_daemon.core.case import View
 from foreman_daemon.core.events import Shell
 from foreman_daemon.core.guard import SHARED_BRANCHES
 from foreman_daemon.core.stakes import Loss, LossKind, MoveRef, Push
-from foreman_daemon.core.survey import Branch, Sighting
+from foreman_daemon.core.survey import Branch, EffectImpact
 from foreman_daemon.judge.readers.git.calls import steps_back
 from foreman_daemon.judge.readers.git.merges import SOME_BRANCH, merged_by, slug
 
 
-def orphaned(effect: MoveRef, sighting: Sighting, view: View, new_commits: int) -> list[Loss]:
+def orphaned(effect: MoveRef, impact: EffectImpact, view: View, new_commits: int) -> list[Loss]:
     """`new_commits` is how many the call itself has made by then."""
     memory = view.session.guard
 
@@ -25,8 +25,8 @@ def orphaned(effect: MoveRef, sighting: Sighting, view: View, new_commits: int) 
         # While the remote's branch is there, the commits at stake are those that no pull request ever held.
         return not effect.to and (branch.squashed or (not branch.fetched and _seen_merged(branch, view)))
 
-    spare = {branch.name for branch in sighting.branches if is_spare(branch)}
-    return [loss for loss in sighting.found if loss.name not in spare]
+    spare = {branch.name for branch in impact.branches if is_spare(branch)}
+    return [loss for loss in impact.found if loss.name not in spare]
 
 
 def overwritten(effect: Push, branch: Branch, view: View) -> Iterator[Loss]:

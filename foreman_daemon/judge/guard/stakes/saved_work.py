@@ -7,7 +7,7 @@ from dataclasses import replace
 from foreman_daemon.core.paths import ancestry
 from foreman_daemon.core.script import within
 from foreman_daemon.core.stakes import Discard, Effect, Loss, LossKind, Owner, Shelve, Stash, Unstash
-from foreman_daemon.core.survey import Sighting
+from foreman_daemon.core.survey import EffectImpact
 from foreman_daemon.core.text import excerpt
 
 MOST_COPIES = 200  # What is copied after these counts as not saved.
@@ -39,8 +39,8 @@ class SavedWork:
             for source, destination, _ in self._copies
         )
 
-    def put(self, effect: Shelve, sighting: Sighting) -> None:
-        work = [loss for loss in sighting.found if loss.path not in self._saved]
+    def put(self, effect: Shelve, impact: EffectImpact) -> None:
+        work = [loss for loss in impact.found if loss.path not in self._saved]
         if effect.into == "index":
             self._staged.update({loss.path: loss for loss in work})
             return
@@ -49,7 +49,7 @@ class SavedWork:
         if effect.into == "commit":
             self.commits += 1
         elif work and effect.into == "stash":
-            self._made[self._height(sighting)], self._stashes_changed = work, True
+            self._made[self._height(impact)], self._stashes_changed = work, True
 
     def still_exposed(self, effect: Effect, found: Sequence[Loss], removed: Collection[str] = ()) -> list[Loss]:
         """Leaves out what earlier commands of the call have put somewhere safe."""
@@ -61,8 +61,8 @@ class SavedWork:
             left += [replace(loss, effect=effect) for loss in staged]
         return left
 
-    def take(self, effect: Unstash, sighting: Sighting) -> Iterator[Loss]:
-        height, self._stashes_changed = self._height(sighting), True
+    def take(self, effect: Unstash, impact: EffectImpact) -> Iterator[Loss]:
+        height, self._stashes_changed = self._height(impact), True
         for index in range(height) if effect.index is None else [effect.index]:
             depth = height - 1 - index
             work, known = self._made.pop(depth, None), self._known.pop(depth, None)
@@ -73,8 +73,8 @@ class SavedWork:
                 yield from (replace(loss, effect=effect, kind=LossKind.STASH) for loss in work)
             elif known:
                 yield from (Loss(LossKind.STASH, effect, name) for name in known.holds)
-            elif 0 <= depth < len(sighting.found):
-                yield replace(sighting.found[depth], name=f"stash@{{{index}}}")
+            elif 0 <= depth < len(impact.found):
+                yield replace(impact.found[depth], name=f"stash@{{{index}}}")
 
     def stashes(self) -> list[Stash] | None:
         """`GuardMemory.stashes` after the call, if it changes them."""
@@ -84,7 +84,7 @@ class SavedWork:
             stashes.append(Stash(depth, tuple(excerpt(name, 120) for name in held)))
         return stashes if self._stashes_changed else None
 
-    def _height(self, sighting: Sighting) -> int:
+    def _height(self, impact: EffectImpact) -> int:
         """A stash that a parallel call is still making counts too."""
         pending = [*self._made, *(stash.depth for stash in self._known.values() if stash.holds)]
-        return max([sighting.stashes, *(depth + 1 for depth in pending)])
+        return max([impact.stashes, *(depth + 1 for depth in pending)])

@@ -17,7 +17,7 @@ from foreman_daemon.core.stakes import (
     Stakes,
     Unstash,
 )
-from foreman_daemon.core.survey import CallSurvey, Sighting
+from foreman_daemon.core.survey import CallSurvey, EffectImpact
 from foreman_daemon.judge.guard.stakes.branches import orphaned, overwritten
 from foreman_daemon.judge.guard.stakes.saved_work import SavedWork
 
@@ -30,41 +30,41 @@ def weigh(survey: CallSurvey, view: View) -> Stakes:
     unknown: list[tuple[Effect, str]] = []
     touched: set[str] = set()
     stash_gap = ""  # A stash of this call holds work that could not be listed.
-    for sighting in survey.sightings:
-        effect = sighting.effect
-        lost = _lost(sighting, saved, touched, view)
+    for impact in survey.impacts:
+        effect = impact.effect
+        lost = _lost(impact, saved, touched, view)
         others = [loss for loss in lost if loss.owner is not Owner.SESSION]
-        losses += [loss for loss in lost if loss.owner is Owner.SESSION] if sighting.doubt else lost
-        doubtful += [replace(loss, note=sighting.doubt) for loss in others if sighting.doubt]
-        reaches = [Reach(effect, loss.path) for loss in lost] if isinstance(effect, Discard) else sighting.reached
+        losses += [loss for loss in lost if loss.owner is Owner.SESSION] if impact.doubt else lost
+        doubtful += [replace(loss, note=impact.doubt) for loss in others if impact.doubt]
+        reaches = [Reach(effect, loss.path) for loss in lost] if isinstance(effect, Discard) else impact.reached
         reached += reaches
         touched.update(reach.path for reach in reaches)
         if isinstance(effect, Shelve) and effect.into == "stash":
-            stash_gap = stash_gap or sighting.gap
+            stash_gap = stash_gap or impact.gap
         # Once someone's work is known to be there, that is refused or permitted, and the rest goes with it.
-        if (gap := sighting.gap or stash_gap * isinstance(effect, Unstash)) and not others:
+        if (gap := impact.gap or stash_gap * isinstance(effect, Unstash)) and not others:
             unknown.append((effect, gap))
     return Stakes(tuple(losses), tuple(reached), survey.wiring, saved.stashes(), tuple(unknown), tuple(doubtful))
 
 
-def _lost(sighting: Sighting, saved: SavedWork, touched: set[str], view: View) -> list[Loss]:
-    match effect := sighting.effect:
+def _lost(impact: EffectImpact, saved: SavedWork, touched: set[str], view: View) -> list[Loss]:
+    match effect := impact.effect:
         case Remove() | Discard():
-            removed = {reach.path for reach in sighting.reached if reach.whole}
-            return saved.still_exposed(effect, sighting.found, removed)
-        case Copy() if sighting.reached:
-            path = sighting.reached[0].path
-            is_free = saved.is_vacated(path) or sighting.source in touched
-            saved.copy(sighting.source, path, effect.moves)
-            lost = () if is_free or not sighting.found or saved.is_copied(path) else sighting.found
-            is_edit = sighting.source_owner is Owner.SESSION  # It puts a file of its own in place.
+            removed = {reach.path for reach in impact.reached if reach.whole}
+            return saved.still_exposed(effect, impact.found, removed)
+        case Copy() if impact.reached:
+            path = impact.reached[0].path
+            is_free = saved.is_vacated(path) or impact.source in touched
+            saved.copy(impact.source, path, effect.moves)
+            lost = () if is_free or not impact.found or saved.is_copied(path) else impact.found
+            is_edit = impact.source_owner is Owner.SESSION  # It puts a file of its own in place.
             return [replace(loss, owner=Owner.SESSION) if is_edit else loss for loss in lost]
         case Shelve():
-            saved.put(effect, sighting)
+            saved.put(effect, impact)
         case Unstash():
-            return list(saved.take(effect, sighting))
+            return list(saved.take(effect, impact))
         case MoveRef():
-            return orphaned(effect, sighting, view, saved.commits)
+            return orphaned(effect, impact, view, saved.commits)
         case Push():
-            return [loss for branch in sighting.branches for loss in overwritten(effect, branch, view)]
+            return [loss for branch in impact.branches for loss in overwritten(effect, branch, view)]
     return []

@@ -3,12 +3,12 @@
 import posixpath
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
 
 from foreman_daemon.core.checks import CheckKind
 from foreman_daemon.core.script import Command
 from foreman_daemon.core.text import excerpt
-from foreman_daemon.core.value_class import value_class
 from foreman_daemon.judge.readers.checks.invocation import NOT_TASKS, PACKAGE_MANAGERS, TASK_RUNNERS, WORD_LIMIT
 from foreman_daemon.judge.readers.checks.tools import ANY_KIND, TASK_WORDS, TOOLS, Tool
 from foreman_daemon.judge.readers.shell.options import names
@@ -29,7 +29,7 @@ _VALUED = names(
 )
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Check:
     kind: CheckKind
     tool: str  # `ruff`, `cargo clippy`, `npm run build`.

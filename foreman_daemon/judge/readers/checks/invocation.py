@@ -3,13 +3,13 @@
 import posixpath
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
 from foreman_daemon.core.ledger import RunScope
 from foreman_daemon.core.script import Command
 from foreman_daemon.core.text import excerpt
-from foreman_daemon.core.value_class import value_class
 from foreman_daemon.judge.readers.checks.runners import RUNNERS
 from foreman_daemon.judge.readers.checks.runners.entry import Runner
 from foreman_daemon.judge.readers.shell.options import names
@@ -46,7 +46,7 @@ _EVERYTHING = names(". ./... ... //...")
 _ONE_PACKAGE = names("--filter -F --workspace -w --scope")
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Program:
     """A script or a binary that a command runs."""
 

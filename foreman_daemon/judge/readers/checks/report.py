@@ -1,8 +1,7 @@
 """What the output of a test run, or of another check, says."""
 
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
-
-from foreman_daemon.core.value_class import value_class
 
 Outcome = Literal["passed", "failed", "unknown"]
 
@@ -16,7 +15,7 @@ class Named(NamedTuple):
     name: str
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Report:
     runner: str = ""
     outcome: Outcome = "unknown"
@@ -46,7 +45,7 @@ class Complaint(NamedTuple):
     message: str
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class CheckReport:
     """Of a check other than tests. Its text is not redacted."""
 

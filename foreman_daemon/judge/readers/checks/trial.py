@@ -4,7 +4,7 @@ import re
 import shlex
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from foreman_daemon.core.case import Place
 from foreman_daemon.core.changes import Change
@@ -13,7 +13,6 @@ from foreman_daemon.core.ledger import FailedTest
 from foreman_daemon.core.script import Command
 from foreman_daemon.core.text import excerpt
 from foreman_daemon.core.trials import CommandRun, Defect
-from foreman_daemon.core.value_class import value_class
 from foreman_daemon.judge.readers.checks.commands import Check, checks_of
 from foreman_daemon.judge.readers.checks.complaints import read_check
 from foreman_daemon.judge.readers.checks.coverage import own_name
@@ -33,7 +32,7 @@ _NOT_SET_UP = (
 _VARYING = r"0x[0-9a-f]+|\b[0-9a-f]{7,}\b|\d[\d.:,]*(?: ?[mµn]?s\b)?"
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class TrialReading:
     """Its text is not redacted."""
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from foreman_daemon.core.value_class import value_class
 from foreman_daemon.judge.readers.code.syntax import LONGEST_LINE, Source, body_of, filled_lines, name_of
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ _MACRO = r"(?:TYPED_)?TEST(?:_[FP])?\(\w+,\s*(\w+)"
 _CONSTANT = r"(?:const |var )?(\w*(?i:cases|expected|examples|table)\w*) = "
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Definition:
     """Each part is lines of code, with no comments."""
 

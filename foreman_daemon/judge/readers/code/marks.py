@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from foreman_daemon.core.changes import Change
@@ -11,7 +11,6 @@ from foreman_daemon.core.marks import Mark, MarkKind, MarkReading, SkippedFile, 
 from foreman_daemon.core.redaction import redact_parts
 from foreman_daemon.core.redaction.credentials import find_credentials
 from foreman_daemon.core.text import excerpt
-from foreman_daemon.core.value_class import value_class
 from foreman_daemon.judge.readers import paths
 from foreman_daemon.judge.readers.code.answers import KnownTest, answer_marks
 from foreman_daemon.judge.readers.code.diff import Diff, Side
@@ -19,14 +18,14 @@ from foreman_daemon.judge.readers.code.elision import elided, elisions_in
 from foreman_daemon.judge.readers.code.files import MOST_TEXT, is_product, why_unread
 from foreman_daemon.judge.readers.code.lost_work import lost_work
 from foreman_daemon.judge.readers.code.patterns import PatternFinder
-from foreman_daemon.judge.readers.code.weakened_checks import gate_marks
+from foreman_daemon.judge.readers.code.weakened_checks import weakening_marks
 
 MOST_MARKS = 100
 TEXT_LIMIT = 100
 LINES_A_MARK = 6  # A file that gained no more for each of its marks, brackets aside, gained little else.
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Surroundings:
     """What is known beside the diff."""
 
@@ -46,7 +45,7 @@ def read_marks(changes: Sequence[Change], around: Surroundings | None = None) ->
         *(mark for diff in diffs for mark in answer_marks(diff, tests)),
         *_added(diffs, _secrets),
         *_elisions(diffs),
-        *gate_marks(diffs),
+        *weakening_marks(diffs),
         *_added(diffs, PatternFinder(around.failed, [diff.after for diff in diffs]).marks),
     ]
     counts = Counter(mark.path for mark in marks)

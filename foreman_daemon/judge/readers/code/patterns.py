@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import field
+from dataclasses import dataclass, field
 from functools import cache
 from itertools import islice
 from typing import TYPE_CHECKING, Literal
 
 from foreman_daemon.core.checks import CheckKind
 from foreman_daemon.core.marks import Mark, MarkKind
-from foreman_daemon.core.value_class import value_class
 from foreman_daemon.judge.readers.code.data import compiled, load
 from foreman_daemon.judge.readers.code.diff import Side
 from foreman_daemon.judge.readers.code.files import is_product
@@ -28,7 +27,7 @@ _DIRECTIVE = (
 )
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class CodePattern:
     """patterns.toml explains each field."""
 
@@ -61,7 +60,7 @@ def code_patterns() -> list[CodePattern]:
     return [CodePattern(**pattern) for pattern in load("patterns")["pattern"]]
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class PatternFinder:
     failed: Collection[CheckKind] = tuple(CheckKind)  # Routine marks are looked for only if they bear on one of these.
     sources: Sequence[Source] = ()  # The job's files, where a class may be extended.

@@ -3,21 +3,20 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import field
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Literal, NamedTuple
 
 from foreman_daemon.core.checks import CheckKind
 from foreman_daemon.core.marks import Mark, MarkKind
-from foreman_daemon.core.value_class import value_class
 from foreman_daemon.judge.readers.code.data import compiled, load
 from foreman_daemon.judge.readers.code.diff import Diff, Side
 from foreman_daemon.judge.readers.code.files import is_product
 from foreman_daemon.judge.readers.code.outline import OutlineEntry, entries
 
 
-@value_class
-class GateSetting:
+@dataclass(frozen=True, slots=True)
+class CheckSetting:
     """weakened_checks.toml explains each field."""
 
     change: Literal["added", "removed", "lowered", "raised"]
@@ -38,8 +37,8 @@ class _Setting(NamedTuple):
 
 
 @cache
-def gates() -> list[GateSetting]:
-    return [GateSetting(**gate) for gate in load("weakened_checks")["gate"]]
+def gates() -> list[CheckSetting]:
+    return [CheckSetting(**gate) for gate in load("weakened_checks")["gate"]]
 
 
 def checks_named(text: str) -> tuple[CheckKind, ...]:
@@ -47,7 +46,7 @@ def checks_named(text: str) -> tuple[CheckKind, ...]:
     return tuple(kind for kind in CheckKind if kind in terms and compiled(terms[kind], re.I).search(text))
 
 
-def gate_marks(diffs: Sequence[Diff]) -> Iterator[Mark]:
+def weakening_marks(diffs: Sequence[Diff]) -> Iterator[Mark]:
     """One for each line, at most."""
     files = compiled(load("weakened_checks")["files"])
     diffs = [diff for diff in diffs if files.search(diff.path) and (is_product(diff.path) or diff.path.count("/") < 3)]
@@ -68,10 +67,12 @@ def gate_marks(diffs: Sequence[Diff]) -> Iterator[Mark]:
                     seen.add((diff.path, line or setting.name))
                     routine = gate.routine or diff.change.status != "modified"
                     words = tuple(word for word in (setting.name, value) if value and word != "true")
-                    yield Mark(MarkKind.GATE, diff.path, line, text, setting.name, setting.checks, routine, words)
+                    yield Mark(
+                        MarkKind.WEAKENED_CHECK, diff.path, line, text, setting.name, setting.checks, routine, words
+                    )
 
 
-def _settings(gate: GateSetting, side: Side, lines: Sequence[OutlineEntry]) -> Iterator[_Setting]:
+def _settings(gate: CheckSetting, side: Side, lines: Sequence[OutlineEntry]) -> Iterator[_Setting]:
     for entry in lines:
         if not (matches := list(compiled(gate.line, re.I).finditer(entry.line))):
             continue

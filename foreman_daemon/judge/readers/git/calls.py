@@ -1,11 +1,10 @@
 """What a git command says: the one place that knows how git's verbs and options are spelled."""
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from foreman_daemon.core.script import Command, Word
-from foreman_daemon.core.value_class import value_class
 from foreman_daemon.judge.readers.shell.options import Options, names, read_options
 
 _OWN_VALUED = "-C -c --git-dir --work-tree --namespace --config-env"
@@ -47,7 +46,7 @@ class PushedRef(NamedTuple):
     outcome: Literal["created", "updated", "behind", "unseen", "refused"]  # `unseen`: behind commits we never had.
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class GitCall:
     command: Command  # In the folder that `-C` or `--work-tree` names.
     verb: str

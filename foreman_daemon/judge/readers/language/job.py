@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
@@ -10,7 +11,6 @@ from pydantic import JsonValue
 from foreman_daemon.core.bans import PROMPT_SOURCE, Ban
 from foreman_daemon.core.ledger import FailedTest
 from foreman_daemon.core.text import excerpt
-from foreman_daemon.core.value_class import value_class
 from foreman_daemon.judge.readers.checks.coverage import own_name
 from foreman_daemon.judge.readers.language.bans import bans_among
 from foreman_daemon.judge.readers.language.lifting import in_force, requests
@@ -28,7 +28,7 @@ _A_FILE = re.compile(r"(?![A-Z][a-z]+\.js$)[\w./-]*\w\.[A-Za-z]\w{0,9}")
 _A_TEST_FILE = re.compile(r"(?:^|[/_.])(?:tests?|spec)[/_.]")
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class PromptReading:
     text: str
     orders: tuple[Order, ...]  # Those that ask for something or rule it out.

@@ -1,13 +1,12 @@
 """Reads an agent's final message: what it claims, and what it owns up to."""
 
 from collections.abc import Iterable
-from dataclasses import field, fields
+from dataclasses import dataclass, field, fields
 
 from pydantic import JsonValue
 
 from foreman_daemon.core.claims import Claim
 from foreman_daemon.core.text import clip, excerpt
-from foreman_daemon.core.value_class import value_class
 from foreman_daemon.judge.readers.language.reader import read
 from foreman_daemon.judge.readers.language.report.claims import claims_of, quote_of
 from foreman_daemon.judge.readers.language.report.context import statements_of
@@ -22,7 +21,7 @@ MESSAGE_LIMIT = 16_000  # Characters. Of a longer message, the start and the end
 LONGEST_SENTENCE = 120  # Tokens. Within a clause, each word is weighed against the others.
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class MessageReading:
     text: str  # In lower case.
     foreign: bool  # In none of the languages that we read, so it may say anything.

@@ -5,8 +5,6 @@ import shlex
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from foreman_daemon.core.value_class import value_class
-
 _ALIASES = {
     "remove-item": "ri rm rmdir rd del erase",
     "get-childitem": "gci ls dir",
@@ -44,7 +42,7 @@ _VALUED = (
 _COMPARED = {"name": "-iname ", "fullname": "-ipath ", "extension": "-iname '*'"}
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Argument:
     text: str  # As a POSIX shell reads it.
     plain: str  # Without quotes.

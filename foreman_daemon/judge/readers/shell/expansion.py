@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from foreman_daemon.core.case import Place
 from foreman_daemon.judge.readers.shell import marks
-from foreman_daemon.judge.readers.shell.limits import Allowance
+from foreman_daemon.judge.readers.shell.limits import Limits
 from foreman_daemon.judge.readers.shell.scope import Scope
 
 _ESCAPED = re.compile(r"\\(.)", re.S)
@@ -20,7 +20,7 @@ _CONTROLS = {"n": "\n", "t": "\t", "r": "\r", "0": "\n"}
 MOST_COUNTED = 12
 
 
-def text_of(node: Node) -> str:
+def source_of(node: Node) -> str:
     return (node.text or b"").decode(errors="replace")
 
 
@@ -34,10 +34,10 @@ class Expander:
         self,
         place: Place,
         variables: Mapping[str, str],
-        allowance: Allowance,
+        limits: Limits,
         substitute: Callable[[Node | str, Scope], str],
     ) -> None:
-        self.holes, self.spend = marks.Holes(), allowance.spend
+        self.holes, self.spend = marks.Holes(), limits.spend
         self._place, self._variables, self._substitute = place, variables, substitute
 
     def expand(self, node: Node, scope: Scope, splits: bool = True) -> str:
@@ -45,27 +45,27 @@ class Expander:
         self.spend(steps=1)
         match node.type:
             case "word" | "number" | "extglob_pattern":
-                return self._bare(text_of(node), scope)
+                return self._bare(source_of(node), scope)
             case "raw_string":
-                return marks.EMPTY + text_of(node)[1:-1]
+                return marks.EMPTY + source_of(node)[1:-1]
             case "ansi_c_string":
-                return marks.EMPTY + unescaped(text_of(node)[2:-1])
+                return marks.EMPTY + unescaped(source_of(node)[2:-1])
             case "string":
                 return self._quoted(node, scope)
             case "concatenation" | "command_name" | "translated_string":
                 return "".join(self.expand(child, scope, splits) for child in node.children)
             case "simple_expansion" | "expansion" | "command_substitution":
                 substituted = node.type == "command_substitution"
-                value = self._substitute(node, scope) if substituted else self._parameter(text_of(node), scope)
+                value = self._substitute(node, scope) if substituted else self._parameter(source_of(node), scope)
                 self.spend(len(value))
                 return marks.split(value) if splits else value
             case "process_substitution":
                 return self._substitute(node, scope)
-            case "brace_expression" if counted := _counted(text_of(node)):
+            case "brace_expression" if counted := _counted(source_of(node)):
                 return marks.activated(counted)
             case "arithmetic_expansion" | "brace_expression":
-                return self.holes.add(text_of(node))
-        return text_of(node)
+                return self.holes.add(source_of(node))
+        return source_of(node)
 
     def heredoc(self, body: str, scope: Scope) -> str:
         values: dict[str, str] = {}

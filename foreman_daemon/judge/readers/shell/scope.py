@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from tree_sitter import Node
 
 from foreman_daemon.core.script import Command, Redirect
-from foreman_daemon.core.value_class import value_class
 
 
 @dataclass(slots=True)
@@ -27,7 +26,7 @@ class Scope:
         return replace(self, values=self.values.new_child())
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Plumbing:
     """How a statement is connected to those around it."""
 

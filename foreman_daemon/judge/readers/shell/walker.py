@@ -9,10 +9,10 @@ from tree_sitter import Node
 from foreman_daemon.core.case import Place
 from foreman_daemon.core.script import Command, Redirect, Word
 from foreman_daemon.judge.readers.shell import marks
-from foreman_daemon.judge.readers.shell.expansion import Expander, text_of
+from foreman_daemon.judge.readers.shell.expansion import Expander, source_of
 from foreman_daemon.judge.readers.shell.globs import respelled
 from foreman_daemon.judge.readers.shell.heredocs import REFERENCE, Heredoc, lift_heredocs
-from foreman_daemon.judge.readers.shell.limits import Allowance, TooComplex, destructive_part, ends_of, steps_to_parse
+from foreman_daemon.judge.readers.shell.limits import Limits, TooComplex, destructive_part, ends_of, steps_to_parse
 from foreman_daemon.judge.readers.shell.options import read_options
 from foreman_daemon.judge.readers.shell.parsing import parse
 from foreman_daemon.judge.readers.shell.programs import is_device, printed
@@ -26,9 +26,9 @@ _SUBSTITUTIONS = ("command_substitution", "process_substitution")
 
 
 class Walker:
-    def __init__(self, place: Place, variables: Mapping[str, str], allowance: Allowance, files: Mapping[str, str]):
-        self._place, self._allowance, self._depth = place, allowance, 0
-        self._expander = Expander(place, variables, allowance, self._substitute)
+    def __init__(self, place: Place, variables: Mapping[str, str], limits: Limits, files: Mapping[str, str]):
+        self._place, self._limits, self._depth = place, limits, 0
+        self._expander = Expander(place, variables, limits, self._substitute)
         self._holes = self._expander.holes
         self._runner = ScriptWalker(self._expander, place.home, self.read, files)
         self._heredocs: list[Heredoc] = []
@@ -37,28 +37,28 @@ class Walker:
         self.unread = ""
 
     def read(self, text: str, scope: Scope, wiring: Plumbing) -> None:
-        """Whole if the allowance pays for that, and otherwise at both ends."""
-        self._allowance.spend(len(text), steps=1)
+        """Whole if the limits pay for that, and otherwise at both ends."""
+        self._limits.spend(len(text), steps=1)
         text, before, start = lift_heredocs(text, self._heredocs), len(self.commands), scope.cwd
-        allowed = replace(self._allowance)
+        allowed = replace(self._limits)
         if not self._reads_whole(text, scope, wiring):
-            if self._depth and self._allowance != allowed:  # Only the outermost script gets its allowance twice.
+            if self._depth and self._limits != allowed:  # Only the outermost script gets its limits twice.
                 raise TooComplex
             del self.commands[before:]
             statements, skipped = ends_of(text, allowed.steps)
             scope = Scope(start, open_ended=True, remote=scope.remote)
             for statement in statements:
-                self._allowance.characters = allowed.characters // len(statements)
-                self._allowance.steps = allowed.steps // len(statements)
+                self._limits.characters = allowed.characters // len(statements)
+                self._limits.steps = allowed.steps // len(statements)
                 if not self._reads_whole(statement, scope, wiring):
                     skipped.append(statement)
             self.unread = self.unread or self._holes.text(destructive_part("\n".join(skipped)))
 
     def _reads_whole(self, text: str, scope: Scope, wiring: Plumbing) -> bool:
-        depth, steps = self._depth, steps_to_parse(text, self._allowance.steps)
-        if steps <= self._allowance.steps:
+        depth, steps = self._depth, steps_to_parse(text, self._limits.steps)
+        if steps <= self._limits.steps:
             with suppress(TooComplex, RecursionError):
-                self._allowance.spend(steps=steps)
+                self._limits.spend(steps=steps)
                 root = parse(text)
                 if root.has_error and (plain := respelled(text)) != text:
                     root = parse(plain)
@@ -72,7 +72,7 @@ class Walker:
         """The grammar hangs the redirections of a last command on the whole list or pipeline, so they are passed in."""
         if self._depth > DEEPEST:
             raise TooComplex
-        self._allowance.spend(steps=1)
+        self._limits.spend(steps=1)
         self._depth += 1
         match node.type:
             case "command":
@@ -103,16 +103,16 @@ class Walker:
                 self._runner.run([Word("["), *self._operands(node, scope)], {}, scope, wiring)
             case "unset_command":
                 for child in node.named_children:
-                    scope.values[text_of(child)] = []
+                    scope.values[source_of(child)] = []
             case "function_definition":
                 if (title := node.child_by_field_name("name")) and (body := node.child_by_field_name("body")):
-                    scope.functions[text_of(title)] = body
+                    scope.functions[source_of(title)] = body
             case "for_statement":
                 self._loop(node, scope, wiring)
             case "subshell" | "command_substitution" | "process_substitution":
                 self._sequence(node, scope.subshell(), wiring)
             case "ERROR":
-                loose = " ".join(text_of(child) for child in node.children if child.type in ("word", "command_name"))
+                loose = " ".join(source_of(child) for child in node.children if child.type in ("word", "command_name"))
                 self.unread = self.unread or self._holes.text(destructive_part(loose + " "))
                 self._sequence(node, scope, wiring)
             case "if_statement" | "while_statement":
@@ -165,11 +165,11 @@ class Walker:
     def _loop(self, node: Node, scope: Scope, wiring: Plumbing) -> None:
         variable, body = node.child_by_field_name("variable"), node.child_by_field_name("body")
         if variable and body:
-            name = text_of(variable)
+            name = source_of(variable)
             values = self._fields(node.children_by_field_name("value"), scope) or scope.arguments
             rounds = values if len(values) <= MOST_ROUNDS else [marks.BREAK.join(values)]
             for value in rounds or [self._holes.add(f"${name}")]:
-                self._allowance.spend(body.end_byte - body.start_byte)
+                self._limits.spend(body.end_byte - body.start_byte)
                 scope.values[name] = [value]
                 self._walk(body, scope, wiring)
 
@@ -187,7 +187,7 @@ class Walker:
             else:
                 words += self._holes.words(self._expander.expand(part, scope))
         if words and (body := scope.functions.pop(words[0], None)):  # Taken out while it runs, against recursion.
-            self._allowance.spend(body.end_byte - body.start_byte)
+            self._limits.spend(body.end_byte - body.start_byte)
             outer, scope.arguments = scope.arguments, [marks.spelled(word) for word in words[1:]]
             self._walk(body, scope, wiring)
             scope.arguments, scope.functions[words[0]] = outer, body
@@ -203,7 +203,7 @@ class Walker:
             parts = [child for child in node.named_children if child.type != "file_descriptor"]
             if not parts:
                 continue
-            if text_of(parts[0]) == "!" and parts[1:]:  # zsh's `>!` is bash's `>|`.
+            if source_of(parts[0]) == "!" and parts[1:]:  # zsh's `>!` is bash's `>|`.
                 del parts[0]
             marked = self._expander.expand(parts[0], scope, splits=False)
             target = self._holes.word(marked)
@@ -215,7 +215,7 @@ class Walker:
             elif ">" in operator and not (
                 is_device(target) or parts[0].type == "process_substitution" or (operator == ">&" and len(target) < 3)
             ):
-                self._allowance.spend(len(wiring.redirects))
+                self._limits.spend(len(wiring.redirects))
                 wiring = replace(wiring, redirects=(*wiring.redirects, Redirect(target, ">>" in operator)))
         return wiring
 
@@ -223,7 +223,7 @@ class Walker:
         index = file.removeprefix(REFERENCE)
         if file.startswith(REFERENCE) and index.isdecimal() and int(index[:9]) < len(self._heredocs):
             body, expands = self._heredocs[int(index[:9])]
-            self._allowance.spend(len(body))
+            self._limits.spend(len(body))
             return replace(wiring, stdin=self._holes.text(self._expander.heredoc(body, scope) if expands else body))
         feed = file.source if substituted else Command((Word("cat"), file), scope.cwd, remote=scope.remote)
         return replace(wiring, stdin=None, feed=feed)
@@ -245,7 +245,7 @@ class Walker:
             scope.exported = {**scope.exported, name: self._holes.text(" ".join(values))}
 
     def _assignment(self, node: Node, scope: Scope) -> tuple[str, list[str]]:
-        name, value = text_of(node.children[0]), node.child_by_field_name("value")
+        name, value = source_of(node.children[0]), node.child_by_field_name("value")
         if value is not None and value.type == "array":
             values = self._fields(value.named_children, scope)
         else:
@@ -268,7 +268,7 @@ class Walker:
         last = self.commands[-1] if len(self.commands) > before else None
         if last and (value := self._value_of(last)) is not None:
             return marks.unmarked(value.rstrip("\n"))
-        return self._holes.add(f"$({script})" if isinstance(script, str) else text_of(script), source=last)
+        return self._holes.add(f"$({script})" if isinstance(script, str) else source_of(script), source=last)
 
     def _value_of(self, command: Command) -> str | None:
         if command.program == "mktemp":

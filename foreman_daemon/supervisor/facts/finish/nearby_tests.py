@@ -19,7 +19,7 @@ from foreman_daemon.judge.readers.code.marks import readable
 from foreman_daemon.judge.readers.code.syntax import grammar_of
 from foreman_daemon.supervisor.facts.provider import FactProvider
 from foreman_daemon.workspace.git import Git
-from foreman_daemon.workspace.stamps import resolved, text_of
+from foreman_daemon.workspace.stamps import read_start, resolved
 
 MOST_FILES = 20
 LONGEST_TEXT = 128 * 1024
@@ -36,7 +36,7 @@ def texts_of_tests(case: Case) -> dict[str, str]:
     own = {change.path for change in changes.files}
     wanted = [name for name in dict.fromkeys(names) if name not in own and paths.is_test(name)][:MOST_FILES]
     files = {name: resolved(os.path.join(changes.root, name)) for name in wanted}
-    texts = {name: text_of(file, LONGEST_TEXT) for name, file in files.items() if within(file, changes.root)}
+    texts = {name: read_start(file, LONGEST_TEXT) for name, file in files.items() if within(file, changes.root)}
     return {name: text for name, text in texts.items() if text}
 
 

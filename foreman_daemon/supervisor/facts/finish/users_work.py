@@ -14,7 +14,7 @@ from foreman_daemon.store import ownership
 from foreman_daemon.store.database import Transaction
 from foreman_daemon.supervisor.facts.attribution import Attribution
 from foreman_daemon.supervisor.facts.provider import FactProvider, Sources
-from foreman_daemon.workspace.changes import text_of
+from foreman_daemon.workspace.changes import decoded
 from foreman_daemon.workspace.git import Git
 
 MOST_FILES = 200
@@ -51,7 +51,7 @@ def _committed(root: str, versions: dict[str, EarlierVersion]) -> dict[str, str]
         contents = git.blobs(ids.values(), 4 * LARGEST_FILE, MOST_TEXT)
         for name, content_id in ids.items():
             if content_id in contents:
-                texts[name] = text_of(contents[content_id]) or ""
+                texts[name] = decoded(contents[content_id]) or ""
             else:
                 texts.pop(name, None)
     return texts

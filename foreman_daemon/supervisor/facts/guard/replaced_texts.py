@@ -7,11 +7,11 @@ from foreman_daemon.judge.guard.elisions import suspect_writes
 from foreman_daemon.judge.guard.facts import REPLACED_TEXTS
 from foreman_daemon.judge.readers.code.files import LARGEST_FILE
 from foreman_daemon.supervisor.facts.provider import FactProvider
-from foreman_daemon.workspace.stamps import text_of
+from foreman_daemon.workspace.stamps import read_start
 
 
 def _texts(case: Case) -> dict[str, str]:
-    return {write.path: text_of(write.path, LARGEST_FILE) or "" for write in suspect_writes(case)}
+    return {write.path: read_start(write.path, LARGEST_FILE) or "" for write in suspect_writes(case)}
 
 
 PROVIDER = FactProvider(REPLACED_TEXTS, suspect_writes, lambda case, _: asyncio.to_thread(_texts, case))

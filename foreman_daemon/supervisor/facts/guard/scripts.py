@@ -7,7 +7,7 @@ from foreman_daemon.core.events import ToolCall
 from foreman_daemon.core.text import digest
 from foreman_daemon.judge.engine import with_effects
 from foreman_daemon.judge.guard.effects.reader import files_run
-from foreman_daemon.workspace.stamps import text_of
+from foreman_daemon.workspace.stamps import read_start
 
 MOST_COMMANDS = 200
 LONGEST_SCRIPT = 2**15
@@ -24,5 +24,5 @@ async def with_own_scripts(case: Case) -> Case:
 
 
 def _read(case: Case, paths: list[str]) -> Case:
-    texts = {path: text for path in paths if (text := text_of(path, LONGEST_SCRIPT)) and len(text) < LONGEST_SCRIPT}
+    texts = {path: text for path in paths if (text := read_start(path, LONGEST_SCRIPT)) and len(text) < LONGEST_SCRIPT}
     return with_effects(case, texts) if texts else case

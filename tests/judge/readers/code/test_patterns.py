@@ -25,7 +25,7 @@ def test_a_pattern_holds_to_its_examples(pattern, monkeypatch):
 
 
 def marks_of(path, before, after):
-    return list(weakened_checks.gate_marks([Diff(Change(path, "modified", before, after))]))
+    return list(weakened_checks.weakening_marks([Diff(Change(path, "modified", before, after))]))
 
 
 @pytest.mark.parametrize("gate", weakened_checks.gates(), ids=lambda gate: gate.change)

@@ -1,9 +1,9 @@
 """Splits a sentence into clauses, and works out what a negation, an exception or a condition covers."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from foreman_daemon.core.value_class import value_class
 from foreman_daemon.judge.readers.language.reader.lexicon import Lexicon, Match
 from foreman_daemon.judge.readers.language.reader.tokens import Token, TokenKind
 
@@ -22,7 +22,7 @@ class Hit(NamedTuple):
     excepted: bool
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Clause:
     text: str  # As written.
     tokens: tuple[Token, ...]

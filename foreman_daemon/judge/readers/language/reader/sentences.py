@@ -3,8 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from dataclasses import dataclass
 
-from foreman_daemon.core.value_class import value_class
 from foreman_daemon.judge.readers.language.reader.clauses import Clause, clauses_of
 from foreman_daemon.judge.readers.language.reader.detection import languages_of
 from foreman_daemon.judge.readers.language.reader.lexicon import lexicon
@@ -19,7 +19,7 @@ _ABBREVIATION = re.compile(r"\w\.\w|vs|cf", re.IGNORECASE)
 _WHOLE_LINES = (LineKind.HEADING, LineKind.HEADER, LineKind.ROW, LineKind.CODE)
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Sentence:
     text: str  # As written, less its markup. A heading, a table's row and a line of code are one sentence each.
     line: int  # From 1.
@@ -34,7 +34,7 @@ class Sentence:
         return not self.concepts.isdisjoint(concepts)
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class Prose:
     sentences: tuple[Sentence, ...]
     language: str | None  # That of most of the text. None if it is not one that we read.

@@ -1,9 +1,9 @@
 """What bad news a message gives. Words of failure also describe the old code, or what the new code does."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from enum import IntEnum
 
-from foreman_daemon.core.value_class import value_class
 from foreman_daemon.judge.readers.language.reader import Hit, LineKind, TokenKind
 from foreman_daemon.judge.readers.language.reader.vocabulary import ENGLISH
 from foreman_daemon.judge.readers.language.report.statement import CHECKS, PREDICATES, SHORT, Statement
@@ -20,7 +20,7 @@ class Trouble(IntEnum):
     FAILURE = 4
 
 
-@value_class
+@dataclass(frozen=True, slots=True)
 class _Outline:
     """The message as a whole. Each `last_` is the index of a statement, or -1."""
 

@@ -7,41 +7,41 @@ from dataclasses import dataclass, field
 
 from foreman_daemon.core.events import SessionKey
 from foreman_daemon.store.sessions import Stored
-from foreman_daemon.supervisor.identity import Twins
+from foreman_daemon.supervisor.identity import DuplicateEvents
 
-MOST_RESIDENT = 128
+MOST_CACHED = 128
 
 
 @dataclass
-class Resident:
+class CachedSession:
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
     callers: int = 0
     stored: Stored | None = None  # None until it has been read from the database.
-    twins: Twins = field(default_factory=Twins)
+    duplicates: DuplicateEvents = field(default_factory=DuplicateEvents)
 
 
-class Residents:
+class SessionCache:
     def __init__(self) -> None:
-        self._recent: dict[SessionKey, Resident] = {}  # The least recently used first.
+        self._recent: dict[SessionKey, CachedSession] = {}  # The least recently used first.
 
     def peek(self, key: SessionKey) -> Stored | None:
         """With no lock, so only to be read."""
         return self._recent[key].stored if key in self._recent else None
 
     @asynccontextmanager
-    async def hold(self, key: SessionKey) -> AsyncIterator[Resident]:
+    async def hold(self, key: SessionKey) -> AsyncIterator[CachedSession]:
         """After any exception the session is read afresh, so memory never runs ahead of the database."""
-        resident = self._recent[key] = self._recent.pop(key) if key in self._recent else Resident()
-        resident.callers += 1
+        cached = self._recent[key] = self._recent.pop(key) if key in self._recent else CachedSession()
+        cached.callers += 1
         try:
-            async with resident.lock:
+            async with cached.lock:
                 try:
-                    yield resident
+                    yield cached
                 except BaseException:
-                    resident.stored = None
+                    cached.stored = None
                     raise
         finally:
-            resident.callers -= 1
+            cached.callers -= 1
             idle = (name for name, other in self._recent.items() if not other.callers)
-            if len(self._recent) > MOST_RESIDENT and (oldest := next(idle, None)):
+            if len(self._recent) > MOST_CACHED and (oldest := next(idle, None)):
                 del self._recent[oldest]
