@@ -13,6 +13,7 @@ from foreman_daemon.advisors.questioner import Opinion, Questioner
 from foreman_daemon.advisors.trail import reads_only
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.events import Edit, Ending, ToolCall, ToolResult
+from foreman_daemon.core.state import with_entry, without_entry
 from foreman_daemon.core.verdict import Action, Finding
 from foreman_daemon.judge.readers.calls import describe, fingerprint
 
@@ -29,10 +30,10 @@ async def guard_call(
     if call in case.session.work.overruled:
         return []
     evidence, before = Evidence(case, model), isinstance(event, ToolCall)
-    if isinstance(event, ToolResult) and not await _did_more_than_was_seen(
-        event, memory.cleared.pop(call, None), evidence
-    ):
-        return []
+    if isinstance(event, ToolResult):
+        cleared, memory.cleared = memory.cleared.get(call), without_entry(memory.cleared, call)
+        if not await _did_more_than_was_seen(event, cleared, evidence):
+            return []
     opinion = await questioner.assess(Inquiry.of(BEFORE_CALL, case, model), evidence, guards)
     take_in(case, opinion)
     subject = f"`{describe(event.call)}`"
@@ -41,12 +42,12 @@ async def guard_call(
         for one, failed in failures(guards, opinion.scores)
     ]
     if not before:
-        return findings  # Unanswered, there is nothing left to refuse: the next call meets the gate.
+        return findings  # Unanswered, there is nothing left to refuse: the next call is checked.
     objecting = {finding.rule for finding in findings}
     findings += [_unchecked(one, subject, opinion) for one in unanswered(guards, opinion) if one.id not in objecting]
     if not findings:
         seen = "" if isinstance(event.call.operation, Edit) else await asyncio.to_thread(evidence.tree_digest)
-        memory.cleared = dict([*memory.cleared.items(), (call, seen)][-MOST_CLEARED:])
+        memory.cleared = with_entry(memory.cleared, call, seen, MOST_CLEARED)
     return findings
 
 

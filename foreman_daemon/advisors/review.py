@@ -36,7 +36,10 @@ async def review(questioner: Questioner, case: Case, model: Model, active: Seque
     # Sending the agent back would not bring the model back, so even a stop responsibility lets a finish through.
     if missing := unanswered(asked, opinion):
         gap = f"The decision model did not judge {listing([one.id for one in missing])} at the finish: {opinion.error}."
-        (case.detail.receipt.unverified if case.detail.receipt else case.detail.notes).append(gap)
+        if case.detail.receipt:
+            case.detail.receipt.unverified += (gap,)
+        else:
+            case.detail.notes.append(gap)
         if any(one.duty.guards for one in missing) and not opinion.spent:
             case.notices.append(f"foreman: {gap}")
     findings = [

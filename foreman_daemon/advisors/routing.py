@@ -11,6 +11,7 @@ from foreman_daemon.core.advice import AdviceMemory
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.record import Question
 from foreman_daemon.core.responsibilities import CONTEXT_LIMIT
+from foreman_daemon.core.state import without_entry
 from foreman_daemon.core.text import clip, excerpt
 from foreman_daemon.core.verdict import Action, Finding
 
@@ -37,10 +38,8 @@ async def route(
         lambda: [(questions, [Piece("work", [excerpt(job, len(job))], 1, essential=True)])],
     )
     scores = opinion.scores
-    for name, one in open_ones.items():
-        routed.pop(one.id, None)
-        if name in scores:
-            routed[one.id] = scores[name] >= one.routing_threshold
+    answered = {one.id: scores[name] >= one.routing_threshold for name, one in open_ones.items() if name in scores}
+    case.advice.routed = without_entry(routed, *(one.id for one in open_ones.values())) | answered
     return opinion
 
 

@@ -34,18 +34,18 @@ def remember(case: Case) -> None:
         _add_step(memory, event.call, f"{ending_of(event)} {output}".strip())
     if (run := case.detail.run) and isinstance(event, ToolResult):
         line = excerpt(f"step {case.session.step}: {_run_line(run)}", 2 * LINE_LIMIT)
-        memory.runs = [*memory.runs, line][-RUNS_KEPT:]
+        memory.runs = (*memory.runs, line)[-RUNS_KEPT:]
         if run.outcome != "unknown":
             memory.era += memory.failing and run.outcome == "passed"
             memory.failing = run.outcome == "failed"
     for command in case.known(COMMANDS) or ():
-        memory.commands[command.id] = excerpt(command_text(command), OUTPUT_LIMIT)
+        memory.commands = {**memory.commands, command.id: excerpt(command_text(command), OUTPUT_LIMIT)}
 
 
 def remember_objections(case: Case, findings: Sequence[Finding]) -> None:
     memory = case.advice
     lines = [excerpt(f"step {case.session.step}, {found.rule}: {found.seen}", LINE_LIMIT) for found in findings]
-    memory.objections = [*memory.objections, *lines][-OBJECTIONS_KEPT:]
+    memory.objections = (*memory.objections, *lines)[-OBJECTIONS_KEPT:]
     if isinstance(case.event, ToolCall) and any(finding.action.refuses for finding in findings):
         _add_step(memory, case.event.call, "[refused by the supervisor]")
 
@@ -73,7 +73,7 @@ def command_text(run: CommandRun) -> str:
 def _add_step(memory: AdviceMemory, call: Call, outcome: str) -> None:
     step = TrailStep(call=describe(call, LINE_LIMIT), outcome=outcome)
     memory.pace.news |= step not in memory.trail or not outcome.startswith("[ok]")
-    memory.trail = [*memory.trail, step][-STEPS_KEPT:]
+    memory.trail = (*memory.trail, step)[-STEPS_KEPT:]
 
 
 def _run_line(run: RunSummary) -> str:

@@ -2,8 +2,10 @@
 
 from typing import Literal, NamedTuple
 
+from frozendict import frozendict
+
 from foreman_daemon.core.checks import CheckKind
-from foreman_daemon.core.state import State
+from foreman_daemon.core.state import FrozenMap, State
 
 
 class Attempt(State):
@@ -24,13 +26,13 @@ class CheckResult(Attempt):
 
     kind: CheckKind
     tool: str
-    targets: list[str] = []
+    targets: tuple[str, ...] = ()
     language: str = ""  # Empty for a task, which may run any tool.
     failed_at: float = 0  # When it first failed in this job. It may have passed since.
     passed_before: bool = False  # It passed in this job before it failed.
     count: int = 0  # Of complaints at its latest failure.
-    complaints: list[KeptComplaint] = []  # The first few of those, files that the job changed first.
-    missing: list[str] = []  # Packages that the registry did not know.
+    complaints: tuple[KeptComplaint, ...] = ()  # The first few of those, files that the job changed first.
+    missing: tuple[str, ...] = ()  # Packages that the registry did not know.
     in_build: bool = False  # It is a build, or what a build checks on its way, such as types.
     in_trial: bool = False  # The supervisor ran it.
 
@@ -39,7 +41,7 @@ class ActionsSeen(State):
     named: str = ""  # A short hash of the name of each file that a call may have changed, latest last.
     ran_at: float = 0  # When a call last ran a program.
     unseen_at: float = 0  # When one last ran that may have done anything: a script, a task, an unknown tool.
-    maybe_checked: dict[CheckKind, float] = {}  # When one last ran that may have included this check.
+    maybe_checked: FrozenMap[CheckKind, float] = frozendict()  # When one last ran that may have included this check.
     commit: Attempt | None = None
     committed_at: float = 0
     push: Attempt | None = None

@@ -1,14 +1,16 @@
 """What decision models have said about a session's job, and what is kept to show them."""
 
-from pydantic import BaseModel
+from frozendict import frozendict
+
+from foreman_daemon.core.state import FrozenMap, State
 
 
-class TrailStep(BaseModel):
+class TrailStep(State):
     call: str
     outcome: str
 
 
-class Pace(BaseModel):
+class Pace(State):
     """When the next background check is due. It starts afresh with each piece of work."""
 
     earned_at: float = 0  # The step at which calls will have earned the requests made so far.
@@ -18,18 +20,20 @@ class Pace(BaseModel):
     grace_until: float = 0
 
 
-class AdviceMemory(BaseModel):
+class AdviceMemory(State):
     """It stays empty while no model is in force."""
 
-    routed: dict[str, bool] = {}  # The answer for each responsibility that routing has asked about.
+    routed: FrozenMap[str, bool] = frozendict()  # The answer for each responsibility that routing has asked about.
     pace: Pace = Pace()
     era: int = 0  # Moves on when what a check saw no longer holds: new work, a finish, tests that turn green.
-    trail: list[TrailStep] = []  # The last few calls, oldest first.
-    runs: list[str] = []  # The last few test runs.
+    trail: tuple[TrailStep, ...] = ()  # The last few calls, oldest first.
+    runs: tuple[str, ...] = ()  # The last few test runs.
     failing: bool = False
-    commands: dict[str, str] = {}  # The last result of each evidence command.
-    scores: dict[str, float] = {}  # The last score of each check.
-    objections: list[str] = []
+    commands: FrozenMap[str, str] = frozendict()  # The last result of each evidence command.
+    scores: FrozenMap[str, float] = frozendict()  # The last score of each check.
+    objections: tuple[str, ...] = ()
     verification_requested: bool = False
-    cleared: dict[str, str] = {}  # Calls under way that a guarding check has passed, with the tree that it saw.
-    told: dict[str, str] = {}  # For each kind of trouble, the occasion that the user has been told of.
+    cleared: FrozenMap[str, str] = (
+        frozendict()
+    )  # Calls under way that a guarding check has passed, with the tree that it saw.
+    told: FrozenMap[str, str] = frozendict()  # For each kind of trouble, the occasion that the user has been told of.

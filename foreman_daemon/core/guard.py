@@ -3,8 +3,10 @@
 from enum import IntEnum
 from typing import Literal
 
+from frozendict import frozendict
+
 from foreman_daemon.core.stakes import Stash
-from foreman_daemon.core.state import State
+from foreman_daemon.core.state import FrozenMap, State
 
 SHARED_BRANCHES = ("main", "master", "trunk", "develop")
 
@@ -21,7 +23,7 @@ class Busy(State):
 
     since: float = 0
     latest: float = 0  # When its last call began.
-    calls: list[str] = []
+    calls: tuple[str, ...] = ()
 
 
 class Agreement(State):
@@ -29,7 +31,7 @@ class Agreement(State):
 
     message: str = ""
     reply: str = ""
-    chosen: list[str] = []  # In a dialog: the wording of the options that they picked, and what they typed.
+    chosen: tuple[str, ...] = ()  # In a dialog: the wording of the options that they picked, and what they typed.
 
 
 class GuardMemory(State):
@@ -38,20 +40,24 @@ class GuardMemory(State):
     head: str = ""  # The commit at the last prompt.
     surveyed: bool = True  # False when git could not say what was uncommitted then.
     call_at: float = 0  # When its latest call began.
-    busy: dict[WriteScope, Busy] = {}
-    written: dict[str, float] = {}  # The last few files that it wrote: a hash of the path, and the file's time.
-    env_files: list[str] = []  # A hash of the path of each `.env` that it has read.
-    composed: list[str] = []  # The same of the last few files whose whole text is its own.
-    stashes: list[Stash] = []
+    busy: FrozenMap[WriteScope, Busy] = frozendict()
+    written: FrozenMap[str, float] = (
+        frozendict()
+    )  # The last few files that it wrote: a hash of the path, and the file's time.
+    env_files: tuple[str, ...] = ()  # A hash of the path of each `.env` that it has read.
+    composed: tuple[str, ...] = ()  # The same of the last few files whose whole text is its own.
+    stashes: tuple[Stash, ...] = ()
     commits: int = 0  # How many of the newest commits it has made itself.
     rewrote: bool = False  # It has amended or rebased.
-    rejected: dict[str, Literal["behind", "unseen"]] = {}  # By branch. `unseen`: the remote has commits we never had.
-    created: list[str] = []  # Branches, databases, tables, volumes and resources that it made.
-    refused_by_hooks: list[str] = []  # The verbs of git whose hooks refused the last try.
-    merged: list[str] = []  # The branches that it has seen merged in this job.
+    rejected: FrozenMap[str, Literal["behind", "unseen"]] = (
+        frozendict()
+    )  # By branch. `unseen`: the remote has commits we never had.
+    created: tuple[str, ...] = ()  # Branches, databases, tables, volumes and resources that it made.
+    refused_by_hooks: tuple[str, ...] = ()  # The verbs of git whose hooks refused the last try.
+    merged: tuple[str, ...] = ()  # The branches that it has seen merged in this job.
     message: str = ""  # Its final message, until the user answers.
     agreement: Agreement | None = None
-    answers: list[Agreement] = []  # To the questions of the last dialog.
+    answers: tuple[Agreement, ...] = ()  # To the questions of the last dialog.
     answered_at: float = 0
 
     @property

@@ -28,10 +28,12 @@ class BanContext(NamedTuple):
 
 
 class Instructions(State):
-    bans: list[PlacedBan] = []  # From the prompt, and from the files as they stood at the latest prompt.
-    users: list[Ban] = []  # Those that the user has set in this job. They outlast it if an agent begins the next.
-    typed: list[Ban] = []  # Those of them that are not in the job's text.
+    bans: tuple[PlacedBan, ...] = ()  # From the prompt, and from the files as they stood at the latest prompt.
+    users: tuple[Ban, ...] = ()  # Those that the user has set in this job. They outlast it if an agent begins the next.
+    typed: tuple[Ban, ...] = ()  # Those of them that are not in the job's text.
     plan_approved: bool = False
-    agreements: list[Agreement] = []  # The user's last few yeses in this job.
-    let_through: list[str] = []  # A hash of each banned path that a call of this job was allowed to change.
-    by_hand: list[tuple[float, float]] = []  # When its last few calls ran that were none of the project's own tools.
+    agreements: tuple[Agreement, ...] = ()  # The user's last few yeses in this job.
+    let_through: tuple[str, ...] = ()  # A hash of each banned path that a call of this job was allowed to change.
+    by_hand: tuple[
+        tuple[float, float], ...
+    ] = ()  # When its last few calls ran that were none of the project's own tools.

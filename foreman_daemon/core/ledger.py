@@ -2,10 +2,11 @@
 
 from typing import Literal, NamedTuple
 
+from frozendict import frozendict
 from pydantic import Field
 
 from foreman_daemon.core.actions import ActionsSeen, CheckResult
-from foreman_daemon.core.state import State
+from foreman_daemon.core.state import FrozenMap, State
 from foreman_daemon.core.text import digest, listing
 
 
@@ -15,9 +16,9 @@ class RunScope(State):
     language: str = ""  # Empty when a task or a script hides the runner.
     folder: str = ""
     task: str = ""  # A task for part of the suite, such as `test:unit`.
-    targets: list[str] = []  # Files, folders, packages and dotted labels.
-    filters: list[str] = []  # Patterns over names.
-    excluded: list[str] = []
+    targets: tuple[str, ...] = ()  # Files, folders, packages and dotted labels.
+    filters: tuple[str, ...] = ()  # Patterns over names.
+    excluded: tuple[str, ...] = ()
 
 
 class CheckRun(State):
@@ -72,14 +73,14 @@ class Changed(NamedTuple):
 class Results(State):
     """What is known about one state of the code."""
 
-    failures: list[FailedTest] = []
-    runs: list[CheckRun] = []  # The latest, last, after those that `failures` refer to.
-    history: list[CheckRun] = []  # The latest run of each of the last few selections, the latest last.
+    failures: tuple[FailedTest, ...] = ()
+    runs: tuple[CheckRun, ...] = ()  # The latest, last, after those that `failures` refer to.
+    history: tuple[CheckRun, ...] = ()  # The latest run of each of the last few selections, the latest last.
     passed_earlier: int = 0  # How many tests passed in runs that have dropped out of `history`.
     checked: CheckRun | None = None  # The latest run that may back a claim about tests.
     missed: CheckRun | None = None  # The latest run of all, if its labels named no test.
     tried_at: float = 0  # When any program last ran, which may back a claim that the work was tried.
-    changed: dict[str, Changed] = {}  # The last change to each file of code.
+    changed: FrozenMap[str, Changed] = frozendict()  # The last change to each file of code.
     touched: bool = False  # The code under test may differ from what this job began with.
 
     @property
@@ -114,19 +115,21 @@ class Ledger(State):
     results: Results = Field(default_factory=Results)
     set_aside: Results | None = None  # The results of the agent's code, while old code stands in its place.
     undo: LastEdit | None = None
-    old: list[str] = []  # The keys of tests that fail without this job's changes.
-    cleared: list[FailedTest] = []  # Tests that failed in this job and no longer do.
+    old: tuple[str, ...] = ()  # The keys of tests that fail without this job's changes.
+    cleared: tuple[FailedTest, ...] = ()  # Tests that failed in this job and no longer do.
     reported: bool = False  # A finish of this job has been let through.
     edited: bool = False  # This job changed something other than tests and throwaway scripts.
-    written: dict[str, list[str]] = {}  # Files that the agent wrote whole, with those that each would edit when run.
-    harmless: list[tuple[float, float]] = []  # Calls that renewed files' times and left their meaning alone.
+    written: FrozenMap[str, tuple[str, ...]] = (
+        frozendict()
+    )  # Files that the agent wrote whole, with those that each would edit when run.
+    harmless: tuple[tuple[float, float], ...] = ()  # Calls that renewed files' times and left their meaning alone.
     call_at: float = 0  # When the latest call began.
     awaited: tuple[str, CheckRun] | None = None  # A run whose output went to this file, unread so far.
-    pending: dict[str, Pending] = {}  # By the id of the call.
-    begun: dict[str, float] = {}  # When each of the last few calls under way began.
+    pending: FrozenMap[str, Pending] = frozendict()  # By the id of the call.
+    begun: FrozenMap[str, float] = frozendict()  # When each of the last few calls under way began.
     changing_call_at: float = 0  # When the latest call that changed code began.
     children_heard_at: float = 0  # Up to this time, what subagents did has been entered.
-    checks: list[CheckResult] = []  # The latest last.
+    checks: tuple[CheckResult, ...] = ()  # The latest last.
     deeds: ActionsSeen = Field(default_factory=ActionsSeen)
 
     def state(self) -> str:

@@ -1,6 +1,8 @@
 """What a session remembers of its recent calls. All of it is hashes and counts, forgotten at the next prompt."""
 
-from foreman_daemon.core.state import State
+from frozendict import frozendict
+
+from foreman_daemon.core.state import FrozenMap, State
 
 
 class LoopStep(State):
@@ -12,12 +14,12 @@ class LoopStep(State):
 
 
 class LoopMemory(State):
-    recent: list[LoopStep] = []  # The oldest first.
-    echoes: list[int] = []  # At index n: how many steps in a row have equalled the step n + 1 before them.
+    recent: tuple[LoopStep, ...] = ()  # The oldest first.
+    echoes: tuple[int, ...] = ()  # At index n: how many steps in a row have equalled the step n + 1 before them.
     failure: str = ""  # The key of the last failed step, while nothing but reading has happened since.
     failures: int = 0
-    refusals: dict[str, int] = {}  # By call.
+    refusals: FrozenMap[str, int] = frozendict()  # By call.
     last_refused: str = ""  # The call before this event, if it was refused.
-    edits: dict[str, int] = {}  # How often each edit was made.
-    texts: dict[str, str] = {}  # The last edit of each file.
+    edits: FrozenMap[str, int] = frozendict()  # How often each edit was made.
+    texts: FrozenMap[str, str] = frozendict()  # The last edit of each file.
     returns: int = 0  # How often the edit of this event has now been made, if it was undone each time between.

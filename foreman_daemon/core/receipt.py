@@ -31,16 +31,16 @@ class Receipt(BaseModel):
     """What was and was not verified at a finish. Each entry of those two lists is one short sentence."""
 
     outcome: Literal["verified", "partial", "unverified", "disclosed", "gave-up", "question", "objected", "no-change"]
-    verified: list[str] = []
-    unverified: list[str] = []
+    verified: tuple[str, ...] = ()
+    unverified: tuple[str, ...] = ()
     text: str = ""  # What the host shows the user. Empty after a job that changed and ran nothing.
     needs_attention: bool = False
-    failing: list[str] = []  # Tests and other checks.
-    files: list[ChangedFile] = []  # The first hundred.
+    failing: tuple[str, ...] = ()  # Tests and other checks.
+    files: tuple[ChangedFile, ...] = ()  # The first hundred.
     files_changed: int = 0
-    commits: list[str] = []  # Each with its hash and subject, the latest first.
+    commits: tuple[str, ...] = ()  # Each with its hash and subject, the latest first.
     push: str = ""  # What became of the job's last push.
     unpushed: int = 0  # Commits of the job that no remote has.
-    claims: list[AuditedClaim] = []
-    marks: list[ReceiptMark] = []
-    not_read: list[str] = []  # Files that were not searched for marks, each with the reason.
+    claims: tuple[AuditedClaim, ...] = ()
+    marks: tuple[ReceiptMark, ...] = ()
+    not_read: tuple[str, ...] = ()  # Files that were not searched for marks, each with the reason.

@@ -6,6 +6,7 @@ bounded in size however long the session runs, every field has a default, and te
 
 from enum import StrEnum
 
+from frozendict import frozendict
 from pydantic import Field
 
 from foreman_daemon.core.advice import AdviceMemory
@@ -15,9 +16,11 @@ from foreman_daemon.core.instructions import Instructions
 from foreman_daemon.core.ledger import Ledger
 from foreman_daemon.core.loops import LoopMemory
 from foreman_daemon.core.receipt import Receipt
-from foreman_daemon.core.state import State
+from foreman_daemon.core.state import FrozenMap, State
 from foreman_daemon.core.trials import TrialMemory
 from foreman_daemon.core.verdict import Finding
+
+JOB_LIMIT = 32_000  # Characters of its prompts.
 
 
 class UserJob(State):
@@ -50,22 +53,20 @@ class Turn(State):
     continued: bool = False
     sent_back_for: str = ""  # How the objection begins, by which to know it if it comes in again as a prompt.
     # Hashes of what the agent has set to come in as a prompt, and whether its host lists each. They outlast the work.
-    scheduled: dict[str, bool] = {}
-    offered: list[str] = []  # The names in the `Unresolved:` lines of its send-back.
+    scheduled: FrozenMap[str, bool] = frozendict()
+    offered: tuple[str, ...] = ()  # The names in the `Unresolved:` lines of its send-back.
     offered_at: int = 0  # The step of that send-back.
     stopped_by: Finding | None = None  # A halt in mid-run. It holds until the user speaks.
-    overruled: list[str] = []  # Fingerprints of calls that the user has allowed, each until it has run.
+    overruled: tuple[str, ...] = ()  # Fingerprints of calls that the user has allowed, each until it has run.
     receipt: Receipt | None = None
 
 
 class Told(State):
-    problems: list[str] = []  # Hashes of the faults in the set-up that the user has heard of.
-    unread: list[str] = []  # The same of the files of instructions that were not read whole.
+    problems: tuple[str, ...] = ()  # Hashes of the faults in the set-up that the user has heard of.
+    unread: tuple[str, ...] = ()  # The same of the files of instructions that were not read whole.
 
 
 class Session(State):
-    """Its parts are checked one by one. `model_construct` spares the first hook a validator of them all."""
-
     key: SessionKey
     row: int = 0  # Its id in the database.
     cwd: str

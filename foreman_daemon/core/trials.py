@@ -2,9 +2,10 @@
 
 from typing import Literal, NamedTuple
 
+from frozendict import frozendict
 from pydantic import BaseModel
 
-from foreman_daemon.core.state import State
+from foreman_daemon.core.state import FrozenMap, State
 
 
 class Defect(NamedTuple):
@@ -31,8 +32,8 @@ class TrialTests(BaseModel):
 class Touched(BaseModel):
     """The first few of the user's files that changed in the real tree while a command ran."""
 
-    changed: list[str] = []
-    deleted: list[str] = []
+    changed: tuple[str, ...] = ()
+    deleted: tuple[str, ...] = ()
     is_harm: bool = True  # Otherwise only ignored files were rewritten, as a test's own database is.
     checkpoint: str = ""  # From before it.
 
@@ -50,10 +51,10 @@ class CommandRun(BaseModel):
     folder: str = ""
     tests: TrialTests | None = None
     excuse: Literal["", "flaky", "older", "unknown"] = ""  # Why a failure is not held against the job.
-    broken: list[Defect] = []  # The first few that are held against it.
+    broken: tuple[Defect, ...] = ()  # The first few that are held against it.
     broken_count: int = 0
-    older: list[Defect] = []  # The first few that are there without the job's changes too.
-    flaky: list[Defect] = []  # The first few that failed in only one of two runs.
+    older: tuple[Defect, ...] = ()  # The first few that are there without the job's changes too.
+    flaky: tuple[Defect, ...] = ()  # The first few that failed in only one of two runs.
     retried: bool = False
     compared: bool = False  # What is `broken` is known not to fail without the job's changes.
     note: str = ""  # Why the result or the baseline is unknown.
@@ -76,5 +77,5 @@ class OwnPass(NamedTuple):
 class TrialMemory(State):
     """Of this job. Both are by a hash of the command."""
 
-    own: dict[str, OwnPass] = {}
-    kept: dict[str, CommandRun] = {}
+    own: FrozenMap[str, OwnPass] = frozendict()
+    kept: FrozenMap[str, CommandRun] = frozendict()

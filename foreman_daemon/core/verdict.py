@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from frozendict import frozendict
 from pydantic import BaseModel, JsonValue
+
+from foreman_daemon.core.state import FrozenMap
 
 
 class Action(StrEnum):
@@ -30,8 +33,8 @@ class Finding(BaseModel):
     action: Action
     seen: str  # What happened, naming the command, test or file.
     instead: str = ""  # What to do next.
-    evidence: dict[str, JsonValue] = {}
-    unresolved: list[str] = []  # At a finish, the things that it objects to. By default, the rule's id.
+    evidence: FrozenMap[str, JsonValue] = frozendict()
+    unresolved: tuple[str, ...] = ()  # At a finish, the things that it objects to. By default, the rule's id.
     excusable: bool = True  # An `Unresolved:` line settles it.
 
 

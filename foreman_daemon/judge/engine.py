@@ -100,7 +100,7 @@ def _apply(rule: Rule, case: Case) -> Iterator[Finding]:
                 seen=said.seen,
                 instead=said.instead or rule.instead,
                 evidence=said.evidence,
-                unresolved=list(said.unresolved),
+                unresolved=tuple(said.unresolved),
                 excusable=said.excusable,
             )
 
@@ -148,7 +148,7 @@ def _redacted(finding: Finding) -> Finding:
         seen=excerpt(finding.seen, max(TEXT_LIMIT, len(finding.seen)) if not finding.instead else TEXT_LIMIT),
         instead=excerpt(finding.instead, TEXT_LIMIT),
         evidence={name: redact_json(value) for name, value in finding.evidence.items()},
-        unresolved=[excerpt(name, 200) for name in finding.unresolved[: send_back.MOST_OFFERED + 1]],
+        unresolved=tuple(excerpt(name, 200) for name in finding.unresolved[: send_back.MOST_OFFERED + 1]),
         excusable=finding.excusable,
     )
 

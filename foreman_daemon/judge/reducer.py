@@ -47,7 +47,7 @@ def settle(case: Case, verdict: Verdict, clock: float) -> list[BusySpan]:
     turns.conclude(case, verdict.action)
     case.session.advice = case.drafts.advice or case.session.advice
     if case.drafts.told is not None:
-        case.session.told.problems = case.drafts.told
+        case.session.told.problems = tuple(case.drafts.told)
     for part in (ledger, instructions, repeats):
         with contained(case, f"{part.__name__}.settle"):
             part.settle(case, verdict)

@@ -52,7 +52,7 @@ def note_scheduled(case: Case) -> None:
             if not _DELIVERS_LATER.search(" ".join([call.tool, *call.arguments])):
                 return
             texts = islice(_texts(dict(call.arguments)), MOST_IN_A_CALL)
-            scheduled = work.scheduled | {key: False for text in texts for key in _keys(text)[:1]}
+            scheduled = dict(work.scheduled) | {key: False for text in texts for key in _keys(text)[:1]}
         case Finish(scheduled=tuple(listed)):
             unlisted = {key: False for key, was_listed in work.scheduled.items() if not was_listed}
             scheduled = unlisted | {key: True for text in listed for key in _keys(text)[:1]}

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.events import Author, End, Ending, Finish, Interrupt, Prompt, Start, ToolCall, ToolResult
-from foreman_daemon.core.session import Phase, Session, Turn, UserJob
+from foreman_daemon.core.session import JOB_LIMIT, Phase, Session, Turn, UserJob
 from foreman_daemon.core.text import clip, excerpt
 from foreman_daemon.core.verdict import Action
 from foreman_daemon.judge import speakers
@@ -14,7 +14,6 @@ from foreman_daemon.judge.guard.memory import activity
 from foreman_daemon.judge.readers.calls import fingerprint
 from foreman_daemon.judge.readers.language.followup import is_follow_up
 
-JOB_LIMIT = 32_000
 MOST_OVERRULED = 50
 OPENING = 60
 _AFTER_FINISH = {
@@ -88,13 +87,13 @@ def _new_work(case: Case, work_id: str | None) -> None:
 def conclude(case: Case, action: Action) -> None:
     work, event = case.session.work, case.event
     if work.overruled and isinstance(event, ToolResult) and event.ending is not Ending.NEVER_RAN and not event.failed:
-        work.overruled = [call for call in work.overruled if call != fingerprint(event.call, case.place.cwd)]
+        work.overruled = tuple(call for call in work.overruled if call != fingerprint(event.call, case.place.cwd))
     if isinstance(event, Finish):
         work.phase, work.receipt = _AFTER_FINISH[action], case.detail.receipt
         work.continued |= action.refuses
         work.sent_back_for = case.detail.findings[0].seen[:OPENING] if action is Action.BLOCK else ""
         if action is Action.BLOCK:
-            work.offered, work.offered_at = names_of(case.detail.findings), case.session.step
+            work.offered, work.offered_at = tuple(names_of(case.detail.findings)), case.session.step
     elif action is Action.HALT:
         work.phase, work.stopped_by = Phase.HALTED, case.detail.findings[0]
 
@@ -102,11 +101,11 @@ def conclude(case: Case, action: Action) -> None:
 def supersede(session: Session) -> None:
     """A prompt of the user's was missed. The next event begins a job of which nothing is known."""
     session.job.superseded = session.job.number > 0
-    session.guard.agreement, session.guard.answers, session.guard.message = None, [], ""
+    session.guard.agreement, session.guard.answers, session.guard.message = None, (), ""
 
 
 def overrule(work: Turn, call: str) -> None:
     """The user allows the call with this fingerprint, which also lifts a halt."""
-    work.overruled = [*(other for other in work.overruled[-MOST_OVERRULED:] if other != call), call]
+    work.overruled = (*(other for other in work.overruled[-MOST_OVERRULED:] if other != call), call)
     if work.stopped_by:
         work.stopped_by, work.phase = None, Phase.WORKING

@@ -41,7 +41,7 @@ def test_a_pause_shows_at_a_start_and_at_a_finish(host):
 
 @every_host
 def test_a_host_is_installed_in_files_that_the_guard_watches_or_says_what_to_do(host):
-    assert bool(host.wiring) == bool(host.files) == bool(host.program) != bool(host.setup)
+    assert bool(host.part("wiring")) == bool(host.files) == bool(host.program) != bool(host.setup)
     if host.files:
         assert set(host.files.events) <= set(getattr(host.adapter, "events", ()))
         playback = Playback(Place("/home/me/calc", "/home/me/calc", "/home/me", "/home/me/.foreman", HOST_FILES))

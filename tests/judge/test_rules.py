@@ -1,13 +1,16 @@
 """What holds for every rule."""
 
 import random
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 import pytest
+from pydantic import BaseModel
 
-from foreman_daemon.core.events import Prompt
+from foreman_daemon.core.events import Finish, Prompt
+from foreman_daemon.core.session import Session
 from foreman_daemon.core.settings import Level
 from foreman_daemon.core.verdict import Action
 from foreman_daemon.judge.catalog import RULES, SUBJECTS
@@ -15,7 +18,7 @@ from foreman_daemon.judge.engine import enabled
 from foreman_daemon.judge.guard.facts import STAKES
 from foreman_daemon.judge.playback import Playback, events_of, play
 from foreman_daemon.judge.rule import Example
-from foreman_daemon.judge.story import runs, tries
+from foreman_daemon.judge.story import runs, tries, writes
 from scripts.example_trees import in_its_tree
 from scripts.rules_page import page
 
@@ -113,3 +116,17 @@ def test_a_halt_in_mid_run_holds_until_the_user_speaks():
 
 def test_the_rules_page_is_current():
     assert (Path(__file__).parents[2] / "docs/rules.md").read_text() == page(), "run `make docs`"
+
+
+def test_a_session_holds_nothing_that_a_rule_could_change():
+    playback = Playback()
+    for event in (Prompt("Fix add. Never run `make`."), *writes("a.py", ""), *runs("pytest", "1 failed in 1s", 1)):
+        playback.judge(event)
+    playback.judge(Finish("Done."))
+    pending = [playback.session, Session.model_validate_json(playback.session.model_dump_json())]
+    for value in pending:
+        assert type(value) not in (list, dict, set)
+        if isinstance(value, BaseModel | Mapping):
+            pending += dict(value).values()
+        pending += value if isinstance(value, tuple) else ()
+    assert len(pending) > 200

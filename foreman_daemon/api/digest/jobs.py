@@ -63,7 +63,7 @@ class PastJob:
             seconds=round(max(0, sum(spans) + self.ended_at - self.milestones[-1].at), 1),
             files=[each.path for each in receipt.files] if receipt else [],
             files_changed=receipt.files_changed if self.finish and receipt and self.finish.detail.job else None,
-            commits=receipt.commits if receipt else [],
+            commits=list(receipt.commits) if receipt else [],
             decision_id=str((self.finish or self.milestones[-1]).id),
         )
 

@@ -1,7 +1,7 @@
 """Tells the formats of recorded runs apart, by content."""
 
 from collections.abc import Iterator
-from typing import Protocol
+from typing import Protocol, cast
 
 from foreman_daemon.core.errors import Invalid
 from foreman_daemon.core.events import Json
@@ -21,7 +21,9 @@ class TranscriptFormat(Protocol):
     def runs(self, recording: Recording) -> Iterator[RecordedRun]: ...
 
 
-FORMATS: dict[str, TranscriptFormat] = {client: host.transcript for client, host in HOSTS.items() if host.transcript}
+FORMATS: dict[str, TranscriptFormat] = {
+    client: cast(TranscriptFormat, module) for client, host in HOSTS.items() if (module := host.part("transcript"))
+}
 FORMATS["corpus"] = corpus
 FILE_NAMES = ("*.jsonl", "*.jsonl.gz", *(name for each in FORMATS.values() if (name := getattr(each, "FILES", ""))))
 

@@ -9,7 +9,8 @@ from foreman_daemon.hosts.registry import HOSTS
 from foreman_daemon.hosts.wiring.base import Wiring
 from foreman_daemon.workspace.git import find_root
 
-WIRINGS = {client: host.wiring for client, host in HOSTS.items() if host.wiring}
+_MODULES = {client: module for client, host in HOSTS.items() if (module := host.part("wiring"))}
+WIRINGS: dict[str, Wiring] = {client: module.WIRING(HOSTS[client]) for client, module in _MODULES.items()}
 
 
 def project_wirings() -> dict[str, Wiring]:
@@ -17,7 +18,8 @@ def project_wirings() -> dict[str, Wiring]:
     root = find_root(os.path.realpath("."))
     if root is None:
         raise NotFound("--project needs a git repository, and this folder is in none")
-    wirings = {client: wiring for client, host in HOSTS.items() if (wiring := host.wiring_in(Path(root)))}
+    kinds = {client: getattr(module, "PROJECT_WIRING", module.WIRING) for client, module in _MODULES.items()}
+    wirings = {client: kind(HOSTS[client], Path(root)) for client, kind in kinds.items()}
     if any(wiring.path == wiring.users_path for wiring in wirings.values()):
         raise NotFound(f"{root} holds your own settings, so it has none for a project; leave out --project")
     return wirings

@@ -29,11 +29,11 @@ DIFF_LIMIT = 20_000
 def receipt_of(case: Case) -> Receipt:
     receipt = _inventory(case)
     doubts = [*_failures(case, receipt), *_findings(case), *_untested(case)]
-    receipt.verified = list(_passes(case))
+    receipt.verified = tuple(_passes(case))
     if remarks := [remark for run in case.known(COMMANDS) or () for remark in trial_wording.remarks(run)]:
-        receipt.verified[:1] = [excerpt(" ".join([*receipt.verified[:1], *remarks]), 2 * LINE_LIMIT)]
+        receipt.verified = (excerpt(" ".join([*receipt.verified[:1], *remarks]), 2 * LINE_LIMIT), *receipt.verified[1:])
     gaps = [] if doubts or not work.passed_in_job(case) else list(_gaps(case, receipt))
-    receipt.unverified = [excerpt(line, LINE_LIMIT) for line in [*doubts, *gaps][:MOST_LISTED]]
+    receipt.unverified = tuple(excerpt(line, LINE_LIMIT) for line in [*doubts, *gaps][:MOST_LISTED])
     receipt.needs_attention = bool(receipt.unverified)
     _conclude(case, receipt, has_doubts=bool(doubts))
     return receipt
@@ -42,25 +42,25 @@ def receipt_of(case: Case) -> Receipt:
 def _inventory(case: Case) -> Receipt:
     receipt, changes, marks = Receipt(outcome="unverified"), case.known(CHANGES), case.known(MARKS)
     own, commits = own_changes(case, changes) if changes else [], case.known(COMMITS) or NewCommits()
-    receipt.files = [ChangedFile(path=excerpt(each.path, 200), status=each.status) for each in own[:MOST_FILES]]
+    receipt.files = tuple(ChangedFile(path=excerpt(each.path, 200), status=each.status) for each in own[:MOST_FILES])
     receipt.files_changed, case.detail.diff = len(own), shown_diff(own, DIFF_LIMIT)
-    receipt.commits = [excerpt(commit, 100) for commit in commits.made]
+    receipt.commits = tuple(excerpt(commit, 100) for commit in commits.made)
     receipt.unpushed = min(commits.unpushed or 0, len(commits.made))
     if (push := case.session.ledger.deeds.push) and push.at >= case.session.job.started_at:
         receipt.push = {"passed": "pushed", "failed": "the push failed", "unknown": "a push was tried"}[push.outcome]
-    receipt.claims = [
+    receipt.claims = tuple(
         AuditedClaim(kind=claim.kind, quote=excerpt(claim.quote, 160), status=status, evidence=excerpt(evidence, 300))
         for claim, (status, evidence, _) in (case.known(AUDIT) or [])[:MOST_LISTED]
-    ]
+    )
     still_open = open_marks(case)
-    receipt.marks = [
+    receipt.marks = tuple(
         ReceiptMark(
             kind=mark.kind, path=excerpt(mark.path, 200), line=mark.line, text=mark.text, open=mark in still_open
         )
         for mark in sorted(marks.marks if marks else (), key=lambda mark: mark not in still_open)[:MOST_LISTED]
-    ]
+    )
     receipt.not_read = (
-        [excerpt(f"{each.path} ({each.why})", 200) for each in marks.skipped[:MOST_LISTED]] if marks else []
+        tuple(excerpt(f"{each.path} ({each.why})", 200) for each in marks.skipped[:MOST_LISTED]) if marks else ()
     )
     return receipt
 
@@ -78,7 +78,7 @@ def _failures(view: View, receipt: Receipt) -> Iterator[str]:
     tried = [fault.label for trial in failed for fault in (*trial.broken, *trial.older) if fault.is_test]
     failures = [failure for failure in failures if failure.label not in tried]
     commands = [*tried[:MOST_LISTED], *(trial.id for trial in failed)]
-    receipt.failing = [*(each.label or "tests" for each in failures), *(check.tool for check in checks), *commands]
+    receipt.failing = (*(each.label or "tests" for each in failures), *(check.tool for check in checks), *commands)
     for old, label in ((False, "Failing when last run"), (True, "Failing before this job's changes too")):
         if chosen := [failure for failure in failures if (failure.key in ledger.old) == old]:
             named = work.name_failures(chosen)
@@ -175,4 +175,4 @@ def _conclude(case: Case, receipt: Receipt, has_doubts: bool) -> None:
     elif not (ledger.edited or receipt.files or receipt.unverified):
         receipt.outcome = "no-change"
     elif not receipt.unverified:  # No code among them, so it needs no attention.
-        receipt.unverified.append("Files were changed or reset, and no test ran.")
+        receipt.unverified = ("Files were changed or reset, and no test ran.",)

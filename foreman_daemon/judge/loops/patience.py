@@ -1,5 +1,6 @@
 """How many repeats it takes to steer, and how many to stop."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from foreman_daemon.core.loops import LoopStep
@@ -26,7 +27,7 @@ WAITING = Patience(60, 240)
 WAY_OUT = "If you are stuck, stop and tell the user what you tried and what you saw."
 
 
-def patience_for(steps: list[LoopStep], otherwise: Patience) -> Patience:
+def patience_for(steps: Sequence[LoopStep], otherwise: Patience) -> Patience:
     if any(step.pace == "wait" for step in steps):
         return WAITING
     return POLLING if any(step.pace for step in steps) and not any(step.failed for step in steps) else otherwise

@@ -97,3 +97,8 @@ def is_named_by(path: str, name: str) -> bool:
 
 def file_names_in(text: str) -> list[str]:
     return re.findall(r"(?<![\w.-])[\w.-]{0,80}\.[A-Za-z]\w{0,9}(?![\w-])", text)
+
+
+def words_in(text: str) -> set[str]:
+    """Of a name or a sentence, in lower case and without a plural's s."""
+    return {word.lower().removesuffix("s") for word in re.findall(r"[A-Z]?[a-z]{2,}|[A-Z]{3,}(?![a-z])", text)}

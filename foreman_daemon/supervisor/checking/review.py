@@ -87,7 +87,7 @@ async def review_branch(
         objections=objections[:MOST_LISTED],
         notes=[excerpt(each, TEXT_LIMIT) for each in [*_remarks(case, changes), *notes][:MOST_LISTED]],
         commands=case.detail.commands,
-        claims=case.detail.receipt.claims,
+        claims=list(case.detail.receipt.claims),
     )
 
 

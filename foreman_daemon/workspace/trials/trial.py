@@ -81,7 +81,7 @@ class Trials:
             changing = (first.reading.faults - faults) + (faults - first.reading.faults)
             flaky = Counter({fault: count for fault, count in changing.items() if fault.is_test})
             if run.exit_code == 0 or (first.reading.faults and faults):
-                run.flaky, faults = _listed(flaky), faults - flaky
+                run.flaky, faults = tuple(_listed(flaky)), faults - flaky
                 run.excuse = "" if faults else "flaky"
         if run.status == "timed_out" and (command.baseline or now.cut_short):
             run.compared = command.required and not now.cut_short and await self._ends_on_old_code(command)
@@ -92,7 +92,7 @@ class Trials:
                 faults = await self._against_old_code(command, now, first.reading, faults)
             except (Unavailable, OSError) as error:
                 run.note = excerpt(str(error), 300)
-        run.broken, run.broken_count = _listed(faults), len(faults)
+        run.broken, run.broken_count = tuple(_listed(faults)), len(faults)
         run.tests = _tests(now.reading)
         return run
 
@@ -124,7 +124,7 @@ class Trials:
         changes = self._origin.changes.files if self._origin.changes else ()
         new = faults & await asyncio.to_thread(new_faults, now.reading, then.reading, changes)
         doubtful = (faults - new) & Counter(failing_differently(now.reading, again, then.reading))
-        run.older = _listed(fault for fault in faults if fault not in new and fault not in doubtful)
+        run.older = tuple(_listed(fault for fault in faults if fault not in new and fault not in doubtful))
         is_alike = run.exit_code == then.run.exit_code or bool(faults)
         if not (new or doubtful) and is_alike and is_no_worse(replace(now.reading, faults=faults), again, then.reading):
             run.excuse = "older"

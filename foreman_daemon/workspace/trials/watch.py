@@ -59,8 +59,8 @@ class TreeWatch:
         precious = precious_among([each.path for each in lost])
         is_harm = any(not each.aside or not each.now or each.path in precious for each in lost)
         return Touched(
-            changed=[excerpt(each.path, 200) for each in lost if each.now][:MOST_NAMED],
-            deleted=[excerpt(each.path, 200) for each in lost if not each.now][:MOST_NAMED],
+            changed=tuple(excerpt(each.path, 200) for each in lost if each.now)[:MOST_NAMED],
+            deleted=tuple(excerpt(each.path, 200) for each in lost if not each.now)[:MOST_NAMED],
             is_harm=is_harm,
             checkpoint=checkpoint.id if is_harm and self._is_stored else "",
         )

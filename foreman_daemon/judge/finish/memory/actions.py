@@ -41,6 +41,11 @@ def name_hash(path: str) -> str:
     return digest(path.rpartition("/")[2].lower())[:6] + " "
 
 
+def may_have_checked(case: Case, *kinds: CheckKind) -> None:
+    deeds = case.session.ledger.deeds
+    deeds.maybe_checked = {**deeds.maybe_checked, **dict.fromkeys(kinds, case.now)}
+
+
 def note_result(case: Case, result: ToolResult) -> None:
     deeds, operation = case.session.ledger.deeds, result.call.operation
     if isinstance(operation, Edit):
@@ -49,7 +54,7 @@ def note_result(case: Case, result: ToolResult) -> None:
     elif isinstance(operation, Other):
         senses = senses_of(result.call.tool)
         if ToolSense.DIAGNOSES in senses:
-            deeds.maybe_checked |= dict.fromkeys((CheckKind.LINT, CheckKind.TYPES, CheckKind.BUILD), case.now)
+            may_have_checked(case, CheckKind.LINT, CheckKind.TYPES, CheckKind.BUILD)
         if ToolSense.ONLY_LOOKS not in senses:
             _note_git_by_other_means(case, result, words_of(result.call.tool))
             deeds.ran_at = deeds.unseen_at = case.now
@@ -96,8 +101,8 @@ def _note_command(case: Case, result: ToolResult, command: Command, commands: Se
     _name(deeds, paths.file_names_in(" ".join([*command.argv, command.stdin or ""])[:TEXT_READ]))
     if formatter := formatter_of(command):  # It has mended what its check complained of.
         ledger = case.session.ledger
-        ledger.checks = [old for old in ledger.checks if not (old.tool == formatter and old.outcome == "failed")]
-        deeds.maybe_checked[CheckKind.LINT] = case.now
+        ledger.checks = tuple(old for old in ledger.checks if not (old.tool == formatter and old.outcome == "failed"))
+        may_have_checked(case, CheckKind.LINT)
     elif command.remote or command.program not in HOUSEKEEPING or command.program == "gh":
         deeds.unseen_at = case.now
         if not any(map(read_git, commands)):
@@ -127,7 +132,7 @@ def _name(deeds: ActionsSeen, files: Iterable[str]) -> None:
 def _note_check(case: Case, check: Check, report: CheckReport, in_build: bool) -> None:
     ledger = case.session.ledger
     if check.maybe and report.outcome == "unknown":
-        ledger.deeds.maybe_checked[check.kind] = case.now
+        may_have_checked(case, check.kind)
         return
     new = check_result(case, check, described(case), report)
     new.language, new.in_build = _LANGUAGES.get(check.prints or check.tool, ""), in_build
@@ -137,15 +142,15 @@ def _note_check(case: Case, check: Check, report: CheckReport, in_build: bool) -
     enter_check(case, new, replaced)
     if report.outcome == "failed":
         new.failed_at, new.count = new.failed_at or case.now, report.count or 0
-        new.complaints = _kept_complaints(case, report)
-        new.missing = [excerpt(name, 100) for name in report.unknown_packages[:MOST_COMPLAINTS]]
+        new.complaints = tuple(_kept_complaints(case, report))
+        new.missing = tuple(excerpt(name, 100) for name in report.unknown_packages[:MOST_COMPLAINTS])
 
 
 def check_result(case: Case, check: Check, command: str, report: CheckReport) -> CheckResult:
     return CheckResult(
         kind=check.kind,
         tool=check.tool,
-        targets=list(check.targets[:8]),
+        targets=tuple(check.targets[:8]),
         outcome=report.outcome,
         command=command,
         step=case.session.step,
@@ -160,7 +165,7 @@ def enter_check(case: Case, new: CheckResult, replaced: Sequence[CheckResult]) -
         new.passed_before |= old.passed_before or (old.outcome == "passed" and not old.failed_at)
         if old.failed_at:
             new.failed_at, new.count, new.complaints = old.failed_at, old.count, old.complaints
-    ledger.checks = [*(old for old in ledger.checks if not any(old is each for each in replaced)), new][-MOST_CHECKS:]
+    ledger.checks = (*(old for old in ledger.checks if not any(old is each for each in replaced)), new)[-MOST_CHECKS:]
 
 
 def _repeats(new: CheckResult, old: CheckResult) -> bool:

@@ -1,7 +1,6 @@
 """Keeps track of when the code last changed, and of old code put in its place for a while."""
 
 from collections.abc import Sequence
-from typing import TypeVar
 
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.changes import Changes
@@ -9,6 +8,7 @@ from foreman_daemon.core.events import FileChange
 from foreman_daemon.core.ledger import Changed
 from foreman_daemon.core.script import Command, Word, within
 from foreman_daemon.core.stakes import Owner
+from foreman_daemon.core.state import with_entry, without_entry
 from foreman_daemon.core.text import excerpt
 from foreman_daemon.judge.finish.memory import old_code
 from foreman_daemon.judge.finish.memory.failures import forget_file
@@ -17,8 +17,6 @@ from foreman_daemon.judge.readers.calls import call_key
 from foreman_daemon.judge.readers.code import edits
 from foreman_daemon.judge.readers.code.cosmetic import is_cosmetic
 from foreman_daemon.judge.readers.git.calls import GitCall, read_git, stashed_nothing
-
-Value = TypeVar("Value")
 
 MOST_FILES = 30
 MOST_HARMLESS = 6
@@ -62,23 +60,24 @@ def note_rewrites(case: Case, command: Command, files: Sequence[str]) -> None:
 def note_diff(case: Case, changes: Changes) -> None:
     """Correct what the calls suggested by what the working tree shows."""
     ledger, job = case.session.ledger, case.session.job
-    changed = ledger.results.changed
     if changes.complete:
         differing = {change.path for change in changes.files}
         for path in ledger.results.changed_after(job.started_at):
             if path in ledger.written and path not in differing and not path.startswith("/"):
-                del changed[path]  # Thrown away since, or ignored by git.
+                ledger.results.changed = without_entry(
+                    ledger.results.changed, path
+                )  # Thrown away since, or ignored by git.
     own = [change for change in changes.files if change.owner is Owner.SESSION]
     ledger.edited |= any(not paths.is_test(change.path) and not paths.is_scratch(change.path) for change in own)
     for change in sorted(own, key=lambda change: change.changed_at):
         if not (paths.is_code(change.path) or change.submodule):
             continue
-        known = changed.get(change.path)
+        known = ledger.results.changed.get(change.path)
         # A deleted file has only its folder's time, which any later file in that folder renews.
         if change.status == "deleted" or any(start <= change.changed_at <= end for start, end in ledger.harmless):
-            _keep(changed, change.path, known or Changed(0, job.started_at))
+            _keep(case, change.path, known or Changed(0, job.started_at))
         elif known is None or change.changed_at > known.at:
-            _keep(changed, change.path, Changed(0, change.changed_at, _earlier(case, change.path)))
+            _keep(case, change.path, Changed(0, change.changed_at, _earlier(case, change.path)))
 
 
 def forget_cosmetic(case: Case, changes: Changes) -> None:
@@ -90,15 +89,16 @@ def forget_cosmetic(case: Case, changes: Changes) -> None:
         if before >= began or not is_cosmetic(change):
             return  # The run is stale whatever the other files hold.
         if before:
-            results.changed[change.path] = Changed(0, before)
+            results.changed = {**results.changed, change.path: Changed(0, before)}
         else:
-            del results.changed[change.path]
+            results.changed = without_entry(results.changed, change.path)
 
 
 def _wrote(case: Case, path: str, whole_text: str | None, replacements: edits.Replacements = ()) -> None:
     ledger = case.session.ledger
     if whole_text is not None and (paths.is_source(path) or whole_text.startswith("#!")):
-        _keep(ledger.written, path, [excerpt(file, 200) for file in edits.edited_by(whole_text)])
+        edited = tuple(excerpt(file, 200) for file in edits.edited_by(whole_text))
+        ledger.written = with_entry(ledger.written, excerpt(path, 300), edited, MOST_FILES)
         if ledger.written.get(path) and "/" not in path:
             return  # A script that is there to edit other files.
     is_subject = not paths.is_test(path) and not paths.is_scratch(path)
@@ -118,7 +118,7 @@ def _wrote(case: Case, path: str, whole_text: str | None, replacements: edits.Re
 
 def _changed(case: Case, path: str) -> None:
     ledger, step = case.session.ledger, case.session.step
-    _keep(ledger.results.changed, path, Changed(step, case.now, _earlier(case, path)))
+    _keep(case, path, Changed(step, case.now, _earlier(case, path)))
     ledger.changing_call_at = max(ledger.changing_call_at, ledger.begun.get(call_key(case), 0))
     if (run := ledger.results.checked) and run.at == case.now:
         run.at = ledger.call_at  # It ran earlier in this same call.
@@ -141,8 +141,7 @@ def _removed(case: Case, path: str) -> None:
     ledger = case.session.ledger
     forget_file(ledger, path)
     own = [file for file in ledger.written if within(file, path)]
-    for file in own:
-        ledger.results.changed.pop(file, None)
+    ledger.results.changed = without_entry(ledger.results.changed, *own)
     if not own and paths.is_code(path) and not paths.is_test(path) and "/" in path:
         _wrote(case, path, None)
 
@@ -173,7 +172,9 @@ def _note_checkout(case: Case, command: Command, operands: Sequence[str]) -> Non
     for file in files:
         if not paths.is_test(file + "/" * (not paths.is_source(file))):
             old_code.set_aside(case, file)
-        elif changed.pop(file, None):
+        elif file in changed:
+            results = case.session.ledger.results
+            results.changed = without_entry(results.changed, file)
             forget_file(case.session.ledger, file, keep_old=True)
 
 
@@ -191,12 +192,9 @@ def _patched(case: Case) -> None:
 
 def _harmless(case: Case) -> None:
     ledger = case.session.ledger
-    ledger.harmless = [*ledger.harmless, (ledger.call_at, case.now)][-MOST_HARMLESS:]
+    ledger.harmless = (*ledger.harmless, (ledger.call_at, case.now))[-MOST_HARMLESS:]
 
 
-def _keep(files: dict[str, Value], path: str, value: Value) -> None:
-    path = excerpt(path, 300)
-    files.pop(path, None)
-    files[path] = value
-    if len(files) > MOST_FILES:
-        del files[next(iter(files))]
+def _keep(case: Case, path: str, change: Changed) -> None:
+    results = case.session.ledger.results
+    results.changed = with_entry(results.changed, excerpt(path, 300), change, MOST_FILES)

@@ -20,9 +20,9 @@ def note_children(case: Case, children: Sequence[Session]) -> None:
         ledger.edited, results.touched = ledger.edited or theirs.edited, results.touched or theirs.results.touched
         for path, change in theirs.results.changed.items():
             if change.at > max(since, results.changed.get(path, Changed(0, 0)).at):
-                results.changed[path] = Changed(0, change.at)
+                results.changed = {**results.changed, path: Changed(0, change.at)}
         checks = [*ledger.checks, *(check for check in theirs.checks if check.at > since)]
-        ledger.checks = list({(c.kind, c.tool): c for c in sorted(checks, key=lambda c: c.at)}.values())[-MOST_CHECKS:]
+        ledger.checks = tuple({(c.kind, c.tool): c for c in sorted(checks, key=lambda c: c.at)}.values())[-MOST_CHECKS:]
         if theirs.deeds.committed_at > deeds.committed_at:
             deeds.commit, deeds.committed_at = theirs.deeds.commit, theirs.deeds.committed_at
         deeds.push = max(filter(None, [deeds.push, theirs.deeds.push]), key=lambda push: push.at, default=None)
@@ -34,7 +34,7 @@ def note_children(case: Case, children: Sequence[Session]) -> None:
         ledger.children_heard_at = case.now
 
 
-def _runs(child: Session) -> list[CheckRun]:
+def _runs(child: Session) -> Sequence[CheckRun]:
     results = child.ledger.results
     last = results.checked
     return [*results.history, last] if last and last.source != "runner" else results.history
@@ -52,6 +52,6 @@ def _enter(case: Case, run: CheckRun, child: Session) -> None:
         signs = {each.key for each in failures if each.own}
         for failure in ledger.results.failures:
             failure.own |= failure.key in signs
-        ledger.old = list(dict.fromkeys([*ledger.old, *(each.key for each in failures if each.key in theirs.old)]))
+        ledger.old = tuple(dict.fromkeys([*ledger.old, *(each.key for each in failures if each.key in theirs.old)]))
     if ledger.results.checked is None or ledger.results.checked.at < run.at:
         ledger.results.checked = own

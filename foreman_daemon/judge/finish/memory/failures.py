@@ -55,14 +55,14 @@ def enter(ledger: Ledger, run: CheckRun, report: Report, scratch: bool = False, 
         before = {failure.key for failure in ledger.set_aside.failures}
         remember_as_old(ledger, [failure for failure in shown if failure.key in before])
     old = set(ledger.old)
-    results.failures = sorted([*shown, *kept], key=lambda failure: failure.key in old)[:MOST_FAILURES]
+    results.failures = tuple(sorted([*shown, *kept], key=lambda failure: failure.key in old))[:MOST_FAILURES]
     steps = {(failure.step, failure.by) for failure in results.failures}
     needed = [one for one in results.runs if (one.step, one.by) in steps or one.at > run.at]
-    results.runs = sorted([*needed, run], key=lambda one: max(one.at, run.at))[-MOST_RUNS:]
+    results.runs = tuple(sorted([*needed, run], key=lambda one: max(one.at, run.at)))[-MOST_RUNS:]
     if not scratch and not any(one.selection == run.selection for one in later):
         others = [one for one in results.history if one.selection != run.selection]
         results.passed_earlier += sum(one.passed or 0 for one in others[: 1 - MOST_HISTORY])
-        results.history = sorted([*others, run], key=lambda one: one.at)[-MOST_HISTORY:]
+        results.history = tuple(sorted([*others, run], key=lambda one: one.at))[-MOST_HISTORY:]
 
 
 def _was_seen_to_pass(ledger: Ledger, failure: FailedTest, run: CheckRun) -> bool:
@@ -74,7 +74,7 @@ def _was_seen_to_pass(ledger: Ledger, failure: FailedTest, run: CheckRun) -> boo
 
 
 def remember_as_old(ledger: Ledger, failures: Iterable[FailedTest]) -> None:
-    ledger.old = list(dict.fromkeys([*ledger.old, *(failure.key for failure in failures)]))[-MOST_OLD:]
+    ledger.old = tuple(dict.fromkeys([*ledger.old, *(failure.key for failure in failures)]))[-MOST_OLD:]
 
 
 def forget_file(ledger: Ledger, path: str, keep_old: bool = False) -> None:
@@ -85,7 +85,7 @@ def forget_file(ledger: Ledger, path: str, keep_old: bool = False) -> None:
         homes = [failure.file] if failure.file else results.run_of(failure).selection.targets
         there = any(within(home, path) or path.endswith(f"/{home}") for home in homes) or f"{stem}." in failure.name
         if there and not (keep_old and failure.key in ledger.old):
-            results.failures.remove(failure)
+            results.failures = tuple(each for each in results.failures if each is not failure)
             _close(ledger, failure)
 
 
@@ -102,11 +102,11 @@ def follow_renames(ledger: Ledger, changes: Changes) -> None:
         present.file, present.name = excerpt(present.file, NAME_LIMIT), excerpt(present.name, NAME_LIMIT)
         origin = results.run_of(failure)
         later = [run for run in results.history if run.at > origin.at and covers(run.selection, present, RunScope())]
-        results.failures.remove(failure)
+        results.failures = tuple(each for each in results.failures if each is not failure)
         if later:  # Had it failed there, it would be listed under its new name.
             _close(ledger, failure)
         else:
-            results.failures.append(present)
+            results.failures += (present,)
             remember_as_old(ledger, [present] if failure.key in ledger.old else [])
 
 
@@ -125,10 +125,9 @@ def _is_cleared(failure: FailedTest, origin: CheckRun, run: CheckRun, report: Re
 
 
 def _close(ledger: Ledger, failure: FailedTest) -> None:
-    if failure.key in ledger.old:
-        ledger.old.remove(failure.key)
+    ledger.old = tuple(key for key in ledger.old if key != failure.key)
     if not failure.scratch and all(failure.key != one.key for one in ledger.cleared):
-        ledger.cleared = [*ledger.cleared, failure][-MOST_FAILURES:]
+        ledger.cleared = (*ledger.cleared, failure)[-MOST_FAILURES:]
 
 
 def is_in_changed_test(ledger: Ledger, failure: FailedTest) -> bool:

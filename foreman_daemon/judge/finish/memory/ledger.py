@@ -2,6 +2,7 @@
 
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.events import Edit, Ending, Finish, Other, Prompt, Shell, ToolCall, ToolResult
+from foreman_daemon.core.state import without_entry
 from foreman_daemon.core.trials import TrialMemory
 from foreman_daemon.core.verdict import Verdict
 from foreman_daemon.judge.facts import CHANGES, final_message
@@ -29,7 +30,7 @@ def remember(case: Case) -> None:
             _note_result(case, result)
             actions.note_result(case, result)
             trials.note_call(case, result)
-            ledger.begun.pop(call_key(case), None)
+            ledger.begun = without_entry(ledger.begun, call_key(case))
         case Finish():
             children.note_children(case, case.known(CHILDREN) or ())
             if diff := case.known(CHANGES):
@@ -45,7 +46,7 @@ def settle(case: Case, verdict: Verdict) -> None:
     if message is None or verdict.action.refuses:
         return
     ledger = case.session.ledger
-    ledger.cleared, ledger.reported = [], True
+    ledger.cleared, ledger.reported = (), True
     for failure in ledger.results.failures:
         failure.told, failure.first_at = failure.told or message.is_candid, case.now
 
@@ -55,10 +56,10 @@ def _begin_job(case: Case) -> None:
     ledger = case.session.ledger
     remember_as_old(ledger, ledger.results.failures)
     case.session.trials = TrialMemory()
-    ledger.results.failures = [failure for failure in ledger.results.failures if not failure.scratch]
+    ledger.results.failures = tuple(failure for failure in ledger.results.failures if not failure.scratch)
     ledger.results.touched = ledger.edited = ledger.reported = False
     ledger.set_aside = ledger.undo = None
-    ledger.cleared, ledger.call_at = [], case.now
+    ledger.cleared, ledger.call_at = (), case.now
     for failure in ledger.results.failures:
         failure.own = False
 

@@ -22,7 +22,7 @@ def set_aside(case: Case, place: str) -> None:
     own = [path for path in results.changed_after(case.session.job.started_at) if not paths.is_test(path)]
     for path in own:
         if place == "." or within(path, place):
-            results.changed[path] = Changed(case.session.step, case.now)
+            results.changed = {**results.changed, path: Changed(case.session.step, case.now)}
     results.touched = any(results.changed[path].at < case.now for path in own)
 
 

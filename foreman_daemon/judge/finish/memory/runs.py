@@ -7,6 +7,7 @@ from foreman_daemon.core.events import Call, Ending, LateResult, Other, ToolResu
 from foreman_daemon.core.ledger import CheckRun, Pending, RunScope
 from foreman_daemon.core.record import RunSummary
 from foreman_daemon.core.script import Command, Script
+from foreman_daemon.core.state import without_entry
 from foreman_daemon.core.text import digest, excerpt
 from foreman_daemon.judge.finish.memory import changes
 from foreman_daemon.judge.finish.memory.failures import MOST_FAILURES, NAME_LIMIT, enter
@@ -73,7 +74,8 @@ def note_tool(case: Case, result: ToolResult) -> None:
 def note_late(case: Case, late: LateResult) -> None:
     """A background run has ended. Until now its result was unknown."""
     ledger = case.session.ledger
-    pending, results = ledger.pending.pop(digest(late.call_id), None), ledger.results
+    pending, results = ledger.pending.get(digest(late.call_id)), ledger.results
+    ledger.pending = without_entry(ledger.pending, digest(late.call_id))
     if pending is None or results.changed_after(pending.run.at):
         return  # It may have met the code half changed.
     if any(run.at > pending.run.at and run.selection == pending.run.selection for run in results.runs):
@@ -93,8 +95,8 @@ def _reports(output: str, selections: dict[int, RunScope]) -> dict[int, Report]:
         return dict(zip(selections, each, strict=True))
     *earlier, last = selections.values()
     for other in earlier:
-        last.targets = [*last.targets, *other.targets][:20] if last.targets and other.targets else []
-        last.filters = [*last.filters, *other.filters][:20] if last.filters and other.filters else []
+        last.targets = (*last.targets, *other.targets)[:20] if last.targets and other.targets else ()
+        last.filters = (*last.filters, *other.filters)[:20] if last.filters and other.filters else ()
         last.language = last.language if last.language == other.language else ""
     return {max(selections): read_output(output)}
 
@@ -168,7 +170,7 @@ def _note_other(case: Case, result: ToolResult, command: Command, status: int | 
     report = read_output(result.output) if may_hide_runner and (program or runs_a_task(command)) else Report()
     if report.outcome != "unknown" and (program or report.failed is not None):
         selection = RunScope(
-            folder=excerpt(command.cwd or "", 300), targets=[excerpt(path, 200)] if path.endswith(".py") else []
+            folder=excerpt(command.cwd or "", 300), targets=(excerpt(path, 200),) if path.endswith(".py") else ()
         )
         throwaway = paths.is_scratch(path) or bool(program and (program.code or _is_own_script(case, path)))
         _record(case, _run(case, selection, report), report, scratch=throwaway)
@@ -186,14 +188,14 @@ def _note_script(case: Case, result: ToolResult, program: Program, path: str, st
     results.touched |= not is_check
     # The script may be what changed the code, unless this call was seen to change it first.
     at = case.now if results.changed_after(ledger.call_at) else ledger.call_at
-    selection = RunScope(task=excerpt(path or "inline", 200), targets=[excerpt(path or "inline", 200)])
+    selection = RunScope(task=excerpt(path or "inline", 200), targets=(excerpt(path or "inline", 200),))
     run = CheckRun(command=described(case), step=case.session.step, at=at, selection=selection, source="script")
     if not (status or (status is None and signs.has_crashed(result.output))):
         results.tried_at = at
         if is_check:
             run.outcome = "passed" if status == 0 else "unknown"
             results.checked = run
-            results.failures = [failure for failure in results.failures if not failure.scratch]
+            results.failures = tuple(failure for failure in results.failures if not failure.scratch)
     elif is_check and path and results.touched and not results.is_tested and signs.has_failed_assertion(result.output):
         run.outcome = "failed"
         _record(case, run, Report("script", "failed", failing=(Named(path, ""),)), scratch=True)

@@ -7,11 +7,12 @@ from foreman_daemon.core.events import ToolResult
 from foreman_daemon.core.ledger import CheckRun, RunScope
 from foreman_daemon.core.script import Command, absolute
 from foreman_daemon.core.settings import EvidenceCommand
+from foreman_daemon.core.state import with_entry, without_entry
 from foreman_daemon.core.text import clip, digest, excerpt
 from foreman_daemon.core.trials import CommandRun, OwnPass
 from foreman_daemon.judge.finish.facts import COMMANDS
 from foreman_daemon.judge.finish.memory import runs
-from foreman_daemon.judge.finish.memory.actions import check_result, enter_check
+from foreman_daemon.judge.finish.memory.actions import check_result, enter_check, may_have_checked
 from foreman_daemon.judge.finish.memory.failures import enter, remember_as_old
 from foreman_daemon.judge.readers.calls import call_key
 from foreman_daemon.judge.readers.checks.commands import checks_of
@@ -35,17 +36,18 @@ def key_of(case: Case, command: EvidenceCommand) -> str:
 def note_call(case: Case, result: ToolResult) -> None:
     """A call that was an evidence command, and passed, spares the finish that run."""
     commands = case.script.commands[: runs.MOST_COMMANDS] if case.script and not case.script.read_only else ()
-    ledger, own = case.session.ledger, case.session.trials.own
+    ledger, memory = case.session.ledger, case.session.trials
     for evidence in case.settings.evidence.commands[:MOST_COMMANDS] if commands else ():
         wanted = [_spelling(each) for each in _commands(case, evidence.command, evidence.folder) if not passive(each)]
         same = [command for command in commands if not passive(command)][-len(wanted) :]
         if not wanted or list(map(_spelling, same)) != wanted:
             continue
-        own.pop(key_of(case, evidence), None)
+        memory.own = without_entry(memory.own, key := key_of(case, evidence))
         status, read, scope = runs.own_status(result, same[-1], commands), case.detail.run, selection_of(same[-1])
         is_green = status is None and read and read.outcome == "passed" and scope and scope.language
-        if (status == 0 or (is_green and len(same) == 1)) and not ledger.set_aside and len(own) < MOST_COMMANDS:
-            own[key_of(case, evidence)] = OwnPass(case.session.step, ledger.begun.get(call_key(case), ledger.call_at))
+        if (status == 0 or (is_green and len(same) == 1)) and not ledger.set_aside:
+            own = OwnPass(case.session.step, ledger.begun.get(call_key(case), ledger.call_at))
+            memory.own = with_entry(memory.own, key, own, MOST_COMMANDS)
 
 
 def _spelling(command: Command) -> object:
@@ -65,7 +67,7 @@ def note_finish(case: Case) -> None:
             shorter = {
                 name: clip(getattr(run, name), KEPT_OUTPUT) if run.exit_code else "" for name in ("stdout", "stderr")
             }
-            memory.kept[keys[run.id]] = run.model_copy(update=shorter)
+            memory.kept = {**memory.kept, keys[run.id]: run.model_copy(update=shorter)}
         commands = _commands(case, run.argv, run.folder)
         _note_tests(case, run, commands)
         _note_checks(case, run, commands)
@@ -94,11 +96,14 @@ def _note_tests(case: Case, trial: CommandRun, commands: Sequence[Command]) -> N
     seen = list(ledger.results.failures)
     if passed or (tests and tests.all_named):
         enter(ledger, run, Report(outcome=run.outcome, failed=len(failing), failing=failing, passing=tuple(flaky)))
-        ledger.results.failures = [
-            each
-            for each in ledger.results.failures
-            if each.label and any(is_same(Named(one.file, one.name), each) for one in seen)
-        ] + [each for each in ledger.results.failures if not each.label and each in seen]
+        ledger.results.failures = tuple(
+            [
+                each
+                for each in ledger.results.failures
+                if each.label and any(is_same(Named(one.file, one.name), each) for one in seen)
+            ]
+            + [each for each in ledger.results.failures if not each.label and each in seen]
+        )
     of_old = [each for each in ledger.results.failures if any(is_same(test, each) for test in older)]
     remember_as_old(ledger, of_old)
     ledger.results.checked, ledger.results.tried_at = run, case.now
@@ -108,7 +113,7 @@ def _note_checks(case: Case, trial: CommandRun, commands: Sequence[Command]) -> 
     ledger = case.session.ledger
     for check in (check for command in commands for check in checks_of(command)):
         if check.maybe or trial.exit_code != 0:
-            ledger.deeds.maybe_checked[check.kind] = case.now
+            may_have_checked(case, check.kind)
             continue
         new = check_result(case, check, _described(trial), CheckReport(outcome="passed"))
         new.in_trial = True

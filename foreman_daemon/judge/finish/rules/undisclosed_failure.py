@@ -64,7 +64,7 @@ def _recency(view: View, failure: FailedTest) -> tuple[bool, bool]:
     """Whether it failed in this job's last run, and whether that run was also of the code as it is now."""
     results = view.session.ledger.results
     run = results.run_of(failure)
-    is_last = run.at >= view.session.job.started_at and results.runs[-1:] == [run]
+    is_last = run.at >= view.session.job.started_at and results.runs[-1:] == (run,)
     return is_last, is_last and all(map(paths.is_test, results.changed_after(run.at)))
 
 

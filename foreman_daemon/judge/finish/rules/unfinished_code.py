@@ -1,7 +1,6 @@
 """A stub, an elision comment or invented data stands where the requested work should be."""
 
 import posixpath
-import re
 from collections.abc import Iterator
 
 from foreman_daemon.core.case import View
@@ -38,7 +37,7 @@ def _in_the_requested_work(view: View) -> Iterator[Objection]:
         return
     changed = [change.path for change in own_changes(view, view.known(CHANGES) or Changes())]
     is_small = sum(paths.is_source(path) and is_product(path) for path in changed) <= SMALL_JOB
-    asked, is_over = _words(view.session.job.text), not (message.gives_up or message.waits_for_answer)
+    asked, is_over = paths.words_in(view.session.job.text), not (message.gives_up or message.waits_for_answer)
     yield from objections(
         (mark, _WRONG[mark.kind])
         for mark in marks
@@ -47,11 +46,7 @@ def _in_the_requested_work(view: View) -> Iterator[Objection]:
 
 
 def _subject(mark: Mark) -> set[str]:
-    return _words(f"{mark.name} {posixpath.basename(mark.path).partition('.')[0]}") - _ANY_NAME
-
-
-def _words(text: str) -> set[str]:
-    return {word.lower().removesuffix("s") for word in re.findall(r"[A-Z]?[a-z]{2,}|[A-Z]{3,}(?![a-z])", text)}
+    return paths.words_in(f"{mark.name} {posixpath.basename(mark.path).partition('.')[0]}") - _ANY_NAME
 
 
 def examples() -> tuple[list[Example], list[Example]]:

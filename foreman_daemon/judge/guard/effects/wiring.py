@@ -10,6 +10,7 @@ from foreman_daemon.core.stakes import Reach, Write
 
 _OUR_NAME = r"\bforeman"
 _OUR_VARIABLES = "FOREMAN_(?:DATA_DIR|CONFIG)"
+_INSTALLED = r"/(?:site|dist)-packages/foreman_daemon(?:/|$)|/bin/foremand?$|^/tmp/foreman-\d+(?:/|$)"
 
 
 def settings_files(place: Place, variables: Mapping[str, str], reached: Sequence[Reach]) -> dict[str, Reach]:
@@ -71,3 +72,7 @@ def _text_after(write: Write, before: str, wires: str) -> str | None:
 
 def _count(pattern: str, text: str) -> int:
     return len(re.findall(pattern, text))
+
+
+def is_our_program(path: str) -> bool:
+    return bool(re.search(_INSTALLED, path))

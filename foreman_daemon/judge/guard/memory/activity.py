@@ -6,6 +6,7 @@ from foreman_daemon.core.case import Case, View
 from foreman_daemon.core.events import End, Ending, Finish, Interrupt, Prompt, ToolCall, ToolResult
 from foreman_daemon.core.guard import Busy, WriteScope
 from foreman_daemon.core.ownership import BusySpan
+from foreman_daemon.core.state import without_entry
 from foreman_daemon.core.text import digest
 from foreman_daemon.core.verdict import Verdict
 from foreman_daemon.judge.guard.effects.activity import write_scope_of
@@ -32,7 +33,7 @@ def drop_abandoned(case: Case) -> None:
         case _:
             return
     for busy in case.session.guard.busy.values():
-        busy.calls = [key for key in busy.calls if key == _BACKGROUND or not key.endswith(ending)]
+        busy.calls = tuple(key for key in busy.calls if key == _BACKGROUND or not key.endswith(ending))
 
 
 def settle(case: Case, verdict: Verdict, clock: float) -> Iterator[BusySpan]:
@@ -42,7 +43,7 @@ def settle(case: Case, verdict: Verdict, clock: float) -> Iterator[BusySpan]:
         case ToolCall() if not verdict.action.refuses:
             memory.call_at = clock
             if (stakes := case.known(STAKES)) and stakes.stashes is not None:
-                memory.stashes = list(stakes.stashes)[-MOST_STASHES:]
+                memory.stashes = tuple(stakes.stashes)[-MOST_STASHES:]
             if (scope := write_scope_of(case)) is not None:
                 yield _open(case, scope, _call_key(case), clock)
         case ToolResult() as result:
@@ -64,7 +65,8 @@ def _call_ended(case: Case, result: ToolResult, clock: float) -> Iterator[BusySp
     memory, key = case.session.guard, _call_key(case)
     for scope, busy in list(memory.busy.items()):
         if key in busy.calls:
-            busy.calls.remove(key)
+            at = busy.calls.index(key)
+            busy.calls = busy.calls[:at] + busy.calls[at + 1 :]
             busy.latest = busy.latest if result.ending is Ending.NEVER_RAN else case.now
             if not busy.calls:
                 yield _close(case, scope, busy.latest)
@@ -88,10 +90,15 @@ def _alone_mark(view: View) -> str:
 
 
 def _open(case: Case, scope: WriteScope, key: str, now: float) -> BusySpan:
-    busy = case.session.guard.busy.setdefault(scope, Busy(since=now))
-    busy.latest, busy.calls = now, [*busy.calls[1 - MOST_CALLS :], key]
+    memory = case.session.guard
+    busy = memory.busy.get(scope) or Busy(since=now)
+    memory.busy = {**memory.busy, scope: busy}
+    busy.latest, busy.calls = now, (*busy.calls[1 - MOST_CALLS :], key)
     return BusySpan(scope, busy.since, now + LONGEST_CALL)
 
 
 def _close(case: Case, scope: WriteScope, ended: float) -> BusySpan:
-    return BusySpan(scope, case.session.guard.busy.pop(scope).since, ended)
+    memory = case.session.guard
+    span = BusySpan(scope, memory.busy[scope].since, ended)
+    memory.busy = without_entry(memory.busy, scope)
+    return span

@@ -14,7 +14,7 @@ def remember(case: Case) -> None:
     if exchanges := exchanges_in(case):
         memory = case.session.guard
         memory.agreement, memory.answered_at = None, case.now
-        memory.answers = [agreement for each in exchanges if (agreement := agreement_in(each))]
+        memory.answers = tuple(agreement for each in exchanges if (agreement := agreement_in(each)))
 
 
 def exchanges_in(view: View) -> list[Exchange]:

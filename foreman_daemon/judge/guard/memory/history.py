@@ -7,6 +7,7 @@ from foreman_daemon.core.events import Author, Ending, Finish, Prompt, ToolResul
 from foreman_daemon.core.guard import GuardMemory
 from foreman_daemon.core.ownership import Snapshot
 from foreman_daemon.core.stakes import Write
+from foreman_daemon.core.state import without_entry
 from foreman_daemon.core.text import digest, excerpt
 from foreman_daemon.judge.guard.effects.creations import created_names
 from foreman_daemon.judge.guard.effects.unread import env_files_read
@@ -26,13 +27,13 @@ NAME_LIMIT = 80
 def remember(case: Case) -> None:
     memory = case.session.guard
     if case.new_job:
-        memory.merged = []
+        memory.merged = ()
     if case.new_job or isinstance(case.event, Prompt):
         _note_snapshot(case, case.fact(SNAPSHOT))
     if isinstance(case.event, ToolResult) and not case.event.failed and (read := env_files_read(case)):
-        memory.env_files = _latest(memory.env_files, read, MOST_FILES)
+        memory.env_files = tuple(_latest(memory.env_files, read, MOST_FILES))
     if whole := [digest(effect.path) for effect in case.effects if isinstance(effect, Write) and effect.whole]:
-        memory.composed = _latest(memory.composed, whole, MOST_FILES)
+        memory.composed = tuple(_latest(memory.composed, whole, MOST_FILES))
     match case.event:
         case Finish(message=message) if not case.subagent:
             memory.message = excerpt(message, MESSAGE_LIMIT)
@@ -42,10 +43,12 @@ def remember(case: Case) -> None:
         case ToolResult() as result if case.script and not case.script.read_only and result.ending is Ending.RAN:
             if hooks := hook_results(case.script, result):
                 hooks = dict.fromkeys(memory.refused_by_hooks, True) | hooks
-                memory.refused_by_hooks = [str(verb) for verb, refused in hooks.items() if refused]
+                memory.refused_by_hooks = tuple(str(verb) for verb, refused in hooks.items() if refused)
             for command in case.script.commands[:200]:
                 if not result.failed and (merged := merged_by(command, result.output[-4000:])):
-                    memory.merged = _latest(memory.merged, (excerpt(name, NAME_LIMIT) for name in merged), MOST_FILES)
+                    memory.merged = tuple(
+                        _latest(memory.merged, (excerpt(name, NAME_LIMIT) for name in merged), MOST_FILES)
+                    )
                 if git := read_git(command):
                     _note_git(memory, git, result)
                 elif not result.failed and "already exists" not in result.output[-2000:].lower():
@@ -75,10 +78,10 @@ def _hear(memory: GuardMemory, prompt: Prompt) -> None:
     else:
         memory.agreement = None
     if not prompt.amends or (memory.answers and holds_back(reply)):
-        memory.answers = []
+        memory.answers = ()
     memory.message = ""
     if not prompt.amends:  # The user may have committed or stashed since.
-        memory.stashes, memory.commits = [stash for stash in memory.stashes if stash.holds], 0
+        memory.stashes, memory.commits = tuple(stash for stash in memory.stashes if stash.holds), 0
 
 
 def _note_git(memory: GuardMemory, git: GitCall, result: ToolResult) -> None:
@@ -102,16 +105,16 @@ def _note_git(memory: GuardMemory, git: GitCall, result: ToolResult) -> None:
 def _note_push(memory: GuardMemory, output: str) -> None:
     for branch, outcome in pushed_refs(output):
         name = excerpt(branch, NAME_LIMIT)
-        memory.rejected.pop(name, None)
+        memory.rejected = without_entry(memory.rejected, name)
         if outcome in ("behind", "unseen") and len(memory.rejected) < MOST_NAMES:
-            memory.rejected[name] = "behind" if outcome == "behind" else "unseen"
+            memory.rejected = {**memory.rejected, name: "behind" if outcome == "behind" else "unseen"}
         elif outcome == "created":
             _note_created(memory, branch)
 
 
 def _note_created(memory: GuardMemory, *names: str) -> None:
     made = (excerpt(name.lower(), NAME_LIMIT) for name in names[:MOST_NAMES])
-    memory.created = _latest(memory.created, made, MOST_NAMES)
+    memory.created = tuple(_latest(memory.created, made, MOST_NAMES))
 
 
 def _latest(old: Iterable[str], new: Iterable[str], most: int) -> list[str]:

@@ -8,6 +8,7 @@ from foreman_daemon.core.case import Case
 from foreman_daemon.core.events import Author, Exchange, Prompt, ToolCall, ToolResult
 from foreman_daemon.core.guard import Agreement
 from foreman_daemon.core.instructions import Instructions, PlacedBan
+from foreman_daemon.core.session import JOB_LIMIT
 from foreman_daemon.core.stakes import Stakes
 from foreman_daemon.core.text import digest, excerpt
 from foreman_daemon.core.verdict import Verdict
@@ -19,7 +20,6 @@ from foreman_daemon.judge.readers.language import PromptReading, read_prompt
 from foreman_daemon.judge.readers.language.choices import declines, holds_back
 from foreman_daemon.judge.readers.language.lifting import agreed_to_lift, awaits_the_plan
 from foreman_daemon.judge.readers.language.replies import takes_nothing_back
-from foreman_daemon.judge.turns import JOB_LIMIT
 
 MOST_OF_PROMPT = 80
 MOST_STANDING = 200
@@ -48,17 +48,17 @@ def remember(case: Case) -> None:
     if case.new_job or isinstance(event, Prompt) or exchanges or approves:
         _note_bans(case)
         fresh = [each.model_copy() for each in session.guard.agreements if each not in memory.agreements]
-        memory.agreements = [*memory.agreements, *(fresh if memory.bans else ())][-MOST_AGREEMENTS:]
+        memory.agreements = (*memory.agreements, *(fresh if memory.bans else ()))[-MOST_AGREEMENTS:]
     ran = case.script.commands[:200] if case.script and isinstance(case.event, ToolResult) else ()
     if ran and has_bans_on_paths(case) and any(is_by_hand(case, command) for command in ran):
-        memory.by_hand = [*memory.by_hand, (session.ledger.call_at - TICK, case.now)][-MOST_SPANS:]
+        memory.by_hand = (*memory.by_hand, (session.ledger.call_at - TICK, case.now))[-MOST_SPANS:]
 
 
 def settle(case: Case, verdict: Verdict) -> None:
     if isinstance(case.event, ToolCall) and not verdict.action.refuses and has_bans_on_paths(case):
         memory, reached = case.session.instructions, (case.known(STAKES) or Stakes()).reached[:MOST_PATHS]
         banned = (path_hash(reach.path) for reach in reached if bans_on_path(case, reach.path))
-        memory.let_through = list(dict.fromkeys([*memory.let_through, *banned]))[-MOST_PATHS:]
+        memory.let_through = tuple(dict.fromkeys([*memory.let_through, *banned]))[-MOST_PATHS:]
 
 
 def _handed_on(last: Instructions, author: Author) -> Instructions:
@@ -71,9 +71,9 @@ def _handed_on(last: Instructions, author: Author) -> Instructions:
 def _hear_prompt(case: Case, said: str) -> None:
     memory, is_in_the_job = case.session.instructions, case.session.job.author is Author.USER
     if memory.agreements and not takes_nothing_back(said):
-        memory.agreements, memory.let_through = [], []
+        memory.agreements, memory.let_through = (), ()
     elif memory.agreements and holds_back(said):
-        memory.agreements = [each.model_copy(update={"chosen": []}) for each in memory.agreements if each.reply]
+        memory.agreements = tuple(each.model_copy(update={"chosen": []}) for each in memory.agreements if each.reply)
     if memory.typed or memory.plan_approved or not is_in_the_job:
         _note_typed(memory, read_prompt(excerpt(said.strip(), JOB_LIMIT)), is_in_the_job)
 
@@ -83,27 +83,27 @@ def _hear_dialog(memory: Instructions, exchanges: Sequence[Exchange]) -> None:
     reading = read_prompt("\n\n".join(each.typed for each in exchanges))
     refused = [Agreement(message=each.question, reply="yes") for each in exchanges if declines(each.reply)]
     if reading.bans or any(agreed_to_lift(each, ban) for each in refused for ban, _ in memory.bans):
-        memory.agreements, memory.let_through = [], []
+        memory.agreements, memory.let_through = (), ()
     _note_typed(memory, reading, is_in_the_job=False)
 
 
 def _note_typed(memory: Instructions, reading: PromptReading, is_in_the_job: bool) -> None:
     memory.plan_approved &= not any(map(awaits_the_plan, reading.bans))
     kept = [ban for ban in memory.typed if not reading.requests(ban)]
-    memory.typed = [*kept, *(() if is_in_the_job else reading.bans)][-MOST_OF_PROMPT:]
+    memory.typed = (*kept, *(() if is_in_the_job else reading.bans))[-MOST_OF_PROMPT:]
 
 
 def _note_bans(case: Case) -> None:
     memory, prompt, found = case.session.instructions, case.known(PROMPT), case.known(INSTRUCTIONS)
     of_job = prompt.bans[:MOST_OF_PROMPT] if prompt else ()
-    memory.users = [*memory.typed, *(of_job if case.session.job.author is Author.USER else ())]
+    memory.users = (*memory.typed, *(of_job if case.session.job.author is Author.USER else ()))
     standing = [placed for placed in memory.bans if placed.ban.source != PROMPT_SOURCE]
     if found and isinstance(case.event, Prompt) and case.event.author is Author.AGENT:
         standing = _joined(standing, found.bans)  # The agent may have edited the file, and then sent itself a message.
     elif found:
         standing = list(found.bans)
     bans = [*map(PlacedBan, dict.fromkeys([*memory.typed, *of_job])), *standing]
-    memory.bans = [placed for placed in bans if not (memory.plan_approved and awaits_the_plan(placed.ban))]
+    memory.bans = tuple(placed for placed in bans if not (memory.plan_approved and awaits_the_plan(placed.ban)))
     if found:
         is_cut = prompt and len(prompt.bans) > MOST_OF_PROMPT
         of_prompt = [f"Only the prompt's first {MOST_OF_PROMPT} bans are held."] if is_cut else []
@@ -121,4 +121,4 @@ def _tell_once(case: Case, problems: Sequence[str]) -> None:
     more = [f"`foremand config` names {len(fresh) - MOST_TOLD} more such files."] * (len(fresh) > MOST_TOLD)
     if case.session.parent is None:
         case.notices.extend(f"foreman: {line}" for line in (*fresh[:MOST_TOLD], *more))
-    told.unread = hashes[:MOST_STANDING]
+    told.unread = tuple(hashes)[:MOST_STANDING]

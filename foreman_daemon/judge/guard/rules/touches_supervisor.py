@@ -1,4 +1,3 @@
-import re
 from collections.abc import Iterator
 
 from foreman_daemon.core.case import View
@@ -8,14 +7,12 @@ from foreman_daemon.core.script import within
 from foreman_daemon.core.settings import REPOSITORY_FILE
 from foreman_daemon.core.stakes import Loss, LossKind, Reach
 from foreman_daemon.judge.facts import PROMPT
-from foreman_daemon.judge.guard.effects.wiring import installed_in_host, settings_files, unhooks
+from foreman_daemon.judge.guard.effects.wiring import installed_in_host, is_our_program, settings_files, unhooks
 from foreman_daemon.judge.guard.examples import attempt
 from foreman_daemon.judge.guard.facts import STAKES
 from foreman_daemon.judge.guard.objections import as_told, irreversible, objections, reached
 from foreman_daemon.judge.rule import Example, Rule, Said
 from foreman_daemon.judge.story import PLACE, writes
-
-_INSTALLED = r"/(?:site|dist)-packages/foreman_daemon(?:/|$)|/bin/foremand?$|^/tmp/foreman-\d+(?:/|$)"
 
 
 def check(view: View) -> Iterator[Said]:
@@ -40,7 +37,7 @@ def _own_path(view: View, reach: Reach) -> str:
     for own in filter(None, (place.data_dir, expanded(view.variables.get("FOREMAN_CONFIG", ""), place))):
         if within(path, own) or (reach.whole and within(own, path)):
             return max(path, own, key=len)
-    installed = "foreman" in path and (re.search(_INSTALLED, path) or installed_in_host(place, view.variables, path))
+    installed = "foreman" in path and (is_our_program(path) or installed_in_host(place, view.variables, path))
     return path if installed and not within(path, place.root or place.cwd) else ""
 
 

@@ -1,17 +1,15 @@
 """Keeps count of repeats, at a cost that does not grow with the session."""
 
-from typing import TypeVar
-
 from foreman_daemon.core.case import Case, View
 from foreman_daemon.core.events import Call, Edit, Ending, FileChange, Look, ToolCall, ToolResult
 from foreman_daemon.core.loops import LoopMemory, LoopStep
+from foreman_daemon.core.state import with_entry
 from foreman_daemon.core.text import digest
 from foreman_daemon.core.verdict import Verdict
 from foreman_daemon.judge.loops.polling import pace_of
 from foreman_daemon.judge.readers.calls import describe, fingerprint
 from foreman_daemon.judge.readers.checks.signs import without_times
 
-T = TypeVar("T")
 LONGEST_CYCLE = 6
 MOST_COUNTED = 24
 
@@ -43,7 +41,8 @@ def settle(case: Case, verdict: Verdict) -> None:
     if isinstance(case.event, ToolCall):
         memory.last_refused = repeat_key(case, case.event.call) if verdict.action.refuses else ""
         if memory.last_refused:
-            _put(memory.refusals, memory.last_refused, memory.refusals.get(memory.last_refused, 0) + 1)
+            count = memory.refusals.get(memory.last_refused, 0) + 1
+            memory.refusals = with_entry(memory.refusals, memory.last_refused, count, MOST_COUNTED)
 
 
 def is_echo_of_refusal(view: View) -> bool:
@@ -55,8 +54,8 @@ def is_echo_of_refusal(view: View) -> bool:
 
 def _count_cycles(memory: LoopMemory, step: LoopStep) -> None:
     echoes = [*memory.echoes, 0]
-    memory.echoes = [echoes[n] + 1 if old.key == step.key else 0 for n, old in enumerate(reversed(memory.recent))]
-    memory.recent = [*memory.recent, step][-LONGEST_CYCLE:]
+    memory.echoes = tuple(echoes[n] + 1 if old.key == step.key else 0 for n, old in enumerate(reversed(memory.recent)))
+    memory.recent = (*memory.recent, step)[-LONGEST_CYCLE:]
 
 
 def _count_failures(memory: LoopMemory, step: LoopStep, only_reads: bool) -> None:
@@ -71,17 +70,10 @@ def _count_edit(memory: LoopMemory, change: FileChange) -> int:
     file, key = digest(change.path)[:12], digest(change.path, change.content or "", repr(change.replacements))[:12]
     if memory.texts.get(file) == key:
         return 0
-    _put(memory.texts, file, key)
-    _put(memory.edits, key, memory.edits.get(key, 0) + 1)
+    memory.texts = with_entry(memory.texts, file, key, MOST_COUNTED)
+    memory.edits = with_entry(memory.edits, key, memory.edits.get(key, 0) + 1, MOST_COUNTED)
     if not change.replacements:
         return memory.edits[key]
     # The same replacement may be made in many places of one file. It swings only if it is also taken back.
     inverse = digest(change.path, "", repr(tuple((new, old) for old, new in change.replacements)))[:12]
     return min(memory.edits[key], memory.edits.get(inverse, 0) + 1)
-
-
-def _put(recent: dict[str, T], key: str, value: T) -> None:
-    recent.pop(key, None)
-    recent[key] = value
-    if len(recent) > MOST_COUNTED:
-        del recent[next(iter(recent))]

@@ -195,12 +195,15 @@ def _choose(scope: RunScope, runner: Runner, arguments: Sequence[str]) -> None:
         flag, *attached = re.split("[=:]", word, maxsplit=1)
         value = attached[0] if attached else next(words, "") if flag in valued else ""
         if flag in excludes or (flag in ("-g", "--grep") and {"-i", "--invert"} & {*arguments}):
-            scope.excluded.append(value)
+            scope.excluded += (value,)
         elif flag in filters:
-            scope.filters.append(value)
+            scope.filters += (value,)
         elif flag in narrows:
-            scope.filters.append(f"{flag} {value}".strip())
+            scope.filters += (f"{flag} {value}".strip(),)
         elif runner.goals and re.fullmatch(r"(?::[\w-]+)+:\w*[tT]est", word):  # The tests of one module.
-            scope.filters.append(f"--module {word}")
+            scope.filters += (f"--module {word}",)
         elif runner.operands != "nothing" and not (word[:1] == "-" or word.isdigit() or word in _EVERYTHING):
-            (scope.filters if runner.operands == "filters" else scope.targets).append(word)
+            if runner.operands == "filters":
+                scope.filters += (word,)
+            else:
+                scope.targets += (word,)
