@@ -9,7 +9,7 @@ from foreman_daemon.crew import transcripts
 from foreman_daemon.crew.caller import Caller
 from foreman_daemon.crew.dispatch import Dispatcher
 from foreman_daemon.crew.launch import Brief
-from foreman_daemon.crew.records import Agent, Mail, Turn
+from foreman_daemon.crew.records import Agent, AgentTurn, Mail
 from foreman_daemon.crew.requests import Parent, Spawn, worded
 from foreman_daemon.crew.toolsets import DELEGATING, MESSAGE, MODIFY, PRESETS, SPAWN, ordinary, tool_names
 from foreman_daemon.crew.views import agent_view
@@ -81,7 +81,7 @@ async def delete(dispatcher: Dispatcher, caller: Caller, agent_id: str, recursiv
         each.deleted = True  # First, so that no message wakes it again.
     await dispatcher.cancel(doomed, caller.id)
     ids = [each.id for each in doomed]
-    dropped: list[Turn | Mail] = [tree.turns.pop(turn.id) for each in doomed for turn in tree.turns_of(each)]
+    dropped: list[AgentTurn | Mail] = [tree.turns.pop(turn.id) for each in doomed for turn in tree.turns_of(each)]
     dropped += [mail for mail in tree.mail if mail.source in ids or mail.destination in ids]
     tree.mail = [mail for mail in tree.mail if mail.source not in ids and mail.destination not in ids]
     for each in doomed:

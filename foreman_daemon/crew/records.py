@@ -54,7 +54,7 @@ class Agent:
 
 
 @dataclass(kw_only=True)
-class Turn:
+class AgentTurn:
     id: str = field(default_factory=lambda: new_id("turn"))
     agent_id: str
     status: Status = "running"
@@ -84,4 +84,4 @@ class Mail:
     delivered: bool = False
 
 
-Record = Agent | Turn | Mail
+Record = Agent | AgentTurn | Mail

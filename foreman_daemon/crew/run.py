@@ -19,7 +19,7 @@ from foreman_daemon.crew import usage
 from foreman_daemon.crew.answers import judge_answer, reason_to_give_up
 from foreman_daemon.crew.child import Child
 from foreman_daemon.crew.launch import Brief, Launcher, command_line, mark_prefix, write_brief
-from foreman_daemon.crew.records import ROOT, Agent, Outcome, Status, Turn
+from foreman_daemon.crew.records import ROOT, Agent, AgentTurn, Outcome, Status
 from foreman_daemon.crew.recovery import SCRATCH
 from foreman_daemon.crew.requests import TEXT_LIMIT
 from foreman_daemon.crew.schemas import faults_of_answer
@@ -49,7 +49,7 @@ log = logging.getLogger(__name__)
 class AgentRun:
     def __init__(self, supervisor: Supervisor, tree: AgentTree, agent: Agent, launcher: Launcher, brief: Brief) -> None:
         self.tree, self.agent, self.launcher, self.brief = tree, agent, launcher, brief
-        self.turn = Turn(agent_id=agent.id)
+        self.turn = AgentTurn(agent_id=agent.id)
         self.mark = mark_prefix(supervisor.layout.data_dir) + os.urandom(16).hex()
         self.stopping: asyncio.Future[None] = asyncio.Future()
         self.cancelled_by: str | None = None

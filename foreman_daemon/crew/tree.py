@@ -12,12 +12,12 @@ from foreman_daemon.core.events import Json, SessionKey
 from foreman_daemon.core.known_secrets import add_secrets
 from foreman_daemon.core.redaction import redact_json
 from foreman_daemon.core.text import excerpt, listing
-from foreman_daemon.crew.records import ROOT, Agent, Mail, Record, Turn
+from foreman_daemon.crew.records import ROOT, Agent, AgentTurn, Mail, Record
 from foreman_daemon.store import crew as store
 from foreman_daemon.store.database import Database
 
 MOST_CACHED = 16
-_TABLES = {Agent: store.agents, Turn: store.turns, Mail: store.mail}
+_TABLES = {Agent: store.agents, AgentTurn: store.turns, Mail: store.mail}
 # Records and files are found by these, so they are stored as they are.
 _KEYS = ("id", "agent_id", "turn_id", "source", "destination", "session_id", "cwd", "session_file")
 
@@ -28,7 +28,7 @@ class AgentTree:
     def __init__(self, database: Database, key: SessionKey) -> None:
         self.key = key
         self.agents: dict[str, Agent] = {}
-        self.turns: dict[str, Turn] = {}
+        self.turns: dict[str, AgentTurn] = {}
         self.mail: list[Mail] = []
         self.waits: list[tuple[str, str]] = []  # Who waits for whom.
         self.secrets: set[str] = set()  # Of all its callers: one may save the text that another wrote.
@@ -46,11 +46,11 @@ class AgentTree:
             if not self._loaded:
                 agents, turns, mail = [await store.records(self._database, t, self.key) for t in _TABLES.values()]
                 self.agents = {each["id"]: Agent(**each) for each in map(json.loads, agents)}
-                self.turns = {each["id"]: Turn(**each) for each in map(json.loads, turns)}
+                self.turns = {each["id"]: AgentTurn(**each) for each in map(json.loads, turns)}
                 self.mail = [Mail(**each) for each in map(json.loads, mail)]
                 self._loaded = True
 
-    async def save(self, *records: Record, dropped: Sequence[Turn | Mail] = ()) -> None:
+    async def save(self, *records: Record, dropped: Sequence[AgentTurn | Mail] = ()) -> None:
         """Commit these as they are now, and then tell those who wait."""
         add_secrets(self.secrets)
         try:
@@ -97,7 +97,7 @@ class AgentTree:
         known = listing([agent.id for agent in self.below(ROOT) if in_reach(agent)], 20) or "none"
         raise NotFound(f"there is no agent {excerpt(ids[0], 200)!r} within your reach, which has: {known}")
 
-    def turns_of(self, agent: Agent) -> list[Turn]:
+    def turns_of(self, agent: Agent) -> list[AgentTurn]:
         return [turn for turn in self.turns.values() if turn.agent_id == agent.id]
 
     def unread(self, destination: str) -> list[Mail]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from foreman_daemon.core.events import Json
 from foreman_daemon.core.text import clip
-from foreman_daemon.crew.records import Agent, Mail, Turn
+from foreman_daemon.crew.records import Agent, AgentTurn, Mail
 from foreman_daemon.crew.toolsets import ordinary
 from foreman_daemon.crew.tree import AgentTree
 from foreman_daemon.crew.wording import mail_text, result_text
@@ -30,12 +30,12 @@ def unavailable_reason(agent: Agent) -> str | None:
     return next((f"{path} no longer exists" for path in _missing(agent)), None)
 
 
-def _elapsed_ms(turn: Turn) -> int:
+def _elapsed_ms(turn: AgentTurn) -> int:
     running = turn.status == "running" and turn.started_at
     return max(0, round((time.time() - running) * 1000)) if running else turn.elapsed_ms
 
 
-def result_view(turn: Turn) -> Json:
+def result_view(turn: AgentTurn) -> Json:
     return present(
         agent_id=turn.agent_id,
         turn_id=turn.id,
@@ -96,7 +96,7 @@ def agent_view(tree: AgentTree, agent: Agent, whole: bool = True) -> Json:
     )
 
 
-def job_view(agent: Agent, turn: Turn, with_answer: bool) -> Json:
+def job_view(agent: Agent, turn: AgentTurn, with_answer: bool) -> Json:
     ended = turn.status != "running"
     return present(
         agent_id=agent.id,
@@ -119,7 +119,7 @@ def job_view(agent: Agent, turn: Turn, with_answer: bool) -> Json:
     )
 
 
-def _progress_of(turn: Turn | None) -> Json:
+def _progress_of(turn: AgentTurn | None) -> Json:
     return {"elapsed_ms": _elapsed_ms(turn), "usage": turn.usage} if turn else {}
 
 

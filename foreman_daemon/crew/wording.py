@@ -3,7 +3,7 @@
 import json
 
 from foreman_daemon.core.text import clip, sendable
-from foreman_daemon.crew.records import Agent, Mail, Turn
+from foreman_daemon.crew.records import Agent, AgentTurn, Mail
 from foreman_daemon.crew.toolsets import MESSAGE
 from foreman_daemon.crew.tree import AgentTree
 
@@ -24,7 +24,7 @@ def mail_text(tree: AgentTree, mail: Mail) -> str:
     return result_text(tree.turns[mail.turn_id or ""])
 
 
-def result_text(turn: Turn) -> str:
+def result_text(turn: AgentTurn) -> str:
     answer = turn.output if turn.data is None else json.dumps(turn.data, ensure_ascii=False)
     lines, remarks = [f"Result of the agent {turn.agent_id} ({turn.status}):", clip(answer, TOLD_LIMIT)], [turn.error]
     if receipt := turn.receipt:

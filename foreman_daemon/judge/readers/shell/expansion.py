@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from foreman_daemon.core.case import Place
 from foreman_daemon.judge.readers.shell import marks
-from foreman_daemon.judge.readers.shell.limits import Limits
+from foreman_daemon.judge.readers.shell.limits import ReadingLimits
 from foreman_daemon.judge.readers.shell.scope import Scope
 
 _ESCAPED = re.compile(r"\\(.)", re.S)
@@ -34,7 +34,7 @@ class Expander:
         self,
         place: Place,
         variables: Mapping[str, str],
-        limits: Limits,
+        limits: ReadingLimits,
         substitute: Callable[[Node | str, Scope], str],
     ) -> None:
         self.holes, self.spend = marks.Holes(), limits.spend

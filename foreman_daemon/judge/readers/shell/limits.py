@@ -21,7 +21,7 @@ class TooComplex(Exception):
 
 
 @dataclass(slots=True)
-class Limits:
+class ReadingLimits:
     """Loops, functions and variables can multiply a script. All that they add comes out of this."""
 
     characters: int  # Of text that is read or copied. It grows with the command, so long text costs nothing.

@@ -9,7 +9,7 @@ from foreman_daemon.core.script import Script
 from foreman_daemon.judge.readers.shell.limits import (
     CHARACTERS,
     CHARACTERS_PER_CHARACTER,
-    Limits,
+    ReadingLimits,
     TooComplex,
     destructive_part,
 )
@@ -51,7 +51,7 @@ def _read_once(command: str, place: Place) -> Script:
 
 
 def _read(command: str, place: Place, variables: Mapping[str, str], files: Mapping[str, str]) -> Script:
-    walker = Walker(place, variables, Limits(CHARACTERS + CHARACTERS_PER_CHARACTER * len(command)), files)
+    walker = Walker(place, variables, ReadingLimits(CHARACTERS + CHARACTERS_PER_CHARACTER * len(command)), files)
     walker.read(unmarked(command).replace("\0", ""), Scope(place.cwd), Plumbing())
     problem = TOO_DEEP if walker.too_deep else MALFORMED if walker.malformed else ""
     commands = tuple(walker.commands)

@@ -12,7 +12,13 @@ from foreman_daemon.judge.readers.shell import marks
 from foreman_daemon.judge.readers.shell.expansion import Expander, source_of
 from foreman_daemon.judge.readers.shell.globs import respelled
 from foreman_daemon.judge.readers.shell.heredocs import REFERENCE, Heredoc, lift_heredocs
-from foreman_daemon.judge.readers.shell.limits import Limits, TooComplex, destructive_part, ends_of, steps_to_parse
+from foreman_daemon.judge.readers.shell.limits import (
+    ReadingLimits,
+    TooComplex,
+    destructive_part,
+    ends_of,
+    steps_to_parse,
+)
 from foreman_daemon.judge.readers.shell.options import read_options
 from foreman_daemon.judge.readers.shell.parsing import parse
 from foreman_daemon.judge.readers.shell.programs import is_device, printed
@@ -26,7 +32,7 @@ _SUBSTITUTIONS = ("command_substitution", "process_substitution")
 
 
 class Walker:
-    def __init__(self, place: Place, variables: Mapping[str, str], limits: Limits, files: Mapping[str, str]):
+    def __init__(self, place: Place, variables: Mapping[str, str], limits: ReadingLimits, files: Mapping[str, str]):
         self._place, self._limits, self._depth = place, limits, 0
         self._expander = Expander(place, variables, limits, self._substitute)
         self._holes = self._expander.holes
