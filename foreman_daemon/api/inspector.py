@@ -19,6 +19,7 @@ from foreman_daemon.crew.status import AgentLine, crew_status
 from foreman_daemon.judge.catalog import RULES
 from foreman_daemon.store import browsing
 from foreman_daemon.store.database import Database
+from foreman_daemon.store.history import time_of_prompt
 from foreman_daemon.store.views import Decision, DecisionFilter, LastObjection
 from foreman_daemon.supervisor.problems import problems_of
 from foreman_daemon.supervisor.recording import shown_receipt
@@ -26,7 +27,9 @@ from foreman_daemon.version import VERSION
 
 PAGE = 100
 JOB_SHOWN = 1000
-LOOK_BACK_SECONDS = 86400  # From the latest event, for what earlier jobs have left.
+# How far `status` looks for what earlier jobs have left: from the latest event, and no further than either of these.
+LOOK_BACK_SECONDS = 86400
+LOOK_BACK_PROMPTS = 200
 
 
 class SessionView(BaseModel):
@@ -75,7 +78,7 @@ class Status(BaseModel):
     sessions: list[SessionView] = Field(description=f"The {PAGE} most recently seen, the latest first.")
     sessions_total: int
     agents: list[AgentLine]
-    earlier: list[Concern] = Field([], description="What jobs before each session's latest have left, in the last day.")
+    earlier: list[Concern] = Field([], description="What recent jobs before each session's latest have left.")
 
 
 class DecisionPage(BaseModel):
@@ -121,7 +124,9 @@ class Inspector:
         begun = [each.started_at for each in shown if each.jobs > 1]
         if not begun:
             return []
-        concerns = await concerns_since(self.database, max(min(begun), shown[0].seen_at - LOOK_BACK_SECONDS))
+        oldest_prompt = await time_of_prompt(self.database, LOOK_BACK_PROMPTS - 1)
+        since = max(min(begun), shown[0].seen_at - LOOK_BACK_SECONDS, oldest_prompt)
+        concerns = await concerns_since(self.database, since)
         return [concern for concern in concerns if concern.earlier]
 
     async def sessions(self, session: str = "", client: str = "", limit: int = PAGE, offset: int = 0) -> SessionPage:

@@ -12,6 +12,7 @@ from foreman_daemon.store.crew import latest_agents
 from foreman_daemon.store.database import Database
 
 MOST_TREES = 10
+MOST_AGENTS = 200
 
 
 class AgentLine(BaseModel):
@@ -31,7 +32,7 @@ class AgentLine(BaseModel):
 async def crew_status(database: Database) -> list[AgentLine]:
     """The children of the sessions whose crews worked last."""
     trees: dict[SessionKey, dict[str, Agent]] = {}
-    for row in await latest_agents(database, MOST_TREES):
+    for row in await latest_agents(database, MOST_AGENTS, MOST_TREES):
         agents = trees.setdefault(SessionKey(row["client"], row["session_id"]), {})
         agents[row["id"]] = Agent(**json.loads(row["record"]))
     served = bool(trees) and holder(Layout(str(database.path.parent))) is not None

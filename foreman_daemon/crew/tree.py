@@ -61,8 +61,8 @@ class AgentTree:
                     store.put(_TABLES[type(record)], self.key, record.id, now, each.get("status") == "running", text)
                     for record, each, text in zip(records, fields, texts, strict=True)
                 ]
-                statements += [store.drop(_TABLES[type(record)], self.key, record.id) for record in dropped]
-                await self._database.commit(statements)
+                drops = [store.drop(_TABLES[type(record)], self.key, record.id) for record in dropped]
+                await self._database.commit([*statements, *drops])
         finally:
             self.announce()
 

@@ -6,25 +6,18 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from sqlalchemy import ColumnElement, Select, case, exists, func, literal_column, select
-from sqlalchemy.dialects import sqlite
 
 from foreman_daemon.core.clock import steady_time
 from foreman_daemon.core.record import Detail
 from foreman_daemon.core.session import Session
 from foreman_daemon.core.verdict import Action
-from foreman_daemon.store.database import Database, Query, Row
+from foreman_daemon.store.database import Database, Row
 from foreman_daemon.store.sessions import session_from
 from foreman_daemon.store.tables import decisions, session_parts, sessions
 from foreman_daemon.store.views import Decision, DecisionFilter, LastObjection
 
 LAST_ID = 2**63 - 1
 _SHOWN_PARTS = ("job", "work", "ledger")
-_DIALECT = sqlite.dialect(paramstyle="named")
-
-
-def _compiled(statement: Select[Any]) -> Query:
-    compiled = statement.compile(dialect=_DIALECT, compile_kwargs={"render_postcompile": True})
-    return Query(str(compiled), compiled.params or {})
 
 
 def _detail(path: str) -> ColumnElement[Any]:
@@ -62,7 +55,7 @@ def _named(name: str, client: str, exact: bool = False) -> Iterator[ColumnElemen
 
 async def count_sessions(database: Database, name: str = "", client: str = "") -> int:
     counted = select(func.count()).select_from(sessions).where(_alive(), *_named(name, client))
-    return int((await database.browse(_compiled(counted)))[0][0])
+    return int((await database.browse(counted))[0][0])
 
 
 async def recent_sessions(
@@ -71,12 +64,10 @@ async def recent_sessions(
     """The most recently seen first, with only the parts that are shown."""
     chosen = select(sessions).where(_alive(), *_named(name, client, exact))
     ordered = chosen.order_by(sessions.c.seen_at.desc(), sessions.c.id.desc())
-    rows = await database.browse(_compiled(ordered.limit(limit).offset(offset)))
+    rows = await database.browse(ordered.limit(limit).offset(offset))
     theirs = session_parts.c.session.in_([row["id"] for row in rows])
     parts: dict[int, dict[str, str]] = defaultdict(dict)
-    for part in await database.browse(
-        _compiled(select(session_parts).where(theirs, session_parts.c.name.in_(_SHOWN_PARTS)))
-    ):
+    for part in await database.browse(select(session_parts).where(theirs, session_parts.c.name.in_(_SHOWN_PARTS))):
         parts[part["session"]][part["name"]] = part["state"]
     return await asyncio.to_thread(lambda: [session_from(row, parts[row["id"]]) for row in rows])
 
@@ -91,7 +82,7 @@ async def last_objections(database: Database, session_rows: Sequence[int]) -> di
         func.coalesce(_detail("withheld"), "").label("withheld"),
         func.coalesce(_detail("findings[0].seen"), "").label("seen"),
     ).where(decisions.c.id.in_(latest))
-    return {row["session"]: LastObjection(**_fields(row)) for row in await database.browse(_compiled(found))}
+    return {row["session"]: LastObjection(**_fields(row)) for row in await database.browse(found)}
 
 
 async def decisions_before(database: Database, selection: DecisionFilter, before: int, limit: int) -> list[Decision]:
@@ -134,7 +125,7 @@ def _conditions(selection: DecisionFilter) -> Iterator[ColumnElement[bool]]:
 
 
 async def _decisions(database: Database, statement: Select[Any]) -> list[Decision]:
-    rows = await database.browse(_compiled(statement))
+    rows = await database.browse(statement)
     return await asyncio.to_thread(lambda: [_decision(row) for row in rows])
 
 

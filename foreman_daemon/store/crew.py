@@ -1,68 +1,61 @@
 """Loads, saves and frees the crew's records: its agents, their turns and their mail."""
 
+from sqlalchemy import Delete, Table, delete, exists, func, select
+from sqlalchemy.dialects.sqlite import Insert, insert
+
 from foreman_daemon.core.events import SessionKey
-from foreman_daemon.store.database import Database, Query, Row, Sql
+from foreman_daemon.store.database import Database, Row
+from foreman_daemon.store.tables import crew_agents, crew_mail, crew_turns, sessions
 
-_OF_TREE = "session_id = :session_id AND client = :client"
-_RUNNING_TREES = Sql("SELECT DISTINCT client, session_id FROM crew_agents WHERE running ORDER BY 1, 2")
-_STALE_TREES = Sql("""
-    SELECT client, session_id FROM crew_agents AS agent
-    WHERE NOT EXISTS
-        (SELECT 1 FROM sessions WHERE session_id = agent.session_id AND client = agent.client AND seen_at >= :cutoff)
-    GROUP BY client, session_id HAVING max(updated_at) < :cutoff
-""")
-_LATEST_AGENTS = Sql("""
-    SELECT * FROM crew_agents WHERE (client, session_id) IN (
-        SELECT client, session_id FROM crew_agents GROUP BY client, session_id
-        ORDER BY max(running) DESC, max(updated_at) DESC LIMIT :most_trees
-    )
-    ORDER BY number
-""")
+agents, turns, mail = crew_agents, crew_turns, crew_mail  # The three have the same columns.
+_TREE = agents.c.client, agents.c.session_id
 
 
-class RecordTable:
-    """The three have the same columns."""
-
-    def __init__(self, name: str) -> None:
-        self.put = Sql(f"""
-            INSERT INTO {name} (client, session_id, id, updated_at, running, record)
-            VALUES (:client, :session_id, :id, :updated_at, :running, :record)
-            ON CONFLICT (session_id, client, id)
-            DO UPDATE SET updated_at = excluded.updated_at, running = excluded.running, record = excluded.record
-        """)
-        self.drop = Sql(f"DELETE FROM {name} WHERE {_OF_TREE} AND id = :id")
-        self.drop_tree = Sql(f"DELETE FROM {name} WHERE {_OF_TREE}")
-        self.records = Sql(f"SELECT record FROM {name} WHERE {_OF_TREE} ORDER BY number")
+def put(table: Table, key: SessionKey, id: str, now: float, running: bool, record: str) -> Insert:
+    state = {"updated_at": now, "running": running, "record": record}
+    new = insert(table).values(**key._asdict(), id=id, **state)
+    return new.on_conflict_do_update(index_elements=["session_id", "client", "id"], set_=state)
 
 
-agents, turns, mail = RecordTable("crew_agents"), RecordTable("crew_turns"), RecordTable("crew_mail")
+def drop(table: Table, key: SessionKey, id: str) -> Delete:
+    return delete(table).filter_by(**key._asdict(), id=id)
 
 
-def put(table: RecordTable, key: SessionKey, id: str, now: float, running: bool, record: str) -> Query:
-    return table.put(**key._asdict(), id=id, updated_at=now, running=running, record=record)
+def drop_tree(key: SessionKey) -> list[Delete]:
+    return [delete(table).filter_by(**key._asdict()) for table in (agents, turns, mail)]
 
 
-def drop(table: RecordTable, key: SessionKey, id: str) -> Query:
-    return table.drop(**key._asdict(), id=id)
-
-
-def drop_tree(key: SessionKey) -> list[Query]:
-    return [table.drop_tree(**key._asdict()) for table in (agents, turns, mail)]
-
-
-async def records(database: Database, table: RecordTable, key: SessionKey) -> list[str]:
-    return [row["record"] for row in await database.rows(table.records(**key._asdict()))]
+async def records(database: Database, table: Table, key: SessionKey) -> list[str]:
+    found = select(table.c.record).filter_by(**key._asdict()).order_by(table.c.number)
+    return [row["record"] for row in await database.rows(found)]
 
 
 async def running_trees(database: Database) -> list[SessionKey]:
-    return [SessionKey(*row) for row in await database.browse(_RUNNING_TREES())]
+    found = select(*_TREE).distinct().where(agents.c.running).order_by(*_TREE)
+    return [SessionKey(*row) for row in await database.browse(found)]
 
 
 async def stale_trees(database: Database, cutoff: float) -> list[SessionKey]:
     """Those in which nothing has happened since `cutoff`, to a child or to the session at the top."""
-    return [SessionKey(*row) for row in await database.browse(_STALE_TREES(cutoff=cutoff))]
+    top_is_recent = exists().where(
+        sessions.c.session_id == agents.c.session_id, sessions.c.client == agents.c.client, sessions.c.seen_at >= cutoff
+    )
+    found = select(*_TREE).where(~top_is_recent).group_by(*_TREE).having(func.max(agents.c.updated_at) < cutoff)
+    return [SessionKey(*row) for row in await database.browse(found)]
 
 
-async def latest_agents(database: Database, most_trees: int) -> list[Row]:
-    """Every agent of the trees that are running, then of those that changed last."""
-    return await database.browse(_LATEST_AGENTS(most_trees=most_trees))
+async def latest_agents(database: Database, most_agents: int, most_trees: int) -> list[Row]:
+    """Agents that are running, then those that changed last. Each comes with its eldest ancestor's descendants."""
+    eldest_id = func.substr(agents.c.id, 1, func.instr(agents.c.id + ".", ".") - 1)  # A nested id begins with it.
+    order = agents.c.running.desc(), agents.c.updated_at.desc(), agents.c.number.desc()
+    numbers = select(agents.c.number).order_by(*order).limit(most_agents).correlate(None)
+    eldest = select(*_TREE, eldest_id.label("id")).distinct().where(agents.c.number.in_(numbers)).subquery()
+    in_family = (
+        (agents.c.session_id == eldest.c.session_id)
+        & (agents.c.client == eldest.c.client)
+        & agents.c.id.between(eldest.c.id, eldest.c.id + "/")  # For the index: "/" follows ".".
+        & (eldest_id == eldest.c.id)
+    )
+    rows = await database.browse(select(agents).join_from(eldest, agents, in_family).order_by(*order))
+    trees = list(dict.fromkeys((row["client"], row["session_id"]) for row in rows))[:most_trees]
+    return sorted((row for row in rows if (row["client"], row["session_id"]) in trees), key=lambda row: row["number"])

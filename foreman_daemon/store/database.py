@@ -1,74 +1,38 @@
-"""The connections to SQLite. A whole transaction takes one trip to aiosqlite's thread."""
+"""The connections to SQLite, and their transactions."""
 
 import asyncio
-import json
 import sqlite3
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from contextlib import asynccontextmanager, closing, contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Self, TypeVar
 
 import aiosqlite
-from pydantic import BaseModel
 
 from foreman_daemon.core.errors import Unavailable
-from foreman_daemon.core.text import storable
+from foreman_daemon.store.statements import Query, Statement, query_of
 
 T = TypeVar("T")
 Row = sqlite3.Row
+_Commit = tuple[list[Query], asyncio.Future[None]]
 
 BUSY_SECONDS = 3  # Well inside every host's timeout for a hook.
 
 
-class Query(NamedTuple):
-    sql: str
-    values: Mapping[str, Any]
-
-
-_Commit = tuple[list[Query], asyncio.Future[None]]
-
-
-class Sql(NamedTuple):
-    """SQL that never changes. Call it with the values of its `:names`.
-
-    It is text because SQLAlchemy's import would add a third to the day's first hook. A test holds each to the schema.
-    """
-
-    sql: str
-
-    def __call__(self, **values: Any) -> Query:
-        return Query(self.sql, values)
+class Connection(aiosqlite.Connection):
+    async def run(self, statement: Statement) -> list[Row]:
+        """The rows that it selects or returns."""
+        return list(await self.execute_fetchall(*query_of(statement)))
 
 
 class Transaction:
-    """Lives on the database's thread: never wait for anything else while holding it."""
+    """Reads one state of the database, from a thread."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
 
-    def run(self, statement: Query) -> int:
-        """Returns the number of rows changed."""
-        return self._execute(statement).rowcount
-
-    def rows(self, statement: Query) -> list[Row]:
-        return self._execute(statement).fetchall()
-
-    def _execute(self, statement: Query) -> sqlite3.Cursor:
-        values = {name: storable(each) if isinstance(each, str) else each for name, each in statement.values.items()}
-        return self._connection.execute(statement.sql, values)
-
-
-def json_of(model: BaseModel, exclude_defaults: bool = False) -> str:
-    """For a column. pydantic's own writer refuses a model that holds a file's name which is not UTF-8."""
-    try:
-        return model.model_dump_json(exclude_defaults=exclude_defaults)
-    except ValueError:
-        return json.dumps(model.model_dump(mode="json", exclude_defaults=exclude_defaults), ensure_ascii=False)
-
-
-class _Connection(aiosqlite.Connection):
-    async def trip(self, work: Callable[[sqlite3.Connection], T]) -> T:
-        result: T = await self._execute(work, self._conn)  # type: ignore[no-untyped-call]
-        return result
+    def rows(self, statement: Statement) -> list[Row]:
+        return self._connection.execute(*query_of(statement)).fetchall()
 
 
 def connect(path: Path) -> sqlite3.Connection:
@@ -86,8 +50,9 @@ class Database:
 
     def __init__(self, path: Path, connect: Callable[[Path], sqlite3.Connection] = connect) -> None:
         self.path = path
-        self._writer = _Connection(lambda: connect(path), 64)
-        self._reader = _Connection(lambda: connect(path), 64)
+        self._writer = Connection(lambda: connect(path), 64)
+        self._reader = Connection(lambda: connect(path), 64)
+        self._writing = asyncio.Lock()  # It is given in the order of asking.
         self._waiting: list[_Commit] = []
         self._flushing: asyncio.Task[None] | None = None
 
@@ -102,20 +67,23 @@ class Database:
         await self._reader.close()
         await self._writer.close()
 
-    async def transact(self, work: Callable[[Transaction], T]) -> T:
-        """Run `work` in one transaction. It is committed when this returns, and rolled back if it raises."""
+    @asynccontextmanager
+    async def writing(self) -> AsyncIterator[Connection]:
+        """One transaction, rolled back if the block raises. Every hook waits for it, so await nothing else in it."""
+        async with self._writing:
+            with self._faults_named():
+                try:
+                    await self._writer.execute_fetchall("BEGIN IMMEDIATE")
+                    yield self._writer
+                    await self._writer.commit()
+                except BaseException:
+                    await self._writer.rollback()
+                    raise
 
-        def whole(connection: sqlite3.Connection) -> T:
-            connection.execute("BEGIN IMMEDIATE")
-            with connection:
-                return work(Transaction(connection))
-
-        return await self._trip(self._writer, whole)
-
-    async def commit(self, statements: Iterable[Query]) -> None:
+    async def commit(self, statements: Iterable[Statement]) -> None:
         """Commits that are asked for while the last is under way share a transaction, in the order of asking."""
         done = asyncio.get_running_loop().create_future()
-        self._waiting.append((list(statements), done))
+        self._waiting.append((list(map(query_of, statements)), done))
         if self._flushing is None or self._flushing.done():
             self._flushing = asyncio.create_task(self._flush())
         await done
@@ -129,7 +97,9 @@ class Database:
     async def _commit_together(self, batch: list[_Commit]) -> None:
         failure = None
         try:
-            await self.transact(lambda transaction: [transaction.run(each) for group, _ in batch for each in group])
+            async with self.writing() as connection:
+                for query in (each for group, _ in batch for each in group):
+                    await connection.run(query)
         except Exception as error:
             failure = error
         for commit in batch:
@@ -142,16 +112,32 @@ class Database:
             else:
                 done.set_result(None)
 
-    async def rows(self, statement: Query) -> list[Row]:
-        """A quick lookup, for a hook."""
-        return await self._trip(self._writer, lambda connection: Transaction(connection).rows(statement))
+    async def rows(self, statement: Statement) -> list[Row]:
+        """A quick lookup, for a hook. It sees every commit that is under way."""
+        async with self._writing:
+            with self._faults_named():
+                return await self._writer.run(statement)
 
-    async def browse(self, statement: Query) -> list[Row]:
+    async def browse(self, statement: Statement) -> list[Row]:
         """A read that may be slow, for inspection."""
-        return await self._trip(self._reader, lambda connection: Transaction(connection).rows(statement))
+        with self._faults_named():
+            return await self._reader.run(statement)
 
-    async def _trip(self, connection: _Connection, work: Callable[[sqlite3.Connection], T]) -> T:
+    async def transact(self, work: Callable[[Transaction], T]) -> T:
+        """For work that makes lookups for each of thousands of files. It only reads, in a thread of its own."""
+
+        def read() -> T:
+            with closing(sqlite3.connect(f"{self.path.as_uri()}?mode=ro", BUSY_SECONDS, uri=True)) as connection:
+                connection.row_factory = Row
+                connection.execute("BEGIN")
+                return work(Transaction(connection))
+
+        with self._faults_named():
+            return await asyncio.to_thread(read)
+
+    @contextmanager
+    def _faults_named(self) -> Iterator[None]:
         try:
-            return await connection.trip(work)
+            yield
         except sqlite3.OperationalError as error:
             raise Unavailable(f"cannot use {self.path}: {error}") from error

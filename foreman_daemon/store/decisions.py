@@ -2,24 +2,20 @@
 
 from typing import NamedTuple
 
+from sqlalchemy import bindparam, column, insert, select, table
+
 from foreman_daemon.core.events import SessionKey
 from foreman_daemon.core.record import Detail
-from foreman_daemon.store.database import Database, Sql
+from foreman_daemon.store.database import Database
+from foreman_daemon.store.statements import Prepared, upsert
+from foreman_daemon.store.tables import decisions, replays, sessions
 
-ADD_DECISION = Sql("""
-    INSERT INTO decisions (id, session, at, step, kind, tool, summary, action, rule, reason, detail)
-    VALUES (:id, :session, :at, :step, :kind, :tool, :summary, :action, :rule, :reason, :detail)
-""")
-ADD_REPLAY = Sql("""
-    INSERT OR REPLACE INTO replays (session, identity, digest, answer, decision)
-    VALUES (:session, :identity, :digest, :answer, :decision)
-""")
-_REPLAY = Sql("SELECT digest, answer FROM replays WHERE session = :row AND identity = :identity")
-_DECISION = Sql("""
-    SELECT client, session_id, summary, detail FROM decisions JOIN sessions ON sessions.id = decisions.session
-    WHERE decisions.id = :id
-""")
-_LAST_ID = Sql("SELECT seq FROM sqlite_sequence WHERE name = 'decisions'")
+ADD_DECISION = Prepared(insert(decisions))
+ADD_REPLAY = Prepared(upsert(replays))
+_REPLAY = Prepared(
+    select(*replays.c["digest", "answer"]).filter_by(session=bindparam("session"), identity=bindparam("identity"))
+)
+_SEQUENCES = table("sqlite_sequence", column("name"), column("seq"))
 
 
 class Replay(NamedTuple):
@@ -34,17 +30,19 @@ class Decided(NamedTuple):
 
 
 async def find_replay(database: Database, session_row: int, identity: str) -> Replay | None:
-    rows = await database.rows(_REPLAY(row=session_row, identity=identity))
+    rows = await database.rows(_REPLAY(session=session_row, identity=identity))
     return Replay(*rows[0]) if rows else None
 
 
 async def find_decision(database: Database, decision_id: int) -> Decided | None:
-    for client, session_id, summary, detail in await database.rows(_DECISION(id=decision_id)):
+    columns = *sessions.c["client", "session_id"], *decisions.c["summary", "detail"]
+    found = select(*columns).join_from(decisions, sessions).where(decisions.c.id == decision_id)
+    for client, session_id, summary, detail in await database.rows(found):
         return Decided(SessionKey(client, session_id), summary, Detail.model_validate_json(detail))
     return None
 
 
 async def last_decision_id(database: Database) -> int:
     """The highest id ever given, even if its row has been freed."""
-    rows = await database.rows(_LAST_ID())
+    rows = await database.rows(select(_SEQUENCES.c.seq).filter_by(name=decisions.name))
     return int(rows[0][0]) if rows else 0

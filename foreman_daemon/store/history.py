@@ -1,31 +1,25 @@
 """The queries behind `digest`: what recent sessions were asked, how each job ended, and every objection."""
 
 import asyncio
-import json
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
 from pydantic import BaseModel
+from sqlalchemy import ColumnElement, case, func, select
 
 from foreman_daemon.core.clock import steady_time
 from foreman_daemon.core.record import Detail
-from foreman_daemon.store.database import Database, Row, Sql
+from foreman_daemon.store.database import Database, Row
+from foreman_daemon.store.statements import listed
+from foreman_daemon.store.tables import decisions, session_parts, sessions
 
 Part = TypeVar("Part", bound=BaseModel)
-_RECENT = "FROM sessions WHERE seen_at >= :since AND expires_at > :now"
-_SESSIONS = Sql(f"SELECT * {_RECENT}")
-_MILESTONES = Sql(f"""
-    SELECT id, at, kind, summary, action, session, json_remove(
-        detail, '$.consultations', '$.readings', '$.output', '$.notes',
-        CASE WHEN json_extract(detail, '$.receipt.marks') IS NULL THEN '$.diff' ELSE '$.output' END
-    )
-    FROM decisions
-    WHERE session IN (SELECT id {_RECENT}) AND (kind IN ('prompt', 'finish', 'interrupt') OR rule != '')
-""")
-_PARTS = Sql(
-    "SELECT session, state FROM session_parts WHERE session IN (SELECT value FROM json_each(:rows)) AND name = :name"
+_SHORT_DETAIL = func.json_remove(
+    decisions.c.detail,
+    *("$.consultations", "$.readings", "$.output", "$.notes"),
+    case((func.json_extract(decisions.c.detail, "$.receipt.marks").is_(None), "$.diff"), else_="$.output"),
 )
 
 
@@ -53,10 +47,33 @@ class SessionHistory:
 
 
 async def histories(database: Database, since: float) -> list[SessionHistory]:
-    """Of each session that has been seen since then, from its beginning, because a job may have begun before."""
-    recent = {"since": since, "now": steady_time()}
-    rows = await database.browse(_MILESTONES(**recent))
-    return await asyncio.to_thread(_joined, await database.browse(_SESSIONS(**recent)), rows)
+    """Of each session that has been seen since then, with the whole of the job that was at work at that time."""
+    is_recent = (sessions.c.seen_at >= since) & (sessions.c.expires_at > steady_time())
+    first = case((sessions.c.started_at >= since, 0), else_=_end_of_older_jobs(since))
+    rows = await database.browse(
+        select(*decisions.c["id", "at", "kind", "summary", "action", "session"], _SHORT_DETAIL)
+        # An outer join makes SQLite begin with the sessions, and read each one's decisions from `first` on.
+        .outerjoin_from(sessions, decisions, (decisions.c.session == sessions.c.id) & (decisions.c.id >= first))
+        .where(is_recent, decisions.c.kind.in_(("prompt", "finish", "interrupt")) | (decisions.c.rule != ""))
+    )
+    return await asyncio.to_thread(_joined, await database.browse(select(sessions).where(is_recent)), rows)
+
+
+def _end_of_older_jobs(since: float) -> ColumnElement[int]:
+    """The id of a session's last prompt before the job that was at work then. In 1.0.0, each prompt began a job."""
+    prompt = decisions.alias()
+    job = func.json_extract(prompt.c.detail, "$.job")
+    is_earlier = (prompt.c.session == sessions.c.id) & (prompt.c.kind == "prompt") & (prompt.c.at < since)
+    last = select(prompt.c.id).where(is_earlier).order_by(prompt.c.id.desc()).limit(1).correlate(sessions)
+    job_then = last.with_only_columns(job).scalar_subquery()
+    return func.coalesce(last.where(job.is_(None) | (job != job_then)).scalar_subquery(), 0)
+
+
+async def time_of_prompt(database: Database, back: int) -> float:
+    """When the prompt came that has so many later ones, in all sessions. It is 0 if there is none."""
+    prompts = select(decisions.c.at).filter_by(kind="prompt").order_by(decisions.c.id.desc())
+    rows = await database.browse(prompts.offset(back).limit(1))
+    return float(rows[0]["at"]) if rows else 0
 
 
 def _joined(session_rows: list[Row], rows: list[Row]) -> list[SessionHistory]:
@@ -83,5 +100,6 @@ async def parts_of(database: Database, session_rows: Collection[int], name: str,
     """One part of the present state of each of those sessions."""
     if not session_rows:
         return {}
-    rows = await database.browse(_PARTS(rows=json.dumps(list(session_rows)), name=name))
+    parts = select(*session_parts.c["session", "state"]).filter_by(name=name)
+    rows = await database.browse(parts.where(session_parts.c.session.in_(listed(session_rows))))
     return await asyncio.to_thread(lambda: {row: model.model_validate_json(state) for row, state in rows})

@@ -1,41 +1,45 @@
 """When each session's calls ran, what they wrote, and what they found there first. Every lookup is by index."""
 
-import json
 import os
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from sqlalchemy import bindparam, delete, func, select
+from sqlalchemy.dialects.sqlite import insert
+
 from foreman_daemon.core.guard import WriteScope
 from foreman_daemon.core.ownership import EarlierVersion, Stamp, VersionState
-from foreman_daemon.store.database import Query, Sql, Transaction
+from foreman_daemon.store.database import Transaction
+from foreman_daemon.store.statements import Prepared, Query, listed, query_of, upsert
+from foreman_daemon.store.tables import claims, earlier_versions, sessions, spans
 
-_PUT_SPAN = Sql("""
-    INSERT INTO spans (session, reign, began, ended) VALUES (:session, :reign, :began, :ended)
-    ON CONFLICT (session, reign, began) DO UPDATE SET ended = excluded.ended
-""")
-_LAST_SPAN = Sql("""
-    SELECT began, ended FROM spans WHERE session = :session AND reign = :reign AND began <= :time
-    ORDER BY began DESC LIMIT 1
-""")
-_PUT_CLAIM = Sql(
-    "INSERT INTO claims (session, modified, inode) VALUES (:session, :modified, :inode) ON CONFLICT DO NOTHING"
+_PUT_SPAN = Prepared(upsert(spans))
+_LAST_SPAN = Prepared(
+    select(spans.c.began, spans.c.ended)
+    .filter_by(session=bindparam("session"), reign=bindparam("reign"))
+    .where(spans.c.began <= bindparam("time"))
+    .order_by(spans.c.began.desc())
+    .limit(1)
 )
-_CLAIMANTS = Sql("""
-    SELECT session, ended FROM claims JOIN sessions ON sessions.id = claims.session
-    WHERE modified = :modified AND inode = :inode
-""")
-_PUT_VERSION = Sql("""
-    INSERT INTO earlier_versions (session, path, modified, changed, inode, standing, head)
-    VALUES (:session, :path, :modified, :changed, :inode, :standing, :head)
-    ON CONFLICT (session, path, modified) DO UPDATE SET standing = max(standing, excluded.standing)
-""")
-_VERSIONS = Sql("SELECT * FROM earlier_versions WHERE session = :session AND path = :path")
-_FORGET = Sql("DELETE FROM earlier_versions WHERE session = :session AND path = :path")
-_FORGET_CLEAN = Sql("""
-    DELETE FROM earlier_versions
-    WHERE session = :session AND standing >= :staged AND hex(path) NOT IN (SELECT value FROM json_each(:paths))
-""")
-_NEIGHBOURS = Sql("SELECT id, started_at, seen_at, ended FROM sessions WHERE coalesce(root, cwd) = :top")
+_PUT_CLAIM = Prepared(insert(claims).on_conflict_do_nothing())
+_CLAIMANTS = Prepared(
+    select(claims.c.session, sessions.c.ended)
+    .join_from(claims, sessions)
+    .where(claims.c.modified == bindparam("modified"), claims.c.inode == bindparam("inode"))
+)
+_PUT_VERSION = Prepared(
+    insert(earlier_versions).on_conflict_do_update(
+        index_elements=earlier_versions.primary_key,
+        set_={"standing": func.max(earlier_versions.c.standing, insert(earlier_versions).excluded.standing)},
+    )
+)
+_VERSIONS = Prepared(select(earlier_versions).filter_by(session=bindparam("session"), path=bindparam("path")))
+_FORGET = Prepared(delete(earlier_versions).filter_by(session=bindparam("session"), path=bindparam("path")))
+_NEIGHBOURS = Prepared(
+    select(*sessions.c["id", "started_at", "seen_at", "ended"]).where(
+        func.coalesce(sessions.c.root, sessions.c.cwd) == bindparam("top")
+    )
+)
 
 
 class Span(NamedTuple):
@@ -79,8 +83,9 @@ def forget_versions(session: int, path: str) -> Query:
 
 def forget_clean(session: int, dirty: Iterable[str]) -> Query:
     """Uncommitted work that is no longer there was committed or given up."""
-    paths = json.dumps([os.fsencode(path).hex().upper() for path in dirty])
-    return _FORGET_CLEAN(session=session, staged=int(VersionState.STAGED), paths=paths)
+    version, paths = earlier_versions.c, listed(os.fsencode(path).hex().upper() for path in dirty)
+    is_gone = (version.standing >= int(VersionState.STAGED)) & func.hex(version.path).not_in(paths)
+    return query_of(delete(earlier_versions).where(version.session == session, is_gone))
 
 
 def versions_of(transaction: Transaction, session: int, path: str) -> list[EarlierVersion]:

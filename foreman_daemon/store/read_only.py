@@ -6,7 +6,7 @@ from pathlib import Path
 
 from foreman_daemon.core.errors import Unavailable
 from foreman_daemon.store.database import BUSY_SECONDS, Database
-from foreman_daemon.store.schema import REVISIONS, create
+from foreman_daemon.store.schema import REVISIONS, create, revision_of
 
 
 def read_only(path: Path) -> Database:
@@ -15,11 +15,13 @@ def read_only(path: Path) -> Database:
         return empty(path)
     try:
         with closing(_connect(path)) as connection:
-            revisions = [row[0] for row in connection.execute("SELECT version_num FROM alembic_version")]
+            revision = revision_of(connection)
     except sqlite3.Error as error:
         raise Unavailable(f"cannot read {path}: {error}; `foremand start` sets a damaged database aside") from error
-    if revisions != [REVISIONS[-1]]:
-        older = set(revisions) <= set(REVISIONS)
+    if revision is None:
+        return empty(path)  # A first daemon has yet to make its tables.
+    if revision != REVISIONS[-1]:
+        older = revision in REVISIONS
         release, fix = ("an older", "`foremand start` migrates it") if older else ("a newer", "upgrade foreman-daemon")
         raise Unavailable(f"{path} was written by {release} release and is not read: {fix}")
     return Database(path, _connect)
@@ -31,7 +33,7 @@ def empty(path: Path) -> Database:
     def connect(_: Path) -> sqlite3.Connection:
         connection = sqlite3.connect(":memory:", isolation_level=None)
         connection.row_factory = sqlite3.Row
-        create(connection)
+        create(connection, path)
         return connection
 
     return Database(path, connect)

@@ -4,17 +4,25 @@ import logging
 import os
 import sqlite3
 import time
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
+
+from sqlalchemy import Column, Connection, MetaData, String, Table, column, create_engine, insert, select, table
+from sqlalchemy.exc import DBAPIError
 
 from foreman_daemon.core.errors import Unavailable
 from foreman_daemon.core.shipped import shipped
 from foreman_daemon.store.database import BUSY_SECONDS
+from foreman_daemon.store.statements import query_of
+from foreman_daemon.store.tables import metadata
 from foreman_daemon.version import VERSION
 
 # Oldest first. A test holds this to migrations/, so that an ordinary start need not import alembic.
 REVISIONS = ("0001", "0002", "0003", "0004")
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_CATALOGUE = table("sqlite_master", column("name"))
+_ALEMBIC = Table("alembic_version", MetaData(), Column("version_num", String(32), primary_key=True))
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +43,7 @@ def prepare(path: Path) -> None:
             revision = None
         if revision is None:
             with closing(_open(path)) as connection:
-                create(connection)
+                create(connection, path)
         elif revision not in REVISIONS:
             raise Unavailable(
                 f"{path} was written by a newer release (schema {revision}) than foreman-daemon {VERSION}, and is "
@@ -51,10 +59,14 @@ def _revision(path: Path) -> str | None:
     if not path.exists():
         return None
     with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True, timeout=BUSY_SECONDS)) as connection:
-        if not connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'alembic_version'").fetchone():
-            return None
-        row = connection.execute("SELECT version_num FROM alembic_version").fetchone()
-        return str(row[0]) if row else None
+        return revision_of(connection)
+
+
+def revision_of(connection: sqlite3.Connection) -> str | None:
+    if not connection.execute(*query_of(select(_CATALOGUE).where(_CATALOGUE.c.name == _ALEMBIC.name))).fetchone():
+        return None
+    row = connection.execute(*query_of(select(_ALEMBIC))).fetchone()
+    return str(row[0]) if row else None
 
 
 def set_aside(path: Path) -> None:
@@ -72,42 +84,37 @@ def damaged_copies(path: Path) -> list[Path]:
     )
 
 
-def create(connection: sqlite3.Connection) -> None:
-    """Give an empty database what the migrations would, without alembic, which a first hook would have to wait for."""
-    from sqlalchemy.dialects import sqlite
-    from sqlalchemy.schema import CreateIndex, CreateTable
-
-    from foreman_daemon.store.tables import metadata
-
-    connection.execute("BEGIN IMMEDIATE")
-    with connection:
-        for table in metadata.tables.values():
-            connection.execute(str(CreateTable(table).compile(dialect=sqlite.dialect())))
-            for index in sorted(table.indexes, key=str):
-                connection.execute(str(CreateIndex(index).compile(dialect=sqlite.dialect())))
-        connection.execute("CREATE TABLE IF NOT EXISTS alembic_version (version_num VARCHAR(32) NOT NULL PRIMARY KEY)")
-        connection.execute("INSERT INTO alembic_version VALUES (?)", REVISIONS[-1:])
+def create(connection: sqlite3.Connection, path: Path) -> None:
+    """Give an empty database what the migrations would."""
+    with _transaction(connection, f"cannot use {path}") as transaction:
+        metadata.create_all(transaction)
+        _ALEMBIC.create(transaction, checkfirst=True)
+        transaction.execute(insert(_ALEMBIC).values(version_num=REVISIONS[-1]))
 
 
 def _migrate(path: Path, revision: str) -> None:
-    from alembic import command
+    from alembic import command  # Only the first start after an upgrade needs it.
     from alembic.config import Config
-    from sqlalchemy import create_engine
-    from sqlalchemy.exc import DBAPIError
 
     with closing(_open(path)) as connection:
         with closing(sqlite3.connect(_private(Path(f"{path}.before-{REVISIONS[-1]}")))) as backup:
             connection.backup(backup)
-        try:
-            # Foreign keys are off, as SQLite has them by default: otherwise rebuilding a table deletes its children.
-            with create_engine("sqlite://", creator=lambda: connection).begin() as transaction:
-                transaction.exec_driver_sql("BEGIN IMMEDIATE")  # The driver begins none for DDL.
-                config = Config(attributes={"connection": transaction})
-                config.set_main_option("script_location", str(shipped("migrations")).replace("%", "%%"))
-                command.upgrade(config, "head")
-        except DBAPIError as error:
-            raise Unavailable(f"cannot migrate {path}, which is left as it was: {error.orig}") from error
+        # Foreign keys are off, as SQLite has them by default: otherwise rebuilding a table deletes its children.
+        with _transaction(connection, f"cannot migrate {path}, which is left as it was") as transaction:
+            config = Config(attributes={"connection": transaction})
+            config.set_main_option("script_location", str(shipped("migrations")).replace("%", "%%"))
+            command.upgrade(config, "head")
     log.info("migrated %s from schema %s to %s", path, revision, REVISIONS[-1])
+
+
+@contextmanager
+def _transaction(connection: sqlite3.Connection, failure: str) -> Iterator[Connection]:
+    try:
+        with create_engine("sqlite://", creator=lambda: connection).begin() as transaction:
+            transaction.exec_driver_sql("BEGIN IMMEDIATE")  # The driver begins none for DDL.
+            yield transaction
+    except DBAPIError as error:
+        raise Unavailable(f"{failure}: {error.orig}") from error
 
 
 def _open(path: Path) -> sqlite3.Connection:

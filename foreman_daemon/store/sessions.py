@@ -5,10 +5,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pydantic import BaseModel
+from sqlalchemy import bindparam, delete, insert, select, update
 
 from foreman_daemon.core.events import SessionKey
 from foreman_daemon.core.session import Session
-from foreman_daemon.store.database import Database, Query, Row, Sql, Transaction, json_of
+from foreman_daemon.store.database import Connection, Database, Row
+from foreman_daemon.store.statements import Prepared, Query, json_of, listed, upsert
+from foreman_daemon.store.tables import session_parts, sessions
 
 PARTS = {
     name: part.annotation
@@ -17,27 +20,17 @@ PARTS = {
 }
 _MOVING = ("cwd", "root", "seen_at", "ended", "step")
 
-_FIND = Sql("SELECT * FROM sessions WHERE client = :client AND session_id = :session_id")
-_DROP = Sql("DELETE FROM sessions WHERE client = :client AND session_id = :session_id")
-_ADD = Sql("""
-    INSERT INTO sessions
-        (client, session_id, cwd, root, parent_client, parent_session_id, started_at, seen_at, expires_at, ended, step)
-    VALUES (
-        :client, :session_id, :cwd, :root, :parent_client, :parent_session_id,
-        :started_at, :seen_at, :expires_at, :ended, :step
-    )
-""")
-_MOVE = Sql("""
-    UPDATE sessions
-    SET cwd = :cwd, root = :root, seen_at = :seen_at, expires_at = :expires_at, ended = :ended, step = :step
-    WHERE id = :row
-""")
-_CHILDREN = Sql("SELECT * FROM sessions WHERE seen_at >= :since AND parent_client IS NOT NULL ORDER BY seen_at")
-_PARTS = Sql("SELECT name, state FROM session_parts WHERE session = :row")
-_PUT_PART = Sql("""
-    INSERT INTO session_parts (session, name, state) VALUES (:session, :name, :state)
-    ON CONFLICT (session, name) DO UPDATE SET state = excluded.state
-""")
+_HAS_KEY = (sessions.c.client == bindparam("client")) & (sessions.c.session_id == bindparam("session_id"))
+_FIND = Prepared(select(sessions).where(_HAS_KEY))
+_DROP = Prepared(delete(sessions).where(_HAS_KEY))
+_ADD = Prepared(insert(sessions))
+_MOVE = Prepared(
+    update(sessions)
+    .where(sessions.c.id == bindparam("row"))
+    .values({name: bindparam(name) for name in ("expires_at", *_MOVING)})
+)
+_PARTS = Prepared(select(session_parts).where(session_parts.c.session == bindparam("row")))
+_PUT_PART = Prepared(upsert(session_parts))
 
 
 @dataclass
@@ -74,54 +67,45 @@ def session_from(row: Row, parts: dict[str, str]) -> Session:
     )
 
 
-def _read(transaction: Transaction, key: SessionKey) -> Stored | None:
-    for row in transaction.rows(_FIND(**key._asdict())):
-        parts = {part["name"]: part["state"] for part in transaction.rows(_PARTS(row=row["id"]))}
+async def _read(connection: Connection, key: SessionKey) -> Stored | None:
+    for row in await connection.run(_FIND(**key._asdict())):
+        parts = {part["name"]: part["state"] for part in await connection.run(_PARTS(row=row["id"]))}
         return Stored(session_from(row, parts), row["expires_at"], parts)
     return None
 
 
 async def find(database: Database, key: SessionKey) -> Stored | None:
-    return await database.transact(lambda transaction: _read(transaction, key))
+    async with database.writing() as connection:
+        return await _read(connection, key)
 
 
 async def descendants(database: Database, key: SessionKey, since: float) -> list[Session]:
     """The sessions below this one that have had an event since then, each with its ledger."""
-
-    def work(transaction: Transaction) -> list[Session]:
-        by_parent = defaultdict(list)
-        for row in transaction.rows(_CHILDREN(since=since)):
-            by_parent[row["parent_client"], row["parent_session_id"]].append(row)
-        rows = by_parent.pop(key, [])
-        for row in rows:  # It grows.
-            rows += by_parent.pop((row["client"], row["session_id"]), [])
-        parts = (transaction.rows(_PARTS(row=row["id"])) for row in rows)
-        ledgers = ({part["name"]: part["state"] for part in found if part["name"] == "ledger"} for found in parts)
-        return list(map(session_from, rows, ledgers))
-
-    return await database.transact(work)
+    children = select(sessions).where(sessions.c.seen_at >= since, sessions.c.parent_client.is_not(None))
+    by_parent = defaultdict(list)
+    for row in await database.rows(children.order_by(sessions.c.seen_at)):
+        by_parent[row["parent_client"], row["parent_session_id"]].append(row)
+    rows = by_parent.pop(key, [])
+    for row in rows:  # It grows.
+        rows += by_parent.pop((row["client"], row["session_id"]), [])
+    if not rows:
+        return []
+    theirs = session_parts.c.session.in_(listed(row["id"] for row in rows))
+    found = await database.rows(select(session_parts).where(theirs, session_parts.c.name == "ledger"))
+    ledgers = {part["session"]: {"ledger": part["state"]} for part in found}
+    return [session_from(row, ledgers.get(row["id"], {})) for row in rows]
 
 
 async def find_or_create(database: Database, fresh: Session, now: float, ttl: float) -> Stored:
     """The stored session of `fresh.key`. If there is none, or it has expired, store `fresh`."""
-    expires_at = now + ttl
-
-    def work(transaction: Transaction) -> Stored:
-        found = _read(transaction, fresh.key)
-        if found and found.expires_at > now:
-            return found
-        transaction.run(_DROP(**fresh.key._asdict()))
-        parent_client, parent_session_id = fresh.parent or (None, None)
-        transaction.run(
-            _ADD(
-                **fresh.key._asdict(),
-                **{name: getattr(fresh, name) for name in ("started_at", *_MOVING)},
-                parent_client=parent_client,
-                parent_session_id=parent_session_id,
-                expires_at=expires_at,
-            )
-        )
-        fresh.row = transaction.rows(_FIND(**fresh.key._asdict()))[0]["id"]
-        return Stored(fresh, expires_at)
-
-    return await database.transact(work)
+    key, (parent_client, parent_session_id) = fresh.key._asdict(), fresh.parent or (None, None)
+    async with database.writing() as connection:
+        if found := await _read(connection, fresh.key):
+            if found.expires_at > now:
+                return found
+            await connection.run(_DROP(**key))
+        own = {name: getattr(fresh, name) for name in ("started_at", *_MOVING)}
+        parent = {"parent_client": parent_client, "parent_session_id": parent_session_id}
+        await connection.run(_ADD(id=None, expires_at=now + ttl, **key, **own, **parent))
+        fresh.row = (await connection.run(_FIND(**key)))[0]["id"]
+    return Stored(fresh, now + ttl)

@@ -14,8 +14,9 @@ from foreman_daemon.core.events import Envelope, Json, Prompt, ToolCall
 from foreman_daemon.core.session import Session
 from foreman_daemon.core.text import digest
 from foreman_daemon.hosts.descriptor import PROJECT_VARIABLE
-from foreman_daemon.store.database import Database, Query
+from foreman_daemon.store.database import Database
 from foreman_daemon.store.decisions import ADD_REPLAY, find_replay
+from foreman_daemon.store.statements import Query
 
 SILENCE = b"{}"
 TWIN_SECONDS = 5

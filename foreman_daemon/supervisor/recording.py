@@ -9,8 +9,8 @@ from foreman_daemon.core.settings import Settings
 from foreman_daemon.core.text import excerpt, sendable
 from foreman_daemon.core.verdict import Action, Verdict
 from foreman_daemon.judge.readers.calls import describe
-from foreman_daemon.store.database import Query, json_of
 from foreman_daemon.store.decisions import ADD_DECISION
+from foreman_daemon.store.statements import Query, json_of
 from foreman_daemon.version import VERSION
 
 SUMMARY_LIMIT = 1000

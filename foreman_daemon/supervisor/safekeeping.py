@@ -14,8 +14,8 @@ from foreman_daemon.judge.guard.stakes.worth import worth_keeping
 from foreman_daemon.judge.readers.calls import describe
 from foreman_daemon.judge.readers.disposable import is_scratch
 from foreman_daemon.store import ownership
-from foreman_daemon.store.database import Query
 from foreman_daemon.store.ownership import Span
+from foreman_daemon.store.statements import Query
 from foreman_daemon.supervisor.facts.attribution import owners_of
 from foreman_daemon.supervisor.facts.provider import Sources
 from foreman_daemon.workspace.stamps import landing, stamp_of

@@ -35,7 +35,8 @@ from foreman_daemon.judge.guard.facts import STAGING, SURVEY
 from foreman_daemon.judge.readers.shell.limits import may_multiply
 from foreman_daemon.judge.turns import overrule, supersede
 from foreman_daemon.store import decisions, sessions
-from foreman_daemon.store.database import Database, Query
+from foreman_daemon.store.database import Database
+from foreman_daemon.store.statements import Query
 from foreman_daemon.supervisor import safekeeping
 from foreman_daemon.supervisor.extending.extensions import Extensions
 from foreman_daemon.supervisor.facts import gather

@@ -31,11 +31,11 @@ class History:
         names = ", ".join(row)
         return self.db.execute(f"INSERT INTO {table} ({names}) VALUES (:{', :'.join(row)})", row).lastrowid
 
-    def session(self, session_id, client="pi", age=0, job="Fix it.", work=None, **columns):
+    def session(self, session_id, client="pi", age=0, job="Fix it.", work=None, jobs=1, **columns):
         seen = time.time() - age
         row = {"cwd": "/srv/shop", "started_at": seen, "seen_at": seen, "expires_at": time.time() + 3600, "step": 1}
         added = self._add("sessions", client=client, session_id=session_id, ended=False, **row | columns)
-        for name, part in {"job": UserJob(number=1, text=job), "work": work or Turn(number=1)}.items():
+        for name, part in {"job": UserJob(number=jobs, text=job), "work": work or Turn(number=1)}.items():
             self._add("session_parts", session=added, name=name, state=part.model_dump_json())
         return added
 

@@ -1,8 +1,5 @@
-import importlib
-import pkgutil
 import re
 import sqlite3
-from collections import defaultdict
 from contextlib import closing
 
 import pytest
@@ -13,13 +10,12 @@ from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import create_engine
 
-from foreman_daemon import store
 from foreman_daemon.core.errors import Unavailable
 from foreman_daemon.core.events import SessionKey
 from foreman_daemon.core.session import Session
 from foreman_daemon.core.shipped import shipped
-from foreman_daemon.store import crew, decisions, schema, sessions
-from foreman_daemon.store.database import Database, Sql
+from foreman_daemon.store import decisions, schema, sessions
+from foreman_daemon.store.database import Database
 from foreman_daemon.store.retention import free_old_rows
 from foreman_daemon.store.tables import metadata
 
@@ -52,18 +48,6 @@ def test_a_new_database_is_what_the_migrations_build(tmp_path):
         assert compare_metadata(MigrationContext.configure(begun), metadata) == []
     assert shape(new) == shape(migrated)
     assert rows(new, "PRAGMA journal_mode") == [("wal",)]
-
-
-def test_every_statement_fits_the_schema(empty_database):
-    modules = [
-        importlib.import_module(each.name) for each in pkgutil.iter_modules(store.__path__, f"{store.__name__}.")
-    ]
-    holders = [*modules, crew.agents, crew.turns, crew.mail]
-    statements = {each for holder in holders for each in vars(holder).values() if isinstance(each, Sql)}
-    assert len(statements) > 50
-    with closing(sqlite3.connect(empty_database)) as connection:
-        for statement in statements:
-            assert connection.execute(f"EXPLAIN {statement.sql}", defaultdict(int)).fetchall()
 
 
 def test_an_older_database_is_backed_up_and_a_failed_migration_changes_nothing(tmp_path):

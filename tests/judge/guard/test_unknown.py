@@ -1,34 +1,24 @@
 """An error, a limit or a pattern that cannot be tried never reads as nothing at stake."""
 
-import contextlib
-import sqlite3
-
 import pytest
 
 from foreman_daemon.core.patterns import Matcher, UnusablePattern
 from foreman_daemon.judge import engine
 from foreman_daemon.judge.guard.permission import Permission
 from foreman_daemon.judge.guard.rules import command_rule
-from foreman_daemon.supervisor.facts import attribution
 from foreman_daemon.workspace.stakes import files, search
 from tests.judge.guard.world import EDIT, NEW, misjudged
 
 SLOW, LONG_NAME = r"^(a|aa)+(a|b)\1$", "a" * 70 + ".md"
 
 
-def test_a_locked_database_refuses_until_the_user_allows(world, monkeypatch):
+def test_an_unreadable_database_refuses_until_the_user_allows(world, monkeypatch):
     world.user(EDIT)
-    agent, owners_of = world.agent(), attribution.owners_of
-
-    async def while_locked(*arguments):
-        with contextlib.closing(sqlite3.connect(world.machine.layout.database, isolation_level=None)) as other:
-            other.execute("begin immediate")
-            return await owners_of(*arguments)
-
-    monkeypatch.setattr(attribution, "owners_of", while_locked)
+    agent = world.agent()
+    monkeypatch.setattr(world.supervisor.database, "path", world.repo / "gone.db")  # Only new connections fail.
     assert agent.refusal("rm -rf node_modules") == ""
     said = agent.refusal("git reset --hard")
-    assert "unknown-stakes" in said and "locked" in said
+    assert "unknown-stakes" in said and "unable to open" in said
     world.run(world.supervisor.allow(world.supervisor.feed.latest))
     assert agent.refusal("git reset --hard") == ""
     world.crashes.clear()
