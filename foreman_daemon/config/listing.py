@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from foreman_daemon.config.salvage import Location, line_finder
+from foreman_daemon.config.lines import Location, line_finder
 from foreman_daemon.config.settings_file import key_of
 from foreman_daemon.config.source import Config, content_of
 from foreman_daemon.core.settings import Settings

@@ -3,13 +3,13 @@
 import json
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from foreman_daemon.config.salvage import Location, line_finder, readable_part, without
+from foreman_daemon.config.lines import Location, line_finder
 from foreman_daemon.core.patterns import Matcher, UnusablePattern
 from foreman_daemon.core.settings import RepositorySettings, Settings
 from foreman_daemon.core.text import nearest
@@ -39,17 +39,24 @@ def valid_settings(content: bytes) -> Settings:
 
 def read_as(content: bytes, shape: type[S]) -> S:
     try:
-        settings = shape.model_validate(tomllib.loads(content.decode("utf-8-sig")))
+        settings = shape.model_validate(_document(content))
     except ValidationError as error:
         errors = error.errors()[:MOST_TOLD]
         raise _with_lines(content, [(_culprit(each), _explain(each, shape)) for each in errors]) from None
-    except UnicodeDecodeError as error:
-        raise Mistakes(not_utf8(content, error)) from None
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise Mistakes(f"not valid TOML: {error}") from None
     if mistakes := _unsound(settings):
         raise _with_lines(content, [(at, f"{key_of(at)}: {mistake}") for at, mistake in mistakes[:MOST_TOLD]])
     return settings
+
+
+def _document(content: bytes) -> dict[str, Any]:
+    try:
+        return tomllib.loads(content.decode("utf-8-sig"))
+    except UnicodeDecodeError as error:
+        raise Mistakes(not_utf8(content, error)) from None
+    except (ValueError, RecursionError) as error:
+        last = len(content.splitlines())
+        fault = str(error).replace("at end of document", f"at the end of the file, line {last}")
+        raise Mistakes(f"not valid TOML: {fault}") from None
 
 
 def _with_lines(content: bytes, mistakes: list[tuple[Location, str]]) -> Mistakes:
@@ -58,8 +65,11 @@ def _with_lines(content: bytes, mistakes: list[tuple[Location, str]]) -> Mistake
 
 
 def valid_part(content: bytes, shape: type[S]) -> S:
-    """Those of a file with mistakes in it, less the ones that are mistaken."""
-    document = readable_part(content)
+    """Those of a file with mistakes in it, less the ones that are mistaken. A file that is not TOML has none."""
+    try:
+        document = _document(content)
+    except Mistakes:
+        return shape()
     for _ in range(MOST_ROUNDS):
         try:
             settings = shape.model_validate(document)
@@ -69,8 +79,27 @@ def valid_part(content: bytes, shape: type[S]) -> S:
             wrong = [_culprit(each) for each in error.errors()]
         if not wrong:
             return settings
-        document = without(document, wrong) or {}
+        document = _without(document, wrong) or {}
     return shape()
+
+
+def _without(value: Any, locations: Sequence[Location]) -> Any:
+    """A copy that lacks what is at each location, or None if that is all of it.
+
+    A table goes if a key that it needs is missing, and a list if no entry is left: an empty one would mean something.
+    """
+    if not locations:
+        return value
+    if not isinstance(value, dict | list):
+        return None
+    entries = value if isinstance(value, dict) else dict(enumerate(value))
+    below: dict[str | int, list[Location]] = {}
+    for location in locations:
+        if not location or location[0] not in entries:
+            return None
+        below.setdefault(location[0], []).append(location[1:])
+    kept = {key: left for key, entry in entries.items() if (left := _without(entry, below.get(key, ()))) is not None}
+    return kept if isinstance(value, dict) else list(kept.values()) or None
 
 
 def _culprit(error: ErrorDetails) -> Location:

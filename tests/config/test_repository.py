@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from foreman_daemon.cli.checkup import _settings
 from foreman_daemon.client.layout import Layout
-from foreman_daemon.config.salvage import line_finder
+from foreman_daemon.config.lines import line_finder
 from foreman_daemon.config.source import ConfigSource
 from foreman_daemon.config.trust import Trust
 from foreman_daemon.core.case import Place
@@ -81,7 +81,6 @@ def test_trust_is_of_one_content(tmp_path):
         ('id = "tests"\n', "", "line 17: evidence.commands[1].id: Field required"),
         ("required = true", 'folder = "../x"', "line 20: evidence.commands[1].folder: expected a folder inside"),
         ("required = true", 'paths = ["!docs"]', "line 20: evidence.commands[1].paths[1]: a pattern cannot exclude"),
-        ('"test"]', '"test]', "line 19"),
     ],
 )
 def test_a_mistake_names_its_line_and_the_rest_still_protects(tmp_path, old, new, told):
@@ -89,6 +88,11 @@ def test_a_mistake_names_its_line_and_the_rest_still_protects(tmp_path, old, new
     assert all(part in config.repository.mistakes[0] for part in told.split(": ", 1))
     assert config.settings.guard.protected_paths
     assert told.partition(":")[0] in config.problems[0] and "OBEY" not in config.problems[0]
+
+
+def test_a_file_that_is_not_toml_is_named_with_its_line(tmp_path):
+    config, _ = load(tmp_path, FILE.replace('"test"]', '"test]'))
+    assert "line 19" in config.problems[0] and not config.settings.guard.protected_paths
 
 
 def test_doctor_names_a_mistake_and_the_lack_of_trust(tmp_path, monkeypatch):
