@@ -2,12 +2,11 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from functools import partial
 from importlib import import_module
-from typing import Annotated, Any, get_type_hints
+from typing import Annotated, Any
 
 import typer
-from typer.core import TyperCommand, TyperGroup
+from typer.core import TyperGroup
 
 from foreman_daemon.cli.options import DataDir
 from foreman_daemon.version import VERSION
@@ -43,8 +42,6 @@ COMMANDS = {
 class _Commands(Mapping[str, Any]):
     def __getitem__(self, name: str) -> Any:
         theirs = import_module(f"foreman_daemon.cli.{COMMANDS[name]}").app
-        for command in theirs.registered_commands:
-            command.cls = _Command
         group = typer.Typer(rich_markup_mode=None)
         group.add_typer(theirs)
         return typer.main.get_group(group).commands[name]
@@ -60,31 +57,6 @@ class _Group(TyperGroup):
     def __init__(self, **options: Any) -> None:
         options["commands"] = _Commands()
         super().__init__(**options)
-
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        _take_text_as_it_is(self, ctx)
-        return super().parse_args(ctx, args)
-
-
-class _Command(TyperCommand):
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        _take_text_as_it_is(self, ctx)
-        return super().parse_args(ctx, args)
-
-
-def _take_text_as_it_is(command: Any, context: typer.Context) -> None:
-    """typer has pydantic check each value, even text and what was not given. That import doubles a command's time."""
-    hints = get_type_hints(command.callback)
-
-    def process(parameter: Any, context: typer.Context, value: object) -> object:
-        is_text = isinstance(value, str) and hints.get(parameter.name) in (str, str | None)
-        if is_text or (value is None and not parameter.required):
-            return parameter.callback(context, parameter, value) if parameter.callback else value
-        return type(parameter).process_value(parameter, context, value)
-
-    for parameter in command.get_params(context):
-        if parameter.nargs == 1 and not parameter.multiple:
-            parameter.process_value = partial(process, parameter)
 
 
 app = typer.Typer(cls=_Group, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)

@@ -6,7 +6,7 @@ from typing import Any
 from foreman_daemon.client.layout import Layout, NoAnswer
 from foreman_daemon.client.wire import complaint, request
 
-Json = dict[str, Any]  # As in core/events.py, which takes as long to import as Python takes to start.
+Json = dict[str, Any]
 
 
 def ask(layout: Layout, method: str, route: str, body: Any = None, *, start: bool = True, timeout: float = 60) -> Any:

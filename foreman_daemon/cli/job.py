@@ -1,6 +1,5 @@
 """Starts the job of `foremand run`, follows it and prints its answer."""
 
-import getopt
 import json
 import os
 import signal
@@ -15,27 +14,9 @@ from foreman_daemon.client.pauses import pause_at
 EXIT_STATUS = {"finished": 0, "broken": 1, "gave-up": 3, "halted": 4, "cancelled": 130}  # 2 is a wrong command line.
 NOT_VERIFIED = 5
 POLL_MS = 30_000
-_OPTIONS = ("agent=", "schema=", "model=", "thinking=", "require=", "data-dir=", "json")  # A test holds them to run.py.
 
 
-def plain_arguments(words: list[str]) -> Json | None:
-    """The arguments of `run_job`. None for what typer must see: a fault, --help, or a task that begins with a dash."""
-    dashed = {word.partition("=")[0] for word in words if word.startswith("-") and word != "-"}
-    if not dashed <= {f"--{name.rstrip('=')}" for name in _OPTIONS}:
-        return None
-    try:
-        options, tasks = getopt.gnu_getopt(words, "", _OPTIONS)
-    except getopt.GetoptError:
-        return None
-    given = {flag[2:].replace("-", "_"): value for flag, value in options}
-    if len(tasks) != 1 or given.get("require", "verified") != "verified":
-        return None
-    return {"task": tasks[0], "as_json": given.pop("json", None) is not None, **given}
-
-
-def run_job(
-    task: str, require: str | None = None, data_dir: str | None = None, as_json: bool = False, **choices: str | None
-) -> int:
+def run_job(task: str, require: str | None, data_dir: str | None, as_json: bool, **choices: str | None) -> int:
     """Returns the exit status. `choices` are fields of the request: the agent, schema, model and thinking."""
     text = (sys.stdin.buffer.read() if task == "-" else os.fsencode(task)).decode("utf-8-sig", "replace")
     result = _Job(Layout(data_dir)).see_through({"task": text, "parent": {"cwd": os.getcwd()}, **choices})
