@@ -5,7 +5,7 @@ import { resolve } from "node:path";
 import { Conversation } from "./lib/conversation.js";
 import { Daemon, PAUSED, Paused } from "./lib/daemon.js";
 import { BRIEF_WAIT_MS, createHook, denial, failure, NO_TEXT, refuses } from "./lib/hook.js";
-import { isPaused } from "./lib/shim.js";
+import { isPaused, startDaemon } from "./lib/shim.js";
 import { plain, textOf } from "./lib/text.js";
 import { DURABLE, tooOld } from "./lib/versions.js";
 
@@ -30,6 +30,7 @@ export function createForemanDurable(options) {
   const outdated = tooOld(DURABLE);
   if (outdated) throw new Error(outdated);
   const bridge = new Bridge(options);
+  if (!options.socketPath) startDaemon(options);
   /** @type {Partial<Durable.GenerationHooks>} */
   const generation = {
     beforeRequest: ({ messages }, api, context) => bridge.orAbort(api, context, (at) => bridge.route(at, messages)),

@@ -4,7 +4,7 @@ import { isMainThread } from "node:worker_threads";
 import { claim } from "./lib/copies.js";
 import { PAUSED } from "./lib/daemon.js";
 import { askNow, BRIEF_WAIT_MS, createHook, denial, refuses } from "./lib/hook.js";
-import { isPaused, runShim, runShimNow } from "./lib/shim.js";
+import { isPaused, runShim, runShimNow, startDaemon } from "./lib/shim.js";
 import { textOf } from "./lib/text.js";
 
 /**
@@ -28,6 +28,7 @@ const TOAST_MS = 15_000;
 export function createForemanOpenCode(options = {}) {
   return async (/** @type {Host} */ host) => {
     if (!claim(host.client)) return {};
+    startDaemon(options);
     const bridge = new Bridge(host, options);
     return {
       "chat.message": bridge.prompt.bind(bridge),

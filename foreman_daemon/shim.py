@@ -8,7 +8,7 @@ import os
 import sys
 
 from foreman_daemon.client.layout import Layout, NoAnswer
-from foreman_daemon.client.wire import BODY_LIMIT, CLIENTS, as_shown, complaint, paused_answer, request
+from foreman_daemon.client.wire import BODY_LIMIT, CLIENTS, as_shown, complaint, is_ready, paused_answer, request
 from foreman_daemon.version import VERSION
 
 USAGE = f"""usage: foreman hook [--client {"|".join(CLIENTS)}] [--data-dir DIR] [--details]
@@ -85,6 +85,11 @@ def _hook(layout: Layout, client: str, body: bytes, details: bool) -> bytes:
     if len(body) > BODY_LIMIT:
         raise NoAnswer(f"the event is over the limit of {BODY_LIMIT >> 20} MiB")
     route = f"/v1/hooks/{client}"
+    if _may_start_a_session(client, body) and not is_ready(layout):
+        from foreman_daemon.client.session_start import without_waiting
+
+        if answer := without_waiting(layout, client, route, body):
+            return answer
     if details or client not in PLAIN_CLIENTS:
         return _accepted(*request(layout, "POST", route, body))
     answer = _accepted(*request(layout, "POST", route, body, timeout=PLAIN_SECONDS, hurry=True))
@@ -93,6 +98,11 @@ def _hook(layout: Layout, client: str, body: bytes, details: bool) -> bytes:
     from foreman_daemon.client.plain import plain_answer
 
     return plain_answer(answer, body)
+
+
+def _may_start_a_session(client: str, body: bytes) -> bool:
+    hooks = CLIENTS[client]
+    return f'"{hooks.start if hooks else "session_start"}"'.encode() in body
 
 
 def _connect(layout: Layout) -> bytes:

@@ -3,6 +3,7 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { accessSync, constants, existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { connect } from "node:net";
 import { homedir } from "node:os";
 import { delimiter, dirname, isAbsolute, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -79,6 +80,23 @@ export function canPause(options) {
 export function usualSocket(options) {
   const path = inDataDir(options, "foremand.sock");
   return existsSync(path) && statSync(path).uid === process.getuid?.() && !isPaused(options) ? path : undefined;
+}
+
+/**
+ * Starts the daemon, if need be, so that it gets ready before the first prompt. Nothing waits for it, and a failure
+ * will show at that prompt.
+ * @param {BridgeOptions} options
+ */
+export function startDaemon(options) {
+  if (process.env.FOREMAN_MANAGED_WORKER === "1") return;
+  const ignore = () => {};
+  const launch = async () => {
+    if (isPaused(options)) return;
+    const [file = "", ...rest] = commandLine(options, ["connect"]);
+    spawn(file, rest, { detached: true, stdio: "ignore" }).on("error", ignore).unref();
+  };
+  const probe = connect(inDataDir(options, "foremand.sock"), () => probe.destroy());
+  probe.on("error", () => launch().catch(ignore));
 }
 
 /**

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 from urllib.parse import SplitResult, urlsplit
+from urllib.request import proxy_bypass_environment  # type: ignore[attr-defined]
 
 from foreman_daemon.advisors.providers import DECISIONS, Provider
 from foreman_daemon.core.text import digest
@@ -75,8 +76,6 @@ def _proxy(address: SplitResult, variables: Mapping[str, str]) -> str:
     name, proxy = either_case(f"{address.scheme}_proxy", "all_proxy")
     if not proxy:
         return ""
-    from urllib.request import proxy_bypass_environment  # type: ignore[attr-defined]
-
     exempt = {"no": either_case("no_proxy")[1]}
     if any(proxy_bypass_environment(host, exempt) for host in (address.hostname, address.netloc)):
         return ""

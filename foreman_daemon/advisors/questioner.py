@@ -2,11 +2,9 @@
 
 import asyncio
 import contextlib
-import importlib
 import logging
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from foreman_daemon.advisors.breaker import Resting
 from foreman_daemon.advisors.catalogue import Responsibility
@@ -14,15 +12,13 @@ from foreman_daemon.advisors.evidence import Evidence
 from foreman_daemon.advisors.fitting import Piece, batches, fit
 from foreman_daemon.advisors.inquiry import Inquiry
 from foreman_daemon.advisors.model import Model
+from foreman_daemon.advisors.service import Service
 from foreman_daemon.core.errors import ForemanError
 from foreman_daemon.core.record import Consultation, Question
 from foreman_daemon.core.responsibilities import EVIDENCE_KINDS, INSTRUCTIONS
 from foreman_daemon.core.text import excerpt, listing
 from foreman_daemon.store.budgets import BudgetSpent
 from foreman_daemon.store.database import Database
-
-if TYPE_CHECKING:
-    from foreman_daemon.advisors.service import Service
 
 QUESTION_LIMIT = 60_000
 
@@ -48,8 +44,7 @@ Topic = tuple[Sequence[Question], Sequence[Piece]]  # Questions that share their
 
 class Questioner:
     def __init__(self, database: Database) -> None:
-        self._database = database
-        self._service: Service | None = None
+        self._service = Service(database)
 
     async def assess(
         self, inquiry: Inquiry, evidence: Evidence, active: Iterable[Responsibility], opinion: Opinion | None = None
@@ -87,24 +82,15 @@ class Questioner:
     async def warm_up(self, model: Model) -> None:
         """Load what the first request needs. Nothing is sent."""
         with contextlib.suppress(Exception):  # That request will meet the same trouble, and report it.
-            await (await self._loaded()).pool(model.endpoint.route)
+            await self._service.pool(model.endpoint.route)
 
     async def close(self) -> None:
-        if self._service:
-            await self._service.close()
-
-    async def _loaded(self) -> "Service":
-        if self._service is None:
-            # It loads httpx, which would hold up every other session for a fifth of a second.
-            module = await asyncio.to_thread(importlib.import_module, "foreman_daemon.advisors.service")
-            self._service = self._service or module.Service(self._database)
-        return self._service
+        await self._service.close()
 
     async def _send(self, inquiry: Inquiry, opinion: Opinion, consultation: Consultation, body: bytes) -> None:
         model, questions = inquiry.model, consultation.questions
-        service = await self._loaded()
         try:
-            reply = await service.ask(inquiry, body, [q.name for q in questions])
+            reply = await self._service.ask(inquiry, body, [q.name for q in questions])
         except ForemanError as error:
             consultation.error = str(error)
             if isinstance(error, BudgetSpent):

@@ -1,4 +1,4 @@
-"""Assembles the routes. They are served behind `Gate` and `Shortcut`."""
+"""Assembles the routes. They are served behind `Gate`."""
 
 from fastapi import FastAPI
 from fastapi.exceptions import RequestValidationError

@@ -64,7 +64,7 @@ class Gate:
         finally:
             self._process.open_requests -= 1
             self._process.note_activity()
-        return None if started else await reply(send, status, _fault(detail))
+        return None if started else await _reply(send, status, _fault(detail))
 
     def _explain(self, error: BaseException) -> tuple[int, str]:
         if isinstance(error, ForemanError):
@@ -79,7 +79,7 @@ class Gate:
         return 500, f"internal error ({type(error).__name__}: {error}); see foremand.log in the data directory"
 
 
-async def reply(send: Send, status: int, body: bytes) -> None:
+async def _reply(send: Send, status: int, body: bytes) -> None:
     headers = [(b"content-length", b"%d" % len(body)), (b"content-type", b"application/json")]
     await send({"type": "http.response.start", "status": status, "headers": headers})
     await send({"type": "http.response.body", "body": body})

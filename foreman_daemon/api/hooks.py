@@ -1,23 +1,24 @@
 """The routes that hosts call, and the user's overruling of their answers."""
 
 import asyncio
+import math
+import time
 from typing import Annotated
 
-from fastapi import APIRouter, Path, Query, Request, Response
+from fastapi import APIRouter, Header, Path, Query, Request, Response
 from pydantic import BaseModel
 
 from foreman_daemon.api.context import caller_variables, services
 from foreman_daemon.api.errors import Fault
-from foreman_daemon.api.shortcut import HOOKS, answer_hook
 from foreman_daemon.client.pauses import pause_at
 from foreman_daemon.hosts.bridge_protocol import PiAnswer
 from foreman_daemon.hosts.registry import HOSTS
+from foreman_daemon.supervisor.identity import Delivery
 from foreman_daemon.supervisor.problems import problems_of
 from foreman_daemon.version import VERSION
 
 router = APIRouter()
 
-_CLIENT = {"name": "client", "in": "path", "required": True, "schema": {"type": "string", "enum": list(HOSTS)}}
 _BODY = {
     "required": True,
     "description": "One event, in the client's own format.",
@@ -26,7 +27,7 @@ _BODY = {
 
 
 @router.post(
-    HOOKS + "{client}",
+    "/v1/hooks/{client}",
     response_model=PiAnswer,
     responses={
         200: {"description": "The answer, in the client's own format. This is that of `pi` and `pi-durable`."},
@@ -35,12 +36,23 @@ _BODY = {
         413: {"model": Fault, "description": "The body is over 16 MiB."},
         422: {"model": Fault, "description": "The event is invalid."},
     },
-    openapi_extra={"parameters": [_CLIENT], "requestBody": _BODY},
+    openapi_extra={"requestBody": _BODY},
 )
-async def hook(request: Request) -> Response:
+async def hook(
+    request: Request,
+    client: Annotated[str, Path(json_schema_extra={"enum": [*HOSTS]})],
+    x_foreman_request: Annotated[str, Header(description="A random id, under which it is judged once.")] = "",
+    x_foreman_resent: Annotated[str | None, Header(description="It has been sent under that id before.")] = None,
+    x_foreman_deadline: Annotated[
+        float | None, Header(ge=0, allow_inf_nan=False, description="When the caller gives up, in seconds since 1970.")
+    ] = None,
+) -> Response:
     """Judge one event. The body and the answer are exactly those of `foreman hook --details`."""
-    # It describes the route. A request is answered in the same way by `Shortcut`, before it gets here.
-    return Response(await answer_hook(services(request), request.scope, request.receive), media_type="application/json")
+    # The caller gives a time of day, so that the daemon's start and a resend count too.
+    left = math.inf if x_foreman_deadline is None else x_foreman_deadline - time.time()
+    delivery = Delivery(x_foreman_request, x_foreman_resent is not None, request.receive, time.monotonic() + left)
+    answer = await services(request).supervisor.hook(client, await request.body(), caller_variables(request), delivery)
+    return Response(answer, media_type="application/json")
 
 
 class Allowed(BaseModel):

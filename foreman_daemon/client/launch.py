@@ -34,6 +34,7 @@ def claim(layout: Layout) -> tuple[int, int] | None:
     for stale in (layout.socket, layout.successor):
         with contextlib.suppress(FileNotFoundError):
             os.unlink(stale)
+    os.close(os.open(layout.starting, os.O_CREAT | os.O_WRONLY, 0o600))
     listener = _socket.socket(_socket.AF_UNIX)
     listener.bind(layout.socket)
     os.chmod(layout.socket, 0o600)

@@ -35,6 +35,7 @@ class Layout:
         self.paused_repositories = f"{self.data_dir}/paused-repositories"
         self.missed_prompts = f"{self.data_dir}/paused-prompts"
         self.successor = f"{self.data_dir}/foremand.next"  # The newer release that the daemon has made way for.
+        self.starting = f"{self.data_dir}/foremand.starting"  # From the claim of the lock until the daemon answers.
         self.socket = f"{self.data_dir}/foremand.sock"
         if len(os.fsencode(self.socket)) > SOCKET_PATH_LIMIT:
             # A remainder serves as the hash, because hashlib takes longer to import than a hook takes to run.

@@ -1,6 +1,6 @@
 """Pauses, which are files in the data directory, so that they need no daemon and a timed one ends by itself.
 
-The shim reads only `Layout.paused`. Which repository an event is in takes its JSON, so the daemon decides that.
+The shim mostly reads only `Layout.paused`. Which repository an event is in takes its JSON, so the daemon decides that.
 """
 
 import contextlib

@@ -56,21 +56,35 @@ def request(
     request in hand, it is safe to send it to the next one. With `hurry`, the daemon is told when the time is up, and
     cuts its work short to answer by then.
     """
-    variables = b"\0".join([name + b"=" + value for name, value in os.environb.items()]).hex()
-    head = (
-        f"{method} {route} HTTP/1.1\r\nhost: foreman\r\nconnection: close\r\ncontent-type: application/json\r\n"
-        f"content-length: {len(body)}\r\nx-foreman-env: {variables}\r\nx-foreman-request: {os.urandom(12).hex()}\r\n"
-    ) + (f"x-foreman-version: {VERSION}\r\n" if start else "")
+    head = head_of(method, route, body) + (f"x-foreman-version: {VERSION}\r\n" if start else "")
     head += f"x-foreman-deadline: {time.time() + timeout:.1f}\r\n" if hurry else ""
     for attempt in range(MOST_SENDS if start else 1):
         again = "x-foreman-resent: 1\r\n" if attempt else ""
-        answer = _exchange(_connect(layout, start), f"{head}{again}\r\n".encode() + body, timeout)
+        answer = exchange(connect(layout, start), f"{head}{again}\r\n".encode() + body, timeout)
         if answer and answer[0] != STEPPING_DOWN:
             return answer
     raise NoAnswer(f"the daemon gave no answer; see {layout.log}")
 
 
-def _connect(layout: Layout, start: bool) -> _socket.socket:
+def head_of(method: str, route: str, body: bytes) -> str:
+    """Without the empty line that ends it."""
+    variables = b"\0".join([name + b"=" + value for name, value in os.environb.items()]).hex()
+    return (
+        f"{method} {route} HTTP/1.1\r\nhost: foreman\r\nconnection: close\r\ncontent-type: application/json\r\n"
+        f"content-length: {len(body)}\r\nx-foreman-env: {variables}\r\nx-foreman-request: {os.urandom(12).hex()}\r\n"
+    )
+
+
+def is_ready(layout: Layout) -> bool:
+    """Whether a daemon runs that has finished starting."""
+    try:
+        connect(layout, start=False).close()
+    except NoAnswer:
+        return False
+    return not os.path.exists(layout.starting)
+
+
+def connect(layout: Layout, start: bool) -> _socket.socket:
     deadline = time.monotonic() + START_SECONDS
     while time.monotonic() < deadline:
         connection = _socket.socket(_socket.AF_UNIX)
@@ -93,7 +107,7 @@ def _connect(layout: Layout, start: bool) -> _socket.socket:
     raise NoAnswer(f"no daemon answers on {layout.socket}; run `foremand stop`, and see {layout.log}")
 
 
-def _exchange(connection: _socket.socket, message: bytes, timeout: float) -> tuple[int, bytes] | None:
+def exchange(connection: _socket.socket, message: bytes, timeout: float) -> tuple[int, bytes] | None:
     """None when the daemon hung up before its answer was whole."""
     connection.settimeout(timeout)
     received = bytearray()

@@ -5,6 +5,9 @@ from collections import ChainMap
 from collections.abc import Mapping
 from functools import lru_cache
 
+from dotenv.parser import parse_stream
+from dotenv.variables import parse_variables
+
 from foreman_daemon.config.settings_file import not_utf8
 
 # These choose the files, or whether to read any, so they count in the process alone.
@@ -14,8 +17,6 @@ _OURS = ("FOREMAN_", "TYPESAFE_", "OPENAI_")
 
 def with_dotenv(variables: Mapping[str, str], content: bytes) -> tuple[Mapping[str, str], list[str]]:
     """The merged variables, and a line for each mistake. `${NAME}` means the caller's NAME, not the daemon's."""
-    from dotenv.variables import parse_variables
-
     entries, mistakes = _entries(content)
     from_file: dict[str, str] = {}
     merged = ChainMap(dict(variables), from_file)
@@ -38,8 +39,6 @@ def without_own_keys(merged: Mapping[str, str], callers: Mapping[str, str]) -> d
 
 @lru_cache(maxsize=1)
 def _entries(content: bytes) -> tuple[list[tuple[str, str]], list[str]]:
-    from dotenv.parser import parse_stream
-
     try:
         bindings = list(parse_stream(io.StringIO(content.decode("utf-8-sig"), newline=None)))
     except UnicodeDecodeError as error:

@@ -7,6 +7,8 @@ from pathlib import Path
 from foreman_daemon.client.layout import Layout
 from foreman_daemon.core.events import SessionKey
 from foreman_daemon.crew.launch import MARK_VARIABLE, mark_prefix
+from foreman_daemon.crew.records import Mail, Record
+from foreman_daemon.crew.tree import Forest
 from foreman_daemon.store import crew as store
 from foreman_daemon.store.database import Database
 from foreman_daemon.workspace.processes import kill_marked
@@ -26,9 +28,6 @@ async def recover(layout: Layout, database: Database) -> None:
 
 
 async def _interrupt(database: Database, key: SessionKey) -> None:
-    from foreman_daemon.crew.records import Mail, Record  # Few starts need them.
-    from foreman_daemon.crew.tree import Forest
-
     async with Forest(database).hold(key) as tree:
         changed: list[Record] = []
         for turn in tree.turns.values():

@@ -8,8 +8,6 @@ import os
 import signal
 import socket
 import sys
-from collections.abc import Iterator
-from pathlib import Path
 
 from foreman_daemon.client.layout import Layout
 from foreman_daemon.core.errors import ForemanError
@@ -36,8 +34,7 @@ def boot(layout: Layout, lock: int, listener: int, foreground: bool) -> int:
         log.info("foreman-daemon %s starts: pid %d, %s", VERSION, os.getpid(), sys.executable)
         os.environ[NO_PLUGINS] = "1"
         gc.disable()  # Imports make many objects and little garbage.
-        with _database_made_meanwhile(Path(layout.database)):
-            from foreman_daemon.daemon.server import serve
+        from foreman_daemon.daemon.server import serve  # Here, so that a broken installation is reported too.
 
         serve(layout, lock, listener)
     except Exception as error:
@@ -47,27 +44,6 @@ def boot(layout: Layout, lock: int, listener: int, foreground: bool) -> int:
         _turn_away(listener, f"the daemon could not start: {reason}")
         return 1
     return 0
-
-
-@contextlib.contextmanager
-def _database_made_meanwhile(path: Path) -> Iterator[None]:
-    """A first start makes the database on another core, so that the hook need not wait for SQLAlchemy's import.
-
-    If that fails there, the daemon meets the same fault when it prepares the database, and reports it.
-    """
-    child = None if path.exists() else os.fork()
-    if child == 0:
-        try:
-            from foreman_daemon.store.schema import prepare
-
-            prepare(path)
-        finally:
-            os._exit(0)
-    try:
-        yield
-    finally:
-        if child:
-            os.waitpid(child, 0)
 
 
 def _turn_away(listener: int, reason: str) -> None:

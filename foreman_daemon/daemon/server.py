@@ -15,16 +15,18 @@ from pathlib import Path
 import uvicorn
 import uvloop
 
+from foreman_daemon.api.app import create_app
 from foreman_daemon.api.context import Services
 from foreman_daemon.api.gate import Gate
 from foreman_daemon.api.peer import PeerProtocol
-from foreman_daemon.api.shortcut import HookShortcut
 from foreman_daemon.client.launch import BACKLOG
 from foreman_daemon.client.layout import Layout
 from foreman_daemon.core.sqlite_version import sqlite_fault
+from foreman_daemon.crew.engine import Crew
 from foreman_daemon.crew.recovery import recover
 from foreman_daemon.daemon import upkeep
 from foreman_daemon.daemon.lock import DaemonLock
+from foreman_daemon.daemon.warming import warm_up
 from foreman_daemon.store import schema
 from foreman_daemon.store.database import Database
 from foreman_daemon.store.decisions import last_decision_id
@@ -58,24 +60,24 @@ async def _serve(layout: Layout, lock: int, listener: socket.socket) -> None:
         loop.add_signal_handler(number, daemon_lock.step_down, f"got {number.name}")
     async with Database(Path(layout.database)) as database:
         supervisor = Supervisor(layout, database, await last_decision_id(database))
-        services = Services(supervisor)
+        services = Services(supervisor, Crew(supervisor))
         for problem in supervisor.configs.load(os.environ).problems:
             log.warning("%s", problem)
         await recover(layout, database)
-        shortcut = HookShortcut(services)
-        server = _Server(_config(Gate(shortcut, daemon_lock)))
+        server = _Server(_config(Gate(create_app(services), daemon_lock)))
         sys.setswitchinterval(0.001)  # A hook waits this long, at each of its turns, for a thread that is computing.
         gc.freeze()
         gc.enable()
+        Path(layout.starting).unlink(missing_ok=True)
         serving = asyncio.create_task(server.serve([listener]))
         serving.add_done_callback(lambda _: daemon_lock.step_down("the server ended"))
-        work = upkeep.watch(services, daemon_lock), upkeep.sweep(services), upkeep.load_routes(shortcut)
+        work = upkeep.watch(services, daemon_lock), upkeep.sweep(services), warm_up(daemon_lock)
         chores = [asyncio.create_task(each) for each in work]
         await daemon_lock.ended.wait()
         for chore in chores:
             chore.cancel()
         supervisor.feed.close()
-        await services.close()
+        await services.crew.close()
         server.should_exit = True
         await serving
         await supervisor.close()

@@ -6,7 +6,6 @@ import os
 import time
 
 from foreman_daemon.api.context import Services
-from foreman_daemon.api.shortcut import HookShortcut
 from foreman_daemon.core.clock import steady_time
 from foreman_daemon.core.settings import Settings
 from foreman_daemon.daemon.lock import DaemonLock
@@ -21,18 +20,12 @@ log = logging.getLogger(__name__)
 
 async def watch(services: Services, daemon_lock: DaemonLock) -> None:
     while daemon_lock.holds():
-        if (crew := services.loaded_crew) and crew.busy:
+        if services.crew.busy:
             daemon_lock.note_activity()
         limit = services.supervisor.configs.load(os.environ).settings.daemon.idle_exit_seconds
         if 0 < limit <= daemon_lock.idle_seconds():
             daemon_lock.step_down(f"idle for {limit:g} s")
         await asyncio.sleep(TICK_SECONDS)
-
-
-async def load_routes(shortcut: HookShortcut) -> None:
-    """So that the first `status` need not wait for them."""
-    await asyncio.sleep(TICK_SECONDS)  # The caller that started the daemon goes first.
-    await shortcut.routes()
 
 
 async def sweep(services: Services) -> None:

@@ -7,10 +7,11 @@ import os
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache, partial
-from typing import TYPE_CHECKING, TypeVar
+from functools import lru_cache, partial
+from typing import TypeVar
 
 from foreman_daemon.advisors.model import Model, model_for
+from foreman_daemon.advisors.panel import Panel
 from foreman_daemon.client.layout import Layout
 from foreman_daemon.client.missed import note_missed, take_missed
 from foreman_daemon.client.pauses import pause_at
@@ -63,9 +64,6 @@ from foreman_daemon.workspace.git import find_root
 from foreman_daemon.workspace.scope import in_scope
 from foreman_daemon.workspace.stamps import file_clock
 
-if TYPE_CHECKING:
-    from foreman_daemon.advisors.panel import Panel
-
 T = TypeVar("T")
 # Past these sizes the work is done in a thread, so that other sessions do not wait for it.
 LARGE_EVENT = 32 * 1024
@@ -93,21 +91,15 @@ class Supervisor:
         self.configs = ConfigSource(layout.data_dir, keeps_last_good=True)
         self.checkpoints = Checkpoints(layout.data_dir)
         self.extensions = Extensions(layout)
+        self.panel = Panel(database)
         self.feed = Feed()
         self.feed.latest = self._last_id = last_decision_id
         self._sessions = SessionCache()
         self._outsiders = Outsiders(self.configs)
 
-    @cached_property
-    def panel(self) -> "Panel":
-        from foreman_daemon.advisors.panel import Panel  # Without a decision model, no hook needs it.
-
-        return Panel(self.database)
-
     async def close(self) -> None:
         self.extensions.close()
-        if "panel" in vars(self):  # After an upgrade, an import would bring in the new code.
-            await self.panel.close()
+        await self.panel.close()
 
     async def hook(self, client: str, body: bytes, variables: Mapping[str, str], delivery: Delivery) -> bytes:
         """Answer a host's event in its own format. The answer is committed before it is returned."""

@@ -7,6 +7,7 @@ import pytest
 
 from foreman_daemon.hosts.bridges import Bridge, bridge_path
 from tests.support.stand_in import on, say
+from tests.support.waiting import daemon_pid
 
 SESSION = {"sessionID": "s"}
 USE = SESSION | {"tool": "bash", "callID": "c"}
@@ -44,6 +45,11 @@ def play(machine):
         return lambda name: [each for each in did if each["name"] == name]
 
     return played
+
+
+def test_loading_it_starts_the_daemon(machine, play):
+    play()
+    assert daemon_pid(machine)
 
 
 def test_a_send_back_leaves_at_once_keeps_the_users_agent_and_comes_only_once(stand_in, play):

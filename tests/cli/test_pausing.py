@@ -54,7 +54,7 @@ def test_it_is_a_way_out_when_the_daemon_cannot_start(machine):
     machine.out("foremand", "pause", "--repo", shop)
     (machine.data / "foremand.lock").mkdir()
     assert not is_supervised(machine, shop)
-    assert machine.shim(Agent(None, machine.home).envelope({"type": "session_start"})).returncode == 2
+    assert machine.shim(Agent(None, machine.home).envelope({"type": "input", "text": "Hello."})).returncode == 2
 
 
 def test_worktrees_and_links_go_with_their_repository_and_a_nested_one_does_not(machine):

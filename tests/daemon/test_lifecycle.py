@@ -111,7 +111,7 @@ def test_a_database_of_a_newer_release_is_refused_untouched(machine):
     with closing(sqlite3.connect(path)) as newer:
         newer.executescript("CREATE TABLE alembic_version (version_num); INSERT INTO alembic_version VALUES ('9999')")
     before = path.read_bytes()
-    done = machine.shim(Agent(None, machine.home).envelope({"type": "session_start"}))
+    done = machine.shim(Agent(None, machine.home).envelope({"type": "input", "text": "Hello."}))
     assert done.returncode == 2 and "newer release" in done.stderr and len(done.stderr.splitlines()) == 1
     assert path.read_bytes() == before
     path.unlink()

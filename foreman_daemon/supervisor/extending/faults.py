@@ -3,6 +3,7 @@
 import contextlib
 import json
 from collections.abc import Iterator, Mapping
+from importlib.metadata import entry_points
 from pathlib import Path
 from typing import NamedTuple
 
@@ -39,8 +40,6 @@ def extension_problems(layout: Layout, config: Config) -> Iterator[str]:
 
 
 def missing(name: str) -> str:
-    from importlib.metadata import entry_points
-
     found = entry_points()
     if name in found.select(group=ENTRY_POINTS).names:
         return ""
