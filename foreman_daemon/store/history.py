@@ -49,7 +49,7 @@ class SessionHistory:
 async def histories(database: Database, since: float) -> list[SessionHistory]:
     """Of each session that has been seen since then, with the whole of the job that was at work at that time."""
     is_recent = (sessions.c.seen_at >= since) & (sessions.c.expires_at > steady_time())
-    first = case((sessions.c.started_at >= since, 0), else_=_end_of_older_jobs(since))
+    first = case((sessions.c.started_at >= since, 0), else_=_start_of_job(since))
     rows = await database.browse(
         select(*decisions.c["id", "at", "kind", "summary", "action", "session"], _SHORT_DETAIL)
         # An outer join makes SQLite begin with the sessions, and read each one's decisions from `first` on.
@@ -59,14 +59,17 @@ async def histories(database: Database, since: float) -> list[SessionHistory]:
     return await asyncio.to_thread(_joined, await database.browse(select(sessions).where(is_recent)), rows)
 
 
-def _end_of_older_jobs(since: float) -> ColumnElement[int]:
-    """The id of a session's last prompt before the job that was at work then. In 1.0.0, each prompt began a job."""
-    prompt = decisions.alias()
-    job = func.json_extract(prompt.c.detail, "$.job")
-    is_earlier = (prompt.c.session == sessions.c.id) & (prompt.c.kind == "prompt") & (prompt.c.at < since)
-    last = select(prompt.c.id).where(is_earlier).order_by(prompt.c.id.desc()).limit(1).correlate(sessions)
-    job_then = last.with_only_columns(job).scalar_subquery()
-    return func.coalesce(last.where(job.is_(None) | (job != job_then)).scalar_subquery(), 0)
+def _start_of_job(since: float) -> ColumnElement[int]:
+    """The id at which the job begins that has a session's first decision since then."""
+    row = decisions.alias()
+    job = func.json_extract(row.c.detail, "$.job")
+    own = select(row.c.id).where(row.c.session == sessions.c.id).limit(1).correlate(sessions)
+    earlier = own.where(row.c.at < since).order_by(row.c.id.desc())
+    following = own.where(row.c.id > earlier.scalar_subquery()).order_by(row.c.id)
+    is_of_older_job = job != following.with_only_columns(job).scalar_subquery()
+    is_unnumbered_prompt = job.is_(None) & (row.c.kind == "prompt")  # In 1.0.0, each prompt began a job.
+    start = earlier.with_only_columns(case((is_unnumbered_prompt, row.c.id), else_=row.c.id + 1))
+    return func.coalesce(start.where(is_of_older_job | is_unnumbered_prompt).scalar_subquery(), 0)
 
 
 async def time_of_prompt(database: Database, back: int) -> float:
