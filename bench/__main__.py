@@ -5,11 +5,12 @@ import sys
 from rich.console import Console
 from rich.table import Table
 
-from bench import crew, hooks, models, peers, scale, sizes, trials, waits
+from bench import crew, history, hooks, models, peers, scale, sizes, trials, waits
 
 PARTS = {
     "hooks": hooks.measure,
     "waits": waits.measure,
+    "history": history.measure,
     "scale": scale.measure,
     "sizes": sizes.measure,
     "models": lambda: models.measure(peers.foreman_core()),

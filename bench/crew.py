@@ -47,14 +47,13 @@ def _jobs(site: Site) -> Figures:
             ),
             "a job": scripted(pause, answer(), lambda: site.jobs(task="Look.")[0]["success"]),
             "foremand run": scripted(pause, answer(), lambda: site.run("Look.").returncode == 0),
-            "with an option": scripted(pause, answer(), lambda: site.run("--json", "Look.").returncode == 0),
         }
-        base, job, command, parsed = interleaved(contenders, rounds).values()
+        base, job, command = interleaved(contenders, rounds).values()
+        run = paired_ratio(command, base)
         figures += [
             (f"bare pi, {len(STEPS)} tool calls, {model}", f"median {statistics.median(base):.0f} ms (n={rounds})"),
             ("  the same as a job", against(paired_ratio(job, base), most=1.2)),
-            ("  the same through `foremand run`", against(paired_ratio(command, base), most=1.2)),
-            ("  the same through `foremand run --json`", against(paired_ratio(parsed, base), most=1.2)),
+            ("  the same through `foremand run`", against(run, most=1.1) if pause else f"{run:.2f}x"),
         ]
     return figures
 

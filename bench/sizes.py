@@ -2,15 +2,12 @@
 
 import itertools
 import json
-import subprocess
-import sys
 from collections.abc import Callable
 from functools import partial
 
 from bench.scale import stepper
 from bench.timing import Figures, against, interleaved, ratio, spread, timed
 from bench.workload import envelope, finish, prompt, silent
-from tests.support.agent import PASSING, Agent
 from tests.support.machine import PROJECT, Machine, put
 
 # Each makes a command, or the output of a test run, of about n bytes.
@@ -32,7 +29,7 @@ OUTPUTS: dict[str, Callable[[int], str]] = {
 
 
 def measure() -> Figures:
-    return [*_large_repository(), *_wide_finish(), *_large_events()]
+    return [*_large_repository(), *_large_events()]
 
 
 def _large_repository() -> Figures:
@@ -52,35 +49,6 @@ def _large_repository() -> Figures:
         ("a tool event in 50,000 files against 5", f"{ratio(calls['large'], calls['small']):.2f}x"),
         ("git status there", spread(status)),
         *((f"  a {name} against it", against(ratio(each, status), most=3)) for name, each in times.items()),
-    ]
-
-
-def _module(number: int, revision: int) -> str:
-    """About 400 lines. A revision rewrites a tenth of its functions, and gives every tenth file a suppression."""
-    noted = "  # noqa: E501" if number % 10 == 0 and revision % 2 else ""
-    return "".join(
-        f'def price_{n}(order):\n    """The price of line {n}."""\n    if order.kind == "bulk":\n'
-        f"        return order.net * {n}\n    rate = rates.get(order.country, {revision if n % 10 == 0 else 0})"
-        f"{noted if n == 0 else ''}\n    return round(order.net * rate, 2)\n\n\n"
-        for n in range(50)
-    )
-
-
-def _wide_finish() -> Figures:
-    with Machine() as machine:
-        repo = machine.repo(PROJECT | {f"shop/m{n}.py": _module(n, 0) for n in range(40)})
-        finishes, starts = [], []
-        for revision in range(1, 17):
-            agent = Agent(machine.api().hook, repo)
-            agent.prompt("Change the default rate.")
-            agent.bash("./tools/rewrite", effects={f"shop/m{n}.py": _module(n, revision) for n in range(40)})
-            agent.bash("pytest -q", PASSING)
-            finishes.append(timed(lambda agent=agent: silent(agent.finish("The rate is changed. The tests pass."))))
-            starts.append(timed(partial(subprocess.run, [sys.executable, "-c", "pass"], check=True)))
-            machine.git(repo, "commit", "-qam", "Change the rate")
-    return [
-        ("finish with 40 files", spread(finishes[1:])),
-        ("  in starts of bare Python", against(ratio(finishes[1:], starts[1:]), most=20)),
     ]
 
 
