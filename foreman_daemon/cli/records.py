@@ -62,11 +62,7 @@ class Records:
 
             return digest_of(database, since)
 
-        try:
-            answer = self._from_daemon(route_with("/v1/digest", {"since": since}))
-        except NoAnswer:  # An older daemon is still running.
-            answer = None
-        return answer or self._read(question)
+        return self._from_daemon(route_with("/v1/digest", {"since": since})) or self._read(question)
 
     def decision(self, decision_id: int) -> Json:
         return self._get(f"/v1/decisions/{decision_id}", lambda inspector: inspector.decision(decision_id))

@@ -57,7 +57,7 @@ def test_a_full_or_read_only_disk_is_named_and_heals(machine, harm, mend, cause)
     ):
         pytest.skip("needs a mount namespace")
     machine.data.mkdir()
-    event = json.dumps(Agent(None, machine.repo()).envelope({"type": "session_start"}))
+    event = json.dumps(Agent(None, machine.repo()).envelope({"type": "session_shutdown"}))
     script = f"""
         mount -t tmpfs -o size=4m,mode=700 disk $D
         {harm} 2>/dev/null

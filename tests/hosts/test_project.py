@@ -48,22 +48,19 @@ def test_it_writes_no_path_repeats_and_is_undone(machine, foremand, repo):
     assert {path: path.is_file() and path.read_bytes() for path in repo.rglob("*")} == before
 
 
-@pytest.mark.parametrize("other", ["absent", "first on PATH", "beside foremand", "an earlier release"])
+@pytest.mark.parametrize("other", ["absent", "first on PATH", "beside foremand"])
 def test_the_hooks_are_silent_for_a_colleague(machine, foremand, repo, other):
     path = machine.env["PATH"]
     foremand("install", "--project", *HOOKS, cwd=repo)
     put(repo, EDIT)
     machine.env["PATH"] = f"{path}:/usr/bin:/bin"
     with without_us(machine):
-        theirs, hosts = machine.home / "gems/foreman", list(HOOKS)
+        theirs = machine.home / "gems/foreman"
         if other == "absent":
             theirs.unlink()
         elif other != "first on PATH":
             theirs.with_name("foremand").symlink_to(BIN / "foremand")
-        if other == "an earlier release":
-            theirs.write_text('#!/bin/sh\n# foreman_daemon\necho "usage: foreman hook [--client pi|codex|claude]"\n')
-            hosts = ["copilot", "gemini"]
-        for host in hosts:
+        for host in HOOKS:
             done = hook(machine, repo / HOOKS[host], repo, host, padding="x" * 2**18)
             assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
     assert not (machine.home / "ran").exists()

@@ -13,7 +13,7 @@ MANAGED = [
 
 
 class ClaudeWiring(HookWiring):
-    reads_bom = in_first_release = True
+    reads_bom = True
     next_step = "Restart any Claude Code that is running."
 
     def obstacles(self, settings: JsonText) -> Iterator[Diagnosis]:

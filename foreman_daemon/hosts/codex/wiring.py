@@ -23,7 +23,6 @@ TRUST = "Start `codex`, type /hooks and trust the foreman hooks. Until then Code
 
 
 class CodexWiring(HookWiring):
-    in_first_release = True
     next_step = TRUST
 
     def holds_place(self, settings: JsonText, entry: HookEntry) -> bool:

@@ -5,7 +5,6 @@ from foreman_daemon.hosts.wiring.hooks import HookWiring
 
 
 class DeepAgentsWiring(HookWiring):
-    in_first_release = True
     fail_closed = {"onError": "deny"}
     next_step = "Restart any dcode that is running. It must be 0.1.83 or later."
 

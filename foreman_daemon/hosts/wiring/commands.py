@@ -32,13 +32,7 @@ def users_command(client: str, path: Path, data_dir: str | None) -> str:
     return f"{present} && exec {shlex.join(argv)}; cat >/dev/null; echo {shlex.quote(gone)}"
 
 
-def with_python_named(handler: dict[str, Any]) -> dict[str, Any]:
-    """1.0.0 ran the shim by itself. That is only a little slower, and no reason to install again."""
-    old, new = (json.dumps(f" exec {shlex.join(argv)} ")[1:-1] for argv in ([str(shim_path())], shim_command()))
-    return dict(json.loads(json.dumps(handler).replace(old, new)))
-
-
-def committed_command(client: str, files: HostFiles, in_first_release: bool) -> str:
+def committed_command(client: str, files: HostFiles) -> str:
     """Other programs are named `foreman` too, and none of them is run: ours lies beside `foremand`."""
     hook = f"hook --client {client}"
     above = f"$HOME/{files.folder.removesuffix(files.below_variable)}".rstrip("/")
@@ -46,7 +40,6 @@ def committed_command(client: str, files: HostFiles, in_first_release: bool) -> 
     steps = [
         "foremand_at=$(command -v foremand)",
         f"grep -qs foreman_daemon {_SHIM_ON_PATH}",
-        *([] if in_first_release else [f"{_SHIM_ON_PATH} --help | grep -q {client}"]),
         f'! grep -qs "{hook} --data-dir" "{users_file}"',  # Or two daemons would each judge the event.
         f"{PROJECT_VARIABLE}=1 exec {_SHIM_ON_PATH} {hook}",
     ]

@@ -26,7 +26,6 @@ from foreman_daemon.hosts.wiring.commands import (
     runs_shim,
     unguarded,
     users_command,
-    with_python_named,
 )
 from foreman_daemon.hosts.wiring.files import content_of
 from foreman_daemon.hosts.wiring.jsonc import JsonText, Route
@@ -94,7 +93,6 @@ def _is_well_formed(group: Any) -> bool:
 class HookWiring(SettingsWiring):
     fail_closed: ClassVar[Json] = {"onFailure": "block"}
     next_step: ClassVar[str]
-    in_first_release: ClassVar[bool] = False  # A colleague may still have that one, which fails for a later host.
 
     @property
     def events(self) -> Mapping[str, type[Event]]:
@@ -123,7 +121,7 @@ class HookWiring(SettingsWiring):
 
     def command(self, data_dir: str | None) -> str:
         if self.project:
-            return committed_command(self.client, self.files, self.in_first_release)
+            return committed_command(self.client, self.files)
         return users_command(self.client, self.path, data_dir)
 
     def handler(self, event: str, data_dir: str | None) -> Json:
@@ -190,8 +188,7 @@ class HookWiring(SettingsWiring):
         if failure := next(filter(None, map(failure_of, commands)), None):
             yield self.fault(failure)
         elif unwired or not all(
-            each.event in self.events
-            and self.handler(each.event, data_dir).items() <= with_python_named(each.handler).items()
+            each.event in self.events and self.handler(each.event, data_dir).items() <= each.handler.items()
             for each in found
         ):
             detail = f"the hooks in {self.path} differ from this release's in their events, command or timeouts"
