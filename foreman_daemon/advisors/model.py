@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Annotated
 
-from pydantic import ConfigDict, Field, ValidationError
+from pydantic import Field, ValidationError
 
 from foreman_daemon.advisors.endpoint import Endpoint, first_set, read_endpoint
 from foreman_daemon.advisors.providers import PROVIDERS, SYSTEM_ONE, Provider
@@ -24,8 +24,6 @@ RequestBytes = Annotated[int, Field(ge=512, le=60_000)]
 
 class Limits(Steering):
     """Each field is read from `FOREMAN_<FIELD>`. A pair is the evidence and the longest question."""
-
-    model_config = ConfigDict(defer_build=True)
 
     decision_timeout_seconds: float = Field(default=10, gt=0, allow_inf_nan=False)
     decision_pair_budget_bytes: PairBytes = 30_000

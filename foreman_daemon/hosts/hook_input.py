@@ -5,7 +5,7 @@ import os
 import stat
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel
 
 from foreman_daemon.core.events import Json
 from foreman_daemon.hosts.wire import Identity, object_in, text_in
@@ -13,8 +13,6 @@ from foreman_daemon.hosts.wire import Identity, object_in, text_in
 
 class HookInput(BaseModel):
     """Unknown keys are ignored: each release of a host adds some."""
-
-    model_config = ConfigDict(defer_build=True)
 
     session_id: Identity
     cwd: str
