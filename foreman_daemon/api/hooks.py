@@ -5,12 +5,13 @@ import math
 import time
 from typing import Annotated
 
-from fastapi import APIRouter, Header, Path, Query, Request, Response
+from fastapi import APIRouter, Path, Query, Request, Response
 from pydantic import BaseModel
 
 from foreman_daemon.api.context import caller_variables, services
 from foreman_daemon.api.errors import Fault
 from foreman_daemon.client.pauses import pause_at
+from foreman_daemon.core.errors import Invalid
 from foreman_daemon.hosts.bridge_protocol import PiAnswer
 from foreman_daemon.hosts.registry import HOSTS
 from foreman_daemon.supervisor.identity import Delivery
@@ -38,21 +39,22 @@ _BODY = {
     },
     openapi_extra={"requestBody": _BODY},
 )
-async def hook(
-    request: Request,
-    client: Annotated[str, Path(json_schema_extra={"enum": [*HOSTS]})],
-    x_foreman_request: Annotated[str, Header(description="A random id, under which it is judged once.")] = "",
-    x_foreman_resent: Annotated[str | None, Header(description="It has been sent under that id before.")] = None,
-    x_foreman_deadline: Annotated[
-        float | None, Header(ge=0, allow_inf_nan=False, description="When the caller gives up, in seconds since 1970.")
-    ] = None,
-) -> Response:
+async def hook(request: Request, client: Annotated[str, Path(json_schema_extra={"enum": [*HOSTS]})]) -> Response:
     """Judge one event. The body and the answer are exactly those of `foreman hook --details`."""
-    # The caller gives a time of day, so that the daemon's start and a resend count too.
-    left = math.inf if x_foreman_deadline is None else x_foreman_deadline - time.time()
-    delivery = Delivery(x_foreman_request, x_foreman_resent is not None, request.receive, time.monotonic() + left)
+    headers = request.headers  # As parameters, they would add a tenth to every event.
+    deadline = _deadline(headers.get("x-foreman-deadline"))
+    delivery = Delivery(headers.get("x-foreman-request", ""), "x-foreman-resent" in headers, request.receive, deadline)
     answer = await services(request).supervisor.hook(client, await request.body(), caller_variables(request), delivery)
     return Response(answer, media_type="application/json")
+
+
+def _deadline(header: str | None) -> float:
+    """On the monotonic clock. The header has a time of day, so that the daemon's start and a resend count too."""
+    if header is None:
+        return math.inf
+    if not header.replace(".", "", 1).isdecimal():
+        raise Invalid("x-foreman-deadline: expected seconds since 1970")
+    return time.monotonic() + float(header) - time.time()
 
 
 class Allowed(BaseModel):

@@ -4,6 +4,7 @@ import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from contextlib import asynccontextmanager, closing, contextmanager
+from itertools import groupby
 from pathlib import Path
 from typing import Self, TypeVar
 
@@ -36,7 +37,7 @@ class Transaction:
 
 
 def connect(path: Path) -> sqlite3.Connection:
-    connection = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
+    connection = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level="IMMEDIATE")  # A first write begins one.
     connection.row_factory = sqlite3.Row
     connection.execute("PRAGMA journal_mode = WAL")  # A copy made with VACUUM INTO has lost it.
     connection.execute("PRAGMA synchronous = NORMAL")  # With WAL, a killed process loses no commit.
@@ -69,11 +70,13 @@ class Database:
 
     @asynccontextmanager
     async def writing(self) -> AsyncIterator[Connection]:
-        """One transaction, rolled back if the block raises. Every hook waits for it, so await nothing else in it."""
+        """One transaction from its first write on, rolled back if the block raises. No other is under way meanwhile.
+
+        Every hook waits for it, so await nothing else in it.
+        """
         async with self._writing:
             with self._faults_named():
                 try:
-                    await self._writer.execute_fetchall("BEGIN IMMEDIATE")
                     yield self._writer
                     await self._writer.commit()
                 except BaseException:
@@ -98,8 +101,9 @@ class Database:
         failure = None
         try:
             async with self.writing() as connection:
-                for query in (each for group, _ in batch for each in group):
-                    await connection.run(query)
+                # Trips to aiosqlite's thread, not SQLite, are most of the cost.
+                for sql, same in groupby((each for group, _ in batch for each in group), lambda each: each.sql):
+                    await connection.executemany(sql, [each.values for each in same])
         except Exception as error:
             failure = error
         for commit in batch:

@@ -187,9 +187,7 @@ class Supervisor:
     async def _admit(self, cached: CachedSession, arrival: _Arrival) -> sessions.Stored:
         envelope, now, steady = arrival.envelope, time.time(), steady_time()
         if cached.stored is None or cached.stored.expires_at <= steady:
-            fresh = Session.model_construct(
-                key=envelope.key, cwd=envelope.cwd, parent=envelope.parent, started_at=now, seen_at=now
-            )
+            fresh = Session(key=envelope.key, cwd=envelope.cwd, parent=envelope.parent, started_at=now, seen_at=now)
             cached.stored = await sessions.find_or_create(self.database, fresh, steady, arrival.config.session_ttl)
         session, missed = cached.stored.session, take_missed(self.layout, envelope.key.session_id)
         if missed is not None and not await was_heard(self.database, session, missed):
