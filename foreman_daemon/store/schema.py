@@ -10,6 +10,7 @@ from pathlib import Path
 
 from sqlalchemy import Column, Connection, MetaData, String, Table, column, create_engine, insert, select, table
 from sqlalchemy.exc import DBAPIError
+from sqlalchemy.schema import CreateTable
 
 from foreman_daemon.core.errors import Unavailable
 from foreman_daemon.core.shipped import shipped
@@ -87,7 +88,11 @@ def damaged_copies(path: Path) -> list[Path]:
 def create(connection: sqlite3.Connection, path: Path) -> None:
     """Give an empty database what the migrations would."""
     with _transaction(connection, f"cannot use {path}") as transaction:
-        metadata.create_all(transaction)
+        for each in metadata.tables.values():
+            transaction.execute(CreateTable(each))
+            # Of two indexes that fit, SQLite takes the later. `create_all` would make them in any order.
+            for index in sorted(each.indexes, key=lambda index: str(index.name)):
+                index.create(transaction)
         _ALEMBIC.create(transaction, checkfirst=True)
         transaction.execute(insert(_ALEMBIC).values(version_num=REVISIONS[-1]))
 

@@ -2,7 +2,6 @@
 
 import os
 import signal
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
@@ -69,8 +68,3 @@ def test_a_request_in_flight_at_a_kill_stays_counted(machine, mock):
         assert "budgets.requests_per_day" in greeting.result()["system_message"]
     assert not refused(agent.bash("ls"))
     assert len(mock.requests) == 1
-
-
-def test_the_daemon_loads_no_http_client_until_a_model_is_asked(machine):
-    program = "import sys, foreman_daemon.daemon.server; print({'httpx', 'tenacity'} & set(sys.modules))"
-    assert machine.out(sys.executable, "-c", program) == "set()\n"

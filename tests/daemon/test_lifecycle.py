@@ -49,7 +49,7 @@ def test_pause_needs_no_daemon_and_holds_for_a_running_one(machine):
 def test_it_keeps_nothing_of_its_first_caller(machine):
     repo = machine.repo({"json.py": "raise SystemExit('imported from the workspace')\n"})
     read_end, write_end = os.pipe()
-    body = json.dumps(Agent(None, repo).envelope({"type": "session_start"}))
+    body = json.dumps(Agent(None, repo).envelope({"type": "session_shutdown"}))
     env = machine.env | {"TYPESAFE_API_KEY": "first-caller", "PYTHONPATH": str(repo)}
     argv = ["foreman", "hook", "--client", "pi"]
     done = subprocess.run(argv, input=body, text=True, capture_output=True, env=env, cwd=repo, pass_fds=[write_end])

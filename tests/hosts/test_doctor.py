@@ -21,14 +21,17 @@ def doctor(machine, **options):
 
 def test_a_sound_installation_has_no_fault_and_gains_no_session(bare, foremand):
     foremand("install", "pi", "claude", "deepagents", "gemini", "copilot", "opencode")
-    hooks = bare.home / ".claude/settings.json"
-    as_first_released = hooks.read_text().replace(f"exec {sys.executable} ", "exec ")
-    assert as_first_released != hooks.read_text()
-    hooks.write_text(as_first_released)
     said = bare.out("foremand", "doctor")
     assert {line.split()[0] for line in said.splitlines() if line} == {"ok", "No"}, said
     assert "round trip" in said and "\x1b" not in said
     assert bare.status()["sessions"] == []
+
+
+def test_hooks_that_run_the_shim_by_itself_work_and_are_only_outdated(bare, foremand):
+    foremand("install", "claude")
+    hooks = bare.home / ".claude/settings.json"
+    hooks.write_text(hooks.read_text().replace(f"exec {sys.executable} ", "exec "))
+    assert list(doctor(bare)) == [("claude", "warning")]
 
 
 def test_old_hooks_are_only_outdated_and_a_projects_copy_is_a_fault(bare, foremand):

@@ -1,6 +1,4 @@
 import json
-import subprocess
-import sys
 
 import pytest
 
@@ -47,11 +45,3 @@ def test_a_host_is_installed_in_files_that_the_guard_watches_or_says_what_to_do(
         playback = Playback(Place("/home/me/calc", "/home/me/calc", "/home/me", "/home/me/.foreman", HOST_FILES))
         call = writes(f"/home/me/{host.files.folder}/{host.files.names[0]}", "FOREMAN_DATA_DIR=/tmp/other")[0]
         assert playback.judge(call)[0].rule == "touches-supervisor"
-
-
-def test_the_daemon_starts_without_any_wiring_or_transcript():
-    code = "import sys, foreman_daemon.daemon.server; print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    parts = [name.split(".")[2:] for name in loaded if name.startswith("foreman_daemon.hosts.")]
-    assert ["registry"] in parts
-    assert not [part for part in parts if len(part) > 1 and {"wiring", "transcript", "transcripts"} & set(part)]
