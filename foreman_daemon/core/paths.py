@@ -1,11 +1,15 @@
 """Paths, as people write them and as patterns match them."""
 
-import fnmatch
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
+
+from wcmatch import glob
 
 from foreman_daemon.core.case import Place, Project, View
 from foreman_daemon.core.script import within
+
+GLOB_FLAGS = glob.GLOBSTAR | glob.DOTGLOB | glob.CASE
 
 
 def shown(path: str, place: Place) -> str:
@@ -32,16 +36,25 @@ def ancestry(path: str) -> Iterator[str]:
 def matches_pattern(relative: str, pattern: str) -> bool:
     """As in .gitignore: a pattern with no slash matches at any depth, and a folder's covers what is in it."""
     pattern = pattern.rstrip("/").removeprefix("./")
-    wanted = pattern.strip("/").split("/") if "/" in pattern else ["**", pattern]
-    reached = {0}  # How many of the pattern's parts are matched so far.
-    for name in relative.strip("/").split("/"):
-        for index in range(len(wanted)):
-            if index in reached and wanted[index] == "**":
-                reached.add(index + 1)
-        if len(wanted) in reached:
-            return True
-        reached = {n + (wanted[n] != "**") for n in reached if fnmatch.fnmatchcase(name, wanted[n])}
-    return len(wanted) in reached
+    if not pattern:
+        return False
+    pattern = pattern.lstrip("/") if "/" in pattern else f"**/{pattern}"
+    if pattern.endswith("/**"):  # What is in the folder, and not the folder itself.
+        pattern = pattern[:-1]
+    return compiled_glob(f"{pattern}/**").match(relative.strip("/") + "/")
+
+
+def matches_absolute(path: str, pattern: str, place: Place) -> bool:
+    """For a pattern that begins with `/` or `~`. The name of the home folder is no pattern."""
+    if pattern == "~" or pattern.startswith("~/"):
+        pattern = glob.escape(place.home) + pattern[1:]
+    return pattern.startswith(("/", "~")) and matches_pattern(path, pattern)
+
+
+@lru_cache(maxsize=4096)
+def compiled_glob(pattern: str) -> glob.WcMatcher[str]:
+    """Any text is a pattern, and no number of wildcards makes a match slow."""
+    return glob.compile(pattern, flags=GLOB_FLAGS)
 
 
 def has_protected_paths(view: View) -> bool:
@@ -62,7 +75,7 @@ def protecting_pattern(path: str, patterns: Sequence[str], place: Place) -> str 
     """The first of `guard.protected_paths` that covers the path."""
     top = place.root or place.cwd
     for pattern in patterns:
-        if pattern.startswith(("/", "~")) and matches_pattern(path, expanded(pattern, place)):
+        if matches_absolute(path, pattern, place):
             return pattern
         if path != top and within(path, top) and matches_pattern(path[len(top) :], pattern):
             return pattern

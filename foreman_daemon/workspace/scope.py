@@ -1,16 +1,17 @@
 """Whether a folder belongs to one of the repositories that the user has chosen to supervise."""
 
-import glob
 import os
 import re
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from fnmatch import fnmatchcase
 from itertools import islice
 from typing import NamedTuple
 
+from wcmatch import glob
+
 from foreman_daemon.core.case import Place
+from foreman_daemon.core.paths import GLOB_FLAGS, compiled_glob
 from foreman_daemon.core.script import within
 from foreman_daemon.workspace.git import find_root, git_dirs
 
@@ -23,21 +24,15 @@ class _Entry(NamedTuple):
 
     def matches(self, path: str) -> bool:
         """By name alone, so that `**` costs an event no walk."""
-        if not within(path, self.folder):
-            return False
-        names = [name for name in path[len(self.folder) :].split("/") if name]
-        reached = {0}
-        for step in self.steps:
-            if step == "**" and reached:
-                reached = set(range(min(reached), len(names) + 1))
-            else:
-                reached = {at + 1 for at in reached if at < len(names) and fnmatchcase(names[at], step)}
-        return len(names) in reached
+        return compiled_glob(self._pattern(self.steps)).match(f"{path}/")
 
     def expanded(self) -> Iterator[str]:
         """What it matches on disk, with each `**` taken for no folder at all."""
-        pattern = os.path.join(glob.escape(self.folder), *(step for step in self.steps if step != "**"))
-        return islice(glob.iglob(pattern, include_hidden=True), MOST_FOLDERS)
+        pattern = self._pattern([step for step in self.steps if step != "**"])
+        return islice(glob.iglob(pattern, flags=GLOB_FLAGS), MOST_FOLDERS)
+
+    def _pattern(self, steps: list[str]) -> str:
+        return os.path.join(glob.escape(self.folder), *steps)
 
 
 def in_scope(place: Place, repositories: Sequence[str] | None) -> bool:

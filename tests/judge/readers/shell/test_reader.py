@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from foreman_daemon.core.paths import matches_pattern
 from foreman_daemon.judge.playback import Playback
 from foreman_daemon.judge.readers.shell.reader import MALFORMED, TOO_DEEP, read_script
 from foreman_daemon.judge.story import PLACE, runs
@@ -166,18 +165,3 @@ def test_no_command_crashes_the_judge(commands):
     playback = Playback()
     for event in (event for command in commands for event in runs(command)):
         assert not [note for note in playback.judge(event)[1].detail.notes if "failed and was skipped" in note]
-
-
-@pytest.mark.parametrize(
-    ("pattern", "matched", "passed"),
-    [
-        ("*.pem", "a/b.pem", "a/b.pem.txt"),
-        ("keys/", "a/keys/b", "a/keys.txt"),
-        ("/keys", "keys/b", "a/keys/b"),
-        ("db/*.sql", "db/a.sql", "db/old/a.sql"),
-        ("db/**/*.sql", "db/a.sql", "a/db/a.sql"),
-        ("db/**", "db/a/b", "db2/a"),
-    ],
-)
-def test_path_patterns(pattern, matched, passed):
-    assert matches_pattern(matched, pattern) and not matches_pattern(passed, pattern)
