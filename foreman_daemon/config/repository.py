@@ -1,10 +1,11 @@
 """A repository's own settings, and how much of them counts with and without the user's trust."""
 
-import glob
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+
+from wcmatch import glob
 
 from foreman_daemon.config.settings_file import Mistakes, read_as, valid_part
 from foreman_daemon.core.script import within

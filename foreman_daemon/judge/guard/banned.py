@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from foreman_daemon.core.bans import PROMPT_SOURCE, Ban, BanKind
 from foreman_daemon.core.case import Place, View
 from foreman_daemon.core.instructions import PlacedBan
-from foreman_daemon.core.paths import expanded, matches_pattern
+from foreman_daemon.core.paths import matches_absolute, matches_pattern
 from foreman_daemon.core.script import Command, within
 from foreman_daemon.core.settings import CommandRule
 from foreman_daemon.judge.readers import paths
@@ -61,7 +61,7 @@ def _matches(patterns: Sequence[str], placed: PlacedBan, path: str, top: str, pl
     folder = posixpath.join(top, placed.folder).rstrip("/")
     starts = {folder, top} if within(path, folder) and path != folder else set()
     for pattern in patterns:
-        if pattern.startswith(("/", "~")) and matches_pattern(path, expanded(pattern, place)):
+        if matches_absolute(path, pattern, place):
             return True
         loose = f"**/{pattern}" if placed.ban.source == PROMPT_SOURCE and pattern[0] != "/" else pattern
         if any(matches_pattern(path[len(start) :], loose) for start in starts):
