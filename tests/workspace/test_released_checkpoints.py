@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from foreman_daemon.version import VERSION
-from foreman_daemon.workspace.checkpoints.shadow import Shadow
+from foreman_daemon.workspace.checkpoints.shadow import Shadow, read_manifest
 from tests.fixtures.checkpoints import ROOT, committed, described
 from tests.support.machine import put
 from tests.workspace.tree import Tree
@@ -42,3 +42,12 @@ def test_with_no_record_of_what_was_ignored_exact_goes_by_name_and_time(tree):
     for name, shift in (("out/results.csv", 60), ("old.csv", -60), ("new.py", 60)):
         os.utime(tree.root / name, (taken.taken_at + shift,) * 2)
     assert tree.plan(exact=True).acts == {"new.py": "remove"}
+
+
+@pytest.mark.parametrize("damage", [{"files": ["a"]}, {"files": {"a": ["id", "mode", 1]}}, {"taken_at": None}])
+def test_a_manifest_of_the_wrong_shape_counts_as_damaged(tree, tmp_path, damage):
+    taken, path = tree.take(), tmp_path / "manifest"
+    path.write_bytes(taken.to_json())
+    assert read_manifest(path).same_tree(taken)
+    path.write_text(json.dumps(json.loads(taken.to_json()) | damage))
+    assert read_manifest(path) is None

@@ -12,6 +12,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
+from pydantic import TypeAdapter
+
 from foreman_daemon.judge.readers.disposable import is_cache, is_output
 from foreman_daemon.workspace.checkpoints.names import EVERYTHING, among, folders_of
 
@@ -104,15 +106,15 @@ class Checkpoint:
         return next((folder for folder in (*folders_of(path), "") if folder in self.bases), None)
 
     def to_json(self) -> bytes:
+        """pydantic's own JSON cannot hold a name that is not UTF-8, so `json` makes and parses the text."""
         return json.dumps({name: getattr(self, name) for name in self.__slots__}, separators=(",", ":")).encode()
 
-    @classmethod
-    def from_json(cls, data: bytes) -> "Checkpoint":
-        read = cls(**json.loads(data))
-        read.kind = CheckpointKind(read.kind)
-        read.bases = {folder: Base(*base) for folder, base in read.bases.items()}
-        read.files = {path: version and Version(*version) for path, version in read.files.items()}
-        read.staged = {path: Version(*version) for path, version in read.staged.items()}
-        if read.kind is CheckpointKind.UNDO:  # 1.0.0 named the target only at the end of the reason.
-            read.attempt = UndoAttempt(*(read.attempt or [read.reason.rpartition(" ")[2]]))
+    @staticmethod
+    def from_json(data: bytes) -> "Checkpoint":
+        read = _MANIFEST.validate_python(json.loads(data))
+        if read.kind is CheckpointKind.UNDO and not read.attempt:  # 1.0.0 named the target only in the reason.
+            read.attempt = UndoAttempt(read.reason.rpartition(" ")[2])
         return read
+
+
+_MANIFEST = TypeAdapter(Checkpoint)

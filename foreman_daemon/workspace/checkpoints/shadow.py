@@ -143,5 +143,5 @@ def read_manifest(path: Path) -> Checkpoint | None:
     """None if it was pruned meanwhile, or is damaged."""
     try:
         return Checkpoint.from_json(path.read_bytes())
-    except (FileNotFoundError, ValueError, TypeError):
+    except (FileNotFoundError, ValueError):
         return None
