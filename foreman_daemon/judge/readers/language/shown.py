@@ -44,7 +44,7 @@ class _Writer(HTMLParser):
         self.parts: list[str] = []
         self._depth = dict.fromkeys(("blockquote", "li", "pre", "table"), 0)
         self._hidden = 0  # How many elements are open, from the first hidden one on.
-        self._rows = 0
+        self._rows = self._cells = 0
         self._line = ""  # What the next text is to begin with.
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
@@ -62,7 +62,7 @@ class _Writer(HTMLParser):
         elif tag in ("td", "th"):
             self._write("| ")
         elif tag == "table":
-            self._rows = 0
+            self._rows = self._cells = 0
         self._edge(tag)
 
     def handle_endtag(self, tag: str) -> None:
@@ -71,8 +71,9 @@ class _Writer(HTMLParser):
             return
         if tag == "tr":
             self._rows += 1
-            self._write("|\n|---|" if self._rows == 1 else "|")
+            self._write("|\n|" + "---|" * self._cells if self._rows == 1 else "|")
         elif tag in ("td", "th"):
+            self._cells += 1
             self._write(" ")
         elif tag == "li" or re.fullmatch(r"h[1-6]", tag):
             self._break()

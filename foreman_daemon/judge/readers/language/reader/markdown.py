@@ -5,16 +5,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
-WRAPPED = 60  # A line at least this long may go on in the next.
+from markdown_it import MarkdownIt, rules_block, rules_inline
+from markdown_it.rules_block import StateBlock
+from markdown_it.rules_inline import StateInline
 
-_FENCE = re.compile(r"\s*(?:[-*+] )?(`{3,}|~{3,})[^`]*$")
-_HEADING = re.compile(r"#{1,6} +(.*)|\*\*([^*]{1,60})\*\*[:：]?$")
-_BULLET = re.compile(r"(?:[-*+•] |・|\d{1,3}(?:[.)] |、))\s*")
-_RULER = re.compile(r"[-=*_:| ]{3,}$")
-_INLINE = re.compile(
-    r"(`[^`]{1,400}`)|\*\*(?![\s/*])(.{1,400}?)(?<![\s/])\*\*|\[([^][]{1,200})\]\([^()\s]{1,400}\)"
-    r"|(?<![\w/*.])[*_](?![\s._*/])([^*_`]{1,200})(?<![\s/])[*_](?![\w*/])"
-)
+WRAPPED = 60  # A line at least this long may go on in the next.
+WIDEST = 3  # Spaces before a line. Past that, the parser would not see a list, a heading or a fence.
+DEEPEST = 16  # Levels of quotations, lists and items. At 20, the parser would drop the rest of the text.
+
+# What people write for a heading, a bullet and a ruler, and Markdown takes for plain text.
+_BOLD_LINE = re.compile(r"\*\*([^*]{1,60})\*\*[:：]?")
+_BULLET = re.compile(r"(?:• |・|\d{1,3}(?:[.)] |、))\s*")
+_RULER = re.compile(r"[-=*_:| ]{3,}")
+_BOXES = {"[ ]": "☐", "[x]": "☑", "[X]": "☑"}
+_OPENS = re.compile(r"\*{2,3}(?![\s/*])|(?<![\w/*.])[*_](?![\s._*/])")
+_CLOSES = re.compile(r"(?<![\s/])(?:\*\*|[*_](?![\w*/]))")
 
 
 class LineKind(StrEnum):
@@ -37,34 +42,60 @@ class Line:
 
 def lines_of(markdown: str) -> Iterator[Line]:
     """Blank lines are left out, and a wrapped line is made whole."""
-    for line in _blocks(markdown):
+    for line in _joined(_blocks(markdown)):
         if line.place is not LineKind.CODE:
-            line.text = _INLINE.sub(lambda found: found[found.lastindex or 0], line.text)
+            line.text = _plain(line.text)
         yield line
 
 
-def _blocks(markdown: str) -> list[Line]:
+def _blocks(markdown: str) -> Iterator[Line]:
+    """Each line of the source that has text, less the marks of the blocks around it."""
+    source = [raw.replace("\r", " ").rstrip() for raw in markdown.split("\n")]  # Only "\n" ends a line.
+    indents = [len(raw) - len(raw.lstrip()) for raw in source]
+    tokens = _BLOCKS.parse("\n".join(" " * min(at, WIDEST) + raw[at:] for at, raw in zip(indents, source, strict=True)))
+    quotes = 0
+    for index, token in enumerate(tokens):
+        first, texts = token.map[0] if token.map else 0, token.content.split("\n")
+        kind = others = LineKind.TEXT
+        if token.tag == "blockquote":
+            quotes += token.nesting
+        elif token.type == "fence":
+            first, kind, others = first + 1, LineKind.CODE, LineKind.CODE
+        elif token.type == "thead_open":
+            kind, texts = LineKind.HEADER, [source[first].lstrip("> ")]
+        elif token.type != "inline" or tokens[index - 1].tag == "th":
+            continue
+        elif tokens[index - 1].type == "heading_open":
+            kind = LineKind.HEADING
+        elif tokens[index - 2].type == "list_item_open":
+            kind = LineKind.ITEM
+        for at, text in enumerate(map(str.strip, texts), first):
+            if text:
+                yield Line(at + 1, LineKind.QUOTE if quotes else kind if at == first else others, text, indents[at])
+
+
+def _joined(source: Iterator[Line]) -> list[Line]:
+    """Markdown runs a paragraph's lines together. In a message each stands alone, unless it was wrapped."""
     lines: list[Line] = []
-    fence = previous = ""
-    for number, raw in enumerate(markdown.split("\n"), 1):
-        text, last = raw.strip(), lines[-1] if lines and previous else None
-        mark = _FENCE.match(text)
-        if mark and mark[1].startswith(fence):
-            fence, text = "" if fence else mark[1], ""
-        elif not text:
-            pass
-        elif fence:
-            lines.append(Line(number, LineKind.CODE, text))
-        elif _RULER.match(text):
-            if last and "|" in text and "|" in last.text:
-                last.place = LineKind.HEADER
+    previous, end = "", 0
+    for line in source:
+        text, last = line.text, lines[-1] if lines and line.number == end + 1 else None
+        if line.place is not LineKind.TEXT:
+            lines.append(line)
         elif last and last.place in (LineKind.HEADER, LineKind.ROW) and "|" in text:
-            lines.append(Line(number, LineKind.ROW, text))
+            lines.append(Line(line.number, LineKind.ROW, text))
         elif last and last.place in (LineKind.TEXT, LineKind.ITEM) and _goes_on(previous, text):
             last.text += f" {text}"
-        else:
-            lines.append(Line(number, *_placed(text), indent=len(raw) - len(raw.lstrip())))
-        previous = text
+        elif heading := _BOLD_LINE.fullmatch(text):
+            lines.append(Line(line.number, LineKind.HEADING, heading[1], line.indent))
+        elif bullet := _BULLET.match(text):
+            lines.append(Line(line.number, LineKind.ITEM, text[bullet.end() :], line.indent))
+        elif not _RULER.fullmatch(text):
+            lines.append(line)
+        previous, end = text, line.number + (line.place is LineKind.HEADER)
+    for line in lines:
+        if line.place is LineKind.ITEM and line.text[:3] in _BOXES:
+            line.text = _BOXES[line.text[:3]] + line.text[3:]
     return lines
 
 
@@ -72,9 +103,61 @@ def _goes_on(previous: str, text: str) -> bool:
     return len(previous) >= WRAPPED and previous[-1] not in ".:!?" and text[0].islower()
 
 
-def _placed(text: str) -> tuple[LineKind, str]:
-    if heading := _HEADING.match(text):
-        return LineKind.HEADING, heading[1] or heading[2] or ""
-    if bullet := _BULLET.match(text):
-        return LineKind.ITEM, re.sub(r"^\[([ xX])\]", lambda box: "☐" if box[1] == " " else "☑", text[bullet.end() :])
-    return (LineKind.QUOTE, text.lstrip("> ")) if text.startswith(">") else (LineKind.TEXT, text)
+def _plain(text: str) -> str:
+    """Code keeps its backticks."""
+    spans = _INLINE.parseInline(text)[0].children or ()
+    return "".join(f"{one.markup}{one.content}{one.markup}" if one.tag == "code" else one.content for one in spans)
+
+
+def _too_deep(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    return state.level >= DEEPEST and rules_block.paragraph(state, start, end, silent)
+
+
+def _fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Code in a list is often not indented. Its closing fence would then open a block over all that follows."""
+    follows_a_bullet = state.src[state.bMarks[start] : state.bMarks[start] + state.tShift[start]].strip()
+    indent, state.blkIndent = state.blkIndent, min(state.blkIndent, WIDEST) if follows_a_bullet else 0
+    is_found = rules_block.fence(state, start, end, silent)
+    state.blkIndent = indent
+    return is_found
+
+
+def _quotation(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """It ends with its last `>`, since people answer right below. The parser's search for more is quadratic, too."""
+    unmarked = (at for at in range(start, end) if not state.src.startswith(">", state.bMarks[at] + state.tShift[at]))
+    most, state.lineMax = state.lineMax, end if silent else next(unmarked, end)
+    is_found = rules_block.blockquote(state, start, state.lineMax, silent)
+    state.lineMax = most
+    return is_found
+
+
+def _table_head(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Rows are left as lines. The parser would fill up each short one with cells, and drop the end of a long one."""
+    return rules_block.table(state, start, min(end, start + 2), silent)
+
+
+def _emphasis(state: StateInline, silent: bool) -> bool:
+    """Unlike in Markdown, `__init__.py` and `src/*.py` keep their marks, and bold text needs no space after it."""
+    start, known = state.pos, len(state.delimiters)
+    is_found = rules_inline.emphasis.tokenize(state, silent)
+    for mark in state.delimiters[known:]:
+        mark.open, mark.close = bool(_OPENS.match(state.src, start)), bool(_CLOSES.match(state.src, start))
+    return is_found
+
+
+def _parsers() -> tuple[MarkdownIt, MarkdownIt]:
+    """Indented text, HTML, `[name]: text` and a line above `---` stay text, since people mean no markup by them."""
+    blocks = MarkdownIt("zero").enable(["table", "fence", "blockquote", "hr", "list", "heading"])
+    blocks.disable("inline")
+    for name, rule in (("table", _table_head), ("fence", _fence), ("blockquote", _quotation)):
+        blocks.block.ruler.at(name, rule, {"alt": ["paragraph"]})
+    blocks.block.ruler.before("blockquote", "too_deep", _too_deep)
+    inline = MarkdownIt("zero").enable(["escape", "backticks", "emphasis", "link", "image", "entity"])
+    inline.inline.ruler.at("emphasis", _emphasis)
+    inline.validateLink = lambda url: True  # type: ignore[method-assign]  # No link is followed.
+    for parser in (blocks, inline):
+        parser.parse("a")  # The first call sets up the rules, which two threads must not do at once.
+    return blocks, inline
+
+
+_BLOCKS, _INLINE = _parsers()
