@@ -5,13 +5,21 @@ import unicodedata
 from html.parser import HTMLParser
 
 import nh3
-from markdown_it import MarkdownIt
-from mdit_py_plugins.footnote import footnote_plugin
+from markdown_it import MarkdownIt, rules_block
+from markdown_it.rules_block import StateBlock
+from markdown_it.rules_inline import StateInline
+from mdit_py_plugins.footnote.index import footnote_plugin, footnote_ref
 
 from foreman_daemon.core.errors import Invalid
 
 DEEPEST = 20
 MOST_TAGS = 20_000  # Nesting takes an HTML parser quadratic time.
+LEAST_STEPS = 10_000  # A longer text gets one for each character. A step is a quoted line, a cell or a tag.
+MOST_REOPENED = 2_000_000  # HTML opens each unclosed formatting tag again in every later element.
+_FORMATTING = re.compile(r"(?i)<(?:b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)([\s/>])")
+_MOST_BARE = 39  # Of those with no attributes, it keeps three of each name.
+_FOOTNOTE = re.compile(r"\[\^[^\s\[\]]+\]")
+_TANGLED = "the message's markup is too tangled: close its tags, and put a blank line after each quotation and table"
 _KEPT = nh3.ALLOWED_TAGS | {"section", "font"}
 _UNSHOWN = {"script", "style", "template", "title", "noscript", "textarea", "iframe", "svg", "math", "video", "audio"}
 _HIDING_STYLE = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden|(?:font-size|opacity)\s*:\s*0(?![.\d])")
@@ -26,14 +34,50 @@ def as_shown(markdown: str) -> str:
     """Markdown again, without comments, unused definitions, addresses, attributes and all else that is not shown."""
     if len(re.findall(r"<[A-Za-z!]|\[\^", markdown)) > MOST_TAGS:
         raise Invalid(f"the message has over {MOST_TAGS:,} HTML tags and footnotes")
-    # Emphasis stays as it is written, so that `__init__.py` keeps its name.
-    html = MarkdownIt("commonmark").enable("table").disable("emphasis").use(footnote_plugin).render(markdown)
-    attributes = {"*": {"hidden", "style", "class"}}
+    steps = max(LEAST_STEPS, len(markdown))
+    html = _parser().render(markdown, {"steps": steps})
+    ends = _FORMATTING.findall(markdown)
+    bare = ends.count(">")
+    if (len(ends) - bare + min(bare, _MOST_BARE)) * html.count("<") > MOST_REOPENED:
+        raise Invalid(_TANGLED)
+    cleaned = nh3.clean(html, tags=_KEPT, clean_content_tags=_UNSHOWN, attributes={"*": {"hidden", "style", "class"}})
+    if cleaned.count("<") - html.count("<") > steps:
+        raise Invalid(_TANGLED)
     writer = _Writer()
-    writer.feed(nh3.clean(html, tags=_KEPT, clean_content_tags=_UNSHOWN, attributes=attributes))
+    writer.feed(cleaned)
     writer.close()
     text = _PHANTOM.sub("", "".join(writer.parts))
     return "".join(each for each in text if unicodedata.category(each) != "Cf").strip()
+
+
+def _parser() -> MarkdownIt:
+    """Emphasis stays as it is written, so that `__init__.py` keeps its name."""
+    parser = MarkdownIt("commonmark").enable("table").disable("emphasis").use(footnote_plugin, inline=False)
+    parser.block.ruler.before("table", "count_steps", _count_steps)
+    parser.inline.ruler.at("footnote_ref", _footnote)
+    # Without their addresses, of which each use of a definition would make a copy.
+    parser.add_render_rule("link_open", lambda *_: '<a href="">')
+    parser.add_render_rule("image", lambda *_: '<img src="">')
+    return parser
+
+
+def _count_steps(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Matches nothing. Each quotation searches on to the next blank line, and a table fills up each row till there."""
+    if rules_block.table(state, start, end, True):
+        width = len(re.findall("-+", state.src[state.bMarks[start + 1] : state.eMarks[start + 1]]))
+    elif rules_block.blockquote(state, start, end, True):
+        width = 1
+    else:
+        return False
+    state.env["steps"] -= width * (next(filter(state.isEmpty, range(start, end)), end) - start)
+    if state.env["steps"] < 0:
+        raise Invalid(_TANGLED)
+    return False
+
+
+def _footnote(state: StateInline, silent: bool) -> bool:
+    """The plugin would search the rest of the line from each `[^`."""
+    return bool(_FOOTNOTE.match(state.src, state.pos)) and footnote_ref(state, silent)
 
 
 class _Writer(HTMLParser):

@@ -1,3 +1,6 @@
+import sys
+import tracemalloc
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -61,6 +64,58 @@ def test_text_is_read_as_it_looks():
 def test_too_many_tags_are_refused():
     with pytest.raises(Invalid, match="20,000 HTML tags"):
         as_shown("<div>" * 20_001)
+
+
+TANGLED = {
+    "quotations": lambda n: "> # a\nb\n" * n,
+    "deep quotations": lambda n: ">>>>>>>>>>\na\n" * n,
+    "short rows": lambda n: "|a" * n + "\n" + "|-" * n + "\n" + "a\n" * n,
+    "unclosed tags": lambda n: "<p>" + "".join(f"<b id={each}>" for each in range(n)) + "<p>a" * n,
+}
+
+
+@pytest.mark.parametrize("size", [200, 2000])
+@pytest.mark.parametrize("shape", TANGLED)
+def test_markup_that_multiplies_the_work_is_refused(shape, size):
+    with pytest.raises(Invalid, match="too tangled"):
+        as_shown(TANGLED[shape](size))
+
+
+def test_a_long_ordinary_text_is_not_refused():
+    section = "> a\n> > b\nc\n\n|a|b|\n|-|-|\n|1|\n\n<b>d</b> <code>e</code> [f](g)\n\n"
+    assert as_shown(section * 500 + "> log\n" * 5000 + "\nThe end.").endswith("The end.")
+
+
+def lines_run(text):
+    count, before = 0, sys.gettrace()
+
+    def trace(frame, event, argument):
+        nonlocal count
+        count += 1
+        return trace
+
+    sys.settrace(trace)
+    try:
+        as_shown(text)
+    finally:
+        sys.settrace(before)
+    return count
+
+
+@pytest.mark.parametrize("piece", ["[^", "^[", "[", "![a](", "[^a]", "<!--", "> a\nb\n", "[b]: c\n", "|a\n|-\n"])
+def test_the_work_grows_as_the_text_does(piece):
+    short, long = (lines_run("[^a]: b\n\nc\n" + piece * times) for times in (150, 600))
+    assert long < 5 * short
+
+
+def test_an_address_is_not_copied_for_each_use():
+    text = f"[a]: {'x' * 20_000}\n\n" + "[a] ![a] " * 500
+    tracemalloc.start()
+    try:
+        assert as_shown(text).split() == ["a"] * 500
+        assert tracemalloc.get_traced_memory()[1] < 10_000_000
+    finally:
+        tracemalloc.stop()
 
 
 @given(st.lists(st.sampled_from(["<div>", "</p>", "<![x", "<table>", "> ", "- ", "\n", "`", "[^a]", "|", "&", "<!--"])))
