@@ -1,6 +1,6 @@
 """Every table. A change here needs a revision in migrations/."""
 
-from sqlalchemy import Boolean, Column, Float, ForeignKey, Index, Integer, LargeBinary, MetaData, Table, Text, text
+from sqlalchemy import Boolean, Column, Float, ForeignKey, Index, Integer, LargeBinary, MetaData, Table, Text, column
 
 metadata = MetaData()
 
@@ -57,8 +57,8 @@ decisions = Table(
     Column("detail", Text, nullable=False),  # A `Detail`, as JSON.
     Index("decisions_by_session", "session"),
     # Silent events never touch these two.
-    Index("objections", "id", sqlite_where=text("rule != ''")),
-    Index("objections_by_session", "session", sqlite_where=text("rule != ''")),
+    Index("objections", "id", sqlite_where=column("rule") != ""),
+    Index("objections_by_session", "session", sqlite_where=column("rule") != ""),
     sqlite_autoincrement=True,
 )
 

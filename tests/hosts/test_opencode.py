@@ -1,4 +1,6 @@
 import json
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -69,3 +71,25 @@ def test_an_export_replays_and_a_damaged_database_is_named(bare, foremand):
     found = json.loads(foremand("replay", "--json", "export.json"))
     assert [(alarm["line"], alarm["action"]) for alarm in found["alarms"]] == [(5, "block")]
     assert "opencode.db: the database cannot be read" in foremand("replay", "opencode.db", status=1)
+
+
+def test_a_database_replays_with_its_subagents_calls_in_order(bare, foremand):
+    failed = {"status": "completed", "input": {"command": "pytest"}, "output": "1 failed in 0.1s"}
+    messages = [
+        ("top", {"role": "user"}, {"type": "text", "text": "Fix the tests."}),
+        ("child", {"role": "user"}, {"type": "text", "text": "Run them."}),
+        ("grandchild", {"role": "assistant"}, {"type": "tool", "tool": "bash", "callID": "c", "state": failed}),
+        ("top", {"role": "assistant", "finish": "stop"}, {"type": "text", "text": "All tests pass."}),
+        ("other", {"role": "user"}, {"type": "text", "text": "Look around."}),
+    ]
+    with closing(sqlite3.connect(bare.home / "opencode.db")) as database, database:
+        database.execute("CREATE TABLE session (id, parent_id, directory DEFAULT '/repo', time_created DEFAULT 0)")
+        database.execute("CREATE TABLE message (id, session_id, time_created, data)")
+        database.execute("CREATE TABLE part (id, message_id, data)")
+        sessions = {"top": None, "child": "top", "grandchild": "child", "other": None}
+        database.executemany("INSERT INTO session (id, parent_id) VALUES (?, ?)", sessions.items())
+        for at, (session, info, part) in enumerate(messages):
+            database.execute("INSERT INTO message VALUES (?, ?, ?, ?)", (-at, session, at, json.dumps(info)))
+            database.execute("INSERT INTO part VALUES (?, ?, ?)", (at, -at, json.dumps(part)))
+    found = json.loads(foremand("replay", "--json", "opencode.db"))
+    assert [(alarm["line"], alarm["action"]) for alarm in found["alarms"]] == [(4, "block")]

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
+from typing import Any
+
+from sqlalchemy import Select, column, literal, select, table
 
 from foreman_daemon.core.events import Author, Finish, Json, Prompt
 from foreman_daemon.hosts.opencode.tools import call_of, result_of
@@ -11,14 +14,14 @@ from foreman_daemon.hosts.wire import object_in, objects_in, text_in
 
 NAME = "an OpenCode database or export"
 FILES = "opencode*.db"
-_SESSIONS = "SELECT id, directory FROM session WHERE parent_id IS NULL ORDER BY time_created, id"
-# With those of its subagents, whose calls belong to its work.
-_PARTS = """
-    WITH RECURSIVE family(id) AS (SELECT ?1 UNION SELECT session.id FROM session JOIN family ON parent_id = family.id)
-    SELECT message.id, message.session_id = ?1, message.data, part.data
-    FROM family JOIN message ON message.session_id = family.id JOIN part ON part.message_id = message.id
-    ORDER BY message.time_created, message.id, part.id
-"""
+_SESSION = table("session", *map(column, ("id", "directory", "parent_id", "time_created")))
+_MESSAGE = table("message", *map(column, ("id", "session_id", "time_created", "data")))
+_PART = table("part", *map(column, ("id", "message_id", "data")))
+_SESSIONS = (
+    select(_SESSION.c.id, _SESSION.c.directory)
+    .where(_SESSION.c.parent_id.is_(None))
+    .order_by(_SESSION.c.time_created, _SESSION.c.id)
+)
 Message = tuple[bool, Json, list[Json]]  # Whether it is the session's own, its details, and its parts.
 
 
@@ -41,8 +44,20 @@ def runs(recording: Recording) -> Iterator[RecordedRun]:
 
 
 def _stored(recording: Recording, session: str) -> Iterator[Message]:
-    for (_, own, info), rows in groupby(recording.rows(_PARTS, session), key=lambda row: row[:3]):
+    for (_, own, info), rows in groupby(recording.rows(_parts_of(session)), key=lambda row: row[:3]):
         yield bool(own), object_in(info), [object_in(row[3]) for row in rows]
+
+
+def _parts_of(session: str) -> Select[*tuple[Any, ...]]:
+    """With those of its subagents, whose calls belong to its work."""
+    family = select(literal(session).label("id")).cte("family", recursive=True)
+    family = family.union(select(_SESSION.c.id).join(family, _SESSION.c.parent_id == family.c.id))
+    return (
+        select(_MESSAGE.c.id, _MESSAGE.c.session_id == session, _MESSAGE.c.data, _PART.c.data)
+        .join_from(family, _MESSAGE, _MESSAGE.c.session_id == family.c.id)
+        .join(_PART, _PART.c.message_id == _MESSAGE.c.id)
+        .order_by(_MESSAGE.c.time_created, _MESSAGE.c.id, _PART.c.id)
+    )
 
 
 def _moments(messages: Iterable[Message]) -> Iterator[Moment]:

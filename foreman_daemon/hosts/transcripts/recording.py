@@ -12,9 +12,12 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
+from sqlalchemy import Select, column, select, table
+
 from foreman_daemon.core.errors import Invalid
 from foreman_daemon.core.events import Event, Json
 from foreman_daemon.hosts.wire import read_document
+from foreman_daemon.store.statements import query_of
 
 DOCUMENT_LIMIT = 64 * 2**20
 TABLES = "sqlite_tables"
@@ -48,7 +51,7 @@ class Recording:
         start = self.file.read(len(_SQLITE))
         self.file.seek(0)
         if start == _SQLITE:
-            yield 0, {TABLES: [name for (name,) in self.rows("SELECT name FROM sqlite_master")]}
+            yield 0, {TABLES: [name for (name,) in self.rows(select(table("sqlite_master", column("name"))))]}
             return
         packed = start.startswith(_GZIP)
         number = 0
@@ -64,11 +67,12 @@ class Recording:
         except (OSError, EOFError, zlib.error) as error:
             self.faults[number + 1] = f"the file cannot be read from here on: {error}"
 
-    def rows(self, query: str, *values: str) -> list[Any]:
+    def rows(self, statement: Select[*tuple[Any, ...]]) -> list[Any]:
         """From a database, which its host may be using. It is only read."""
+        query = query_of(statement)
         try:
             with closing(sqlite3.connect(f"{Path(self.path).absolute().as_uri()}?mode=ro", uri=True)) as database:
-                return database.execute(query, values).fetchall()
+                return database.execute(query.sql, query.values).fetchall()
         except sqlite3.Error as error:
             raise Invalid(f"the database cannot be read: {error}") from None
 
