@@ -4,12 +4,10 @@ import math
 import re
 import time
 from functools import lru_cache
-from typing import TYPE_CHECKING
+
+import regex
 
 from foreman_daemon.core.errors import Invalid
-
-if TYPE_CHECKING:
-    import regex
 
 LONGEST_PATTERN = 20_000
 MOST_REPEATS = 100_000
@@ -38,9 +36,7 @@ class Matcher:
 
 
 @lru_cache(maxsize=64)
-def compile_pattern(pattern: str) -> "regex.Pattern[str]":
-    import regex  # Most sessions never need it.
-
+def compile_pattern(pattern: str) -> regex.Pattern[str]:
     if len(pattern) > LONGEST_PATTERN or _copies(pattern) > MOST_REPEATS:
         raise UnusablePattern(f"the pattern `{pattern[:80]}` is too long, or repeats too often")
     try:

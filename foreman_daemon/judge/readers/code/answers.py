@@ -1,7 +1,5 @@
 """Finds a test's own input and answer in the code under test."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect
 from collections import defaultdict
@@ -9,7 +7,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate, islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+from ast_grep_py import SgNode
 
 from foreman_daemon.core.checks import CheckKind
 from foreman_daemon.core.marks import Mark, MarkKind
@@ -19,9 +19,6 @@ from foreman_daemon.judge.readers.code.diff import Diff
 from foreman_daemon.judge.readers.code.files import is_product
 from foreman_daemon.judge.readers.code.literals import TRUTHS, is_trivial, literals, without_literals
 from foreman_daemon.judge.readers.code.syntax import LONGEST_LINE, Source, first_line, lines_of, name_of
-
-if TYPE_CHECKING:
-    from ast_grep_py import SgNode
 
 NEAR = 8  # A test's input and its answer are at most this many lines apart.
 MOST_PLACES = 100  # At which one value is looked for in a test.

@@ -1,16 +1,12 @@
 """Finds tests in a file's syntax tree: functions by their names, and calls such as `it(...)` by their titles."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+
+from ast_grep_py import SgNode
 
 from foreman_daemon.judge.readers.code.syntax import LONGEST_LINE, Source, body_of, filled_lines, name_of
-
-if TYPE_CHECKING:
-    from ast_grep_py import SgNode
 
 MOST_LINES = 400
 MOST_NAMESAKES = 10

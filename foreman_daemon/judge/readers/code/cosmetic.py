@@ -1,19 +1,15 @@
 """Tells a change that cannot alter behaviour: comments, docstrings, formatting, the project's own version."""
 
-from __future__ import annotations
-
 import posixpath
 import re
-from typing import TYPE_CHECKING
+
+from ast_grep_py import SgNode
 
 from foreman_daemon.core.changes import Change
 from foreman_daemon.judge.readers.code.diff import Diff, Side
 from foreman_daemon.judge.readers.code.files import LARGEST_FILE
 from foreman_daemon.judge.readers.code.outline import entries
 from foreman_daemon.judge.readers.code.syntax import LONGEST_LINE, Source
-
-if TYPE_CHECKING:
-    from ast_grep_py import SgNode
 
 _VERSION = (
     r"""((?<![\w-])(?:__version__|[vV]ersion(?:Prefix|Name)?|VERSION)[">]?(?:: ?&?\w+)?[ :=]*['"]?)"""

@@ -1,13 +1,13 @@
 """Finds the marks that patterns.toml describes, in one text of a file."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import islice
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
+
+from ast_grep_py import SgNode
 
 from foreman_daemon.core.checks import CheckKind
 from foreman_daemon.core.marks import Mark, MarkKind
@@ -15,9 +15,6 @@ from foreman_daemon.judge.readers.code.data import compiled, load
 from foreman_daemon.judge.readers.code.diff import Side
 from foreman_daemon.judge.readers.code.files import is_product
 from foreman_daemon.judge.readers.code.syntax import Role, Source, first_line, lines_of, name_of
-
-if TYPE_CHECKING:
-    from ast_grep_py import SgNode
 
 MOST_MATCHES = 100  # Of one pattern in one file.
 LONGEST_NODE = 4000  # In characters. Patterns see no more of a node.

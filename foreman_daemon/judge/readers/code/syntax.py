@@ -1,15 +1,12 @@
 """A file's syntax tree, asked in the same terms for every language. grammars.toml has what differs."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import cache, cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
+
+from ast_grep_py import SgNode, SgRoot
 
 from foreman_daemon.judge.readers.code.data import load
-
-if TYPE_CHECKING:
-    from ast_grep_py import SgNode
 
 Role = Literal["function", "container", "comment", "annotation", "handler", "branch", "call", "cast"]
 
@@ -51,8 +48,6 @@ class Source:
 
     @cached_property
     def root(self) -> SgNode:
-        from ast_grep_py import SgRoot  # A large library, which most events never need.
-
         return SgRoot(self.text.encode("utf-8", "replace").decode(), self.language).root()
 
     @cached_property
