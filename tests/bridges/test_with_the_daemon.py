@@ -10,6 +10,7 @@ from tests.support.machine import put
 from tests.support.model import Hold, bash, by_prompt, edit
 from tests.support.pi import Pi
 from tests.support.stand_in import StandIn
+from tests.support.waiting import daemon_pid, until
 
 PROJECT = {
     "README.md": "# shop\n",
@@ -38,6 +39,17 @@ def pi(shared, model):
 
 def objections(model):
     return [text for text in model.requests[-1].texts("user") if "test_total" in text]
+
+
+def test_pi_starts_the_daemon_before_any_prompt(machine, model):
+    with Pi(machine, model).rpc(machine.repo()):
+        assert daemon_pid(machine)
+        until(lambda: [each["kind"] for each in machine.api().get("/v1/decisions")["decisions"]] == ["start"])
+
+
+def test_durable_starts_the_daemon_before_any_submission(machine, model):
+    with Durable(machine, model, machine.repo()):
+        assert daemon_pid(machine)
 
 
 def test_pi_is_sent_back_once_and_then_halted(pi, model, repo):
