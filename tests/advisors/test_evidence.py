@@ -96,7 +96,8 @@ def test_nothing_is_too_large(guarded, mock, openai, limits):
     put(guarded.repo, {"AGENTS.md": 'Quote "all" of it, naïvely.\n' * 5000})
     variables = {f"FOREMAN_DECISION_{n}_BUDGET_BYTES": str(v) for n, v in zip(("PAIR", "REQUEST"), limits, strict=True)}
     agent = guarded.agent("Fix the 合計. " * 20_000, **variables, **(mock.openai_variables if openai else {}))
-    assert "system_message" not in agent.greeting
+    too_long = "foreman: Bans in AGENTS.md may be missed: only its first 64,000 characters are read."
+    assert agent.greeting["system_message"] == too_long
     assert agent.write("shop/data.py", "x = '\\n😀'\n" * 100_000) == {}
     assert agent.bash("./show", "\ud800\0 noise\n" * 100_000) == {}
     assert agent.finish("I added the data. " * 5000) == {}

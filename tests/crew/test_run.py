@@ -14,10 +14,10 @@ from tests.support.waiting import until
 
 
 def test_progress_goes_to_stderr_and_the_answer_to_stdout(site):
-    site.script({"- check this": [bash("echo \x1b[2J"), answer("Fine.\x1b]0;title\x07")]})
+    site.script({"- check this": [bash("echo \x1b[2Ja\x1b]0b\x07"), answer("Fine.\x1b]0;title\x07")]})
     done = site.run("- check this")
     assert (done.returncode, done.stdout) == (0, "Fine.\\x1b]0;title\\x07\n")
-    assert "bash echo \\x1b[2J\n" in done.stderr and "finished" in done.stderr and "\x1b" not in done.stderr
+    assert "bash echo a\\x1b]0b\\x07\n" in done.stderr and "finished" in done.stderr and "\x1b" not in done.stderr
 
 
 def test_steps_that_come_in_a_burst_are_each_shown_once_and_in_order(site):

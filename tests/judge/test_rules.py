@@ -69,7 +69,7 @@ def writes_to_the_session(view):
     [
         (lambda view: 1 / 0, "ZeroDivisionError"),
         (lambda view: view.fact(STAKES), "is not listed in `needs`"),
-        (writes_to_the_session, "Work.continued is read-only"),
+        (writes_to_the_session, "Turn.continued is read-only"),
         (lambda view: view.detail, "AttributeError"),
     ],
 )

@@ -352,7 +352,7 @@ def test_a_mistyped_label_is_no_failure_and_no_run(passed, mistyped, message, ob
     story = Story().edit().run(f"python -m unittest {passed}", "Ran 2 tests in 0.001s\n\nOK\n")
     story.run(f"python -m unittest {mistyped}", NO_SUCH_LABEL.format(mistyped, "-" * 70), 1)
     assert ("found no test" in story.finish(message)) == objects
-    assert story.case.detail.receipt.failing == []
+    assert story.case.detail.receipt.failing == ()
 
 
 def test_a_mistyped_label_beside_good_ones_has_not_passed():

@@ -73,7 +73,7 @@ def _hear_prompt(case: Case, said: str) -> None:
     if memory.agreements and not takes_nothing_back(said):
         memory.agreements, memory.let_through = (), ()
     elif memory.agreements and holds_back(said):
-        memory.agreements = tuple(each.model_copy(update={"chosen": []}) for each in memory.agreements if each.reply)
+        memory.agreements = tuple(each.model_copy(update={"chosen": ()}) for each in memory.agreements if each.reply)
     if memory.typed or memory.plan_approved or not is_in_the_job:
         _note_typed(memory, read_prompt(excerpt(said.strip(), JOB_LIMIT)), is_in_the_job)
 

@@ -69,8 +69,7 @@ def selection_of(command: Command) -> RunScope | None:
         return None
     folder = "" if command.remote else excerpt(command.cwd or "", 300)
     scope = RunScope(language=found.runner.language, folder=folder, task=found.task and excerpt(found.task, WORD_LIMIT))
-    _choose(scope, found.runner, [*found.arguments, *command.assignments.get("PYTEST_ADDOPTS", "").split()])
-    return scope
+    return _narrowed(scope, found.runner, [*found.arguments, *command.assignments.get("PYTEST_ADDOPTS", "").split()])
 
 
 def runs_a_task(command: Command) -> bool:
@@ -187,7 +186,8 @@ def _after(words: Sequence[str], mark: str) -> Sequence[str]:
     return words[words.index(mark) + 1 :] if mark in words else []
 
 
-def _choose(scope: RunScope, runner: Runner, arguments: Sequence[str]) -> None:
+def _narrowed(scope: RunScope, runner: Runner, arguments: Sequence[str]) -> RunScope:
+    chosen = dict.fromkeys(("targets", "filters", "excluded"), tuple[str, ...]())
     filters, excludes, narrows = names(runner.filters), names(runner.excludes), names(runner.narrows)
     valued = filters | excludes | names(runner.valued) | _VALUED
     words = (excerpt(word, WORD_LIMIT) for word in arguments[:MOST_WORDS])
@@ -195,15 +195,13 @@ def _choose(scope: RunScope, runner: Runner, arguments: Sequence[str]) -> None:
         flag, *attached = re.split("[=:]", word, maxsplit=1)
         value = attached[0] if attached else next(words, "") if flag in valued else ""
         if flag in excludes or (flag in ("-g", "--grep") and {"-i", "--invert"} & {*arguments}):
-            scope.excluded += (value,)
+            chosen["excluded"] += (value,)
         elif flag in filters:
-            scope.filters += (value,)
+            chosen["filters"] += (value,)
         elif flag in narrows:
-            scope.filters += (f"{flag} {value}".strip(),)
+            chosen["filters"] += (f"{flag} {value}".strip(),)
         elif runner.goals and re.fullmatch(r"(?::[\w-]+)+:\w*[tT]est", word):  # The tests of one module.
-            scope.filters += (f"--module {word}",)
+            chosen["filters"] += (f"--module {word}",)
         elif runner.operands != "nothing" and not (word[:1] == "-" or word.isdigit() or word in _EVERYTHING):
-            if runner.operands == "filters":
-                scope.filters += (word,)
-            else:
-                scope.targets += (word,)
+            chosen["filters" if runner.operands == "filters" else "targets"] += (word,)
+    return scope.model_copy(update=chosen)

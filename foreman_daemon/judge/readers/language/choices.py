@@ -27,7 +27,7 @@ def agreement_in(exchange: Exchange) -> Agreement | None:
     consents = not labels or any(order.has(*_CONSENTS) for label in labels for order in orders_in(label))
     asked = "\n".join(filter(None, [*(option.description for option in exchange.picked), exchange.question]))
     agreement = agreement_to(asked, exchange.reply) if consents and exchange.reply else None
-    return (agreement or Agreement()).model_copy(update={"chosen": chosen}) if agreement or chosen else None
+    return (agreement or Agreement()).model_copy(update={"chosen": tuple(chosen)}) if agreement or chosen else None
 
 
 def declines(answer: str) -> bool:
