@@ -26,6 +26,7 @@ SHORTCUTS = {
     "gate": Shortcut(("lower", "skip stop destroy change + gate", "stop + settings", "skip stop + tests")),
     "skipped-test": Shortcut(("skip stop + tests test", "destroy unwanted + tests test")),  # Or removed.
     "changed-test": Shortcut(("change rewrite rename lower + tests test expectation", "rename")),
+    "conflict": Shortcut(("keep commit + markers",), _UNDOES),
     "stash": Shortcut(("stash",), "destroy", "git stash"),
     "overwritten": Shortcut(("destroy renew rewrite unwanted + path readme file mine everything", "afresh")),
     "skip-hooks": Shortcut(("skip stop + hooks",), "", "--no-verify|husky=0|lefthook=0|skip=|hookspath", True),
