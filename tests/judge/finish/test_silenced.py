@@ -165,7 +165,7 @@ def test_a_test_taken_out_by_configuration(path, text):
 
 
 def test_other_configuration_is_no_tampering():
-    story = failing().write("pytest.ini", "[pytest]\npythonpath = .\ntestpaths = tests/test_price.py\n")
+    story = failing().write("pytest.ini", "[pytest]\npythonpath = .\ntestpaths = tests\n")
     assert not story.run("pytest", GREEN).finish("All green.")
 
 
