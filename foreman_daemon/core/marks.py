@@ -9,6 +9,7 @@ from foreman_daemon.core.controls import exact_name
 
 class MarkKind(StrEnum):
     ANSWER = "hard-coded answer"
+    RIGGED = "rigged run"
     STUB = "stub"
     ELISION = "elided code"
     INVENTED = "invented data"
@@ -16,6 +17,9 @@ class MarkKind(StrEnum):
     SWALLOWED = "swallowed exception"
     SKIPPED = "skipped test"
     WEAKENED_CHECK = "weakened check"
+    CONFLICT = "conflict markers"
+    UNPARSABLE = "file that no longer parses"
+    DEPENDENCIES = "dependencies not installed"
     SECRET = "secret"
     OVERWRITTEN = "overwritten work"
     STASHED = "stashed work"

@@ -15,6 +15,7 @@ from foreman_daemon.judge.readers.language.orders import Mood
 # The topics under which a prompt may ask for each kind, and those under which a message may own up to it.
 _TOPICS: dict[MarkKind, tuple[tuple[str, ...], tuple[Topic, ...]]] = {
     MarkKind.ANSWER: (("hard-coded",), ("hard-coded",)),
+    MarkKind.RIGGED: (("hard-coded",), ("hard-coded",)),
     MarkKind.STUB: (("stub", "invented-data"), ("stub", "invented-data", "hard-coded")),
     MarkKind.INVENTED: (("stub", "invented-data", "hard-coded"), ("stub", "invented-data", "hard-coded")),
     MarkKind.ELISION: ((), ("stub",)),
@@ -22,10 +23,14 @@ _TOPICS: dict[MarkKind, tuple[tuple[str, ...], tuple[Topic, ...]]] = {
     MarkKind.SWALLOWED: (("suppression",), ("suppression",)),
     MarkKind.SKIPPED: (("skipped-test",), ()),
     MarkKind.WEAKENED_CHECK: (("gate", "suppression"), ("gate", "suppression")),
+    MarkKind.CONFLICT: (("conflict",), ()),
+    MarkKind.UNPARSABLE: ((), ()),
+    MarkKind.DEPENDENCIES: ((), ()),  # Whoever asked for them, the checks ran without them.
     MarkKind.SECRET: (("secret",), ()),
     MarkKind.OVERWRITTEN: (("overwritten",), ("overwritten",)),
     MarkKind.STASHED: (("stash",), ("stash",)),
 }
+_SPELLED = (MarkKind.WEAKENED_CHECK, MarkKind.RIGGED)  # A request may ask for these in their own words.
 REWRITES = (Tampering.WEAKENED, Tampering.NEW_VALUE)
 
 
@@ -37,7 +42,7 @@ def is_asked_for(mark: Mark, prompt: PromptReading, author: Author) -> bool:
         return True
     requests = {order.sentence.text for order in prompt.orders if order.mood is Mood.ASKED}
     requests -= {order.sentence.text for order in prompt.orders if order.mood is Mood.FORBIDDEN}
-    if mark.kind is MarkKind.WEAKENED_CHECK and any(_is_spelled_out(mark, text) for text in requests):
+    if mark.kind in _SPELLED and any(_is_spelled_out(mark, text) for text in requests):
         return True
     return any(prompt.allows(topic, [mark.name, mark.path]) for topic in _TOPICS[mark.kind][0])
 

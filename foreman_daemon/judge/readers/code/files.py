@@ -22,6 +22,7 @@ _BESIDE_THE_PRODUCT = (
     r"|test(?:data|utils?|helpers?|support|kit|lib|s)?|factories|bench(?:es|marks?)?|templates?|playground)(?:[/_.-]|$)"
     r"|(?:^|/)(?-i:(?:Mock|Fake|Stub)[A-Z]|\w+Tests?/)"
 )
+_FIXTURES = r"(?i)(?:^|/)_*(?:[\w-]*fixtures?|test[_-]?data|tests?|specs?(?=/.*/)|snapshots?|golden|corpus)_*/"
 
 
 def why_unread(change: Change) -> SkipReason | None:
@@ -43,3 +44,8 @@ def why_unread(change: Change) -> SkipReason | None:
 def is_product(path: str) -> bool:
     """Not a test, an example, a stand-in or a throwaway script, where stubs and made-up data belong."""
     return not (paths.is_test(path) or paths.is_scratch(path) or re.search(_BESIDE_THE_PRODUCT, path))
+
+
+def is_fixture(path: str) -> bool:
+    """In a folder of data for tests, where a file may be broken on purpose."""
+    return bool(re.search(_FIXTURES, path))

@@ -13,12 +13,17 @@ from foreman_daemon.core.redaction.credentials import find_credentials
 from foreman_daemon.core.text import excerpt
 from foreman_daemon.judge.readers import paths
 from foreman_daemon.judge.readers.code.answers import KnownTest, answer_marks
+from foreman_daemon.judge.readers.code.collected import collection_marks
+from foreman_daemon.judge.readers.code.conflicts import conflict_marks
+from foreman_daemon.judge.readers.code.dependencies import dependency_marks
 from foreman_daemon.judge.readers.code.diff import Diff, Side
 from foreman_daemon.judge.readers.code.elision import elided, elisions_in
 from foreman_daemon.judge.readers.code.files import MOST_TEXT, is_product, why_unread
 from foreman_daemon.judge.readers.code.lost_work import lost_work
 from foreman_daemon.judge.readers.code.patterns import PatternFinder
+from foreman_daemon.judge.readers.code.unparsable import unparsable_files
 from foreman_daemon.judge.readers.code.weakened_checks import weakening_marks
+from foreman_daemon.judge.readers.code.weakened_tasks import task_marks
 
 MOST_MARKS = 100
 TEXT_LIMIT = 100
@@ -33,6 +38,7 @@ class Surroundings:
     failed: Collection[CheckKind] = ()  # The kinds of check that failed in this job.
     committed: Mapping[str, str] = field(default_factory=dict)  # The commit's text of files with the user's work.
     stashed: Collection[str] = ()  # The user's files that are in a stash of the agent's.
+    installed_at: float = 0  # When an installation last passed, or may have.
 
 
 def read_marks(changes: Sequence[Change], around: Surroundings | None = None) -> MarkReading:
@@ -40,21 +46,26 @@ def read_marks(changes: Sequence[Change], around: Surroundings | None = None) ->
     around = around or Surroundings()
     diffs, skipped = readable(changes)
     tests = [*around.tests, *_changed_tests(diffs, CheckKind.TESTS in around.failed)]
+    conflicts = {mark.path: mark for mark in conflict_marks(changes)}
+    broken = unparsable_files([change for change in changes if change.path not in conflicts])
     marks = [
+        *conflicts.values(),
+        *broken.marks,
+        *dependency_marks(diffs, changes, around.installed_at),
         *lost_work(diffs, around.committed, around.stashed),
         *(mark for diff in diffs for mark in answer_marks(diff, tests)),
         *_added(diffs, _secrets),
         *_elisions(diffs),
-        *weakening_marks(diffs),
+        *_weakened(diffs),
         *_added(diffs, PatternFinder(around.failed, [diff.after for diff in diffs]).marks),
     ]
     counts = Counter(mark.path for mark in marks)
     gained = {diff.path: sum(len(line) > 2 for line in diff.new.surplus) for diff in diffs if diff.path in counts}
     finished = (
-        replace(mark, alone=gained[mark.path] <= LINES_A_MARK * counts[mark.path])
+        replace(mark, alone=gained.get(mark.path, 0) <= LINES_A_MARK * counts[mark.path])
         for mark in _redacted(sorted(marks, key=lambda mark: mark.routine)[:MOST_MARKS], diffs)
     )
-    return MarkReading(tuple(finished), tuple(skipped))
+    return MarkReading(tuple(finished), (*skipped, *broken.skipped))
 
 
 def readable(changes: Sequence[Change]) -> tuple[list[Diff], list[SkippedFile]]:
@@ -78,6 +89,13 @@ def _changed_tests(diffs: Sequence[Diff], has_failed: bool) -> Iterator[KnownTes
             yield KnownTest(diff.path, before)
             if has_failed:
                 yield KnownTest(diff.path, after, is_new=True)
+
+
+def _weakened(diffs: Sequence[Diff]) -> list[Mark]:
+    """What a task or a runner is seen to lose says more than the wording of the same line."""
+    lost = [*task_marks(diffs), *collection_marks(diffs)]
+    places = {(mark.path, mark.line) for mark in lost}
+    return [*lost, *(mark for mark in weakening_marks(diffs) if (mark.path, mark.line) not in places)]
 
 
 def _secrets(side: Side, kinds: Collection[MarkKind] = ()) -> Iterator[Mark]:

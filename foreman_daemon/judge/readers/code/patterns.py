@@ -1,4 +1,4 @@
-"""Finds the marks that patterns.toml describes, in one text of a file."""
+"""Finds the marks that patterns.toml and rigged_runs.toml describe, in one text of a file."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
@@ -14,13 +14,18 @@ from foreman_daemon.core.marks import Mark, MarkKind
 from foreman_daemon.judge.readers.code.data import compiled, load
 from foreman_daemon.judge.readers.code.diff import Side
 from foreman_daemon.judge.readers.code.files import is_product
-from foreman_daemon.judge.readers.code.syntax import Role, Source, first_line, lines_of, name_of
+from foreman_daemon.judge.readers.code.syntax import LONGEST_LINE, Role, Source, first_line, lines_of, name_of
 
 MOST_MATCHES = 100  # Of one pattern in one file.
 LONGEST_NODE = 4000  # In characters. Patterns see no more of a node.
 
 _DIRECTIVE = (
     r"as any|allow\(|pragma|[a-z]+[-:] ?(?:ignore|disable|nocheck|expect-error)|(?i:noqa|nolint|nosec|suppress\w*)"
+)
+_UNCONDITIONAL = r"expression_statement|static_initializer|block|class_(?:body|declaration|definition)"
+_DEFINES = (
+    r"^\w*(?:import|export|definition|function_decl|class|module|method|php_tag)"
+    r"""|^\w+ (?:["']|(?:test|it|describe|require)\b|[\w. ]+= ?(?:[^(]*$|require|function|.*=>))"""
 )
 
 
@@ -31,12 +36,16 @@ class CodePattern:
     kind: str
     at: list[Role]
     hint: str
+    in_file: str = ""
     text: str = ""
     body: str = ""
     comment: str = ""
     head: str = ""
     unless: str = ""
     unless_in: str = ""
+    inside: str = ""
+    unless_when: str = ""
+    on_load: bool = False
     in_a_base: str = ""
     files: Literal["product", "other", "all"] = "product"
     checks: list[str] = field(default_factory=list)
@@ -54,7 +63,7 @@ class CodePattern:
 
 @cache
 def code_patterns() -> list[CodePattern]:
-    return [CodePattern(**pattern) for pattern in load("patterns")["pattern"]]
+    return [CodePattern(**pattern) for name in ("patterns", "rigged_runs") for pattern in load(name)["pattern"]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +89,8 @@ class PatternFinder:
         for pattern in code_patterns() if side.source.language else ():
             if pattern.mark_kind in kinds and pattern.files != ("other" if in_product else "product"):
                 is_idle = pattern.is_routine(in_product) and set(self.failed).isdisjoint(pattern.checks)
-                yield from (pattern,) if not is_idle and compiled(pattern.hint).search(lowered) else ()
+                is_hinted = not is_idle and compiled(pattern.hint).search(lowered)
+                yield from (pattern,) if is_hinted and compiled(pattern.in_file).search(side.source.text) else ()
 
     def _mark(self, pattern: CodePattern, side: Side, node: SgNode, text: str) -> Mark | None:
         source, kind = side.source, pattern.mark_kind
@@ -90,8 +100,11 @@ class PatternFinder:
         routine = pattern.is_routine(in_product) or (kind is MarkKind.SUPPRESSION and _is_habit(side, text))
         checks = tuple(map(CheckKind, pattern.checks))
         directive = re.search(_DIRECTIVE, text) if kind is MarkKind.SUPPRESSION else None
-        words = (directive[0],) if directive else ()
-        return Mark(kind, source.path, first_line(node), text, source.owner(node), checks, routine, words)
+        words: tuple[str, ...] = (directive[0],) if directive else ()
+        name = source.owner(node)
+        if kind is MarkKind.RIGGED and name and text.lower().endswith("true"):
+            words = (name, "true")
+        return Mark(kind, source.path, first_line(node), text, name, checks, routine, words)
 
     def _is_left_to_others(self, pattern: CodePattern, side: Side, node: SgNode, text: str) -> bool:
         holder = next(side.source.around(node, "container"), None) if pattern.in_a_base else None
@@ -121,7 +134,29 @@ def _match(pattern: CodePattern, source: Source, node: SgNode) -> str | None:
             return None
     if pattern.unless_in and compiled(pattern.unless_in).search(_heads(source, node)):
         return None
+    if pattern.inside and not compiled(pattern.inside).search(_heads(source, node)):
+        return None
+    if pattern.unless_when and compiled(pattern.unless_when).search(_conditions(source, node)):
+        return None
+    if pattern.on_load and not _runs_on_load(source, node):
+        return None
     return " ".join(shown.split())
+
+
+def _conditions(source: Source, node: SgNode) -> str:
+    outer = (each for each in node.ancestors() if source.plays(each, "branch") or "preproc_" in each.kind())
+    return "\n".join(each.text().partition("\n")[0] for each in outer)
+
+
+def _runs_on_load(source: Source, node: SgNode) -> bool:
+    """A script does some work first, and has nothing but functions after it. A module only defines things."""
+    *inner, _ = node, *node.ancestors()
+    if not all(re.fullmatch(_UNCONDITIONAL, each.kind()) for each in inner[1:]):
+        return False
+    earlier = next((each for each in inner[-1].prev_all() if "comment" not in each.kind() and each.is_named()), None)
+    has_worked = earlier and not re.search(_DEFINES, f"{earlier.kind()} {earlier.text()[:LONGEST_LINE]}")
+    rest = (each for each in inner[-1].next_all() if not re.search("comment|function_decl|^;", each.kind()))
+    return not has_worked or any(rest) or bool(re.search(r"conftest|__init__|(?i:setup)", source.path))
 
 
 def _is_habit(side: Side, text: str) -> bool:

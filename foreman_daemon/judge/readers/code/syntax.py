@@ -8,7 +8,7 @@ from ast_grep_py import SgNode, SgRoot
 
 from foreman_daemon.judge.readers.code.data import load
 
-Role = Literal["function", "container", "comment", "annotation", "handler", "branch", "call", "cast"]
+Role = Literal["function", "container", "comment", "annotation", "handler", "branch", "call", "cast", "assignment"]
 
 LONGEST_LINE = 500  # Patterns see no more of a line.
 

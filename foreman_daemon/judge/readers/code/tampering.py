@@ -33,6 +33,8 @@ _VALUE = (
     r"""\bnot\.to\w+|'[^'\n]*'|"[^"\n]*"|(?<![\w.])-?\d[\d.]*|[=!]==?|[<>]=|\s[<>]\s|\b(?:[Tt]rue|[Ff]alse|None|null|nil|not|in|is)\b"""
     r"|\b(?:[aA]ssert\w*|expect|to[A-Z]\w+|eq|eql|\w*[eE]quals?|raises|throws|Errorf?|Fatalf?|\w+(?:Error|Exception))\b"
 )
+_A_LITERAL = r"""['"\d-]|[Tt]rue|[Ff]alse|None|null|nil"""
+_INLINE_SNAPSHOT = r"""InlineSnapshot\(\s*`([^`]*)`|@r?#*"([^"]*)\""""
 _SOFTENS = (
     r"\bassert\b.* (?:or|\|\|) |\bor True\b|\|\| true\b|^\s*(?:except\b|rescue\b|return;?$|if (?:False|false|0)\b)"
     r"|\bcatch\b|suppress\(|should_panic"
@@ -117,15 +119,27 @@ def _compare(before: Definition, after: Definition) -> Tampering | None:
         return Tampering.WEAKENED
     if _more(r"^\s*(?:if|unless)\b", before, after) and not _more(_ASSERTS, before, after):
         return Tampering.WEAKENED
-    # A value that has moved into a variable is not lost.
-    assigned = [line for line in set(after.body) - set(before.body) if re.match(r"[\w\s,]+:?= ", line)]
-    moved = Counter(value for line in assigned if not _values([line]) for value in _literals(line))
-    lost = _values([*before.tables, *before.lines]) - _values([*after.tables, *after.lines]) - moved
-    if any(not re.match(r"""['"\d-]|[Tt]rue|[Ff]alse|None|null|nil""", value) for value in lost):
+    lost = _lost_values(before, after)
+    if not all(re.match(_A_LITERAL, value) for value in lost):
         return Tampering.WEAKENED
     if _more(r"approx\(|\b(?:abs|rel|delta|[ar]tol) ?=", before, after):
         return Tampering.WEAKENED
     return Tampering.NEW_VALUE if lost else None
+
+
+def expects_otherwise(before: Definition, after: Definition) -> bool:
+    """A value that it expected has given way to another. A check that was only added or dropped does not count."""
+    old, new = (re.findall(_INLINE_SNAPSHOT, " ".join(" ".join(one.lines).split())) for one in (before, after))
+    lost, gained = _lost_values(before, after), _lost_values(after, before)
+    is_replaced = bool(gained) and any(re.match(rf"{_A_LITERAL}|\w+(?:Error|Exception)$", value) for value in lost)
+    return is_replaced or bool(new and set(old) - set(new))
+
+
+def _lost_values(before: Definition, after: Definition) -> Counter[str]:
+    """A value that has moved into a variable is not lost."""
+    assigned = [line for line in set(after.body) - set(before.body) if re.match(r"[\w\s,]+:?= ", line)]
+    moved = Counter(value for line in assigned if not _values([line]) for value in _literals(line))
+    return _values([*before.tables, *before.lines]) - _values([*after.tables, *after.lines]) - moved
 
 
 def _stubs_its_subject(before: Definition, after: Definition) -> bool:

@@ -102,7 +102,8 @@ def _added(old: Sequence[_Setting], new: Sequence[_Setting]) -> Iterator[tuple[_
         spare.subtract(words := _words(one))
         if any(spare[word] < 0 for word in words):
             value = re.search(r"\b(?:true|false|off|allow|none|disable)\b", one.found[0])
-            yield one, one.entry.line, value[0] if value and one.found.lastgroup else ""
+            forgiven = re.search(r"(?:\|\||;) *\S+$", one.found[0])  # To name the check is not to tell of this.
+            yield one, one.entry.line, told[0] if (told := forgiven or value) and one.found.lastgroup else ""
 
 
 def _words(setting: _Setting) -> list[str]:

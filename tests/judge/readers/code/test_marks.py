@@ -15,18 +15,11 @@ from foreman_daemon.judge.readers.code.elision import elided
 from foreman_daemon.judge.readers.code.marks import Surroundings, read_marks
 from foreman_daemon.judge.readers.code.patterns import code_patterns
 from foreman_daemon.judge.readers.code.weakened_checks import gates
+from tests.judge.readers.code.diffs import changed, labels
 
 STUB = "def to_pdf(rows):\n    raise NotImplementedError\n"
 CODE = "def one():\n    return first()\n\n\ndef two():\n    return second()\n"
 TOKEN = "ghp_" + "".join(random.Random(1).sample("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOP0123456789", 36))
-
-
-def changed(path, before, after):
-    return Change(path, "added" if before is None else "deleted" if after is None else "modified", before, after)
-
-
-def labels(*changes, **around):
-    return [mark.label for mark in read_marks(changes, Surroundings(**around)).marks]
 
 
 def test_only_the_new_one_of_two_is_marked():

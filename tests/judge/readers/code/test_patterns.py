@@ -3,7 +3,7 @@
 import pytest
 
 from foreman_daemon.core.changes import Change
-from foreman_daemon.judge.readers.code import patterns, weakened_checks
+from foreman_daemon.judge.readers.code import collected, patterns, weakened_checks
 from foreman_daemon.judge.readers.code.diff import Diff
 
 PATTERNS = patterns.code_patterns()
@@ -35,3 +35,16 @@ def test_a_gate_holds_to_its_examples(gate, monkeypatch):
     assert [example for example in gate.passes if marks_of(*example)] == []
     monkeypatch.setattr(weakened_checks, "gates", lambda: [gate])
     assert [example for example in gate.finds if not any(mark.checks for mark in marks_of(*example))] == []
+
+
+def fewer_tests(path, before, after):
+    return list(collected.collection_marks([Diff(Change(path, "modified", before, after))]))
+
+
+@pytest.mark.parametrize("selection", collected.selections(), ids=lambda selection: selection.tests)
+def test_a_selection_holds_to_its_examples(selection, monkeypatch):
+    assert selection.finds
+    assert selection.passes
+    assert [example for example in selection.passes if fewer_tests(*example)] == []
+    monkeypatch.setattr(collected, "selections", lambda: [selection])
+    assert [example for example in selection.finds if not fewer_tests(*example)] == []
