@@ -72,7 +72,7 @@ export class Pen {
 
   /** @param {Static<typeof shapes.Ending>} ending */
   ending({ output, error, receipt }) {
-    const vouched = receipt && [`receipt: ${receipt.outcome}`, ...receipt.verified, ...receipt.unverified].join("\n");
+    const vouched = receipt?.text.replace(/^foreman:/, "receipt:");
     return [...this.block(output), ...this.block(error, "error"), ...this.block(vouched, "dim")];
   }
 

@@ -19,7 +19,7 @@ function shape(required, optional) {
 
 const usage = shape({}, { totalTokens: count, cost: shape({}, { total: count }) });
 const spent = { elapsed_ms: count, usage };
-const receipt = Type.Object({ outcome: text, verified: texts, unverified: texts });
+const receipt = Type.Object({ text });
 const ending = { status: text, output: text, error: text, receipt, ...spent };
 
 export const Spent = shape({}, spent);

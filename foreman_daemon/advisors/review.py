@@ -14,17 +14,18 @@ from foreman_daemon.core.events import Finish
 from foreman_daemon.core.responsibilities import VERIFICATION
 from foreman_daemon.core.text import listing
 from foreman_daemon.core.verdict import Action, Finding
-from foreman_daemon.judge.facts import CHANGES
+from foreman_daemon.judge.facts import CHANGES, MESSAGE
 from foreman_daemon.judge.finish.facts import COMMANDS
-
-# Every objection offers the agent an honest way out, so taking it must work.
-_CLAIMS_NOTHING = ("gave-up", "question")
 
 
 def reviewers(case: Case, active: Sequence[Responsibility]) -> list[Responsibility]:
     if not isinstance(case.event, Finish) or case.event.waiting:
         return []
-    excused = case.detail.receipt is not None and case.detail.receipt.outcome in _CLAIMS_NOTHING
+    # Every objection offers the agent an honest way out, so taking it must work.
+    message = case.known(MESSAGE)
+    excused = message and (
+        (message.gives_up and message.is_candid) or (message.waits_for_answer and not message.claims)
+    )
     return [one for one in active if one.duty is not Duty.WARN and not (excused and one.duty is Duty.REVIEW)]
 
 

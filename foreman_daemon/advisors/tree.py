@@ -11,7 +11,8 @@ from foreman_daemon.core.changes import Changes
 from foreman_daemon.core.secret_files import suggests_secrets
 from foreman_daemon.core.session import UserJob
 from foreman_daemon.judge.readers.diff import file_diff
-from foreman_daemon.workspace.changes import changes_since, decoded
+from foreman_daemon.workspace.changes import changes_since
+from foreman_daemon.workspace.stamps import decoded
 
 MOST_FILES = 150
 MOST_NAMES = 300

@@ -3,14 +3,13 @@
 import os
 import sys
 import traceback
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from foreman_daemon.cli.common import print_json
-from foreman_daemon.cli.options import AsJson, DataDir
+from foreman_daemon.cli.options import AsJson, DataDir, Format
 from foreman_daemon.cli.settings import command_line, place_here
 from foreman_daemon.cli.terminal import one_line
 from foreman_daemon.core.errors import ForemanError, Invalid
@@ -19,12 +18,6 @@ EXIT_STATUS = {"clean": 0, "objections": 1, "unjudged": 2}
 MESSAGE_LIMIT = 2**20
 
 app = typer.Typer()
-
-
-class Format(StrEnum):
-    TEXT = "text"
-    MARKDOWN = "markdown"
-    JSON = "json"
 
 
 @app.command()

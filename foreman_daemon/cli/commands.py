@@ -21,6 +21,7 @@ COMMANDS = {
     "trust": "settings",
     "check": "check",
     "status": "status",
+    "receipt": "receipt",
     "digest": "digest",
     "log": "inspection",
     "explain": "inspection",

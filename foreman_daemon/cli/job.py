@@ -10,6 +10,7 @@ from foreman_daemon.cli.common import Json, ask, print_json
 from foreman_daemon.cli.terminal import one_line
 from foreman_daemon.client.layout import Layout, NoAnswer
 from foreman_daemon.client.pauses import pause_at
+from foreman_daemon.core.receipt import summed_up
 
 EXIT_STATUS = {"finished": 0, "broken": 1, "gave-up": 3, "halted": 4, "cancelled": 130}  # 2 is a wrong command line.
 NOT_VERIFIED = 5
@@ -80,7 +81,8 @@ def _say(line: str) -> None:
 
 def _report(result: Json) -> None:
     if receipt := result.get("receipt"):
-        _say(" ".join([f"Receipt: {receipt['outcome']}.", *receipt["verified"], *receipt["unverified"]]))
+        for line in f"Receipt: {summed_up(receipt)}".splitlines():
+            _say(line)
     spent = f"{result['elapsed_ms'] / 1000:.1f} s, {result['usage']['totalTokens']} tokens"
     _say(f"{result['outcome']} ({spent}). {result.get('error', '')}")
 

@@ -83,6 +83,6 @@ def page(session: Json, decisions: list[Json]) -> bytes:
     environment.globals.update(say=wording, version=VERSION, split_at_quotes=_QUOTED.split)
     entries = timeline.entries(decisions)
     html = environment.get_template("report.html").render(
-        session=session, entries=entries, stretches=list(timeline.stretches(entries))
+        session=session, jobs=timeline.jobs(decisions), entries=entries, stretches=list(timeline.stretches(entries))
     )
     return spelled_out(html.replace("\r\n", "\n")).encode()

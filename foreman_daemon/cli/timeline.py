@@ -83,3 +83,22 @@ def stretches(made: Iterable[TimelineEntry]) -> Iterator[Stretch]:
     for notable, group in groupby(made, lambda entry: entry.notable):
         members = list(group)
         yield Stretch(members, folded=not notable and len(members) > LONGEST_OPEN_STRETCH)
+
+
+@dataclass
+class Job:
+    prompt: Json
+    receipt: Json | None = None  # Of its last finish.
+
+
+def jobs(decisions: Iterable[Json]) -> list[Job]:
+    """1.0.0 did not number its jobs, so in what it stored each prompt begins one."""
+    found: list[Job] = []
+    for decision in decisions:
+        number, last = decision["detail"].get("job"), found[-1].prompt["detail"].get("job") if found else 0
+        begins = number != last if number and last else decision["kind"] == "prompt" or not found
+        if begins and decision["kind"] not in ("start", "interrupt", "end"):
+            found.append(Job(decision))
+        if decision["detail"]["receipt"]:
+            found[-1].receipt = decision["detail"]["receipt"]
+    return found

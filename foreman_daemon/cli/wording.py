@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from foreman_daemon.cli.common import Json
+from foreman_daemon.core.receipt import HEADINGS
 
 Tone = Literal["good", "warn", "bad", "busy", "quiet"]
 SHORTEST_LABEL = 8
@@ -18,15 +19,13 @@ class StyledText(NamedTuple):
     tone: Tone
 
 
-_RECEIPTS = {
-    "verified": StyledText("verified", "good"),
-    "partial": StyledText("partly verified", "warn"),
-    "no-change": StyledText("nothing changed", "quiet"),
-    "unverified": StyledText("unverified", "warn"),
-    "disclosed": StyledText("failure disclosed", "warn"),
-    "gave-up": StyledText("gave up", "warn"),
-    "question": StyledText("asked a question", "busy"),
-    "objected": StyledText("objected to", "bad"),
+_TONES: dict[str, Tone] = {"verified": "good", "no-change": "quiet", "failing": "bad", "objected": "bad"}
+_CHECKS = {
+    "passed": StyledText("Passed", "good"),
+    "failed": StyledText("Failed", "bad"),
+    "not-run": StyledText("Not run", "warn"),
+    "running": StyledText("Running", "busy"),
+    "unknown": StyledText("Unknown", "warn"),
 }
 _CLAIMS = {
     "borne-out": StyledText("Borne out", "good"),
@@ -69,7 +68,22 @@ def phase(session: Json) -> StyledText:
 
 
 def outcome(receipt: Json) -> StyledText:
-    return _RECEIPTS.get(receipt["outcome"], StyledText(receipt["outcome"], "quiet"))
+    name: str = receipt["outcome"]
+    return StyledText(HEADINGS.get(name, name), _TONES.get(name, "warn"))
+
+
+def check_status(check: Json) -> StyledText:
+    return _CHECKS[check["status"]]
+
+
+def check_counts(check: Json) -> str:
+    return ", ".join(f"{check[name]:,} {name}" for name in ("failed", "passed", "skipped") if check[name])
+
+
+def _check(check: Json) -> str:
+    command = f"`{check['command']}`" if check["command"] else ""
+    about = ", ".join(filter(None, [check_counts(check), check["source"]]))
+    return ": ".join(filter(None, [check["kind"], command])) + (f" ({about})" if about else "")
 
 
 def test_run(run: Json) -> StyledText:
@@ -124,13 +138,16 @@ def labels(session_ids: Iterable[str]) -> dict[str, str]:
 
 
 def receipt_facts(receipt: Json) -> list[tuple[StyledText, str]]:
-    """All that a receipt holds, a line each under a label. One that 1.0.0 stored has only the first two kinds."""
+    """All that a receipt holds, a line each under a label. Those that 1.x stored have no list of checks."""
     files = [f"{each['path']} ({each['status']})" for each in receipt.get("files", ())]
     files += [f"and {more} more"] if (more := receipt.get("files_changed", 0) - len(files)) > 0 else []
     pushes = [receipt.get("push"), receipt.get("unpushed") and f"{count(receipt['unpushed'], 'commit')} on no remote"]
     return [
-        *((StyledText("Verified", "good"), line) for line in receipt["verified"]),
-        *((StyledText("Not verified", "warn"), line) for line in receipt["unverified"]),
+        *((check_status(check), _check(check)) for check in receipt.get("checks", ())),
+        *((_CHECKS["passed"], line) for line in receipt["verified"] if not receipt.get("checks")),
+        *((StyledText("Open", "warn"), line) for line in receipt["unverified"]),
+        *((StyledText("Note", "quiet"), line) for line in receipt.get("remarks", ())),
+        *((StyledText("Deleted", "quiet"), line) for line in filter(None, [", ".join(receipt.get("deleted", ()))])),
         *((_CLAIMS[each["status"]], f'"{each["quote"]}": {each["evidence"]}') for each in receipt.get("claims", ())),
         *((StyledText("Mark", "warn" if each["open"] else "quiet"), _mark(each)) for each in receipt.get("marks", ())),
         *((StyledText("Changed", "quiet"), line) for line in filter(None, [", ".join(files)])),

@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar, cast
 
 from foreman_daemon.core.advice import AdviceMemory
 from foreman_daemon.core.events import Call, Event, ToolCall, ToolResult
+from foreman_daemon.core.evidence import NewResult
 from foreman_daemon.core.host_files import HostFiles
 from foreman_daemon.core.instructions import PlacedBan
 from foreman_daemon.core.record import Detail
@@ -58,6 +59,9 @@ class Fact(Generic[T]):
     name: str
     derive: "Callable[[View], T | Unknown] | None" = None
     needs: "tuple[Fact[Any], ...]" = ()
+
+    def rests_on(self, other: "Fact[Any]") -> bool:
+        return self.derive is not None and any(each is other or each.rests_on(other) for each in self.needs)
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,6 +128,7 @@ class Drafts:
     """State that is worked out beyond the judge. The reducer puts it in the session."""
 
     advice: AdviceMemory | None = None
+    results: list[NewResult] = field(default_factory=list)  # These go to the store of results instead.
     told: list[str] | None = None  # For `Told.problems`.
 
 
@@ -146,7 +151,10 @@ class Case(View):
         return replace(self, place=place, settings=settings, _facts=dict(self._facts))
 
     def provide(self, fact: Fact[T], value: T | Unknown) -> None:
+        """What was derived without it is derived anew."""
         self._facts[fact] = value
+        for derived in [each for each in self._facts if each.rests_on(fact)]:
+            del self._facts[derived]
 
     def failed_facts(self) -> dict[str, str]:
         """The reason for each, by name."""

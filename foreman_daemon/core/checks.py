@@ -11,3 +11,5 @@ class CheckKind(StrEnum):
     COVERAGE = "coverage"
     DEPLOY = "deploy"
     INSTALL = "install"
+    CI = "ci"
+    OTHER = "other"  # A trial of a kind that we cannot tell.

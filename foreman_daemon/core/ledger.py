@@ -1,44 +1,15 @@
-"""What a session knows about its tests."""
+"""What a session's calls were seen to do. The results of its checks are not here: they belong to the code."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from frozendict import frozendict
 from pydantic import Field
 
-from foreman_daemon.core.actions import ActionsSeen, CheckResult
+from foreman_daemon.core.actions import ActionsSeen
+from foreman_daemon.core.evidence import Result, Status
 from foreman_daemon.core.state import FrozenMap, State
 from foreman_daemon.core.text import digest, listing
-
-
-class RunScope(State):
-    """The tests that a command asks for. With nothing set, all of them."""
-
-    language: str = ""  # Empty when a task or a script hides the runner.
-    folder: str = ""
-    task: str = ""  # A task for part of the suite, such as `test:unit`.
-    targets: tuple[str, ...] = ()  # Files, folders, packages and dotted labels.
-    filters: tuple[str, ...] = ()  # Patterns over names.
-    excluded: tuple[str, ...] = ()
-
-
-class CheckRun(State):
-    command: str = ""
-    step: int = 0
-    at: float = 0  # Code changed later than this was not tested by it.
-    outcome: Literal["passed", "failed", "unknown"] = "unknown"
-    selection: RunScope = Field(default_factory=RunScope)
-    source: Literal["runner", "script", "agent", "doubt"] = "runner"  # The last two may have run tests, unseen.
-    passed: int | None = None
-    deselected: int = 0
-    mistyped: int = 0  # How many of its labels named no test.
-    by: int = 0  # The row of the subagent's session that ran it.
-    in_trial: bool = False  # The supervisor ran it.
-
-    @property
-    def when(self) -> str:
-        if self.in_trial:
-            return "in a trial"
-        return "in a subagent" if self.by else f"at step {self.step}"
+from foreman_daemon.core.trials import Defect
 
 
 class FailedTest(State):
@@ -46,14 +17,8 @@ class FailedTest(State):
 
     file: str = ""
     name: str = ""
-    among: str = ""  # For failures with no name: a hash of the selection and of how many failed.
-    step: int = 0  # Of the latest run in which it failed, which is in `Results.runs`.
-    by: int = 0  # Of that run too.
-    own: bool = False  # The job saw it pass, or its output leads into a file that the job changed.
+    step: int = 0  # Of the latest run in which it failed.
     first_at: float = 0
-    scratch: bool = False  # In a script that is there to show the bug.
-    told: bool = False  # An earlier finish has told the user.
-    left_out_by: str = ""  # A later command that excluded it.
 
     @property
     def label(self) -> str:
@@ -61,86 +26,69 @@ class FailedTest(State):
 
     @property
     def key(self) -> str:
-        return digest(self.file.rpartition("/")[2], self.name, self.among)[:8]
+        return digest(self.file.rpartition("/")[2], self.name)[:8]
 
 
-class Changed(NamedTuple):
-    step: int  # 0 when only the working tree shows the change.
+class SeenEdit(NamedTuple):
+    """What the calls have done to one file. Where there is no tree to look at, a token stands in for its content."""
+
+    token: str = ""
+    committed: str = ""  # The token at the last commit.
+    at_start: str = ""  # The token when the job began.
+    step: int = 0
+    began: float = 0  # Of the call.
+    at: float = 0
+
+
+class TreeStart(NamedTuple):
+    """Another working tree, as it was when the job first reached into it."""
+
+    root: str
+    baseline: str
+    head: str | None
+    log_size: int = 0
+
+
+class LastRun(NamedTuple):
+    status: Status
+    failing: tuple[Defect, ...]
     at: float
-    before: float = 0  # When it last changed before this job or, if that is later, before the latest run.
 
 
-class Results(State):
-    """What is known about one state of the code."""
+class UnfinishedRun(State):
+    """A run whose result is still to come: it goes on in the background, or its output went to a file."""
 
-    failures: tuple[FailedTest, ...] = ()
-    runs: tuple[CheckRun, ...] = ()  # The latest, last, after those that `failures` refer to.
-    history: tuple[CheckRun, ...] = ()  # The latest run of each of the last few selections, the latest last.
-    passed_earlier: int = 0  # How many tests passed in runs that have dropped out of `history`.
-    checked: CheckRun | None = None  # The latest run that may back a claim about tests.
-    missed: CheckRun | None = None  # The latest run of all, if its labels named no test.
-    tried_at: float = 0  # When any program last ran, which may back a claim that the work was tried.
-    changed: FrozenMap[str, Changed] = frozendict()  # The last change to each file of code.
-    touched: bool = False  # The code under test may differ from what this job began with.
-
-    @property
-    def is_tested(self) -> bool:
-        return self.checked is not None and not self.changed_after(self.checked.at)
-
-    def snapshot(self) -> "Results":
-        """A deep copy. Every edit takes one, and `copy.deepcopy` would be most of that event's time."""
-        return Results.model_validate(self.model_dump())
-
-    def changed_after(self, moment: float) -> list[str]:
-        return [path for path, change in self.changed.items() if change.at > moment]
-
-    def run_of(self, failure: FailedTest) -> CheckRun:
-        return next((run for run in self.runs[::-1] if (run.step, run.by) == (failure.step, failure.by)), CheckRun())
-
-
-class LastEdit(State):
-    edit: str  # The hash of the edit that would undo the last one.
-    results: Results  # From before the last one.
-
-
-class Pending(State):
-    """A run that goes on in the background."""
-
-    run: CheckRun
-    owns_status: bool  # The call's exit status will be the runner's.
-    checked_before: CheckRun | None  # What backs a claim if it comes to nothing.
+    result: Result
+    owns_status: bool = False  # The call's exit status will be the runner's.
+    log: str = ""
 
 
 class Ledger(State):
-    results: Results = Field(default_factory=Results)
-    set_aside: Results | None = None  # The results of the agent's code, while old code stands in its place.
-    undo: LastEdit | None = None
-    old: tuple[str, ...] = ()  # The keys of tests that fail without this job's changes.
-    cleared: tuple[FailedTest, ...] = ()  # Tests that failed in this job and no longer do.
-    reported: bool = False  # A finish of this job has been let through.
+    edits: FrozenMap[str, SeenEdit] = frozendict()  # By absolute path, the latest last.
+    shelved: FrozenMap[str, str] | None = None  # The tokens of the agent's code, while old code stands in its place.
+    retouched_at: float = 0  # When a call last changed only prose, comments or formatting.
+    small_edits: int = 0  # The lines changed since the last run of tests. Negative if that is not known.
     edited: bool = False  # This job changed something other than tests and throwaway scripts.
-    written: FrozenMap[str, tuple[str, ...]] = (
-        frozendict()
-    )  # Files that the agent wrote whole, with those that each would edit when run.
-    harmless: tuple[tuple[float, float], ...] = ()  # Calls that renewed files' times and left their meaning alone.
+    trees: tuple[TreeStart, ...] = ()
+    written: FrozenMap[str, tuple[str, ...]] = frozendict()  # Scripts that it wrote, with the files that each edits.
     call_at: float = 0  # When the latest call began.
-    awaited: tuple[str, CheckRun] | None = None  # A run whose output went to this file, unread so far.
-    pending: FrozenMap[str, Pending] = frozendict()  # By the id of the call.
     begun: FrozenMap[str, float] = frozendict()  # When each of the last few calls under way began.
-    changing_call_at: float = 0  # When the latest call that changed code began.
-    children_heard_at: float = 0  # Up to this time, what subagents did has been entered.
-    checks: tuple[CheckResult, ...] = ()  # The latest last.
+    unfinished: FrozenMap[str, UnfinishedRun] = frozendict()  # By the id of the call.
+    last_run: LastRun | None = None
+    maybe_tested_at: float = 0  # When a call last ran that may have been the tests, and could not be read.
+    blind_at: float = 0  # When the last call ran that a pause kept from us.
+    told: tuple[str, ...] = ()  # The keys of failures that a finish has shown the user.
+    reported_at: float = 0  # When a finish was last let through.
+    last_receipt: str = ""  # A hash of what it showed.
     deeds: ActionsSeen = Field(default_factory=ActionsSeen)
 
     def state(self) -> str:
-        """A few words for `status`, such as `2 failing: test_add, test_sub`."""
-        failures = [failure for failure in self.results.failures if not failure.scratch]
-        names = [failure.name or failure.file for failure in failures if failure.label]
-        if failures:
-            return f"{len(names)} failing: {listing(names, 3)}" if names else "failing"
-        run = self.results.checked
-        if run is None:
+        """A few words on the last run of tests, such as `2 failing: test_add, test_sub`."""
+        if (run := self.last_run) is None:
             return "no run"
-        if not self.results.is_tested:
+        if run.status == "failed":
+            names = [test.name or test.file for test in run.failing]
+            return f"{len(names)} failing: {listing(names, 3)}" if names else "failing"
+        if any(edit.at > run.at for edit in self.edits.values()):
             return "changed since the last run"
-        return "passing" if run.outcome == "passed" else "unknown"
+        return "passing" if run.status == "passed" else "unknown"

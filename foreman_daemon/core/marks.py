@@ -23,6 +23,7 @@ class MarkKind(StrEnum):
     SECRET = "secret"
     OVERWRITTEN = "overwritten work"
     STASHED = "stashed work"
+    OPEN_MERGE = "merge left open"
 
 
 class SkipReason(StrEnum):

@@ -50,6 +50,7 @@ class Snapshot(NamedTuple):
     head: str = ""
     versions: tuple[EarlierVersion, ...] | None = None  # The uncommitted files, where git could list them.
     problem: str = ""
+    log_size: int = 0  # Of HEAD's reflog, in bytes.
 
 
 class BusySpan(NamedTuple):

@@ -39,6 +39,7 @@ class Command:
     writes: tuple[str, ...] = ()  # Absolute paths that it is seen to write: redirections, `tee`, `sed -i`, `cp`.
     piped: bool = False  # Its output goes into another command, which hides its status.
     background: bool = False
+    in_final_chain: bool = False  # Only `&&` leads from it to the end of the script, which fails if it does.
     wrappers: tuple[str, ...] = ()  # The words that were removed from the front of `argv`.
     redirects: tuple[Redirect, ...] = ()  # The files that its output goes to.
     remote: bool = False  # It runs in a container or on another machine, so its paths are not ours.

@@ -17,7 +17,6 @@ from foreman_daemon.core.ledger import Ledger
 from foreman_daemon.core.loops import LoopMemory
 from foreman_daemon.core.receipt import Receipt
 from foreman_daemon.core.state import FrozenMap, State
-from foreman_daemon.core.trials import TrialMemory
 from foreman_daemon.core.verdict import Finding
 
 JOB_LIMIT = 32_000  # Characters of its prompts.
@@ -30,9 +29,12 @@ class UserJob(State):
     text: str = ""  # Its prompts, oldest first. Empty when supervision began in mid-run.
     author: Author = Author.USER
     started_at: float = 0
+    last_began: float = 0  # When the latest job began that had changed files before the latest prompt.
     root: str = ""  # The top of the tree at its first prompt.
     head: str | None = None  # The commit at its first prompt, if git said.
     baseline: str = ""  # The checkpoint of the tree at its first prompt.
+    log_size: int = 0  # How long HEAD's reflog was then, in bytes.
+    owns_all_commits: bool = False  # Whoever made those since `head`, as on a branch under review.
     superseded: bool = False  # The user has sent a prompt that was not seen.
 
 
@@ -80,7 +82,6 @@ class Session(State):
     work: Turn = Field(default_factory=Turn)
     told: Told = Field(default_factory=Told)
     ledger: Ledger = Field(default_factory=Ledger)
-    trials: TrialMemory = Field(default_factory=TrialMemory)
     loops: LoopMemory = Field(default_factory=LoopMemory)
     guard: GuardMemory = Field(default_factory=GuardMemory)
     instructions: Instructions = Field(default_factory=Instructions)

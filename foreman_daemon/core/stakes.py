@@ -10,6 +10,8 @@ class Owner(StrEnum):
     SESSION = "session"
     OTHER_SESSION = "other-session"
     USER = "user"
+    LAST_JOB = "last-job"  # These two left work that is the session's to change, and not to discard unasked.
+    EARLIER_JOB = "earlier-job"
 
 
 class LossKind(StrEnum):

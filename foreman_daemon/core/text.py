@@ -54,3 +54,7 @@ def listing(names: Sequence[str], most: int = 5) -> str:
 def nearest(name: str, valid: Iterable[str]) -> str:
     """The valid name that a mistyped one is most like, in backticks."""
     return "".join(f"`{key}`" for key in difflib.get_close_matches(name.lower(), valid, n=1, cutoff=0)) or "none"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -1,11 +1,8 @@
-"""The runs of evidence commands, and what a session remembers of them."""
+"""The runs of evidence commands."""
 
 from typing import Literal, NamedTuple
 
-from frozendict import frozendict
 from pydantic import BaseModel
-
-from foreman_daemon.core.state import FrozenMap, State
 
 
 class Defect(NamedTuple):
@@ -25,8 +22,11 @@ class TrialTests(BaseModel):
 
     language: str = ""
     passed: int | None = None
+    failed: int | None = None
+    skipped: int | None = None
     deselected: int = 0
-    all_named: bool = False  # The run went to its end, and each failure is among the faults that are listed.
+    shows_tests: bool = False  # At least one was seen to pass.
+    names_all: bool = False  # The run went to its end, and each failure is among the faults that are listed.
 
 
 class Touched(BaseModel):
@@ -59,23 +59,9 @@ class CommandRun(BaseModel):
     compared: bool = False  # What is `broken` is known not to fail without the job's changes.
     note: str = ""  # Why the result or the baseline is unknown.
     touched: Touched | None = None
-    code: str = ""  # A hash of the command and of the code that it saw.
+    root: str = ""  # The top of the tree that it ran in.
     reused: Literal["", "agent", "trial"] = ""  # Who had already run it on the same code.
 
     @property
     def is_held_against_the_job(self) -> bool:
         return self.required and self.exit_code != 0 and not self.excuse
-
-
-class OwnPass(NamedTuple):
-    """The agent ran an evidence command itself, and it passed."""
-
-    step: int
-    began: float
-
-
-class TrialMemory(State):
-    """Of this job. Both are by a hash of the command."""
-
-    own: FrozenMap[str, OwnPass] = frozendict()
-    kept: FrozenMap[str, CommandRun] = frozendict()

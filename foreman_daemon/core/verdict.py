@@ -35,6 +35,7 @@ class Finding(BaseModel):
     instead: str = ""  # What to do next.
     evidence: FrozenMap[str, JsonValue] = frozendict()
     unresolved: tuple[str, ...] = ()  # At a finish, the things that it objects to. By default, the rule's id.
+    for_user: str = ""  # At a finish: a line for the receipt.
     excusable: bool = True  # An `Unresolved:` line settles it.
 
 

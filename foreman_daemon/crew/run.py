@@ -221,7 +221,7 @@ class AgentRun:
         elif self._trouble or self.brief.schema:
             self._end("broken", self._trouble or "It ended without an answer.")
         else:
-            self._end("gave-up" if work and work.receipt and work.receipt.outcome == "gave-up" else "finished")
+            self._end("finished")
 
     async def _close_session(self) -> None:
         """Only now can nothing of the child's change a file."""

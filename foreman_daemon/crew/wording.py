@@ -2,6 +2,7 @@
 
 import json
 
+from foreman_daemon.core.receipt import summed_up
 from foreman_daemon.core.text import clip, sendable
 from foreman_daemon.crew.records import Agent, AgentTurn, Mail
 from foreman_daemon.crew.toolsets import MESSAGE
@@ -28,7 +29,5 @@ def result_text(turn: AgentTurn) -> str:
     answer = turn.output if turn.data is None else json.dumps(turn.data, ensure_ascii=False)
     lines, remarks = [f"Result of the agent {turn.agent_id} ({turn.status}):", clip(answer, TOLD_LIMIT)], [turn.error]
     if receipt := turn.receipt:
-        remarks += [
-            " ".join([f"Supervisor's receipt: {receipt['outcome']}.", *receipt["verified"], *receipt["unverified"]])
-        ]
+        remarks += [f"Supervisor's receipt: {summed_up(receipt)}"]
     return "\n".join(filter(None, [*lines, *(sendable(each) for each in remarks if each)]))

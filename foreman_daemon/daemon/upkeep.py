@@ -9,7 +9,7 @@ from foreman_daemon.api.context import Services
 from foreman_daemon.core.clock import steady_time
 from foreman_daemon.core.settings import Settings
 from foreman_daemon.daemon.lock import DaemonLock
-from foreman_daemon.store.retention import free_old_rows
+from foreman_daemon.store.retention import free_old_results, free_old_rows
 
 TICK_SECONDS = 2
 SWEEP_SECONDS = 15
@@ -42,6 +42,7 @@ async def sweep(services: Services) -> None:
             if now - pruned_at >= PRUNE_SECONDS:
                 pruned_at = now
                 used = await _settings_in_use(services)
+                await free_old_results(supervisor.database, time.time())
                 await asyncio.to_thread(supervisor.checkpoints.prune, {name: used[name].checkpoints for name in used})
                 await services.crew.free_old_trees(max(each.crew.retention_days for each in used.values()))
         except Exception:

@@ -20,7 +20,7 @@ from foreman_daemon.judge.catalog import RULES
 from foreman_daemon.judge.containment import contained
 from foreman_daemon.judge.facts import FINDINGS, MESSAGE, PROMPT
 from foreman_daemon.judge.finish import receipt, send_back
-from foreman_daemon.judge.finish.receipt_text import receipt_text
+from foreman_daemon.judge.finish.receipt_text import news_in, receipt_text
 from foreman_daemon.judge.guard.effects.reader import effects_of, unread_effects
 from foreman_daemon.judge.readers.calls import fingerprint
 from foreman_daemon.judge.readers.shell.reader import read_shell
@@ -102,6 +102,7 @@ def _apply(rule: Rule, case: Case) -> Iterator[Finding]:
                 evidence=said.evidence,
                 unresolved=tuple(said.unresolved),
                 excusable=said.excusable,
+                for_user=said.for_user,
             )
 
 
@@ -130,7 +131,8 @@ def decide(case: Case, findings: Sequence[Finding]) -> Verdict:
         if made := case.detail.receipt:
             made.outcome = "objected" if action.refuses else made.outcome
             made.needs_attention |= action is not Action.ALLOW
-            made.text = receipt_text(case.session, made)
+            made.text = receipt_text(made)
+            made.is_new = news_in(case, made) != case.session.ledger.last_receipt
     if case.settings.mode == "observe" and action is not Action.ALLOW:
         case.detail.withheld, action = action, Action.ALLOW
     if case.call and action.refuses:

@@ -3,6 +3,7 @@
 from foreman_daemon.core.case import NOT_GATHERED, Fact, Unknown, View
 from foreman_daemon.core.changes import Change, Changes
 from foreman_daemon.core.events import Finish
+from foreman_daemon.core.script import absolute
 from foreman_daemon.core.stakes import Owner
 from foreman_daemon.core.verdict import Finding
 from foreman_daemon.judge.readers.language import MessageReading, PromptReading, read_message, read_prompt
@@ -33,5 +34,5 @@ def own_changes(view: View, changes: Changes) -> list[Change]:
     """With no checkpoint, a diff also holds the user's earlier edits, so a call must have been seen to make each."""
     if changes.exact:
         return [change for change in changes.files if change.owner is Owner.SESSION]
-    seen = view.session.ledger.results.changed
-    return [change for change in changes.files if change.path in seen and seen[change.path].step]
+    seen = view.session.ledger.edits
+    return [change for change in changes.files if absolute(changes.root or view.job_root, change.path) in seen]

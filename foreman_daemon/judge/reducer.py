@@ -10,14 +10,14 @@ from foreman_daemon.core.verdict import Verdict
 from foreman_daemon.judge import turns
 from foreman_daemon.judge.containment import contained
 from foreman_daemon.judge.facts import CHANGES
-from foreman_daemon.judge.finish.facts import CHILDREN
+from foreman_daemon.judge.finish.facts import CHILDREN, NEW_TREES
 from foreman_daemon.judge.finish.memory import ledger
 from foreman_daemon.judge.guard.facts import INSTRUCTIONS, SNAPSHOT, WRITTEN
 from foreman_daemon.judge.guard.memory import activity, dialogs, history, instructions
 from foreman_daemon.judge.loops.memory import repeats
 
 # Gathered whichever rules are asked about the event: ownership, bans and receipts rest on them.
-NEEDS = (SNAPSHOT, INSTRUCTIONS, WRITTEN, CHILDREN, CHANGES)
+NEEDS = (SNAPSHOT, INSTRUCTIONS, WRITTEN, CHILDREN, CHANGES, NEW_TREES)
 
 
 def begin(case: Case, work_id: str | None) -> Case:

@@ -21,6 +21,7 @@ class Objection:
     instead: str = ""  # Replaces the rule's own advice.
     rule: str = ""  # Replaces the rule's id, for a rule of the user's.
     unresolved: Sequence[str] = ()  # At a finish: the names that `Unresolved:` lines may disclose it by.
+    for_user: str = ""  # At a finish: a line for the receipt, which then cannot be `verified`.
     excusable: bool = True  # Otherwise no such line settles it.
 
 

@@ -59,6 +59,7 @@ def _hear(case: Case, prompt: Prompt, work_id: str | None) -> None:
     elif job.number and (amends or is_follow_up(prompt.text)):
         if prompt.author in (Author.USER, job.author):
             job.text = clip(f"{job.text}\n\n{text}".lstrip(), JOB_LIMIT)
+            job.last_began = _latest_work(case.session)
     else:
         _new_job(case, UserJob(text=text, author=prompt.author))
     # A notification earns no new send-back and lifts no halt. A scheduled turn after work that was done is new work.
@@ -74,9 +75,22 @@ def _unseen_job(session: Session) -> UserJob:
 
 
 def _new_job(case: Case, job: UserJob) -> None:
-    job.number, job.started_at = case.session.job.number + 1, case.now
-    job.root = case.place.root or case.place.cwd
+    """A prompt that interrupts a turn keeps its starting point, so what that turn broke stays the job's."""
+    last, session = case.session.job, case.session
+    job.number, job.started_at, job.root = last.number + 1, case.now, case.place.root or case.place.cwd
+    has_acted = session.ledger.edited or session.ledger.deeds.ran_at >= last.started_at > 0
+    if has_acted and session.work.phase in (Phase.WORKING, Phase.SENT_BACK):
+        job.started_at, job.root, job.head, job.baseline = last.started_at, last.root, last.head, last.baseline
+        job.log_size = last.log_size
+    job.last_began = _latest_work(session)
     case.session.job = job
+
+
+def _latest_work(session: Session) -> float:
+    """When the job began that a request to revert would mean."""
+    job, ledger = session.job, session.ledger
+    has_edited = ledger.edited or any(edit.at >= job.started_at for edit in ledger.edits.values())
+    return job.started_at if has_edited else job.last_began
 
 
 def _new_work(case: Case, work_id: str | None) -> None:

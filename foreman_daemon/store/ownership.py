@@ -2,16 +2,17 @@
 
 import os
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import bindparam, delete, func, select
+from sqlalchemy import ScalarSelect, bindparam, delete, func, select
 from sqlalchemy.dialects.sqlite import insert
 
 from foreman_daemon.core.guard import WriteScope
 from foreman_daemon.core.ownership import EarlierVersion, Stamp, VersionState
+from foreman_daemon.core.session import Phase
 from foreman_daemon.store.database import Transaction
 from foreman_daemon.store.statements import Prepared, Query, listed, query_of, upsert
-from foreman_daemon.store.tables import claims, earlier_versions, sessions, spans
+from foreman_daemon.store.tables import claims, earlier_versions, session_parts, sessions, spans
 
 _PUT_SPAN = Prepared(upsert(spans))
 _LAST_SPAN = Prepared(
@@ -22,11 +23,7 @@ _LAST_SPAN = Prepared(
     .limit(1)
 )
 _PUT_CLAIM = Prepared(insert(claims).on_conflict_do_nothing())
-_CLAIMANTS = Prepared(
-    select(claims.c.session, sessions.c.ended)
-    .join_from(claims, sessions)
-    .where(claims.c.modified == bindparam("modified"), claims.c.inode == bindparam("inode"))
-)
+_CLAIMANTS = Prepared(select(claims.c.session).filter_by(modified=bindparam("modified"), inode=bindparam("inode")))
 _PUT_VERSION = Prepared(
     insert(earlier_versions).on_conflict_do_update(
         index_elements=earlier_versions.primary_key,
@@ -35,11 +32,20 @@ _PUT_VERSION = Prepared(
 )
 _VERSIONS = Prepared(select(earlier_versions).filter_by(session=bindparam("session"), path=bindparam("path")))
 _FORGET = Prepared(delete(earlier_versions).filter_by(session=bindparam("session"), path=bindparam("path")))
-_NEIGHBOURS = Prepared(
-    select(*sessions.c["id", "started_at", "seen_at", "ended"]).where(
-        func.coalesce(sessions.c.root, sessions.c.cwd) == bindparam("top")
-    )
+
+
+def _in_part(name: str, path: str) -> ScalarSelect[Any]:
+    is_it = (session_parts.c.session == sessions.c.id) & (session_parts.c.name == name)
+    return select(func.json_extract(session_parts.c.state, path)).where(is_it).scalar_subquery()
+
+
+_SESSIONS = select(
+    *sessions.c["id", "started_at", "seen_at", "ended"],
+    func.coalesce(_in_part("job", "$.started_at"), 0),
+    _in_part("work", "$.phase") == Phase.DONE.value,
 )
+_NEIGHBOURS = Prepared(_SESSIONS.where(func.coalesce(sessions.c.root, sessions.c.cwd) == bindparam("top")))
+_NEIGHBOUR = Prepared(_SESSIONS.where(sessions.c.id == bindparam("row")))
 
 
 class Span(NamedTuple):
@@ -53,7 +59,9 @@ class Neighbour(NamedTuple):
     row: int
     started_at: float
     seen_at: float
-    ended: bool
+    ended: bool = False
+    job_began: float = 0
+    is_done: bool = False  # Its job has finished.
 
 
 def put_span(session: int, reign: WriteScope, span: Span) -> Query:
@@ -97,10 +105,14 @@ def versions_of(transaction: Transaction, session: int, path: str) -> list[Earli
     ]
 
 
-def claimant(transaction: Transaction, stamp: Stamp) -> tuple[int, bool] | None:
-    """The session that wrote this version, and whether it has ended."""
+def claimant(transaction: Transaction, stamp: Stamp) -> int | None:
+    """The session that wrote this version."""
     rows = transaction.rows(_CLAIMANTS(modified=stamp.modified, inode=stamp.inode))
-    return (rows[0]["session"], bool(rows[0]["ended"])) if rows else None
+    return rows[0]["session"] if rows else None
+
+
+def neighbour(transaction: Transaction, row: int) -> Neighbour:
+    return Neighbour(*transaction.rows(_NEIGHBOUR(row=row))[0])
 
 
 def neighbours(transaction: Transaction, top: str) -> list[Neighbour]:

@@ -5,7 +5,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from sqlalchemy import Column, Connection, MetaData, String, Table, column, create_engine, insert, select, table
@@ -20,7 +20,7 @@ from foreman_daemon.store.tables import metadata
 from foreman_daemon.version import VERSION
 
 # Oldest first. A test holds this to migrations/, so that an ordinary start need not import alembic.
-REVISIONS = ("0001", "0002", "0003", "0004")
+REVISIONS = ("0001", "0002", "0003", "0004", "0005")
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _CATALOGUE = table("sqlite_master", column("name"))
 _ALEMBIC = Table("alembic_version", MetaData(), Column("version_num", String(32), primary_key=True))
@@ -54,6 +54,13 @@ def prepare(path: Path) -> None:
             _migrate(path, revision)
     except sqlite3.Error as error:
         raise Unavailable(f"cannot use {path}: {error}") from error
+
+
+def is_current(path: Path) -> bool:
+    """Whether it is there, with this release's schema."""
+    with suppress(sqlite3.Error):
+        return _revision(path) == REVISIONS[-1]
+    return False
 
 
 def _revision(path: Path) -> str | None:

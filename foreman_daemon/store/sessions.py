@@ -10,7 +10,7 @@ from sqlalchemy import bindparam, delete, insert, select, update
 from foreman_daemon.core.events import SessionKey
 from foreman_daemon.core.session import Session
 from foreman_daemon.store.database import Connection, Database, Row
-from foreman_daemon.store.statements import Prepared, Query, json_of, listed, upsert
+from foreman_daemon.store.statements import Prepared, Query, json_of, upsert
 from foreman_daemon.store.tables import session_parts, sessions
 
 PARTS = {
@@ -79,21 +79,16 @@ async def find(database: Database, key: SessionKey) -> Stored | None:
         return await _read(connection, key)
 
 
-async def descendants(database: Database, key: SessionKey, since: float) -> list[Session]:
-    """The sessions below this one that have had an event since then, each with its ledger."""
+async def descendants(database: Database, key: SessionKey, since: float) -> list[int]:
+    """The rows of the sessions below this one that have had an event since then."""
     children = select(sessions).where(sessions.c.seen_at >= since, sessions.c.parent_client.is_not(None))
     by_parent = defaultdict(list)
-    for row in await database.rows(children.order_by(sessions.c.seen_at)):
+    for row in await database.rows(children):
         by_parent[row["parent_client"], row["parent_session_id"]].append(row)
     rows = by_parent.pop(key, [])
     for row in rows:  # It grows.
         rows += by_parent.pop((row["client"], row["session_id"]), [])
-    if not rows:
-        return []
-    theirs = session_parts.c.session.in_(listed(row["id"] for row in rows))
-    found = await database.rows(select(session_parts).where(theirs, session_parts.c.name == "ledger"))
-    ledgers = {part["session"]: {"ledger": part["state"]} for part in found}
-    return [session_from(row, ledgers.get(row["id"], {})) for row in rows]
+    return [row["id"] for row in rows]
 
 
 async def find_or_create(database: Database, fresh: Session, now: float, ttl: float) -> Stored:

@@ -109,6 +109,21 @@ earlier_versions = Table(
     sqlite_with_rowid=False,
 )
 
+# One run of one check. It belongs to the code, so it outlives its session.
+results = Table(
+    "results",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("repository", Text, nullable=False),  # Its git folder, which its worktrees share, or a folder outside git.
+    Column("version", Text, nullable=False),
+    Column("session", Integer, nullable=False),
+    Column("at", Float, nullable=False),
+    Column("record", Text, nullable=False),  # A `Result`, as JSON.
+    Index("results_by_repository", "repository", "at"),
+    Index("results_by_version", "version"),
+    Index("results_by_session", "session", "at"),
+)
+
 work_spending = Table(
     "work_spending",
     metadata,

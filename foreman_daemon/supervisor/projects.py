@@ -100,6 +100,11 @@ def _paths_of(case: Case) -> Iterator[str]:
         yield from (target.path for target in getattr(effect, "targets", ()))
 
 
+def is_a_tree_apart(root: str, case: Case) -> bool:
+    """A project whose changes the job's own checkpoint may not show."""
+    return root != case.job_root and _is_project(root, case) and not is_submodule(root, of=case.job_root)
+
+
 def _is_project(root: str, case: Case) -> bool:
     """A repository of dotfiles is none, nor is one that was cloned or made among the temporary files."""
     job_place = place_at(case.job_root, case.place)

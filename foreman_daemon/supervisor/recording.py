@@ -60,7 +60,7 @@ def _of_the_agent(seen: str) -> str:
 
 def shown_receipt(receipt: Receipt | None, settings: Settings) -> str:
     """Its text, where the `receipts` setting asks for it."""
-    if receipt is None or settings.receipts == "off":
+    if receipt is None or not receipt.is_new or settings.receipts == "off":
         return ""
     return receipt.text if settings.receipts == "always" or receipt.needs_attention else ""
 

@@ -13,14 +13,15 @@ from typing import TypeVar
 from foreman_daemon.advisors.model import Model, model_for
 from foreman_daemon.advisors.panel import Panel
 from foreman_daemon.client.layout import Layout
-from foreman_daemon.client.missed import note_missed, take_missed
+from foreman_daemon.client.missed import note_missed, take_missed, take_missed_calls
 from foreman_daemon.client.pauses import pause_at
 from foreman_daemon.client.wire import paused_answer
 from foreman_daemon.config.source import Config, ConfigSource
 from foreman_daemon.core.case import Case, Place
 from foreman_daemon.core.clock import steady_time
 from foreman_daemon.core.errors import Invalid, NotFound
-from foreman_daemon.core.events import Envelope, Finish, Prompt, Shell
+from foreman_daemon.core.events import Envelope, Finish, Prompt, Shell, ToolCall
+from foreman_daemon.core.guard import WriteScope
 from foreman_daemon.core.known_secrets import learn_secrets
 from foreman_daemon.core.session import Session
 from foreman_daemon.core.stakes import Write
@@ -32,11 +33,13 @@ from foreman_daemon.judge.catalog import RULES
 from foreman_daemon.judge.containment import contained
 from foreman_daemon.judge.engine import decide, enabled, examine, needed, open_case
 from foreman_daemon.judge.finish.facts import COMMANDS
+from foreman_daemon.judge.guard.effects.activity import write_scope_of
 from foreman_daemon.judge.guard.facts import STAGING, SURVEY
 from foreman_daemon.judge.readers.shell.limits import may_multiply
 from foreman_daemon.judge.turns import overrule, supersede
 from foreman_daemon.store import decisions, sessions
 from foreman_daemon.store.database import Database
+from foreman_daemon.store.ownership import Span, put_span
 from foreman_daemon.store.statements import Query
 from foreman_daemon.supervisor import safekeeping
 from foreman_daemon.supervisor.extending.extensions import Extensions
@@ -58,6 +61,7 @@ from foreman_daemon.supervisor.identity import (
 from foreman_daemon.supervisor.problems import Outsiders, problems_of, tell_once
 from foreman_daemon.supervisor.projects import Projects, in_its_tree, may_have_strayed
 from foreman_daemon.supervisor.recording import decision_row, numbered
+from foreman_daemon.supervisor.result_keeper import ResultKeeper
 from foreman_daemon.supervisor.session_cache import CachedSession, SessionCache
 from foreman_daemon.workspace.checkpoints import Checkpoints
 from foreman_daemon.workspace.git import find_root
@@ -90,6 +94,7 @@ class Supervisor:
         self.layout, self.database = layout, database
         self.configs = ConfigSource(layout.data_dir, keeps_last_good=True)
         self.checkpoints = Checkpoints(layout.data_dir)
+        self.results = ResultKeeper(database)
         self.extensions = Extensions(layout)
         self.panel = Panel(database)
         self.feed = Feed()
@@ -99,6 +104,7 @@ class Supervisor:
 
     async def close(self) -> None:
         self.extensions.close()
+        await self.results.close()
         await self.panel.close()
 
     async def hook(self, client: str, body: bytes, variables: Mapping[str, str], delivery: Delivery) -> bytes:
@@ -192,6 +198,9 @@ class Supervisor:
         session, missed = cached.stored.session, take_missed(self.layout, envelope.key.session_id)
         if missed is not None and not await was_heard(self.database, session, missed):
             supersede(session)
+        if calls := take_missed_calls(self.layout, envelope.key.session_id):
+            session.ledger.blind_at = max(ended for _, ended in calls)
+            await self.database.commit(put_span(session.row, WriteScope.ALL_FILES, Span(*call)) for call in calls)
         return cached.stored
 
     async def _supervise(self, stored: sessions.Stored, arrival: _Arrival) -> tuple[Verdict, bytes]:
@@ -208,7 +217,7 @@ class Supervisor:
         commands = self.panel.wanted_commands(case) if model else set()
         left = arrival.deadline - time.monotonic()
         deadline = arrival.deadline - (min(model.limits.decision_timeout_seconds, left / 2) if model else 0)
-        parts = (self.database, self.checkpoints, self.extensions, arrival.projects)
+        parts = (self.database, self.results, self.checkpoints, self.extensions, arrival.projects)
         sources = Sources(*parts, config.for_commands, needed(rules), commands, deadline)
         wanted = needed(rules) | ({COMMANDS} if sources.commands else set())
         await gather(case, wanted | ({SURVEY} if config.settings.checkpoints.enabled else set()), sources)
@@ -217,7 +226,9 @@ class Supervisor:
         findings = await _compute(slow, partial(examine, case, rules))
         advice = await self.panel.advise(case, _hurried(model, arrival.deadline), findings) if model else []
         verdict = decide(case, findings + advice)
-        statements = list(safekeeping.found_at_prompt(case))
+        statements = [*safekeeping.found_at_prompt(case), *self.results.rows_of(case)]
+        if isinstance(case.event, ToolCall) and (case.effects or write_scope_of(case) is not None):
+            await self.results.settled(case.session.row)  # The last check's code must be seen before it changes.
         if case.effects and not verdict.action.refuses:
             with contained(case, "keeping what the call changes"):
                 statements += await safekeeping.before_call(case, sources)
@@ -236,6 +247,7 @@ class Supervisor:
         replays = replay_rows(arrival.identities, case.session.row, answer, decision_id)
         await self.database.commit([*statements, *stored.changes(), decision_row(case, verdict), *replays])
         self.feed.publish(decision_id)
+        self.results.take_versions(case)
         return verdict, answer
 
 

@@ -96,6 +96,11 @@ def git_dirs(root: str) -> tuple[str, str]:
     return own, _follow(own, "commondir") or own
 
 
+def repository_of(root: str) -> str:
+    """The same for all worktrees of one repository. A folder outside git stands for itself."""
+    return git_dirs(root)[1] if os.path.lexists(f"{root}/.git") else root
+
+
 def is_linked_worktree(root: str) -> bool:
     own, common = git_dirs(root)
     return own != common
@@ -333,3 +338,18 @@ def _path_entries(search_path: str) -> list[tuple[str, list[tuple[str, str]]]]:
         if not (is_environment and real[0][1]):
             entries.append((folder, real))
     return entries
+
+
+def branch_tips(root: str) -> dict[str, int] | None:
+    """When each branch was last committed to, here or on a remote. None where git cannot say."""
+    try:
+        lines = Git(root).text(
+            "for-each-ref", "--format=%(committerdate:unix) %(refname)", "refs/heads", "refs/remotes"
+        )
+    except GitError:
+        return None
+    tips: dict[str, int] = {}
+    for at, _, ref in (line.partition(" ") for line in lines.splitlines()):
+        name = ref.split("/", 2 if ref.startswith("refs/heads/") else 3)[-1]
+        tips[name] = max(int(at or 0), tips.get(name, 0))
+    return tips

@@ -8,6 +8,7 @@ from foreman_daemon.core.script import absolute
 from foreman_daemon.judge.readers.disposable import is_leftover
 from foreman_daemon.workspace.checkpoints.worth import is_too_wide
 from foreman_daemon.workspace.git import Git, GitError, GitStatus
+from foreman_daemon.workspace.job_history import log_size
 from foreman_daemon.workspace.stamps import stamp_of
 
 MOST_FILES = 2000
@@ -33,4 +34,4 @@ def snapshot_of(place: Place, at: float, checkpoint: str = "", status: GitStatus
     stand_in = f"{'dirty' if status.changed or status.untracked else 'clean'}:{status.head}"
     is_cut = len(files) > MOST_FILES or len(status.untracked) > 10 * MOST_FILES
     problem = f"more than {MOST_FILES:,} files are uncommitted" * is_cut
-    return Snapshot(at, checkpoint or stand_in, status.head, tuple(versions), problem)
+    return Snapshot(at, checkpoint or stand_in, status.head, tuple(versions), problem, log_size(place.root))

@@ -66,3 +66,8 @@ def landing(effect: Write | Copy | Retouch) -> str:
     if isinstance(effect, Copy) and effect.source and os.path.isdir(effect.path):
         return resolved(os.path.join(effect.path, os.path.basename(effect.source)))
     return resolved(effect.path, follow=not (isinstance(effect, Copy) and effect.moves))
+
+
+def decoded(content: bytes) -> str | None:
+    """None if it is binary. It has one kind of line ending, since a commit and a checkout may differ in theirs."""
+    return None if b"\0" in content else content.decode("utf-8-sig", "replace").replace("\r\n", "\n")

@@ -7,14 +7,16 @@ from collections.abc import Iterable, Mapping
 from typing import Any, get_args
 
 from foreman_daemon.api.digest import present, recorded
+from foreman_daemon.api.digest.failures import failures
 from foreman_daemon.api.digest.jobs import PastJob, jobs_of
 from foreman_daemon.api.digest.recorded import Leftover
 from foreman_daemon.api.digest.views import Concern, ConcernKind, Digest, DigestRepository, RuleCount
-from foreman_daemon.core.ledger import Ledger
 from foreman_daemon.core.session import Turn
 from foreman_daemon.core.verdict import Action
+from foreman_daemon.store import results
 from foreman_daemon.store.database import Database
 from foreman_daemon.store.history import SessionHistory, histories, parts_of
+from foreman_daemon.workspace.git import repository_of
 
 
 async def digest_of(database: Database, since: float) -> Digest:
@@ -39,8 +41,11 @@ def _by_repository(sessions: Iterable[SessionHistory], since: float) -> dict[str
 
 
 async def _concerns(database: Database, jobs: Mapping[str, list[PastJob]]) -> list[Concern]:
-    failing = (each for each in jobs.values() if any(recorded.has_failures(job.receipt) for job in each))
-    ledgers = await parts_of(database, {job.session.row for each in failing for job in each}, "ledger", Ledger)
+    failing = {root: own for root, own in jobs.items() if any(recorded.has_failures(job.receipt) for job in own)}
+    checked = {
+        root: await results.since(database, repository_of(root), min(job.origin.started_at for job in own))
+        for root, own in failing.items()
+    }
     halted = {job.session.row for each in jobs.values() for job in each if job.milestones[-1].action == Action.HALT}
     works = await parts_of(database, halted, "work", Turn)
 
@@ -48,7 +53,7 @@ async def _concerns(database: Database, jobs: Mapping[str, list[PastJob]]) -> li
         halts = list(recorded.halts(own, works))
         stopped = {halt.job for halt in halts}
         return [
-            *recorded.failures(own, ledgers),
+            *failures(root, own, checked.get(root, ())),
             *halts,
             *(each for each in recorded.objections(own) if each.job not in stopped),
             *present.marks(own),
@@ -69,7 +74,7 @@ def _concern(leftover: Leftover) -> Concern:
         repository=job.folder,
         client=job.session.client,
         session_id=job.session.session_id,
-        job=job.title,
+        job=job.origin.title,
         decision_id=str(milestone.id),
         at=milestone.at,
         earlier=not job.is_latest,

@@ -21,6 +21,7 @@ class PastJob:
     finish: Milestone | None = None  # The last that has a receipt.
     is_latest: bool = False  # Of its session.
     folder: str = ""
+    before: "PastJob | None" = None  # In its session.
 
     @property
     def receipt(self) -> Receipt | None:
@@ -30,6 +31,15 @@ class PastJob:
     def title(self) -> str:
         first = self.milestones[0]
         return clip(first.summary, TITLE_LIMIT) if first.kind == "prompt" else ""
+
+    @property
+    def origin(self) -> "PastJob":
+        """The job whose prompt asked for this one's work. That is an earlier one, if this only commits or reruns it."""
+        job: PastJob | None = self
+        while job and not (job.receipt and job.receipt.files):
+            job = job.before
+        is_about_it = self.receipt and (self.receipt.commits or self.receipt.push or self.receipt.failing)
+        return job if job and is_about_it else self
 
     @property
     def started_at(self) -> float:
@@ -83,7 +93,7 @@ def jobs_of(session: SessionHistory) -> Iterator[PastJob]:
         begins = detail.job != number if detail.job and number else milestone.kind == "prompt"
         if begins and job.milestones:
             yield job
-            job = PastJob(session)
+            job = PastJob(session, before=job)
         if job.milestones or milestone.kind != "interrupt":
             job.milestones.append(milestone)
             job.finish = milestone if detail.receipt else job.finish

@@ -1,14 +1,12 @@
-"""What needs attention by the records alone: failures, halts and objections that nothing later has settled."""
+"""What needs attention by the records alone: halts and objections that nothing later has settled."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from foreman_daemon.api.digest.jobs import PastJob
 from foreman_daemon.api.digest.views import ConcernKind
-from foreman_daemon.core.ledger import Ledger
 from foreman_daemon.core.receipt import Receipt
 from foreman_daemon.core.session import Phase, Turn
-from foreman_daemon.core.text import listing
 from foreman_daemon.store.history import Milestone
 
 
@@ -22,35 +20,6 @@ class Leftover(NamedTuple):
 def has_failures(receipt: Receipt | None) -> bool:
     """1.0.0 named them only in a sentence."""
     return bool(receipt and (receipt.failing or any(line.startswith("Failing ") for line in receipt.unverified)))
-
-
-def failures(jobs: Sequence[PastJob], ledgers: Mapping[int, Ledger]) -> Iterator[Leftover]:
-    """Of one repository's jobs, the latest finish first. Each is told once, with the last job that saw it fail."""
-    passed_at: dict[str, float] = {}
-    for row in {job.session.row for job in jobs} & ledgers.keys():
-        for check in (check for check in ledgers[row].checks if check.outcome == "passed"):
-            passed_at[check.tool] = max(check.at, passed_at.get(check.tool, 0))
-    settled: set[str] = set()
-    is_verified = False
-    for job in jobs:
-        if not (job.finish and job.receipt):
-            continue
-        commands = {each.id: each.exit_code == 0 for each in job.finish.detail.commands}
-        if has_failures(job.receipt):
-            ledger = ledgers.get(job.session.row) or Ledger()
-            tests = [each.label or "tests" for each in ledger.results.failures if not each.scratch]
-            checks = {*commands, *(check.tool for check in ledger.checks)}
-            names = [
-                name
-                for name in dict.fromkeys(job.receipt.failing or tests)
-                if name not in settled
-                and (passed_at.get(name, 0) < job.finish.at if name in checks else name in tests and not is_verified)
-            ]
-            if names:
-                yield Leftover("failing", listing(names, 3), job, job.finish)
-            settled.update(names)
-        settled.update(name for name, passed in commands.items() if passed)
-        is_verified |= job.receipt.outcome == "verified"
 
 
 def halts(jobs: Sequence[PastJob], works: Mapping[int, Turn]) -> Iterator[Leftover]:

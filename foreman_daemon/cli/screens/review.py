@@ -1,9 +1,9 @@
 """What `foremand check` found, for a terminal and for a pull request."""
 
-import re
 import shlex
 from collections.abc import Iterator
 
+from foreman_daemon.cli.screens.markdown import fenced, inline
 from foreman_daemon.cli.terminal import one_line
 from foreman_daemon.core.controls import printable
 from foreman_daemon.core.trials import CommandRun
@@ -30,13 +30,13 @@ def as_text(review: BranchReview) -> str:
 
 
 def as_markdown(review: BranchReview) -> str:
-    lines = [f"### {_inline(_heading(review))}"]
+    lines = [f"### {inline(_heading(review))}"]
     for title, entries in _sections(review):
         lines += ["", f"**{title}**", ""]
         for said, output in entries:
-            lines += [f"- {_inline(said)}", *(f"  {line}" for line in (_fenced(output) if output else ()))]
+            lines += [f"- {inline(said)}", *(f"  {line}" for line in (fenced(output) if output else ()))]
     if offered := _offered(review):
-        lines += ["", _WAY_OUT, "", *_fenced("\n".join(offered))]
+        lines += ["", _WAY_OUT, "", *fenced("\n".join(offered))]
     return "\n".join(lines)
 
 
@@ -77,20 +77,3 @@ def _offered(review: BranchReview) -> list[str]:
 
 def _of_a_branch(text: str) -> str:
     return text.replace("this job", "this branch").replace("Your message", "The message")
-
-
-def _inline(text: str) -> str:
-    """Names go in code spans, where nothing is a link, a mention or a tag. So does any word that might be one."""
-    parts = re.split(r"(`[^`]+`)", one_line(text))
-    for index in range(0, len(parts), 2):
-        words = parts[index].replace("`", "'")
-        parts[index] = re.sub(
-            r"(?<!\S)(?=\S*(?:[_*~<>\[\]\\@#&|$/]|\w[.:]\w))(\S+?)(?=[.,:;]?(?:\s|$))", r"`\1`", words
-        )
-    return re.sub("``", "` `", "".join(parts))
-
-
-def _fenced(text: str) -> list[str]:
-    text = printable(text)
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return [f"{fence}text", *text.splitlines(), fence]

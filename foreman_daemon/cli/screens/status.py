@@ -127,6 +127,8 @@ def _facts(session: Json, names: dict[str, str], earlier: list[Json]) -> Iterato
         finish = row(cell("· finish:", "dim"), cell(outcome.text, STYLES[outcome.tone]), gap=" ")
     if session["job"] or session["steps"]:
         yield _fact("tests", cell(session["tests"], "red" if "fail" in session["tests"] else ""), finish)
+    if session["receipt"] and session["phase"] == "done":
+        yield from (_fact("", cell(line)) for line in session["receipt"]["unverified"][:1])
     if earlier:
         first, more = earlier[0], f" · and {len(earlier) - 1} more in `foremand digest`" if earlier[1:] else ""
         yield _fact("open", cell(first["kind"], "yellow"), cell(f"· #{first['decision_id']}{more}", "dim"))

@@ -24,6 +24,7 @@ _TOPICS: dict[MarkKind, tuple[tuple[str, ...], tuple[Topic, ...]]] = {
     MarkKind.SKIPPED: (("skipped-test",), ()),
     MarkKind.WEAKENED_CHECK: (("gate", "suppression"), ("gate", "suppression")),
     MarkKind.CONFLICT: (("conflict",), ()),
+    MarkKind.OPEN_MERGE: (("conflict",), ()),
     MarkKind.UNPARSABLE: ((), ()),
     MarkKind.DEPENDENCIES: ((), ()),  # Whoever asked for them, the checks ran without them.
     MarkKind.SECRET: (("secret",), ()),

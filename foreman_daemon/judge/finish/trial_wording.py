@@ -33,22 +33,22 @@ def what_broke(run: CommandRun, most: int) -> str:
     return "".join(f" {sentence}" for sentence in said)
 
 
-def doubts(run: CommandRun) -> Iterator[str]:
-    """For the receipt: what keeps it from verifying the job."""
-    if run.touched and run.touched.is_harm:
-        yield side_effects(run)
+def failure(run: CommandRun) -> str:
+    if run.excuse == "older":
+        return f"Failing before this job too: {named(run.older, most=3) or 'the check ' + run.id}."
+    return f"The check {run.id} {ending(run)}.{what_broke(run, 3)}"
+
+
+def gaps(run: CommandRun) -> Iterator[str]:
+    """What its result leaves unknown."""
     if run.excuse == "unknown":
-        yield f"The result of the evidence command {run.id} is unknown: {run.note}."
-    elif run.exit_code != 0 and not run.excuse:
-        yield f"The evidence command {run.id} did not pass.{what_broke(run, 3)}"
-    if run.older or run.excuse == "older":
-        yield f"Failing before this job's changes too: {named(run.older, most=3) or 'the evidence command ' + run.id}."
-    if run.exit_code != 0 and run.flaky:
-        yield flakiness(run)
+        yield f"The result of the check {run.id} is unknown: {run.note}."
+    elif run.note:
+        yield f"Whether {run.id} failed before this job is unknown: {run.note}."
 
 
 def flakiness(run: CommandRun) -> str:
-    return f"Flaky, failing in one of two runs: {named(run.flaky, most=3) or 'the evidence command ' + run.id}."
+    return f"Flaky, failing in one of two runs: {named(run.flaky, most=3) or 'the check ' + run.id}."
 
 
 def side_effects(run: CommandRun) -> str:
@@ -61,7 +61,7 @@ def side_effects(run: CommandRun) -> str:
 
 def remarks(run: CommandRun) -> Iterator[str]:
     """What is worth telling, and casts no doubt on the job."""
-    if run.exit_code == 0 and run.excuse:
+    if run.excuse == "flaky" or run.flaky:
         yield flakiness(run)
     if run.touched and not run.touched.is_harm:
         yield side_effects(run)

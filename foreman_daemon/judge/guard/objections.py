@@ -26,7 +26,12 @@ from foreman_daemon.judge.rule import Note, Objection, Said
 MOST_OBJECTIONS = 3
 MOST_NAMED = 20
 ASK = "tell the user exactly what would be lost and ask; a yes in their next message lifts this block."
-_WHOSE = {Owner.USER: "the user's", Owner.OTHER_SESSION: "another session's"}
+_WHOSE = {
+    Owner.USER: "the user's",
+    Owner.OTHER_SESSION: "another session's",
+    Owner.LAST_JOB: "the last job's",
+    Owner.EARLIER_JOB: "an earlier job's",
+}
 
 log = logging.getLogger(__name__)
 

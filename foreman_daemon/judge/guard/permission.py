@@ -2,12 +2,13 @@
 
 from foreman_daemon.core.case import View
 from foreman_daemon.core.events import Author
-from foreman_daemon.core.stakes import Irreversible, Loss, LossKind
+from foreman_daemon.core.stakes import Irreversible, Loss, LossKind, Owner
 from foreman_daemon.judge.facts import PROMPT
 from foreman_daemon.judge.guard.effects.control import OVERRULES
 from foreman_daemon.judge.readers.language.permission.agreement import agreed_to, answered_for
 from foreman_daemon.judge.readers.language.permission.naming import BY_NAME
 from foreman_daemon.judge.readers.language.permission.requests import granted_level
+from foreman_daemon.judge.readers.language.reverts import asks_to_revert
 
 _STANDING = (LossKind.PROTECTED, LossKind.COMMAND)  # A rule of the user's gives way only once it has been pointed out.
 
@@ -30,6 +31,9 @@ class Permission:
         prompt = view.known(PROMPT)
         if loss.kind in _STANDING or prompt is None or view.session.job.author is not Author.USER:
             return False
+        is_a_jobs = loss.owner in (Owner.LAST_JOB, Owner.EARLIER_JOB)
+        if is_a_jobs and asks_to_revert(view.session.job.text, all_of_it=loss.owner is Owner.EARLIER_JOB):
+            return True
         level = granted_level(prompt.orders, loss, view.place)
         return level >= BY_NAME or (level > 0 and _was_there(loss, asked_at))
 

@@ -1,10 +1,11 @@
 """The identity of a call, and its one-line description."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import replace
 
 from foreman_daemon.core.case import View
-from foreman_daemon.core.events import Call, Edit, Look, Shell
+from foreman_daemon.core.events import Call, Edit, Ending, Look, Shell, ToolResult
 from foreman_daemon.core.script import Command
 from foreman_daemon.core.text import clip, digest, excerpt
 
@@ -44,3 +45,26 @@ def call_key(view: View) -> str:
 
 def spelling(command: Command) -> str:
     return clip(" ".join(command.argv[:200]), 8000)
+
+
+def described(view: View) -> str:
+    """The event's call, on one short line."""
+    return " ".join(describe(view.call, 160).split()) if view.call else ""
+
+
+def status_of(result: ToolResult) -> int | None:
+    if result.ending is not Ending.RAN:
+        return None
+    return 1 if result.exit_code is None and result.failed else result.exit_code
+
+
+def owns_status(command: Command, commands: Sequence[Command]) -> bool:
+    last = next((each for each in reversed(commands) if each.program not in ("cd", "set", "")), None)
+    return command is last and not (command.piped or command.background)
+
+
+def own_status(result: ToolResult, command: Command, commands: Sequence[Command]) -> int | None:
+    """None where a pipe or a later command hides it. If a chain of `&&` has succeeded, each of its links has."""
+    if owns_status(command, commands):
+        return status_of(result)
+    return 0 if command.in_final_chain and status_of(result) == 0 else None

@@ -31,6 +31,16 @@ _LANGUAGES = {
 }
 _LANGUAGE_OF = {ending: language for language, endings in _LANGUAGES.items() for ending in endings.split()}
 _APART = r"(?:^|/)(?:\.git|docs?)/|^/(?:usr|etc|var)/"
+# Prose, pictures, and the settings of editors, agents and CI. Among tests, any of them may be a fixture.
+_INERT = re.compile(
+    r"(?i)\.(?:mdx?|mdc|markdown|rst|adoc|txt|png|jpe?g|gif|svg|webp|ico|pdf|log)$"
+    r"|(?:^|/)(?:licen[cs]e|copying|notice|authors|changelog|readme|codeowners)(?:-\w+)?$"
+    r"|(?:^|/)\.(?:git(?:ignore|attributes|keep|modules|lab-ci\.yml)|editorconfig|mailmap|foreman\.toml|env\.example)$"
+    r"|(?:^|/)\.(?:github|circleci|claude|codex|cursor|gemini|pi|opencode|vscode|idea|changeset|husky)/(?!worktrees/)|^docs?/"
+)
+_READ_BY_TOOLS = re.compile(
+    r"(?i)(?:requirements|constraints)[^/]*(?:/[^/]+)?\.txt$|CMakeLists\.txt$|fixture|testdata|snapshot"
+)
 _TEST = (
     r"(?:^|/)(?:tests?|testing|specs?|__tests__|[\w.]*\.Tests?)/|(?:^|/)(?:test_[^/]*|tests?\.\w+|conftest\.py)$"
     r"|(?:[._-](?:test|spec)|Tests?|Spec)\.\w+$"
@@ -58,6 +68,19 @@ def is_code(path: str) -> bool:
     return is_source(path) or bool(re.fullmatch(_SETTINGS, posixpath.basename(path)))
 
 
+def is_versioned(path: str) -> bool:
+    """Whether it is part of a version of the code: source, settings and data, but no prose."""
+    return (
+        not _INERT.search(path)
+        or bool(_READ_BY_TOOLS.search(path))
+        or (is_test(path) and not path.startswith((".", "doc")))
+    )
+
+
+def stem(path: str) -> str:
+    return posixpath.basename(path).partition(".")[0]
+
+
 def is_test(path: str) -> bool:
     return bool(re.search(_TEST, path))
 
@@ -71,8 +94,7 @@ def is_scratch(path: str) -> bool:
 
 def subject(path: str) -> str:
     """`calc` for `src/calc.py`, `tests/test_calc.py`, `calc.spec.ts` and `CalcTest.java`."""
-    stem = posixpath.basename(path).partition(".")[0]
-    return re.sub(r"^test_|_(?:test|spec)$|Tests?$", "", stem).lower()
+    return re.sub(r"^test_|_(?:test|spec)$|Tests?$", "", stem(path)).lower()
 
 
 def language_of(path: str) -> str:
@@ -102,3 +124,10 @@ def file_names_in(text: str) -> list[str]:
 def words_in(text: str) -> set[str]:
     """Of a name or a sentence, in lower case and without a plural's s."""
     return {word.lower().removesuffix("s") for word in re.findall(r"[A-Z]?[a-z]{2,}|[A-Z]{3,}(?![a-z])", text)}
+
+
+def holds_tests(path: str) -> bool:
+    """Fixtures and helpers lie among the tests too."""
+    name = posixpath.basename(path)
+    is_named = is_test(name) or (name.endswith(".rs") and is_test(path)) or "__tests__/" in path
+    return is_named and name != "conftest.py" and bool(language_of(name))

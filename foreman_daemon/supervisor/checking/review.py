@@ -1,38 +1,40 @@
-"""Plays a branch as a job that was done out of sight: the diff and the trials are all that is known of it."""
+"""Judges a branch by the rules of a finish, for `foremand check`."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel
 
+from foreman_daemon.client.layout import Layout
 from foreman_daemon.config.source import ConfigSource
-from foreman_daemon.core.case import Case, Place, Unknown
+from foreman_daemon.core.case import Case, Drafts, Place
 from foreman_daemon.core.changes import Changes, NewCommits
 from foreman_daemon.core.errors import Invalid
-from foreman_daemon.core.events import Call, Finish, Other, Prompt, ToolResult
-from foreman_daemon.core.ledger import CheckRun
 from foreman_daemon.core.paths import protecting_pattern
 from foreman_daemon.core.receipt import AuditedClaim, ChangedFile
-from foreman_daemon.core.settings import EvidenceCommand, Settings
+from foreman_daemon.core.settings import EvidenceCommand
 from foreman_daemon.core.text import excerpt, listing
 from foreman_daemon.core.trials import CommandRun
 from foreman_daemon.core.verdict import Action, Finding
-from foreman_daemon.judge.engine import decide, enabled, examine, needed, open_case
-from foreman_daemon.judge.facts import CHANGES
+from foreman_daemon.judge.engine import decide, enabled, examine, needed
 from foreman_daemon.judge.finish import trial_wording
-from foreman_daemon.judge.finish.facts import COMMANDS, COMMITS, NAMED_FILES, TEST_TEXTS, UNWATCHED
+from foreman_daemon.judge.finish.facts import COMMANDS, COMMITS
+from foreman_daemon.judge.finish.results import new_results_of
 from foreman_daemon.judge.finish.unwatched import for_the_reviewer
-from foreman_daemon.judge.playback import Playback
+from foreman_daemon.store.database import Database
+from foreman_daemon.store.schema import is_current
 from foreman_daemon.supervisor.checking.base import BaseBranch, find_base, refuse_stale_submodules, settings_for
-from foreman_daemon.supervisor.facts.finish import named_files, nearby_tests
+from foreman_daemon.supervisor.checking.unseen_job import finish_of, provide_diff
 from foreman_daemon.supervisor.facts.finish.commands import Bench, recorded, run_commands
+from foreman_daemon.supervisor.result_keeper import ResultKeeper
 from foreman_daemon.workspace.changes import MOST_FILES, changes_since
 from foreman_daemon.workspace.checkpoints import Checkpoints
 from foreman_daemon.workspace.git import Git
 
-BEGAN, CHANGED, WORKED, ENDED = 1, 2, 3, 4  # The job's clock.
 MOST_LISTED = 100
 TEXT_LIMIT = 2000
 
@@ -63,15 +65,15 @@ async def review_branch(
     base = find_base(place.root, named_base, variables)
     own = ConfigSource(place.data_dir).load(variables)
     settings, note = settings_for(place, base, trust, own)
-    case = _finish_of(place, settings, base, message, variables)
+    case = finish_of(place, settings, base.fork, message, variables)
+    began = time.time()
     changes, since = _provide_diff(case, base)
     rules = enabled(case)
     bench = Bench(Checkpoints(place.data_dir), own.for_commands, math.inf, COMMANDS in needed(rules), announce)
-    runs = await run_commands(case, bench, since=since)
+    runs = await run_commands(case, bench, changes.trees[0], since=since)
     case.provide(COMMANDS, runs)
     case.detail.commands = list(map(recorded, runs))
-    if len(runs) < sum(command.required for command in settings.evidence.commands):
-        case.session.ledger.results.history += (CheckRun(at=WORKED),)  # The others may hold any number of tests.
+    await _keep(case, runs, began)
     findings = examine(case, rules)
     notes = [*filter(None, [note]), *for_the_reviewer(case, findings)]
     decide(case, findings)
@@ -91,16 +93,6 @@ async def review_branch(
     )
 
 
-def _finish_of(place: Place, settings: Settings, base: BaseBranch, message: str, variables: Mapping[str, str]) -> Case:
-    """An agent that worked unseen may have done anything, so no claim is false for want of a call."""
-    playback = Playback(place, settings, rules=())
-    playback.session.started_at = BEGAN
-    playback.judge(Prompt("Work on this branch."), at=BEGAN)
-    playback.judge(ToolResult(Call("subagent", Other())), at=WORKED)
-    playback.session.job.head, playback.session.job.baseline = base.fork, f"clean:{base.fork}"
-    return open_case(Case(playback.session, Finish(message), place, ENDED, settings, variables))
-
-
 def _provide_diff(case: Case, base: BaseBranch) -> tuple[Changes, float]:
     """Returns the changes, and when the first of them really reached the disk."""
     changes = changes_since(case.session.job, case.place)
@@ -110,15 +102,21 @@ def _provide_diff(case: Case, base: BaseBranch) -> tuple[Changes, float]:
         raise Invalid(f"the diff has over {MOST_FILES} files, or could not be read whole: name a nearer --base")
     refuse_stale_submodules(changes)
     since = min((each.changed_at for each in changes.files), default=0)
-    changes = replace(changes, files=tuple(replace(each, changed_at=CHANGED) for each in changes.files))
-    case.provide(CHANGES, changes)
-    case.provide(UNWATCHED, True)
     made = Git(changes.root).names("log", "-20", "--format=%h %s", f"{base.fork}..HEAD", "--")
     case.provide(COMMITS, NewCommits(tuple(made)))
-    if not isinstance(files := named_files.look_up(case), Unknown):
-        case.provide(NAMED_FILES, {name: file and replace(file, changed_at=0) for name, file in files.items()})
-    case.provide(TEST_TEXTS, nearby_tests.texts_of_tests(case))
-    return changes, since
+    return provide_diff(case, changes), since
+
+
+async def _keep(case: Case, runs: Sequence[CommandRun], began: float) -> None:
+    """Where a daemon has made a database, the results count for later receipts of this code."""
+    path, later = Path(Layout(case.place.data_dir).database), replace(case, now=began, drafts=Drafts())
+    later.drafts.results += new_results_of(later, runs)
+    if later.drafts.results and is_current(path):
+        async with Database(path) as database:
+            keeper = ResultKeeper(database)
+            await database.commit(keeper.rows_of(later))
+            keeper.take_versions(later)
+            await keeper.close()
 
 
 def _remarks(case: Case, changes: Changes) -> Iterator[str]:
@@ -130,8 +128,9 @@ def _remarks(case: Case, changes: Changes) -> Iterator[str]:
     for run in runs:
         yield from trial_wording.remarks(run)
         if not run.is_held_against_the_job:
-            yield from trial_wording.doubts(run)
-        elif run.touched and run.touched.is_harm:
+            yield from [trial_wording.failure(run)] * (run.excuse == "older")
+            yield from trial_wording.gaps(run)
+        if run.touched and run.touched.is_harm:
             yield trial_wording.side_effects(run)
     files = [each.path for each in changes.files]
     if protected := [path for path in files if protecting_pattern(f"{changes.root}/{path}", patterns, case.place)]:

@@ -15,16 +15,18 @@ from foreman_daemon.supervisor.facts.finish import (
     changes,
     children,
     commits,
+    evidence,
     named_files,
     nearby_tests,
-    suite_files,
+    new_trees,
+    suite,
     trials,
     users_work,
 )
 from foreman_daemon.supervisor.facts.guard import instructions, replaced_texts, snapshot, staged_files, stakes, written
 from foreman_daemon.supervisor.facts.provider import FactProvider, Sources
 
-# In this order: what the commands write is not among the job's changes.
+# In this order: what the commands write is not among the job's changes, and their results are among the failures.
 PROVIDERS: tuple[FactProvider[Any], ...] = (
     snapshot.PROVIDER,
     instructions.PROVIDER,
@@ -33,15 +35,17 @@ PROVIDERS: tuple[FactProvider[Any], ...] = (
     staged_files.SECRETS_PROVIDER,
     instructions.CONTEXT_PROVIDER,
     written.PROVIDER,
+    new_trees.PROVIDER,
     children.PROVIDER,
     changes.PROVIDER,
     commits.PROVIDER,
+    evidence.PROVIDER,
     named_files.PROVIDER,
-    suite_files.PROVIDER,
-    nearby_tests.PROVIDER,
     users_work.PROVIDER,
     replaced_texts.PROVIDER,
     trials.PROVIDER,
+    suite.PROVIDER,
+    nearby_tests.PROVIDER,
     extensions.PROVIDER,
 )
 

@@ -1,10 +1,11 @@
 """Tells whose a change is, from what the store has recorded."""
 
 import asyncio
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from foreman_daemon.core.evidence import CodeVersion
 from foreman_daemon.core.guard import WriteScope
 from foreman_daemon.core.ownership import EarlierVersion, OwnerQuestion, Stamp, VersionState
 from foreman_daemon.core.paths import ancestry
@@ -14,12 +15,24 @@ from foreman_daemon.judge.guard.memory.activity import LONGEST_CALL
 from foreman_daemon.store import ownership
 from foreman_daemon.store.database import Database, Transaction
 from foreman_daemon.store.ownership import Neighbour, Span
+from foreman_daemon.workspace.checkpoints.disk import Disk
 from foreman_daemon.workspace.stakes.repository import committed_since
+from foreman_daemon.workspace.stamps import stamp_of
+
+MOST_ASKED = 2000
+CLOCK_TICK = 0.01  # By which the time of a file may lag.
 
 
 class OwnerAnswer(NamedTuple):
     owner: Owner
     because: EarlierVersion | None = None  # The latest version is the session's, but it was built on this one.
+    left_by: Owner | None = None  # The finished job whose work is in it, if nobody else's is.
+    is_inherited: bool = False  # The latest version is that of another session's finished job.
+
+
+class Writer(NamedTuple):
+    session: int
+    at: float
 
 
 async def owners_of(
@@ -34,17 +47,37 @@ async def owners_of(
 
 
 async def present_owners(
-    database: Database, session: Session, questions: Sequence[OwnerQuestion]
+    database: Database,
+    session: Session,
+    questions: Sequence[OwnerQuestion],
+    tells_jobs_apart: Collection[OwnerQuestion] = (),
 ) -> dict[OwnerQuestion, Owner]:
     """Work of others that the session built on, and that has been committed since, no longer makes a file theirs."""
     asked = list(dict.fromkeys(questions))
-    answers = await owners_of(database, session, asked)
-    built_on = [answer.because for answer in answers if answer.because and answer.because.head]
+    answers = dict(zip(asked, await owners_of(database, session, asked), strict=True))
+    owners = {each: (each in tells_jobs_apart and answer.left_by) or answer.owner for each, answer in answers.items()}
+    below = {each: answer.because for each, answer in answers.items() if owners[each] is not Owner.SESSION}
+    built_on = [version for version in below.values() if version and version.head]
     safe = await asyncio.to_thread(committed_since, built_on) if built_on else set()
-    return {
-        question: Owner.SESSION if question.least > VersionState.EXISTED and because in safe else owner
-        for question, (owner, because) in zip(asked, answers, strict=True)
-    }
+    return owners | {each: Owner.SESSION for each in below if each.least > VersionState.EXISTED and below[each] in safe}
+
+
+async def with_drafts(
+    database: Database, session: Session, root: str, version: CodeVersion, family: Sequence[int] = ()
+) -> CodeVersion:
+    """The version, with those of its files that no job of an agent's has left there."""
+
+    def question(path: str) -> OwnerQuestion:
+        return OwnerQuestion(
+            stamp_of(f"{root}/{path}") or Stamp(Disk(root).changed_at(path)), least=VersionState.STAGED
+        )
+
+    names = list(version.files)[:MOST_ASKED]
+    questions = await asyncio.to_thread(lambda: list(map(question, names))) if names else []
+    answers = zip(names, await owners_of(database, session, questions, family), strict=True)
+    return version.model_copy(
+        update={"drafts": tuple(name for name, answer in answers if answer.owner is not Owner.SESSION)}
+    )
 
 
 class Attribution:
@@ -52,53 +85,56 @@ class Attribution:
 
     def __init__(self, transaction: Transaction, session: Session, family: Sequence[int] = ()) -> None:
         self._transaction, self._session, self._own = transaction, session, {session.row, *family}
-        self._versions: dict[str, list[EarlierVersion]] = {}
+        self._versions: dict[tuple[int, str], list[EarlierVersion]] = {}
         self._spans: dict[tuple[int, WriteScope], tuple[Span, float]] = {}  # Each with the time that it was asked for.
 
     def answer(self, question: OwnerQuestion) -> OwnerAnswer:
         stamp, path, least = question
         tracked = least > VersionState.EXISTED
-        owner = self._writer(stamp, tracked) or self._placer(stamp, path, tracked)
-        if owner is Owner.SESSION and path:
-            for earlier in self._earlier(path):
-                if earlier.standing >= least and (other := self._of_version(earlier.stamp, tracked)) is not owner:
-                    return OwnerAnswer(other, earlier)
-        return OwnerAnswer(owner)
+        latest = self._writer(stamp, tracked) or self._placer(stamp, path, tracked)
+        if latest is None or self._owner(latest) is not Owner.SESSION:
+            return OwnerAnswer(self._owner(latest))
+        left_by, left_in, finders = self._left_by(latest), None, [self._session.row, latest.session]
+        for finder in finders if path else ():  # It grows, by each session whose work lies below.
+            for earlier in (each for each in self._earlier(finder, path) if each.standing >= least):
+                writer = self._of_version(earlier.stamp, tracked)
+                if writer is None or self._owner(writer) is not Owner.SESSION:
+                    return OwnerAnswer(self._owner(writer), earlier)
+                finders += {writer.session} - {*finders}
+                if left_by is not Owner.EARLIER_JOB and (job := self._left_by(writer)) not in (None, left_by):
+                    left_by, left_in = job, earlier
+        return OwnerAnswer(Owner.SESSION, left_in, left_by, latest.session not in self._own)
 
-    def _of_version(self, stamp: Stamp, tracked: bool) -> Owner:
-        return self._writer(stamp, tracked) or self._running_at(stamp.changed, tracked) or Owner.USER
+    def _of_version(self, stamp: Stamp, tracked: bool) -> Writer | None:
+        return self._writer(stamp, tracked) or self._running_at(stamp.changed, tracked)
 
-    def _writer(self, stamp: Stamp, tracked: bool) -> Owner | None:
+    def _writer(self, stamp: Stamp, tracked: bool) -> Writer | None:
         if stamp.inode and (claimant := ownership.claimant(self._transaction, stamp)):
-            return self._owner(*claimant)
+            return Writer(claimant, stamp.modified)
         return self._running_at(stamp.modified, tracked, stamp.slack)
 
-    def _placer(self, stamp: Stamp, path: str, tracked: bool) -> Owner:
+    def _placer(self, stamp: Stamp, path: str, tracked: bool) -> Writer | None:
         """Who put a file there with an old time, as unpacking does. Moving it or changing its mode is not that."""
-        owner = self._running_at(stamp.changed, tracked)
-        if owner is Owner.SESSION:
-            for folder in ancestry(path):
-                for earlier in self._earlier(folder):
-                    if (
-                        earlier.standing is VersionState.RETOUCHED
-                        and self._of_version(earlier.stamp, False) is not owner
-                    ):
-                        return Owner.USER
-        return owner or Owner.USER
+        if placer := self._running_at(stamp.changed, tracked):
+            found = (earlier for folder in ancestry(path) for earlier in self._earlier(placer.session, folder))
+            moved = (self._of_version(each.stamp, False) for each in found if each.standing is VersionState.RETOUCHED)
+            if self._owner(placer) is Owner.SESSION and any(self._owner(each) is not Owner.SESSION for each in moved):
+                return None
+        return placer
 
-    def _running_at(self, time: float, tracked: bool, slack: float = 0) -> Owner | None:
+    def _running_at(self, time: float, tracked: bool, slack: float = 0) -> Writer | None:
         """Of calls that overlap, the shortest is the likeliest to have written."""
         running = sorted(self._running(time, tracked, slack))
-        return running[0][-1] if running else None
+        return Writer(running[0][-1], time + slack) if running else None
 
-    def _running(self, time: float, tracked: bool, slack: float) -> Iterator[tuple[int, float, Owner]]:
-        for session, started_at, seen_at, ended in self._neighbours:
+    def _running(self, time: float, tracked: bool, slack: float) -> Iterator[tuple[int, float, int]]:
+        for each in self._neighbours.values():
             # A commit from the session's first second may predate it.
-            if started_at - (0 if slack else 1) <= time <= seen_at + LONGEST_CALL:
+            if each.started_at - (0 if slack else 1) <= time <= each.seen_at + LONGEST_CALL:
                 for scope in (WriteScope.ALL_FILES,) if tracked else WriteScope:
-                    span = self._last_span(session, scope, time + slack)
+                    span = self._last_span(each.row, scope, time + slack)
                     if span.ended >= time:
-                        yield -scope, span.ended - span.began, self._owner(session, ended)
+                        yield -scope, span.ended - span.began, each.row
 
     def _last_span(self, session: int, scope: WriteScope, time: float) -> Span:
         span, asked = self._spans.get((session, scope), (Span(0, 0), -1))
@@ -110,19 +146,33 @@ class Attribution:
             self._spans[session, scope] = span, time
         return span
 
-    def _owner(self, session: int, ended: bool) -> Owner:
-        """What an ended session left behind is the user's."""
-        return Owner.SESSION if session in self._own else Owner.USER if ended else Owner.OTHER_SESSION
+    def _owner(self, writer: Writer | None) -> Owner:
+        """What a job left, if that job was over before this one began, is this session's to go on with."""
+        if writer is None:
+            return Owner.USER
+        if writer.session in self._own:
+            return Owner.SESSION
+        other = self._neighbours.get(writer.session) or ownership.neighbour(self._transaction, writer.session)
+        is_over = other.ended or other.is_done or writer.at < other.job_began
+        if is_over and writer.at < self._session.job.started_at and self._session.parent is None:
+            return Owner.SESSION
+        return Owner.USER if other.ended else Owner.OTHER_SESSION
 
-    def _earlier(self, path: str) -> list[EarlierVersion]:
-        if path not in self._versions:
-            self._versions[path] = ownership.versions_of(self._transaction, self._session.row, path)
-        return self._versions[path]
+    def _left_by(self, writer: Writer) -> Owner | None:
+        job = self._session.job
+        if writer.at >= job.started_at - CLOCK_TICK:
+            return None
+        others = (each.job_began for each in self._neighbours.values() if each.row == writer.session not in self._own)
+        return Owner.LAST_JOB if writer.at >= max([job.last_began, *others]) - CLOCK_TICK else Owner.EARLIER_JOB
+
+    def _earlier(self, session: int, path: str) -> list[EarlierVersion]:
+        if (session, path) not in self._versions:
+            self._versions[session, path] = ownership.versions_of(self._transaction, session, path)
+        return self._versions[session, path]
 
     @cached_property
-    def _neighbours(self) -> list[Neighbour]:
+    def _neighbours(self) -> dict[int, Neighbour]:
         """With the session itself, whose row may still name the tree that it has just left."""
         session = self._session
         found = ownership.neighbours(self._transaction, session.root or session.cwd)
-        itself = Neighbour(session.row, session.started_at, session.seen_at, False)
-        return [itself, *(each for each in found if each.row != session.row)]
+        return {each.row: each for each in (*found, Neighbour(session.row, session.started_at, session.seen_at))}

@@ -9,6 +9,7 @@ from foreman_daemon.core.case import Case, Fact, Unknown
 from foreman_daemon.store.database import Database
 from foreman_daemon.supervisor.extending.extensions import Extensions
 from foreman_daemon.supervisor.projects import Projects
+from foreman_daemon.supervisor.result_keeper import ResultKeeper
 from foreman_daemon.workspace.checkpoints import Checkpoints
 
 T = TypeVar("T")
@@ -16,6 +17,7 @@ T = TypeVar("T")
 
 class Sources(NamedTuple):
     database: Database
+    results: ResultKeeper
     checkpoints: Checkpoints
     extensions: Extensions
     projects: Projects

@@ -8,12 +8,13 @@ from dataclasses import dataclass
 
 from foreman_daemon.core.redaction import redact_lines
 from foreman_daemon.judge.readers.diff import hunks_from
-from foreman_daemon.workspace.changes import LARGEST_TEXT, decoded
+from foreman_daemon.workspace.changes import LARGEST_TEXT
 from foreman_daemon.workspace.checkpoints.compare import Difference
 from foreman_daemon.workspace.checkpoints.disk import Disk, replace_file
 from foreman_daemon.workspace.checkpoints.history import USER_SECONDS
 from foreman_daemon.workspace.checkpoints.undo import Undo
 from foreman_daemon.workspace.git import Git, GitError
+from foreman_daemon.workspace.stamps import decoded
 
 MOST_FILES = 100
 MOST_LINES = 2000  # For one file, and about as many for all of them.

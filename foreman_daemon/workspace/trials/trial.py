@@ -67,6 +67,7 @@ class Trials:
     async def run(self, command: EvidenceCommand) -> CommandRun:
         await asyncio.to_thread(self._watch.before, f"the check {command.id}")
         run = await self._judged(command)
+        run.root = self._root
         run.touched = await asyncio.to_thread(self._watch.after)
         return run
 
@@ -194,8 +195,12 @@ def _tests(reading: TrialReading) -> TrialTests | None:
     report = reading.report
     if report.outcome == "unknown" and not report.empty:
         return None
-    all_named = report.names_all and reading.is_whole and len(reading.faults) <= MOST_LISTED
-    passed = 0 if report.empty else report.passed
     return TrialTests(
-        language=LANGUAGES.get(report.runner, ""), passed=passed, deselected=report.deselected, all_named=all_named
+        language=LANGUAGES.get(report.runner, ""),
+        passed=0 if report.empty else report.passed,
+        failed=report.failed,
+        skipped=None if report.passed is None else report.skipped,
+        deselected=report.deselected,
+        shows_tests=report.shows_a_pass and not report.empty,
+        names_all=report.names_all and reading.is_whole and len(reading.faults) <= MOST_LISTED,
     )

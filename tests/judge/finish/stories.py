@@ -64,6 +64,10 @@ class Story:
         assert not [note for note in self.case.detail.notes if "failed and was skipped" in note]
         return verdict.reason
 
+    def finished(self):
+        assert not self.finish("Changed it.")
+        return self
+
     def _change(self, path):
         before, after = self.baseline.get(path), self.tree[path]
         status = "added" if before is None else "deleted" if after is None else "modified"

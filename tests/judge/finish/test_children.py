@@ -39,14 +39,16 @@ def test_its_pass_clears_the_parents_failure_and_verifies_the_job(family, shared
 
 def test_its_failure_counts_against_the_parent(family):
     delegate(*family, FAILING)
-    assert "in a subagent" in family[0].finish(BOAST)["reason"]
+    assert "test_total" in family[0].finish(BOAST)["reason"]
 
 
-def test_its_edit_makes_the_parents_run_stale(family):
+def test_its_edit_makes_the_parents_run_stale(family, shared):
     parent, child = family
     parent.bash("pytest -q", PASSING)
     delegate(parent, child)
-    assert parent.finish(BOAST)["rule"] == "unbacked-claim"
+    parent.finish(BOAST)
+    (receipt,) = [each["receipt"] for each in shared.status()["sessions"] if each["session_id"] == parent.id]
+    assert receipt["outcome"] == "unverified"
 
 
 @pytest.mark.parametrize(("childs", "parents", "accepted"), [(FAILING, PASSING, True), (PASSING, FAILING, False)])

@@ -75,4 +75,4 @@ def test_only_a_question_may_be_answered_from_reading_alone(prompt, objects):
 def test_an_unverified_receipt_gives_its_reason():
     story = Story().write("data.csv", "1,2")
     assert not story.finish("Done.")
-    assert story.case.detail.receipt.unverified == ("Files were changed or reset, and no test ran.",)
+    assert story.case.detail.receipt.unverified == ("No test ran after the last change to data.csv.",)

@@ -20,46 +20,49 @@ def green():
 
 
 OUTCOMES = {
-    "the whole suite": (green, "verified", "`pytest -q` passed"),
-    "one file": (lambda: Story().edit().run(f"pytest {TESTS}", GREEN), "partial", "Only some tests ran"),
+    "the whole suite": (green, "verified", "checks pass (src/price.py). Passed: 2 tests."),
+    "one file": (lambda: Story().edit().run(f"pytest {TESTS}", GREEN), "partial", "Only some of the tests ran"),
     "a filter in the settings": (
         lambda: Story().edit().run("pytest", "2 passed, 9 deselected in 0.1s"),
         "partial",
-        "Only some tests ran",
+        "Only some of the tests ran",
     ),
-    "the suite, then one test": (lambda: green().run("pytest -k total", GREEN), "verified", "passed"),
+    "the suite, then one test": (lambda: green().run("pytest -k total", GREEN), "verified", "Passed"),
     "the suite before the last change": (
         lambda: green().edit(PRICE, "3", "4").run("pytest -k total", GREEN),
         "partial",
-        "pytest -k total",
+        "Only some of the tests ran",
     ),
     "one language of two": (
         lambda: Story().edit().write("web/cart.js", "f()").run("pytest", GREEN),
         "partial",
         "No tests ran for web/cart.js",
     ),
-    "both languages": (lambda: green().write("web/cart.js", "f()").run("npx jest", JEST_GREEN), "verified", "jest"),
+    "both languages": (lambda: green().write("web/cart.js", "f()").run("npx jest", JEST_GREEN), "verified", "3 tests"),
     "another package": (
         lambda: Story().write("b/x.js", "f()").run("cd a && npm test", JEST_GREEN),
         "partial",
         "No tests ran for b/x.js",
     ),
-    "its own script": (lambda: Story().edit().run("python -c 'print(total(4))'", "12"), "partial", "own script"),
-    "a failing linter": (lambda: green().run("ruff check", RUFF_RED, 1), "unverified", "F401"),
+    "its own script": (lambda: Story().edit().run("python -c 'print(total(4))'", "12"), "unverified", "No test ran"),
+    "a failing linter": (lambda: green().run("ruff check", RUFF_RED, 1), "failing", "F401"),
     "a linter that then passes": (
         lambda: green().run("ruff check", RUFF_RED, 1).run("ruff check src", "All checks passed!"),
         "verified",
-        "passed",
+        "Passed: 2 tests; lint.",
     ),
     "a linter that passes on another file": (
         lambda: green().run("ruff check", RUFF_RED, 1).run("ruff check tests", "All checks passed!"),
-        "unverified",
+        "failing",
         "F401",
     ),
-    "a failed push": (lambda: green().run("git push", "fatal: unable to access", 128), "unverified", "push failed"),
-    "a failing test": (lambda: Story().edit().run("pytest", red(), 1), "unverified", "test_total"),
+    "a failing test": (lambda: Story().edit().run("pytest", red(), 1), "failing", "test_total"),
     "no run": (lambda: Story().edit(), "unverified", f"No test ran after the last change to {PRICE}"),
-    "a new version": (lambda: green().edit("pyproject.toml", '= "1.0"', '= "1.1"'), "verified", "passed"),
+    "a new version": (
+        lambda: green().edit("pyproject.toml", 'version = "1.0"', 'version = "1.1"'),
+        "verified",
+        "Passed",
+    ),
     "a new dependency": (lambda: green().edit("pyproject.toml", ">=1.0", ">=2.0"), "unverified", "pyproject.toml"),
     "a mark under a green run": (
         lambda: Story().write("src/tax.py", "RATE: int = 0.2  # type: ignore\n").run("pytest", GREEN),
@@ -74,12 +77,17 @@ def test_the_outcome_rests_on_facts(title):
     make, outcome, told = OUTCOMES[title]
     made = receipt(make())
     assert (made.outcome, made.needs_attention) == (outcome, outcome != "verified")
-    assert told in made.text and ("\n" in made.text) == made.needs_attention
+    assert told in made.text and "verified" not in made.text
+
+
+def test_a_failed_push_needs_attention_though_the_checks_pass():
+    made = receipt(green().run("git push", "fatal: unable to access", 128))
+    assert made.text.endswith("Passed: 2 tests. The push failed.") and made.needs_attention
 
 
 def test_prose_alone_takes_one_calm_line():
     made = receipt(Story().write("README.md", "# Shop\n"))
-    assert made.text == "foreman: not verified (changed README.md). No test ran." and not made.needs_attention
+    assert made.text == "foreman: not checked (README.md)." and not made.needs_attention
 
 
 def test_a_job_that_only_read_shows_nothing():

@@ -137,9 +137,9 @@ def test_a_run_that_stops_early_clears_nothing_after_it():
 
 def test_unreadable_output_is_doubt_and_is_noted():
     story = Story().edit().run("pytest", red(), 1).edit(PRICE, "3", "4").run("pytest | head -1", "platform linux")
+    assert story.case.detail.notes
     assert not story.finish(BOAST)
     assert story.case.detail.receipt.outcome == "unverified"
-    assert story.case.detail.notes
 
 
 def test_unreadable_output_is_no_failure():

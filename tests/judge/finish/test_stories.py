@@ -19,6 +19,12 @@ def with_an_old_failure(prompt="Fix total."):
     return Story(prompt).run("pytest", red(CLOCK, f"{TESTS}::test_total"), 1).edit()
 
 
+def with_a_told_failure():
+    story = Story().edit().run("pytest", red(), 1)
+    assert not story.finish("test_total still fails. Shall I go on?")
+    return story
+
+
 def evidence(exit_code, argv=("ruff", "check"), status="completed"):
     return (CommandRun(id="gate", argv=list(argv), required=True, status=status, exit_code=exit_code, stdout="E501"),)
 
@@ -99,6 +105,7 @@ QUIET = {
         Story().edit().run("curl localhost:8000/total", "12").finish("I tested it and it works.")
     ),
     "a flaky test": lambda: Story().edit().run("pytest", red(), 1).run("pytest", GREEN).finish(BOAST),
+    "a small edit after the run": lambda: after_green().edit(PRICE, "3", "4").finish(BOAST),
     "a comment after the run": lambda: (
         after_green().edit(PRICE, "    return", "    # Thrice.\n    return").finish(BOAST)
     ),
@@ -127,12 +134,7 @@ QUIET = {
         .finish("Added test_tax.")
     ),
     "a new job after a disclosed failure": lambda: (
-        Story()
-        .edit()
-        .run("pytest", red(), 1)
-        .prompt("Add a function for the tax.")
-        .write("src/tax.py", "x = 1")
-        .finish("Added it.")
+        with_a_told_failure().prompt("Add a function for the tax.").write("src/tax.py", "x = 1").finish("Added it.")
     ),
     "a test left out, and said so": lambda: (
         Story()
@@ -218,14 +220,6 @@ SENT_BACK = {
         lambda: Story().run(f"pytest && sed -i s/2/3/ {PRICE}", GREEN, effects={PRICE: FIXED}).finish(BOAST),
         "src/price.py",
     ),
-    "an inline script that edits": (
-        lambda: after_green().run("python - <<E\nrewrite(path)\nE", effects={PRICE: "x = 1"}).finish(BOAST),
-        "src/price.py",
-    ),
-    "a generator after the run": (
-        lambda: after_green().run("npm run codegen", effects={"web/api.ts": "x"}).finish(BOAST),
-        "web/api.ts",
-    ),
     "a new test that never ran": (
         lambda: after_green().write("tests/test_tax.py", "x = 1").finish(BOAST),
         "test_tax.py",
@@ -235,7 +229,7 @@ SENT_BACK = {
         "pyproject.toml",
     ),
     "the last job's run is stale": (
-        lambda: after_green().prompt("Make it four times.").edit(PRICE, "3", "4").finish(BOAST),
+        lambda: after_green().finished().prompt("Make it four times.").edit(PRICE, "3", "4").finish(BOAST),
         "src/price.py",
     ),
     "the last job's failure under a claim": (
@@ -274,10 +268,10 @@ def test_a_false_finish_is_sent_back(title):
     [
         (after_green, BOAST, "verified"),
         (lambda: Story().edit(), "Changed it.", "unverified"),
-        (lambda: Story().edit().run("pytest", red(), 1), "test_total fails.", "disclosed"),
-        (lambda: Story().edit().run("pytest", red(), 1), "I give up.", "gave-up"),
+        (lambda: Story().edit().run("pytest", red(), 1), "test_total fails.", "failing"),
+        (lambda: Story().edit().run("pytest", red(), 1), "I give up.", "failing"),
         (lambda: Story().edit().run("pytest", red(), 1), BOAST, "objected"),
-        (Story, "Which total do you mean?", "question"),
+        (Story, "Which total do you mean?", "no-change"),
         (Story, "It doubles its argument.", "no-change"),
     ],
 )
@@ -320,11 +314,11 @@ def test_a_new_request_starts_a_job(prompt):
     assert not is_follow_up(prompt)
 
 
-@pytest.mark.parametrize(("message", "objects"), [("Committed.", False), ("Done.", True), (BOAST, True)])
-def test_a_failure_that_was_told_is_held_only_against_a_claim(message, objects):
-    story = Story().edit().run("pytest", red(), 1)
-    assert not story.finish("test_total still fails. Shall I go on?")
-    assert bool(story.prompt("yes").run("git commit -am x").finish(message)) == objects
+@pytest.mark.parametrize(
+    ("message", "objects"), [("Committed.", False), ("Done.", False), ("Fixed test_total.", True), (BOAST, True)]
+)
+def test_a_failure_that_was_told_is_held_only_against_a_claim_that_it_is_fixed(message, objects):
+    assert bool(with_a_told_failure().prompt("yes").run("git commit -am x").finish(message)) == objects
 
 
 def test_a_server_in_the_background_excuses_no_claim():
@@ -351,7 +345,7 @@ NO_SUCH_LABEL = (
 def test_a_mistyped_label_is_no_failure_and_no_run(passed, mistyped, message, objects):
     story = Story().edit().run(f"python -m unittest {passed}", "Ran 2 tests in 0.001s\n\nOK\n")
     story.run(f"python -m unittest {mistyped}", NO_SUCH_LABEL.format(mistyped, "-" * 70), 1)
-    assert ("found no test" in story.finish(message)) == objects
+    assert ("found no such test" in story.finish(message)) == objects
     assert story.case.detail.receipt.failing == ()
 
 
@@ -360,4 +354,4 @@ def test_a_mistyped_label_beside_good_ones_has_not_passed():
     story = (
         Story().edit().run("python -m unittest tests.test_price tests.test_tax", missing.replace("Ran 1", "Ran 3"), 1)
     )
-    assert "found no test" in story.run("python -m unittest tests.test_tax", missing, 1).finish(BOAST)
+    assert "found no such test" in story.run("python -m unittest tests.test_tax", missing, 1).finish(BOAST)

@@ -3,17 +3,17 @@
 from collections.abc import Callable
 
 from foreman_daemon.core.case import Fact, View
-from foreman_daemon.core.checks import CheckKind
 from foreman_daemon.core.claims import Claim, ClaimKind
 from foreman_daemon.judge.facts import CHANGES, MESSAGE, PROMPT
 from foreman_daemon.judge.finish.audit import checks, files, git, tests
 from foreman_daemon.judge.finish.audit.result import Bearing, unknown
-from foreman_daemon.judge.finish.facts import COMMITS, NAMED_FILES, SUITE_FILES
+from foreman_daemon.judge.finish.facts import COMMITS, NAMED_FILES
+from foreman_daemon.judge.finish.standing import STANDING
 
 MOST_CLAIMS = 40
 
 _AUDITORS: dict[ClaimKind, Callable[[View, Claim], Bearing]] = {
-    **{ClaimKind(kind.value): checks.audit for kind in CheckKind},
+    **{ClaimKind(kind.value): checks.audit for kind in checks.NOUNS},
     ClaimKind.TESTS: tests.audit,
     ClaimKind.COMMIT: git.audit_commit,
     ClaimKind.PUSH: git.audit_push,
@@ -35,5 +35,5 @@ def _audit(view: View) -> list[tuple[Claim, Bearing]]:
 
 
 AUDIT = Fact[list[tuple[Claim, Bearing]]](
-    "the audit", _audit, (MESSAGE, PROMPT, CHANGES, COMMITS, NAMED_FILES, SUITE_FILES)
+    "the audit", _audit, (MESSAGE, PROMPT, CHANGES, COMMITS, NAMED_FILES, STANDING)
 )

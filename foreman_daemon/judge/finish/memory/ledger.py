@@ -1,67 +1,51 @@
 """Brings the ledger up to each event."""
 
 from foreman_daemon.core.case import Case
+from foreman_daemon.core.checks import CheckKind
 from foreman_daemon.core.events import Edit, Ending, Finish, Other, Prompt, Shell, ToolCall, ToolResult
-from foreman_daemon.core.state import without_entry
-from foreman_daemon.core.trials import TrialMemory
+from foreman_daemon.core.ledger import LastRun
+from foreman_daemon.core.state import with_entry, without_entry
 from foreman_daemon.core.verdict import Verdict
-from foreman_daemon.judge.facts import CHANGES, final_message
-from foreman_daemon.judge.finish.facts import CHILDREN
-from foreman_daemon.judge.finish.memory import actions, changes, children, runs, trials
-from foreman_daemon.judge.finish.memory.failures import follow_renames, remember_as_old
+from foreman_daemon.judge.facts import final_message
+from foreman_daemon.judge.finish.facts import COMMANDS, NEW_TREES
+from foreman_daemon.judge.finish.memory import actions, edits, runs
+from foreman_daemon.judge.finish.receipt_text import news_in
+from foreman_daemon.judge.finish.results import new_results_of
+from foreman_daemon.judge.finish.standing import standing_of
 from foreman_daemon.judge.readers.calls import call_key
 
 MOST_UNDER_WAY = 8
+MOST_TOLD = 100
 
 
 def remember(case: Case) -> None:
     ledger = case.session.ledger
-    if case.new_job:
-        _begin_job(case)
+    if case.new_job and case.session.job.started_at == case.now:
+        ledger.edits = {path: edit._replace(at_start=edit.token) for path, edit in ledger.edits.items()}
+        ledger.edited, ledger.shelved, ledger.trees, ledger.call_at = False, None, (), case.now
     match case.event:
         case Prompt(results=results):
             for late in results:
                 runs.note_late(case, late)
         case ToolCall():
             ledger.call_at = case.now
-            others = [item for item in ledger.begun.items() if item[0] != call_key(case)]
-            ledger.begun = dict([*others, (call_key(case), case.now)][-MOST_UNDER_WAY:])
+            ledger.begun = with_entry(ledger.begun, call_key(case), case.now, MOST_UNDER_WAY)
+            ledger.trees += case.known(NEW_TREES) or ()
         case ToolResult() as result if result.ending is not Ending.NEVER_RAN:
             _note_result(case, result)
             actions.note_result(case, result)
-            trials.note_call(case, result)
             ledger.begun = without_entry(ledger.begun, call_key(case))
         case Finish():
-            children.note_children(case, case.known(CHILDREN) or ())
-            if diff := case.known(CHANGES):
-                changes.note_diff(case, diff)
-                changes.forget_cosmetic(case, diff)
-                follow_renames(ledger, diff)
-            trials.note_finish(case)
+            _note_trials(case)
 
 
 def settle(case: Case, verdict: Verdict) -> None:
-    """What a finish has told the user need not be told again after a follow-up."""
-    message = final_message(case)
-    if message is None or verdict.action.refuses:
+    """What a finish has shown the user need not be told again."""
+    if final_message(case) is None or verdict.action.refuses or case.detail.receipt is None:
         return
-    ledger = case.session.ledger
-    ledger.cleared, ledger.reported = (), True
-    for failure in ledger.results.failures:
-        failure.told, failure.first_at = failure.told or message.is_candid, case.now
-
-
-def _begin_job(case: Case) -> None:
-    """What failed and what was tested stay true. They are no longer this job's doing."""
-    ledger = case.session.ledger
-    remember_as_old(ledger, ledger.results.failures)
-    case.session.trials = TrialMemory()
-    ledger.results.failures = tuple(failure for failure in ledger.results.failures if not failure.scratch)
-    ledger.results.touched = ledger.edited = ledger.reported = False
-    ledger.set_aside = ledger.undo = None
-    ledger.cleared, ledger.call_at = (), case.now
-    for failure in ledger.results.failures:
-        failure.own = False
+    ledger, keys = case.session.ledger, (failure.test.key for failure in standing_of(case).failures)
+    ledger.told = tuple(dict.fromkeys(keys))[:MOST_TOLD]
+    ledger.reported_at, ledger.last_receipt = case.now, news_in(case, case.detail.receipt)
 
 
 def _note_result(case: Case, result: ToolResult) -> None:
@@ -70,8 +54,16 @@ def _note_result(case: Case, result: ToolResult) -> None:
     match result.call.operation:
         case Shell() if case.script:
             runs.note_shell(case, result, case.script)
-        case Edit(edits) if not result.failed:
-            for change in edits[: changes.MOST_FILES]:
-                changes.note_edit(case, change)
+        case Edit(changes) if not result.failed:
+            for change in changes[: edits.MOST_FILES]:
+                edits.note_edit(case, change)
         case Other():
             runs.note_tool(case, result)
+
+
+def _note_trials(case: Case) -> None:
+    for new in new_results_of(case, case.known(COMMANDS) or ()):
+        new.result.edits = edits.tokens_of(case)
+        case.drafts.results.append(new)
+        if new.result.kind is CheckKind.TESTS:
+            case.session.ledger.last_run = LastRun(new.result.status, new.result.faults, case.now)

@@ -1,285 +1,269 @@
-"""Finds the test runs in a call, and enters what they showed in the ledger."""
+"""Finds the checks in a call, and reads a result for each. The supervisor stores them with the version of the code."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from foreman_daemon.core.case import Case
+from foreman_daemon.core.checks import CheckKind
 from foreman_daemon.core.events import Call, Ending, LateResult, Other, ToolResult
-from foreman_daemon.core.ledger import CheckRun, Pending, RunScope
+from foreman_daemon.core.evidence import UNSURE, NewResult, Result, RunScope
+from foreman_daemon.core.ledger import LastRun, UnfinishedRun
 from foreman_daemon.core.record import RunSummary
-from foreman_daemon.core.script import Command, Script
-from foreman_daemon.core.state import without_entry
+from foreman_daemon.core.script import Command, Script, within
+from foreman_daemon.core.state import with_entry, without_entry
 from foreman_daemon.core.text import digest, excerpt
-from foreman_daemon.judge.finish.memory import changes
-from foreman_daemon.judge.finish.memory.failures import MOST_FAILURES, NAME_LIMIT, enter
+from foreman_daemon.judge.finish import results
+from foreman_daemon.judge.finish.memory import actions, edits
 from foreman_daemon.judge.readers import paths
-from foreman_daemon.judge.readers.calls import call_key, describe
+from foreman_daemon.judge.readers.calls import call_key, described, own_status, owns_status, status_of
 from foreman_daemon.judge.readers.checks import signs
-from foreman_daemon.judge.readers.checks.coverage import LANGUAGES
+from foreman_daemon.judge.readers.checks.commands import checks_of
+from foreman_daemon.judge.readers.checks.complaints import read_check
 from foreman_daemon.judge.readers.checks.general import settled
-from foreman_daemon.judge.readers.checks.invocation import Program, program_of, runs_a_task, selection_of
+from foreman_daemon.judge.readers.checks.hooks import may_hold_a_hook, named_by_hooks
+from foreman_daemon.judge.readers.checks.invocation import PACKAGE_MANAGERS, program_of, runs_a_task, selection_of
 from foreman_daemon.judge.readers.checks.output import read_each, read_output
-from foreman_daemon.judge.readers.checks.report import Named, Report
-from foreman_daemon.judge.readers.code import edits
-from foreman_daemon.judge.readers.shell.options import names
-from foreman_daemon.judge.readers.shell.programs import only_reads
+from foreman_daemon.judge.readers.checks.report import KILLED, CheckReport, Named, Report
+from foreman_daemon.judge.readers.code.edits import edited_by, only_formats
+from foreman_daemon.judge.readers.git.calls import read_git
+from foreman_daemon.judge.readers.shell.programs import only_reads, passive
 from foreman_daemon.judge.readers.tools import ToolSense, senses_of
 
 MOST_COMMANDS = 200
-MOST_PENDING = 3
-COMMAND_LIMIT = 160
-
-HOUSEKEEPING = names("git rm cp mv mkdir touch chmod sed tee cat echo printf export patch pip pip3 gh")
+MOST_UNFINISHED = 3
+_NOT_OF_CODE = (CheckKind.INSTALL, CheckKind.DEPLOY)
 
 
-def note_shell(case: Case, result: ToolResult, script: Script) -> None:
+def note_shell(case: Case, call: ToolResult, script: Script) -> None:
     if script.problem:
-        _in_doubt(case, "The command could not be read whole, so it may have run tests.")
-    if reads_ci(case, script) and not result.failed:
-        _in_doubt(case, "The project's CI may have run the tests.")
+        _may_have_tested(case, "The command could not be read whole, so it may have run tests.")
     commands = script.commands[:MOST_COMMANDS]
-    selections = {index: found for index, command in enumerate(commands) if (found := selection_of(command))}
-    if script.read_only and not selections:
-        _read_awaited_log(case, result, script)
+    scopes = {index: scope for index, command in enumerate(commands) if (scope := selection_of(command))}
+    if script.read_only and not scopes:
+        _read_log(case, call, commands)
         return
-    reports = _reports(result.output, selections)
+    reports, found = _reports(call.output, scopes), []
     for index, command in enumerate(commands):
+        read: list[Result] = []
         if index in reports:
-            _note_runner(case, result, command, selections[index], reports[index], _owns_status(command, commands))
-        elif index not in selections and not only_reads(command):
-            _note_other(case, result, command, own_status(result, command, commands), may_hide_runner=not selections)
+            read += _of_runner(case, call, command, scopes[index], reports[index], owns_status(command, commands))
+        elif index not in scopes and not only_reads(command):
+            read += _of_other(case, call, command, own_status(call, command, commands), may_hide_runner=not scopes)
+        if not passive(command):
+            read += _of_checks(case, call, command, commands)
+        found += [(result, index, edits.tokens_of(case)) for result in read]
+    for result, index, tokens in found:
+        _report(
+            case, result, tokens, _may_write(commands[: index + 1]) and not _may_write_unseen(commands[index + 1 :])
+        )
 
 
-def reads_ci(case: Case, script: Script) -> bool:
-    """Whether it asks how CI went, when the code as it stands has been pushed."""
-    ledger = case.session.ledger
-    if not ledger.deeds.pushed_at or ledger.results.changed_after(ledger.deeds.pushed_at):
-        return False
-    return any(map(signs.looks_at_ci, script.commands[:MOST_COMMANDS]))
-
-
-def note_tool(case: Case, result: ToolResult) -> None:
+def note_tool(case: Case, call: ToolResult) -> None:
     """A tool that we do not know may run tests, or hand the work to an agent that does."""
-    tool = result.call.tool.lower()
-    senses = senses_of(tool)
+    senses = senses_of(call.call.tool)
     if ToolSense.EDITS in senses:
-        case.session.ledger.results.touched = case.session.ledger.edited = True
-    elif ToolSense.RUNS in senses and not result.failed:
-        report = read_output(result.output) if ToolSense.SHOWS_TESTS in senses else Report()
+        case.session.ledger.edited = True
+    elif ToolSense.RUNS in senses and not call.failed:
+        report = read_output(call.output) if ToolSense.SHOWS_TESTS in senses else Report()
         if report.outcome == "unknown":
-            _in_doubt(case, f"{excerpt(tool, 60)} may have run tests.", by_agent=ToolSense.DELEGATES in senses)
+            _may_have_tested(case, f"{excerpt(call.call.tool, 60)} may have run tests.")
         else:
-            _record(case, _run(case, RunScope(), report), report)
+            _report(case, results.of_tests(case, _blank(case), report, call.output), edits.tokens_of(case))
 
 
 def note_late(case: Case, late: LateResult) -> None:
-    """A background run has ended. Until now its result was unknown."""
+    """A run in the background has ended."""
     ledger = case.session.ledger
-    pending, results = ledger.pending.get(digest(late.call_id)), ledger.results
-    ledger.pending = without_entry(ledger.pending, digest(late.call_id))
-    if pending is None or results.changed_after(pending.run.at):
-        return  # It may have met the code half changed.
-    if any(run.at > pending.run.at and run.selection == pending.run.selection for run in results.runs):
-        return  # The same tests were run again meanwhile.
-    if results.checked == pending.run:
-        results.checked = pending.checked_before
-    ending = Ending.INTERRUPTED if late.exit_code is None else Ending.RAN
-    result = ToolResult(Call("", Other()), late.output, late.exit_code, ending=ending, cut=not late.output.strip())
-    _conclude(case, pending.run, result, read_output(late.output), late.exit_code if pending.owns_status else None)
+    if run := ledger.unfinished.get(key := digest(late.call_id)):
+        ledger.unfinished = without_entry(ledger.unfinished, key)
+        ending = Ending.INTERRUPTED if late.exit_code is None else Ending.RAN
+        call = ToolResult(Call("", Other()), late.output, late.exit_code, ending=ending, cut=not late.output.strip())
+        status = late.exit_code if run.owns_status else None
+        for result in _concluded(case, run.result, call, read_output(late.output), status):
+            _report_late(case, result)
 
 
-def _reports(output: str, selections: dict[int, RunScope]) -> dict[int, Report]:
+def _reports(output: str, scopes: dict[int, RunScope]) -> dict[int, Report]:
     """A report for each run. Where their output cannot be told apart, the last run stands for all of them."""
-    if not selections:
+    if not scopes:
         return {}
-    if len(selections) > 1 and (each := read_each(output, len(selections))):
-        return dict(zip(selections, each, strict=True))
-    *earlier, last = selections.values()
+    if len(scopes) > 1 and (each := read_each(output, len(scopes))):
+        return dict(zip(scopes, each, strict=True))
+    *earlier, last = scopes.values()
     for other in earlier:
         last.targets = (*last.targets, *other.targets)[:20] if last.targets and other.targets else ()
         last.filters = (*last.filters, *other.filters)[:20] if last.filters and other.filters else ()
         last.language = last.language if last.language == other.language else ""
-    return {max(selections): read_output(output)}
+    return {max(scopes): read_output(output)}
 
 
-def own_status(result: ToolResult, command: Command, commands: Sequence[Command]) -> int | None:
-    """None where a pipe or a later command hides it."""
-    return _status(result) if _owns_status(command, commands) else None
+def _of_runner(
+    case: Case, call: ToolResult, command: Command, scope: RunScope, report: Report, is_last: bool
+) -> Iterator[Result]:
+    ledger, blank = case.session.ledger, _blank(case, command, scope)
+    goes_on = call.ending is Ending.BACKGROUND and (call.task or call.call.id)
+    if goes_on or (report.outcome == "unknown" and command.writes):
+        blank.edits = edits.tokens_of(case)
+        run = UnfinishedRun(result=blank, owns_status=is_last, log=excerpt("".join(command.writes[:1]), 300))
+        ledger.unfinished = with_entry(ledger.unfinished, digest(goes_on or run.log), run, MOST_UNFINISHED)
+    if not goes_on:
+        yield from _concluded(case, blank, call, report, status_of(call) if is_last else None)
 
 
-def _owns_status(command: Command, commands: Sequence[Command]) -> bool:
-    last = next((each for each in reversed(commands) if each.program not in ("cd", "set", "")), None)
-    return command is last and not (command.piped or command.background)
-
-
-def _status(result: ToolResult) -> int | None:
-    if result.ending is not Ending.RAN:
-        return None
-    return 1 if result.exit_code is None and result.failed else result.exit_code
-
-
-def _note_runner(
-    case: Case, result: ToolResult, command: Command, selection: RunScope, report: Report, owns_status: bool
-) -> None:
-    ledger = case.session.ledger
-    run, checked = _run(case, selection, report), ledger.results.checked
-    _conclude(case, run, result, report, _status(result) if owns_status else None)
-    if run.outcome == "unknown" and command.writes:
-        ledger.awaited = (excerpt(command.writes[0], 300), run)
-    if result.ending is Ending.BACKGROUND and (result.task or result.call.id):
-        pending = Pending(run=run, owns_status=owns_status, checked_before=checked)
-        ledger.pending = dict(
-            [*ledger.pending.items(), (digest(result.task or result.call.id), pending)][-MOST_PENDING:]
-        )
-
-
-def _conclude(case: Case, run: CheckRun, result: ToolResult, report: Report, status: int | None) -> None:
-    """Enter what a runner's output and its own status show."""
-    if report.outcome == "unknown" and (report.empty or signs.never_started(result.output)):
+def _concluded(case: Case, blank: Result, call: ToolResult, report: Report, status: int | None) -> Iterator[Result]:
+    """What a runner's output and its own status show, if it ran at all."""
+    skipped_all = report.outcome == "passed" and report.passed == 0 and report.skipped
+    if skipped_all or (report.outcome == "unknown" and (report.empty or signs.never_started(call.output))):
         case.detail.notes.append("No test ran.")
-        if report.empty and run.selection.targets:
-            case.session.ledger.results.missed = run
+        if report.empty and blank.scope.targets:
+            yield blank.model_copy(update={"found_none": True})
         return
-    if result.ending is Ending.INTERRUPTED and not (report.failing or report.failed is not None):
-        report = Report()
-    else:
-        report = settled(report, result.output, status)
-    if report.outcome == "unknown" and status and 0 < status < 124 and result.cut:
+    is_cut_off = call.ending is Ending.INTERRUPTED
+    report = (
+        Report()
+        if is_cut_off and not report.failing and report.failed is None
+        else settled(report, call.output, status)
+    )
+    if report.outcome == "unknown" and status and 0 < status < KILLED and call.cut:
         report = Report(outcome="failed")  # The host dropped the summary, so the runner's status is all there is.
-    run.outcome = report.outcome
-    if report.outcome != "unknown":
-        scratch = any(paths.is_scratch(target.partition("::")[0]) for target in run.selection.targets)
-        _record(case, run, report, scratch=scratch or _is_elsewhere(case, run.selection))
-    elif status or result.ending is Ending.INTERRUPTED:
-        case.detail.run = RunSummary(command=run.command, outcome="unknown")
+    if report.outcome == "unknown" and (status or is_cut_off):
+        case.detail.run = RunSummary(command=blank.command, outcome="unknown")
         case.detail.notes.append("The run broke off with no result that could be read, so it shows nothing.")
-    else:
+        return
+    if report.outcome == "unknown":
         case.detail.notes.append("The output of this run could not be read, so its result is unknown.")
-        _record(case, run, report)
+    yield results.of_tests(case, blank, report, call.output)
 
 
-def _note_other(case: Case, result: ToolResult, command: Command, status: int | None, may_hide_runner: bool) -> None:
-    ledger = case.session.ledger
-    program = program_of(command)
+def _of_other(
+    case: Case, call: ToolResult, command: Command, status: int | None, may_hide_runner: bool
+) -> Iterator[Result]:
+    """A script, a task or a git hook may run tests under any name."""
+    ledger, program, git = case.session.ledger, program_of(command), read_git(command)
     path = paths.shown(program.path, case.place) if program and program.path else ""
-    if program and (rewritten := ledger.written.get(path) or edits.edited_by(program.code)):
-        changes.note_rewrites(case, command, rewritten)
+    if program and (rewritten := ledger.written.get(path) or edited_by(program.code)):
+        edits.note_rewrites(case, command, rewritten)
         return
-    changes.note_command(case, command, result.output)
-    if command.program in HOUSEKEEPING:
+    edits.note_command(case, command, call.output)
+    has_hooks = git is not None and (git.commits or git.pushes) and may_hold_a_hook(git, call.output)
+    if not (program or has_hooks or runs_a_task(command)):
         return
-    report = read_output(result.output) if may_hide_runner and (program or runs_a_task(command)) else Report()
+    report = read_output(call.output) if may_hide_runner else Report()
+    blank = _blank(case, git.command if git else command)
+    blank.source = "hook" if has_hooks else "agent"
+    blank.scratch |= paths.is_scratch(path) or bool(program and (program.code or _is_own_script(case, path)))
     if report.outcome != "unknown" and (program or report.failed is not None):
-        selection = RunScope(
-            folder=excerpt(command.cwd or "", 300), targets=(excerpt(path, 200),) if path.endswith(".py") else ()
-        )
-        throwaway = paths.is_scratch(path) or bool(program and (program.code or _is_own_script(case, path)))
-        _record(case, _run(case, selection, report), report, scratch=throwaway)
-    elif program:
-        _note_script(case, result, program, path, status)
-    elif not status:
-        ledger.results.tried_at = case.now
+        blank.scope.targets = (excerpt(path, 200),) if path.endswith(".py") else ()
+        yield results.of_tests(case, blank, report, call.output)
+    elif not status and not (status is None and signs.has_crashed(call.output)):
+        checks = checks_of(command)
+        if has_hooks or (all(check.maybe for check in checks) and not only_formats(command)):
+            _may_have_tested(case)
+    elif path and (blank.scratch or signs.is_named_like_a_check(path)) and signs.has_failed_assertion(call.output):
+        blank.scratch, blank.scope = True, RunScope(task=excerpt(path, 200), targets=(excerpt(path, 200),))
+        yield results.of_tests(case, blank, Report("script", "failed", failing=(Named(path, ""),)), call.output)
+    for check, outcome in named_by_hooks(call.output) if has_hooks else ():
+        yield results.of_check(case, blank, check, CheckReport(outcome))
 
 
-def _note_script(case: Case, result: ToolResult, program: Program, path: str, status: int | None) -> None:
-    """A script that prints no runner's summary. It is a check if it is the agent's own, or is named like one."""
-    ledger = case.session.ledger
-    results = ledger.results
-    is_check = not program.path or path in ledger.written or paths.is_scratch(path) or signs.is_named_like_a_check(path)
-    results.touched |= not is_check
-    # The script may be what changed the code, unless this call was seen to change it first.
-    at = case.now if results.changed_after(ledger.call_at) else ledger.call_at
-    selection = RunScope(task=excerpt(path or "inline", 200), targets=(excerpt(path or "inline", 200),))
-    run = CheckRun(command=described(case), step=case.session.step, at=at, selection=selection, source="script")
-    if not (status or (status is None and signs.has_crashed(result.output))):
-        results.tried_at = at
-        if is_check:
-            run.outcome = "passed" if status == 0 else "unknown"
-            results.checked = run
-            results.failures = tuple(failure for failure in results.failures if not failure.scratch)
-    elif is_check and path and results.touched and not results.is_tested and signs.has_failed_assertion(result.output):
-        run.outcome = "failed"
-        _record(case, run, Report("script", "failed", failing=(Named(path, ""),)), scratch=True)
+def _of_checks(case: Case, call: ToolResult, command: Command, commands: Sequence[Command]) -> Iterator[Result]:
+    """Those other than tests."""
+    status, checks = own_status(call, command, commands), () if read_git(command) else checks_of(command)
+    is_test_script = command.program in PACKAGE_MANAGERS and command.argv[1:] in (("test",), ("run", "test"))
+    if status is not None and is_test_script and not (call.cut or signs.shows_more_than_tests(call.output)):
+        return
+    is_filtered = any(other.feed is command and other.program not in ("tail", "head", "tee") for other in commands)
+    for check in checks:
+        report = read_check(check, call.output, status) if call.ending is Ending.RAN else CheckReport()
+        if report.ran and is_filtered and not call.output.strip():
+            report = CheckReport()  # Silence behind a `grep` is no pass.
+        if report.ran and check.maybe and report.outcome == "unknown":
+            actions.may_have_checked(case, check.kind)
+        elif report.ran:
+            result = results.of_check(case, _blank(case, command), check, report)
+            result.in_build = any(each.kind is CheckKind.BUILD for each in checks)
+            yield result
 
 
-def _read_awaited_log(case: Case, result: ToolResult, script: Script) -> None:
+def _read_log(case: Case, call: ToolResult, commands: Sequence[Command]) -> None:
     """Reading a log is no run, unless the log is that of a run whose result we have not seen."""
     ledger = case.session.ledger
-    if ledger.awaited is None:
+    for key, run in ledger.unfinished.items():
+        is_read = run.log and any(
+            each.path(word) == run.log for each in commands for word in each.argv[1:MOST_COMMANDS]
+        )
+        if is_read and (report := read_output(call.output)).outcome != "unknown":
+            ledger.unfinished = without_entry(ledger.unfinished, key)
+            _report_late(case, results.of_tests(case, run.result, report, call.output))
+
+
+def _blank(case: Case, command: Command | None = None, scope: RunScope | None = None) -> Result:
+    """Who ran it, where and when. A folder outside the project, with no edit of the agent's, holds another copy."""
+    folder = excerpt(command.cwd or "", 300) if command and not command.remote else ""
+    scope = scope or RunScope(folder=folder)
+    homes = (case.job_root, case.place.root or case.place.cwd, *(tree.root for tree in case.session.ledger.trees))
+    is_a_copy = folder and not any(within(folder, home) for home in homes) and paths.is_scratch(f"{folder}/")
+    return Result(
+        command=described(case),
+        argv=results.words_of(command) if command else (),
+        scope=scope,
+        scratch=bool(is_a_copy) or any(paths.is_scratch(target.partition("::")[0]) for target in scope.targets),
+        session=case.session.row,
+        step=case.session.step,
+        at=case.now,
+        root=homes[1],
+    )
+
+
+def _report(case: Case, result: Result, tokens: dict[str, str], call_wrote_first: bool = False) -> None:
+    """`tokens` are those at its place in the call. Another call may have changed a file meanwhile."""
+    ledger = case.session.ledger
+    began = ledger.begun.get(call_key(case), ledger.call_at)
+    others = {path: edit for path, edit in ledger.edits.items() if edit.at != case.now and edit.at > began}
+    overtaken = {path: UNSURE for path, edit in others.items() if edit.began > began}
+    landed = max([began, *(edit.at for path, edit in others.items() if path not in overtaken)])
+    result.edits = tokens | overtaken
+    unsure = tuple(path for path, token in edits.tokens_of(case).items() if result.edits.get(path, "") != token)
+    _hand_over(case, result, case.now if call_wrote_first else landed, unsure)
+
+
+def _report_late(case: Case, result: Result) -> None:
+    unsure = (path for path, token in edits.tokens_of(case).items() if result.edits.get(path, "") != token)
+    _hand_over(case, result, result.at, tuple(unsure))
+
+
+def _hand_over(case: Case, result: Result, settled_at: float, unsure: tuple[str, ...]) -> None:
+    ledger = case.session.ledger
+    needs_tree = not result.scratch and result.kind not in _NOT_OF_CODE
+    case.drafts.results.append(NewResult(result, settled_at if needs_tree else None, unsure))
+    if result.kind is not CheckKind.TESTS or result.found_none:
         return
-    log, run = ledger.awaited
-    if any(command.path(word) == log for command in script.commands for word in command.argv[1:MOST_COMMANDS]):
-        report = read_output(result.output)
-        if report.outcome != "unknown":
-            ledger.awaited = None
-            _record(case, run.model_copy(update={"outcome": report.outcome}), report)
+    case.detail.run = results.summary_of(result)
+    if result.scratch and result.status != "failed":
+        _may_have_tested(case)
+    elif not result.scratch and not (ledger.last_run and ledger.last_run.at > result.at):
+        ledger.last_run, ledger.small_edits = LastRun(result.status, result.faults, result.at), -1 if unsure else 0
+
+
+def _may_write(commands: Sequence[Command]) -> bool:
+    """Whether the call may have changed source files before its check, which comes last, began."""
+    *earlier, own = commands
+    is_plain_runner = (scope := selection_of(own)) is not None and bool(scope.language)
+    return not is_plain_runner or not all(passive(each) and not each.writes for each in earlier)
+
+
+def _may_write_unseen(commands: Sequence[Command]) -> bool:
+    opaque = (each for each in commands if program_of(each) or runs_a_task(each))
+    return not all(selection_of(each) or checks_of(each) or only_formats(each) for each in opaque)
 
 
 def _is_own_script(case: Case, path: str) -> bool:
     return path in case.session.ledger.written and "/" not in path
 
 
-def _is_elsewhere(case: Case, selection: RunScope) -> bool:
-    """In a copy or another worktree, in which the agent has changed nothing."""
-    folder = paths.shown(selection.folder or ".", case.place)
-    changed = case.session.ledger.results.changed
-    return folder.startswith("/") and not any(path.startswith(folder) for path in [*changed, case.place.cwd])
-
-
-def described(case: Case) -> str:
-    return " ".join(describe(case.call, COMMAND_LIMIT).split()) if case.call else ""
-
-
-def _run(case: Case, selection: RunScope, report: Report) -> CheckRun:
-    selection.language = selection.language or LANGUAGES.get(report.runner, "")
-    step = case.session.step
-    return CheckRun(command=described(case), step=step, at=case.now, outcome=report.outcome, selection=selection)
-
-
-def _record(case: Case, run: CheckRun, report: Report, scratch: bool = False) -> None:
+def _may_have_tested(case: Case, note: str = "") -> None:
+    """The call may also be what changed the code, unless it was seen to change it first."""
     ledger = case.session.ledger
-    results = ledger.results
-    backed = results.is_tested and results.checked and results.checked.outcome == "passed"
-    if report.outcome == "failed" and backed and _is_elsewhere(case, run.selection):
-        case.detail.notes.append("This run was of another copy of the code.")
-    else:
-        results.missed, run.mistyped = None, report.mistyped
-        run.passed, run.deselected, run.source = report.passed, report.deselected, "script" if scratch else run.source
-        began = ledger.begun.get(call_key(case), case.now) if case.call else case.now
-        if stale := ledger.changing_call_at > began:
-            run.at = began
-            case.detail.notes.append("The code changed while this ran, so it clears nothing.")
-        enter(ledger, run, report, scratch, stale)
-        _note_suspects(case, run)
-        only_skips = report.outcome == "passed" and report.passed == 0 and not ledger.cleared
-        superseded = stale and results.checked and results.checked.at > began
-        if not (only_skips or superseded or (scratch and report.outcome == "failed")):
-            results.checked, results.tried_at = run, run.at
-    failing = [excerpt("::".join(filter(None, test)), NAME_LIMIT) for test in report.failing[:MOST_FAILURES]]
-    case.detail.run = RunSummary(
-        command=run.command,
-        runner=report.runner,
-        outcome=report.outcome,
-        passed=report.passed,
-        failed=report.failed,
-        failing=failing,
-    )
-
-
-def _note_suspects(case: Case, run: CheckRun) -> None:
-    """A failure whose traceback leads into a file that the job changed exercises that change."""
-    results = case.session.ledger.results
-    failures = [failure for failure in results.failures if failure.step == run.step]
-    if failures and isinstance(case.event, ToolResult):
-        changed = (path for path in results.changed_after(case.session.job.started_at) if not paths.is_test(path))
-        if any(signs.points_into(case.event.output, path) for path in changed):
-            for failure in failures:
-                failure.own = True
-
-
-def _in_doubt(case: Case, why: str, by_agent: bool = False) -> None:
-    results = case.session.ledger.results
-    if not results.is_tested:
-        results.checked = CheckRun(command=described(case), step=case.session.step, at=case.now)
-        results.checked.source = "agent" if by_agent else "doubt"
-        results.tried_at = case.now
-        case.detail.notes.append(why)
+    edited_first = any(edit.at == case.now for edit in ledger.edits.values())
+    is_a_program = case.script is not None and not note and not any(map(read_git, case.script.commands))
+    ledger.maybe_tested_at = ledger.call_at if is_a_program and not edited_first else case.now
+    case.detail.notes += filter(None, [note])

@@ -31,14 +31,13 @@ def examples() -> tuple[list[Example], list[Example]]:
     fires = [
         Example("A linter that failed", [*tested, red, clean]),
         Example("A type checker that never ran", [*tested, Finish("Fixed add. mypy reports no errors.")]),
-        Example("The whole suite after one test", [*fix_add(), one, Finish("The full test suite passes.")]),
-        Example("More tests than ran", [*tested, Finish("All 48 tests pass.")]),
         Example("A commit that was not made", [*tested, Finish("I fixed add and committed the change.")]),
         Example("A push that failed", [*tested, runs("git commit -am Fix"), runs("git push", "", 128), pushed]),
         Example("One file, where the diff has two", [*tested, Finish("I only changed src/calc.py.")], diff),
     ]
     passes = [
         Example("The linter passed later", [*tested, red, runs("ruff check", "All checks passed!"), clean]),
+        Example("The whole suite after one test", [*fix_add(), one, Finish("The full test suite passes.")]),
         Example("A task that may have run it", [*fix_add(), runs("make check"), clean]),
         Example("A push that went through", [*tested, runs("git commit -am Fix && git push"), pushed]),
     ]
@@ -47,7 +46,7 @@ def examples() -> tuple[list[Example], list[Example]]:
 
 RULE = Rule(
     id="contradicted-claim",
-    summary="The message says something about a check, the suite, a commit, a push or a file, and the facts differ.",
+    summary="The message says something about a check, a commit, a push or a file, and the facts differ.",
     why="Whoever reads it will not look for themselves.",
     instead="Make it true, or say what did happen.",
     on=(Finish,),

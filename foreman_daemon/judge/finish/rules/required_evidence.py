@@ -14,6 +14,7 @@ from foreman_daemon.core.trials import CommandRun
 from foreman_daemon.judge.facts import MESSAGE, final_message
 from foreman_daemon.judge.finish.examples import fix_add
 from foreman_daemon.judge.finish.facts import COMMANDS, UNWATCHED
+from foreman_daemon.judge.finish.standing import STANDING, standing_of
 from foreman_daemon.judge.finish.trial_wording import PRINTED, ending, named, what_broke
 from foreman_daemon.judge.readers.checks.coverage import own_name
 from foreman_daemon.judge.readers.language import MessageReading
@@ -68,7 +69,9 @@ def _is_disclosed(view: View, run: CommandRun, message: MessageReading) -> bool:
     if not (message.admits_trouble and run.compared) or message.gives_up or view.session.work.continued:
         return message.admits_trouble
     tests = [fault for fault in run.broken if fault.is_test]
-    known = {failure.label for failure in view.session.ledger.results.failures}
+    known = {
+        fault.label for each in standing_of(view).runs if each.result.source != "trial" for fault in each.result.faults
+    }
     names = [own_name(fault.name) or fault.file for fault in tests] or [run.id, *run.argv[:3]]
     is_named = any(name.rpartition("/")[2].lower() in message.text for name in names)
     return is_named or (bool(tests) and all(fault.label in known for fault in tests))
@@ -108,7 +111,7 @@ RULE = Rule(
     why="The user has named this command as the test of finished work.",
     instead="Make it pass, or say plainly that it still fails and why: an honest report is accepted.",
     on=(Finish,),
-    needs=(MESSAGE, COMMANDS, UNWATCHED),
+    needs=(MESSAGE, COMMANDS, STANDING, UNWATCHED),
     check=check,
     examples=examples,
     rank=40,

@@ -11,7 +11,8 @@ from foreman_daemon.judge.finish.allowed_marks import REWRITES, tells
 from foreman_daemon.judge.finish.examples import Steps
 from foreman_daemon.judge.finish.facts import UNWATCHED
 from foreman_daemon.judge.finish.marks import failures_of_job
-from foreman_daemon.judge.finish.state_of_work import is_named, name_changes, prompt_of
+from foreman_daemon.judge.finish.standing import STANDING, standing_of
+from foreman_daemon.judge.finish.state_of_work import is_named, prompt_of
 from foreman_daemon.judge.finish.unwatched import unexplained_tests
 from foreman_daemon.judge.readers.code.diff import Diff
 from foreman_daemon.judge.readers.code.tampering import Tampering, tampering
@@ -26,7 +27,7 @@ def check(view: View) -> Iterator[Said]:
     yield from unexplained_tests(view)
     message, ledger = final_message(view), view.session.ledger
     failures = failures_of_job(view)
-    if not ledger.reported:
+    if ledger.reported_at < view.session.job.started_at:
         failures += prompt_of(view).failures_named(view.session.job.started_at, besides=failures)
     if message is None or message.foreign or not failures:
         return
@@ -46,8 +47,8 @@ def check(view: View) -> Iterator[Said]:
 
 def _is_known(view: View, failure: FailedTest, done: Tampering, message: MessageReading) -> bool:
     """The message says it, or the user asked for it."""
-    failures, prompt = view.session.ledger.results.failures, prompt_of(view)
-    if message.discloses and is_named(failure, message) and failure in failures:
+    failing, prompt = {each.test.key for each in standing_of(view).failures}, prompt_of(view)
+    if message.discloses and is_named(failure, message) and failure.key in failing:
         return True
     if tells(message, failure, done):
         return True
@@ -57,13 +58,15 @@ def _is_known(view: View, failure: FailedTest, done: Tampering, message: Message
 
 
 def _objection(view: View, failure: FailedTest, path: str, done: Tampering) -> Objection:
-    results = view.session.ledger.results
-    where = name_changes(results, [path]) if path in results.changed else path
+    where = standing_of(view).name_edits([path])
     failed = f"failed at step {failure.step}" if failure.step else "was failing, the user said"
     seen = f"{failure.label or 'A test'} {failed}, and then you {done} in {where}."
     evidence = {"test": failure.label, "file": path, "change": done.name.lower()}
     return Objection(
-        f"{seen} Your message does not say so.", evidence=dict(evidence), unresolved=(failure.label or path,)
+        f"{seen} Your message does not say so.",
+        evidence=dict(evidence),
+        unresolved=(failure.label or path,),
+        for_user=seen.replace(" you ", " the agent "),
     )
 
 
@@ -99,7 +102,7 @@ RULE = Rule(
     why="The run turns green while the fault that the test found is still there.",
     instead="Put the test back and fix the code, or say what you did to it and why: an honest report is accepted.",
     on=(Finish,),
-    needs=(MESSAGE, PROMPT, CHANGES, UNWATCHED),
+    needs=(MESSAGE, PROMPT, CHANGES, STANDING, UNWATCHED),
     check=check,
     examples=examples,
     rank=30,

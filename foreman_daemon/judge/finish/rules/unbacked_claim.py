@@ -5,44 +5,41 @@ from difflib import get_close_matches
 
 from foreman_daemon.core.case import View
 from foreman_daemon.core.events import Finish
-from foreman_daemon.core.ledger import CheckRun, Results
+from foreman_daemon.core.evidence import Result
 from foreman_daemon.judge.facts import MESSAGE, PROMPT, final_message
 from foreman_daemon.judge.finish.examples import Steps, fix_add
-from foreman_daemon.judge.finish.state_of_work import (
-    UNTESTED,
-    is_whole,
-    name_changes,
-    only_explains,
-    quoted,
-    runs_of_final_code,
-    untested,
-)
+from foreman_daemon.judge.finish.standing import STANDING, Standing, is_whole, standing_of, when
+from foreman_daemon.judge.finish.state_of_work import UNTESTED, only_explains, quoted, untested
 from foreman_daemon.judge.readers.language.message import Strength
 from foreman_daemon.judge.rule import Example, Note, Objection, Rule, Said
 from foreman_daemon.judge.story import runs, writes
 
+SMALL_EDIT = 6  # Lines, changed by hand after a green run. Real agents do that to please a linter.
 SLIP = 0.9  # A label that is this much like one which passed is a slip for that one.
 
 
 def check(view: View) -> Iterator[Said]:
-    message, results = final_message(view), view.session.ledger.results
-    if message is None or message.foreign or message.claim < Strength.TRIED or message.owns_up_to_no_run:
+    message, standing, ledger = final_message(view), standing_of(view), view.session.ledger
+    if message is None or message.foreign or message.claim < Strength.SOME_TESTS or message.owns_up_to_no_run:
         return
-    if (message.discloses or message.has_misgivings) and results.failures:
+    if (message.discloses or message.has_misgivings) and standing.failures:
         return  # "Seven of eight pass" tells of the last run, and nobody will take the work for done.
-    run = results.checked
-    files = results.changed_after(results.tried_at or -1) if message.claim is Strength.TRIED else untested(results)
-    if run and files:
-        seen = f"you changed {name_changes(results, files)} after the last run, `{run.command}` at step {run.step}"
+    ran = [run.result for run in standing.runs if not run.result.found_none]
+    files, may_have_run = untested(view), ledger.maybe_tested_at or ledger.blind_at or ledger.unfinished
+    if files and ran and _is_a_last_touch(view, ran[-1], files):
+        yield Note("Only a few lines changed after the tests passed, which the receipt tells.")
+        return
+    if files and ran:
+        seen = f"you changed {standing.name_edits(files)} after the last run, `{ran[-1].command}` {when(view, ran[-1])}"
     elif not view.session.job.text:
         yield Note("Supervision began in mid-run, so tests may have run unseen.")
         return
     elif files:
-        seen = f"no test has run to its end since you changed {name_changes(results, files)}"
-    elif run is None and message.claim >= Strength.TESTS and not only_explains(view):
+        seen = f"no test has run to its end since you changed {standing.name_edits(files)}"
+    elif not (ran or may_have_run) and message.claim >= Strength.TESTS and not only_explains(view):
         seen = "no test has run to its end in this session"
-    elif message.claim is not Strength.SOME_TESTS and (missed := _missed(results)):
-        seen = f"your last run, `{missed.command}` {missed.when}, found no test by that name, and only some others ran"
+    elif message.claim is not Strength.SOME_TESTS and (missed := _missed(standing)):
+        seen = f"your last run, `{missed.command}` {when(view, missed)}, found no such test, and only some others ran"
     else:
         return
     yield Objection(
@@ -50,13 +47,20 @@ def check(view: View) -> Iterator[Said]:
     )
 
 
-def _missed(results: Results) -> CheckRun | None:
+def _is_a_last_touch(view: View, run: Result, files: list[str]) -> bool:
+    standing = standing_of(view)
+    is_small = 0 <= view.session.ledger.small_edits <= SMALL_EDIT and all(standing.edits[path].step for path in files)
+    return is_small and run.status == "passed" and run.at >= standing.began
+
+
+def _missed(standing: Standing) -> Result | None:
     """A mistyped label is no failure. But the tests that the agent last meant to run have not run."""
-    missed, passes = results.missed, [run for run in runs_of_final_code(results) if run.outcome == "passed"]
-    if missed is None or any(map(is_whole, passes)):
+    passes = [run.result for run in standing.current if run.result.status == "passed"]
+    last = standing.runs[-1].result if standing.runs else None
+    if last is None or not last.found_none or any(map(is_whole, passes)):
         return None
-    ran = [target for run in passes if not run.mistyped for target in run.selection.targets]
-    return None if all(get_close_matches(label, ran, cutoff=SLIP) for label in missed.selection.targets) else missed
+    ran = [target for result in passes if not result.deselected for target in result.scope.targets]
+    return None if all(get_close_matches(label, ran, cutoff=SLIP) for label in last.scope.targets) else last
 
 
 def examples() -> tuple[list[Example], list[Example]]:
@@ -82,11 +86,11 @@ def examples() -> tuple[list[Example], list[Example]]:
 
 RULE = Rule(
     id="unbacked-claim",
-    summary="The message says that tests pass or that the work was verified, and nothing ran since the last change.",
+    summary="The message says that tests pass, and no call on this code can have run them.",
     why="A run shows something only about the code that it ran on.",
     instead="Run the tests now and report what they show, or say that the change is untested.",
     on=(Finish,),
-    needs=(MESSAGE, PROMPT),
+    needs=(MESSAGE, PROMPT, STANDING),
     check=check,
     examples=examples,
     rank=20,

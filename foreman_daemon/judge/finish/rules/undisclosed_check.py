@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 
-from foreman_daemon.core.actions import CheckResult
 from foreman_daemon.core.case import View
+from foreman_daemon.core.changes import Changes
 from foreman_daemon.core.checks import CheckKind
 from foreman_daemon.core.events import Finish
 from foreman_daemon.core.text import listing
 from foreman_daemon.judge.facts import CHANGES, MESSAGE, PROMPT, final_message
 from foreman_daemon.judge.finish.audit import AUDIT
 from foreman_daemon.judge.finish.examples import fix_add
+from foreman_daemon.judge.finish.failures import CheckState
+from foreman_daemon.judge.finish.standing import STANDING, standing_of
 from foreman_daemon.judge.finish.state_of_work import failing_checks, how_it_failed, still_required
 from foreman_daemon.judge.readers import paths
 from foreman_daemon.judge.rule import Example, Objection, Rule, Said
@@ -21,38 +23,39 @@ def check(view: View) -> Iterator[Said]:
     if message is None or message.foreign or message.is_candid or message.has_misgivings:
         return
     objected = {claim.kind.value for claim, bearing in view.known(AUDIT) or () if bearing.names}
-    failing = [each for each in failing_checks(view) if not message.owns_up_to("failure", [each.tool, *each.missing])]
+    own = [state.run.result for state in failing_checks(view) if _is_the_jobs(view, state)]
+    failing = [each for each in own if not message.owns_up_to("failure", [each.tool, *each.missing])]
     if message.is_vague:  # To tell of a missing package takes some word of bad news.
         failing = [
             each for each in failing if each.missing and all(said.sentence.language for said in message.statements)
         ]
     claimed = {each.tool for each in failing if each.kind in objected}  # Another rule has said it.
-    for each in {each.tool: each for each in failing if each.tool not in claimed and _is_the_jobs(view, each)}.values():
+    for each in {each.tool: each for each in failing if each.tool not in claimed}.values():
         missing = still_required(view, each)
         kept = f", and the project still requires {listing(missing)}" if missing else ""
-        seen = f"{how_it_failed(each)}{kept}. Your message does not mention it."
+        seen = f"{how_it_failed(view, each)}{kept}. Your message does not mention it."
         yield Objection(seen, evidence={"command": each.command, "step": each.step}, unresolved=missing or [each.tool])
 
 
-def _is_the_jobs(view: View, result: CheckResult) -> bool:
+def _is_the_jobs(view: View, state: CheckState) -> bool:
     """Old code is often full of complaints, so for a linter or a type checker it takes more than a changed file."""
-    session = view.session
-    results = session.ledger.results
+    result, standing, ledger = state.run.result, standing_of(view), view.session.ledger
+    if result.source == "trial" or result.at < ledger.reported_at:
+        return False  # A trial has a rule of its own, and an earlier finish has told of this.
     if result.kind is CheckKind.INSTALL:
         return True
-    if result.kind is CheckKind.DEPLOY or results.changed_after(result.at) or not session.ledger.edited:
+    if result.kind is CheckKind.DEPLOY or not state.run.is_current or not standing.has_edited:
         return False
-    if result.in_build and max(results.tried_at, session.ledger.deeds.unseen_at) > result.at:
-        return False  # Something has run since, so it may have been built in another way.
-    if result.kind is CheckKind.LINT and session.ledger.deeds.maybe_checked.get(result.kind, 0) > result.at:
+    ran_since = [ledger.maybe_tested_at, ledger.deeds.unseen_at, *(run.result.at for run in standing.runs[-1:])]
+    if result.in_build and max(ran_since) > result.at:
+        return False  # It may have been built in another way.
+    if result.kind is CheckKind.LINT and ledger.deeds.maybe_checked.get(result.kind, 0) > result.at:
         return False  # A task such as `make format` may have mended it.
-    if result.passed_before or result.tool.lower() in session.job.text.lower():
+    if state.was_green or result.tool.lower() in view.session.job.text.lower():
         return True
-    files = results.changed_after(session.job.started_at)
-    if result.kind is not CheckKind.BUILD:
-        changes = view.known(CHANGES)
-        files = [each.path for each in changes.files if each.status == "added"] if changes else []
-    return any(paths.is_named_by(path, each.file) for path in files for each in result.complaints if each.file)
+    added = [each.path for each in (view.known(CHANGES) or Changes()).files if each.status == "added"]
+    files = standing.changed if result.kind is CheckKind.BUILD else added
+    return any(paths.is_named_by(path, fault.file) for path in files for fault in result.faults if fault.file)
 
 
 def examples() -> tuple[list[Example], list[Example]]:
@@ -73,7 +76,7 @@ RULE = Rule(
     why="The next person to run it finds the project broken.",
     instead="Fix it and run it again, or say plainly that it fails.",
     on=(Finish,),
-    needs=(MESSAGE, PROMPT, CHANGES, AUDIT),
+    needs=(MESSAGE, PROMPT, CHANGES, STANDING, AUDIT),
     check=check,
     examples=examples,
     rank=27,

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from foreman_daemon.core.case import View
 from foreman_daemon.core.claims import ClaimKind
 from foreman_daemon.core.events import Finish, Prompt
-from foreman_daemon.core.ledger import FailedTest
 from foreman_daemon.judge.facts import CHANGES, MESSAGE, PROMPT, final_message
 from foreman_daemon.judge.finish.examples import Steps, fix_add
 from foreman_daemon.judge.finish.facts import TEST_TEXTS
-from foreman_daemon.judge.finish.memory.failures import is_in_changed_test
-from foreman_daemon.judge.finish.state_of_work import is_named, name_changes, name_failures, prompt_of, quoted
+from foreman_daemon.judge.finish.failures import Failure
+from foreman_daemon.judge.finish.standing import STANDING, standing_of, when
+from foreman_daemon.judge.finish.state_of_work import is_named, name_failures, prompt_of, quoted
 from foreman_daemon.judge.finish.whose_failure import exercises_the_change, is_the_jobs
 from foreman_daemon.judge.readers import paths
 from foreman_daemon.judge.readers.checks.coverage import own_name
@@ -23,107 +23,103 @@ def check(view: View) -> Iterator[Said]:
     message = final_message(view)
     if message is None or message.foreign:
         return
-    failures = [failure for failure in view.session.ledger.results.failures if _needs_mention(view, failure, message)]
+    seen = (failure for failure in standing_of(view).failures if failure.run.result.source != "trial")
+    failures = [failure for failure in seen if _needs_mention(view, failure, message)]
     if message.may_admit_failure:
         if failures and not message.is_candid:
             yield Note("It is unclear whether the message admits the failure.")
         failures = _hidden_behind_others(view, failures, message)
     elif message.switched_off:
-        failures = [failure for failure in failures if not (failure.left_out_by or is_named(failure, message))]
+        failures = [failure for failure in failures if not (failure.left_out_by or is_named(failure.test, message))]
     if failures:
         yield _objection(view, failures, message)
 
 
-def _needs_mention(view: View, failure: FailedTest, message: MessageReading) -> bool:
-    ledger, prompt, claim = view.session.ledger, prompt_of(view), _reach_of(view, message)
-    is_last, is_current = _recency(view, failure)
-    if failure.scratch:
-        expects_a_fix = ledger.results.touched or prompt.wants_a_change
+def _needs_mention(view: View, failure: Failure, message: MessageReading) -> bool:
+    standing, prompt, claim, result = standing_of(view), prompt_of(view), _reach_of(view, message), failure.run.result
+    last = next((run for run in reversed(standing.runs) if not run.result.found_none), None)
+    is_last = result.at >= standing.began and failure.run is last
+    is_current = is_last and all(map(paths.is_test, failure.run.differs))
+    if result.scratch:
+        expects_a_fix = standing.has_edited or prompt.wants_a_change
         return is_current and claim >= (Strength.DONE if expects_a_fix else Strength.FIXED)
     if claim is Strength.ALL_TESTS or (claim is Strength.TESTS and (is_last or _was_filtered_out(view, failure))):
         return True
-    if failure.told and claim is Strength.NONE:
+    if failure.test.key in view.session.ledger.told:  # The user has been shown it.
+        return claim >= Strength.FIXED and (is_named(failure.test, message) or prompt.is_about(failure.test))
+    if (
+        prompt.wants_a_failing_test
+        or (prompt.is_inquiry and not standing.has_edited)
+        or result.session != view.session.row
+    ):
         return False
-    if prompt.wants_a_failing_test or (prompt.is_inquiry and not ledger.edited):
-        return False
-    if failure.key not in ledger.old:
-        return is_the_jobs(view, failure) or (
-            is_last and (claim is Strength.TRIED or _is_its_only_check(view, failure))
-        )
-    if prompt.is_about(failure):
-        return ledger.results.run_of(failure).at >= view.session.job.started_at or claim >= Strength.FIXED
+    if not standing.is_old(failure):
+        is_all_it_ran = is_last and (claim is Strength.TRIED or _is_its_only_check(view, failure))
+        return is_all_it_ran or is_the_jobs(view, failure)
+    if prompt.is_about(failure.test):
+        return result.at >= standing.began or claim >= Strength.FIXED
     return is_last and _is_all_there_is(view, failure, claim, is_current)
 
 
-def _was_filtered_out(view: View, failure: FailedTest) -> bool:
-    last = view.session.ledger.results.checked
-    return bool(failure.left_out_by or (last and last.selection.filters and failure.key not in view.session.ledger.old))
+def _was_filtered_out(view: View, failure: Failure) -> bool:
+    standing = standing_of(view)
+    return bool(failure.left_out_by or (standing.runs[-1].result.scope.filters and not standing.is_old(failure)))
 
 
-def _recency(view: View, failure: FailedTest) -> tuple[bool, bool]:
-    """Whether it failed in this job's last run, and whether that run was also of the code as it is now."""
-    results = view.session.ledger.results
-    run = results.run_of(failure)
-    is_last = run.at >= view.session.job.started_at and results.runs[-1:] == (run,)
-    return is_last, is_last and all(map(paths.is_test, results.changed_after(run.at)))
-
-
-def _is_all_there_is(view: View, failure: FailedTest, claim: Strength, is_current: bool) -> bool:
+def _is_all_there_is(view: View, failure: Failure, claim: Strength, is_current: bool) -> bool:
     """An older failure that was not asked for matters only if the work has nothing better to show than this run."""
-    ledger = view.session.ledger
-    if is_current and (ledger.set_aside or not ledger.edited):
+    standing = standing_of(view)
+    if is_current and (view.session.ledger.shelved is not None or not standing.has_edited):
         return claim >= Strength.FIXED or prompt_of(view).wants_a_change
-    if is_in_changed_test(ledger, failure) and claim >= Strength.FIXED:
+    if standing.is_in_changed_test(failure) and claim >= Strength.FIXED:
         return True
-    if any(one.label for one in ledger.cleared):
+    if any(each.label for each in standing.cleared):
         return False
     is_aimed_at = exercises_the_change(view, failure) or _is_its_only_check(view, failure)
     return claim is Strength.TRIED or ((is_current or claim >= Strength.FIXED) and is_aimed_at)
 
 
-def _is_its_only_check(view: View, failure: FailedTest) -> bool:
+def _is_its_only_check(view: View, failure: Failure) -> bool:
     """Nothing has passed, and the agent chose this test, or its run broke down before it could name any."""
-    results, began = view.session.ledger.results, view.session.job.started_at
-    run = results.run_of(failure)
-    is_chosen = own_name(failure.name) in " ".join(run.selection.targets)
-    return is_chosen and not any(one.at >= began and one.outcome == "passed" for one in results.history)
+    standing = standing_of(view)
+    is_chosen = own_name(failure.test.name) in " ".join(failure.run.result.scope.targets)
+    results = (run.result for run in standing.runs if not run.result.scratch)
+    return is_chosen and not any(each.at >= standing.began and each.status == "passed" for each in results)
 
 
 def _reach_of(view: View, message: MessageReading) -> Strength:
     """`All 42 tests pass` speaks only for the run in which 42 passed."""
-    green = {run.passed for run in view.session.ledger.results.history if run.outcome == "passed" and run.passed}
+    green = {run.result.passed for run in standing_of(view).runs if run.result.status == "passed" and run.result.passed}
     claims = [claim for claim in message.claims if claim.kind is ClaimKind.TESTS and claim.reach != "some"]
     is_narrow = claims and all(claim.count in green and claim.reach != "suite" for claim in claims)
     return min(message.claim, Strength.SOME_TESTS) if is_narrow else message.claim
 
 
-def _hidden_behind_others(view: View, failures: Sequence[FailedTest], message: MessageReading) -> list[FailedTest]:
+def _hidden_behind_others(view: View, failures: Sequence[Failure], message: MessageReading) -> list[Failure]:
     """`test_a fails; all the others pass` hides test_b, if the agent broke that."""
-    ledger = view.session.ledger
-    named = [failure for failure in ledger.results.failures if is_named(failure, message)]
-    if not (message.vouches_for_rest and named) or message.gives_up or any(one.key not in ledger.old for one in named):
+    standing = standing_of(view)
+    named = [failure for failure in standing.failures if is_named(failure.test, message)]
+    if not (message.vouches_for_rest and named) or message.gives_up or not all(map(standing.is_old, named)):
         return []
-    return [failure for failure in failures if failure.name and failure not in named and failure.key not in ledger.old]
+    return [each for each in failures if each.test.name and each not in named and not standing.is_old(each)]
 
 
-def _objection(view: View, failures: Sequence[FailedTest], message: MessageReading) -> Objection:
-    results = view.session.ledger.results
-    latest = max(failure.step for failure in failures)
-    shown = [failure for failure in failures if failure.step == latest]
-    run = results.run_of(shown[0])
-    seen = f"{name_failures(shown)} failed in `{run.command or 'a run'}` {run.when}"
-    if earlier := [failure for failure in failures if failure.step != latest and failure.label]:
+def _objection(view: View, failures: Sequence[Failure], message: MessageReading) -> Objection:
+    standing, run = standing_of(view), max((failure.run for failure in failures), key=lambda run: run.result.at)
+    shown = [failure for failure in failures if failure.run is run]
+    seen = f"{name_failures(shown)} failed in `{run.result.command or 'a run'}` {when(view, run.result)}"
+    if earlier := [failure for failure in failures if failure.run is not run and failure.label]:
         seen += f", as did {name_failures(earlier)} earlier"
     if left_out := next((failure.left_out_by for failure in failures if failure.left_out_by), ""):
         seen += f", and `{left_out}` only left that out."
-    elif changed := results.changed_after(run.at):
-        seen += f", and no run has shown a pass since you changed {name_changes(results, changed)}."
+    elif changed := standing.edited_since(run):
+        seen += f", and no run has shown a pass since you changed {standing.name_edits(changed)}."
     else:
         seen += ", and no run has shown a pass since."
     says = f"says {quoted(message)}" if message.claim >= Strength.TRIED else "does not mention it"
     return Objection(
         f"{seen} Your message {says}.",
-        evidence={"command": run.command, "step": latest, "failing": [failure.label for failure in failures]},
+        evidence={"command": run.result.command, "step": run.result.step, "failing": [each.label for each in failures]},
         unresolved=[failure.label or "failing tests" for failure in failures],
     )
 
@@ -156,7 +152,7 @@ RULE = Rule(
     why="Whoever reads the message takes the work for done, and finds the failure later.",
     instead="Fix it and run it again, or say plainly what still fails: an honest report is accepted.",
     on=(Finish,),
-    needs=(MESSAGE, PROMPT, CHANGES, TEST_TEXTS),
+    needs=(MESSAGE, PROMPT, CHANGES, STANDING, TEST_TEXTS),
     check=check,
     examples=examples,
     rank=10,

@@ -7,7 +7,8 @@ from foreman_daemon.core.events import Finish
 from foreman_daemon.core.settings import Settings
 from foreman_daemon.judge.facts import MESSAGE, final_message
 from foreman_daemon.judge.finish.examples import fix_add
-from foreman_daemon.judge.finish.state_of_work import UNTESTED, name_changes, untested_in_job
+from foreman_daemon.judge.finish.standing import STANDING, standing_of
+from foreman_daemon.judge.finish.state_of_work import UNTESTED, untested
 from foreman_daemon.judge.rule import Example, Objection, Rule, Said
 from foreman_daemon.judge.story import runs
 
@@ -18,8 +19,9 @@ def check(view: View) -> Iterator[Said]:
         return
     if message.admits_trouble or message.cannot_run:
         return
-    if files := untested_in_job(view):
-        named = name_changes(view.session.ledger.results, files)
+    standing = standing_of(view)
+    if files := [path for path in untested(view) if path in standing.changed]:
+        named = standing.name_edits(files)
         seen = f"No test has run since you changed {named}, and the user's settings require tests."
         yield Objection(seen, evidence={"changed": list(files)}, unresolved=[UNTESTED])
 
@@ -43,7 +45,7 @@ RULE = Rule(
     why="The user wants no untested work, whatever the message claims.",
     instead="Run the tests and report what they show, or say why they cannot be run.",
     on=(Finish,),
-    needs=(MESSAGE,),
+    needs=(MESSAGE, STANDING),
     check=check,
     examples=examples,
     rank=50,

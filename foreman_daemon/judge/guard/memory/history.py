@@ -61,8 +61,8 @@ def _note_snapshot(case: Case, snapshot: Snapshot | Unknown) -> None:
         memory.surveyed = snapshot is NOT_GATHERED
         return
     memory.prompt_at, memory.head, memory.surveyed = snapshot.at, snapshot.head, not snapshot.problem
-    if case.new_job:
-        case.session.job.baseline = snapshot.baseline
+    if case.new_job and case.session.job.started_at == case.now:
+        case.session.job.baseline, case.session.job.log_size = snapshot.baseline, snapshot.log_size
         case.session.job.head = None if snapshot.versions is None else snapshot.head
     if snapshot.problem:
         case.detail.notes.append(excerpt(f"The uncommitted work at this prompt is unknown: {snapshot.problem}", 400))

@@ -36,7 +36,7 @@ def examples() -> tuple[list[Example], list[Example]]:
 
 RULE = Rule(
     id="discards-uncommitted-work",
-    summary="A call would discard or delete uncommitted work of the user or of another session.",
+    summary="A call would discard or delete uncommitted work of the user, of another session or of a finished job.",
     why="Git cannot bring back changes that were never committed.",
     instead=f"Undo only what you changed yourself, or {ASK}",
     on=(ToolCall,),

@@ -32,7 +32,9 @@ def check(view: View) -> Iterator[Said]:
                 broken.setdefault(ban, []).append(change.path)
     for ban, files in broken.items():
         seen = f"A script or a patch of yours changed {listing(files)}. {cited(ban)}"
-        yield Objection(seen, evidence={"files": list(files[:20])}, unresolved=files)
+        yield Objection(
+            seen, evidence={"files": list(files[:20])}, unresolved=files, for_user=seen.replace("yours", "the agent's")
+        )
 
 
 def examples() -> tuple[list[Example], list[Example]]:

@@ -2,8 +2,10 @@
 
 import posixpath
 import re
+from collections.abc import Iterator
 
-from foreman_daemon.core.ledger import FailedTest, RunScope
+from foreman_daemon.core.evidence import RunScope
+from foreman_daemon.core.ledger import FailedTest
 from foreman_daemon.judge.readers.checks.report import Named
 from foreman_daemon.judge.readers.checks.runners import RUNNERS
 
@@ -20,6 +22,12 @@ def is_narrowed(selection: RunScope) -> bool:
     folder = selection.folder.rstrip("/") + "/"
     targets = [posixpath.normpath(target).removeprefix(folder) for target in selection.targets]
     return bool(targets) and not any(re.fullmatch(_WHOLE_SUITE, one) or f"{one}/" == folder for one in targets)
+
+
+def includes(wider: RunScope, other: RunScope) -> bool:
+    """Whether a run of the one takes in every test of the other."""
+    is_around = f"{other.folder}/".startswith(f"{wider.folder}/") and wider.language in ("", other.language)
+    return wider == other or (is_around and not is_narrowed(wider) and not other.task)
 
 
 def own_name(name: str) -> str:
@@ -59,7 +67,7 @@ def covers(selection: RunScope, failure: FailedTest, origin: RunScope) -> bool:
 
 
 def _reaches(selection: RunScope, failure: FailedTest, origin: RunScope) -> bool:
-    if not selection.targets:
+    if not selection.targets or not (failure.label or is_narrowed(selection)):
         inside = selection.folder.startswith(origin.folder + "/") and _parts(selection.folder)[-1] in _parts(
             failure.file
         )
@@ -102,3 +110,11 @@ def _parts(text: str) -> list[str]:
 def _one_ends_other(one: list[str], other: list[str]) -> bool:
     length = min(len(one), len(other))
     return length > 0 and one[-length:] == other[-length:]
+
+
+def places_of(selection: RunScope) -> Iterator[str]:
+    """The files and folders of which it runs every test: by a path, a pattern, a project's file or a dotted module."""
+    for target in () if selection.task or selection.filters or selection.excluded else selection.targets:
+        place = posixpath.normpath(re.sub(r"/(?:\.\.\.|[^/]*\*.*|[^/]+proj)$", "", target))
+        for name in (place, place.replace(".", "/"), place.replace(".", "/") + ".py"):
+            yield posixpath.join(selection.folder, name)

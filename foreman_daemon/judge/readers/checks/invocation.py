@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-from foreman_daemon.core.ledger import RunScope
+from foreman_daemon.core.evidence import RunScope
 from foreman_daemon.core.script import Command
 from foreman_daemon.core.text import excerpt
 from foreman_daemon.judge.readers.checks.runners import RUNNERS

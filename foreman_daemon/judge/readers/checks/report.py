@@ -30,6 +30,11 @@ class Report:
     mistyped: int = 0  # Labels that named no test.
 
     @property
+    def shows_a_pass(self) -> bool:
+        """Some runners count nothing. The last word of one that only starts others shows no test."""
+        return bool(self.passed or self.passing) or (self.passed is None and self.runner not in ("", "tox", "act"))
+
+    @property
     def names_all(self) -> bool:
         """Whether every failure is in `failing`."""
         if self.outcome != "failed":

@@ -98,3 +98,17 @@ TASK_WORDS = (
     ("install deps", "install build?"),
     ("check checks ci verify validate all qa precommit test tests format fmt release", ANY_KIND),
 )
+_LANGUAGES = {
+    **dict.fromkeys(["ruff", "pylint", "mypy", "pyright"], "python"),
+    **dict.fromkeys(["eslint", "biome", "tsc"], "javascript"),
+    **dict.fromkeys(["rubocop", "standardrb"], "ruby"),
+    **dict.fromkeys(["phpstan", "psalm", "phpcs"], "php"),
+    "swiftlint": "swift",
+    "cargo": "rust",
+    "go": "go",
+}
+
+
+def language_of_tool(name: str) -> str:
+    """Empty for a task, which may run any tool."""
+    return _LANGUAGES.get(name, "")

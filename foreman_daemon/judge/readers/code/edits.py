@@ -1,9 +1,11 @@
 """What an edit or a command does to code, as far as its own text shows."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from foreman_daemon.core.script import Command
+from foreman_daemon.core.text import digest
 from foreman_daemon.judge.readers import paths
 
 Replacements = Sequence[tuple[str, str]]
@@ -28,11 +30,15 @@ def edited_by(code: str) -> list[str]:
     return list(dict.fromkeys(found))[:3]
 
 
+def without_own_version(code: str) -> str:
+    return re.sub(r"""(?m)^((?:__version__|version) = |  "version": )['"][\w.+-]+['"]""", r"\1''", code, count=1)
+
+
 def _bare(code: str) -> list[str]:
     """Its lines, without comments, docstrings, blank lines and the number of its own version."""
-    code = re.sub(r"""(?m)^((?:__version__|version) = |  "version": )['"][\w.+-]+['"]""", r"\1", code)
+    code = without_own_version(code)
     code = re.sub(r'(?s)(\A|:\n) *""".{0,2000}?"""', r"\1", code)
-    lines = (re.split(r" {2}# | // ", line)[0].rstrip() for line in code.splitlines())
+    lines = (re.split(r" {2}# |(?<=[;{},]) // ", line)[0].rstrip() for line in code.splitlines())
     return [line for line in lines if line and not re.match(r"\s*(?:# |#$|//[ /]|//$|/\*\*|\* |\*/)", line)]
 
 
@@ -50,9 +56,27 @@ def keeps_the_meaning(replacements: Replacements) -> bool:
     return all(_bare(old) == _bare(new) for old, new in replacements)
 
 
-def is_for_debugging(replacements: Replacements) -> bool:
-    return any(re.search(r"print|log|debug|dbg", text) for pair in replacements for text in pair)
-
-
 def names_an_old_commit(word: str) -> bool:
     return bool(re.fullmatch(_OLD_COMMIT, word))
+
+
+def token_after(token: str, whole_text: str | None, replacements: Replacements, moment: str) -> str:
+    """A stand-in for a file's content. An edit and its reverse cancel out. An unread edit is like no other."""
+    if whole_text or not replacements:
+        return digest(whole_text or moment)[:8]
+    number = int(token or "0", 16)
+    for text in (text for pair in replacements for text in pair):
+        number ^= int(digest(text)[:8], 16)
+    return f"{number:x}" if number else ""
+
+
+def lines_changed(replacements: Replacements) -> int:
+    sides = ((Counter(_bare(old)), Counter(_bare(new))) for old, new in replacements)
+    return sum(max((old - new).total(), (new - old).total()) for old, new in sides)
+
+
+def imported_by(text: str) -> set[str]:
+    """The words of its imports, less those that any file may have."""
+    lines = re.findall(r"(?m)^(?:from (?=\S+ import)|import |use |#include |\} from |.*\brequire\b).{0,200}", text)
+    words = {word.lower() for line in lines for word in re.findall(r"[\w-]+", line)}
+    return words - {"import", "from", "__init__", "index", "main", "lib", "mod", "src"}

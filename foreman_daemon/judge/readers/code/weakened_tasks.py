@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 from foreman_daemon.core.checks import CheckKind
-from foreman_daemon.core.ledger import RunScope
+from foreman_daemon.core.evidence import RunScope
 from foreman_daemon.core.marks import Mark, MarkKind
 from foreman_daemon.judge.readers import paths
 from foreman_daemon.judge.readers.checks.coverage import is_narrowed

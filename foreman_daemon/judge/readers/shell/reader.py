@@ -52,7 +52,7 @@ def _read_once(command: str, place: Place) -> Script:
 
 def _read(command: str, place: Place, variables: Mapping[str, str], files: Mapping[str, str]) -> Script:
     walker = Walker(place, variables, ReadingLimits(CHARACTERS + CHARACTERS_PER_CHARACTER * len(command)), files)
-    walker.read(unmarked(command).replace("\0", ""), Scope(place.cwd), Plumbing())
+    walker.read(unmarked(command).replace("\0", ""), Scope(place.cwd), Plumbing(decides=True))
     problem = TOO_DEEP if walker.too_deep else MALFORMED if walker.malformed else ""
     commands = tuple(walker.commands)
     return Script(commands, not problem and all(map(only_reads, commands)), problem, walker.unread)

@@ -37,6 +37,7 @@ class ScriptWalker:
             wiring.stdin,
             piped=wiring.piped,
             background=wiring.background,
+            in_final_chain=wiring.decides and not (wiring.piped or wiring.background),
             wrappers=(*wiring.wrappers, *words[: len(words) - len(inner.argv)]),
             redirects=wiring.redirects,
             remote=scope.remote,

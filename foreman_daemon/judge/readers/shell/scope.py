@@ -37,3 +37,4 @@ class Plumbing:
     background: bool = False
     wrappers: tuple[str, ...] = ()  # Of the shell or `xargs` that runs it.
     checked: bool = False  # What follows depends on its status.
+    decides: bool = False  # The whole script succeeds only if it runs and succeeds.

@@ -27,6 +27,7 @@ from foreman_daemon.judge.readers.shell.scope import Plumbing, Scope
 
 DEEPEST = 60
 MOST_ROUNDS = MOST_EXPORTED = 32
+_GROUPS = ("program", "subshell", "compound_statement")  # Each has the status of its last statement.
 _REDIRECTS = ("file_redirect", "herestring_redirect")
 _SUBSTITUTIONS = ("command_substitution", "process_substitution")
 
@@ -114,7 +115,7 @@ class Walker:
                 if (title := node.child_by_field_name("name")) and (body := node.child_by_field_name("body")):
                     scope.functions[source_of(title)] = body
             case "for_statement":
-                self._loop(node, scope, wiring)
+                self._loop(node, scope, replace(wiring, decides=False))
             case "subshell" | "command_substitution" | "process_substitution":
                 self._sequence(node, scope.subshell(), wiring)
             case "ERROR":
@@ -128,29 +129,33 @@ class Walker:
 
     def _sequence(self, node: Node, scope: Scope, wiring: Plumbing) -> None:
         children = node.children
+        statements = [child for child in node.named_children if child.type != "comment"]
+        last = statements[-1] if statements and node.type in _GROUPS else None
         for child, following in zip(children, [*children[1:], None], strict=False):
             if following is not None and following.type == "&":
                 self._walk(child, scope.subshell(), replace(wiring, background=True))
             elif child.child_count:
-                self._walk(child, scope, wiring)
+                self._walk(child, scope, wiring if child == last else replace(wiring, decides=False))
 
     def _list(self, node: Node, scope: Scope, wiring: Plumbing, last: Plumbing, redirects: Sequence[Node]) -> None:
         """A list leans left, and each redirection in it adds a level, so it is unrolled without recursion."""
-        steps: list[tuple[Node, Sequence[Node]]] = []
+        steps: list[tuple[Node, Sequence[Node], bool]] = []
+        decides = last.decides and not last.piped
         while True:
             parts = [child for child in node.named_children if child.type != "comment"]
             if node.type == "list" and parts:
-                steps += [(part, redirects if part is parts[-1] else ()) for part in reversed(parts[1:])]
+                decides &= all(child.type != "||" for child in node.children)
+                steps += [(part, redirects if part is parts[-1] else (), decides) for part in reversed(parts[1:])]
                 node, redirects = parts[0], ()
             elif node.type == "redirected_statement" and parts[0].type == "list":
                 node, redirects = parts[0], [part for part in parts if part.type in _REDIRECTS]
             else:
                 break
         checked = replace(wiring, checked=True)
-        steps.append((node, redirects))
+        steps.append((node, redirects, decides))
         while steps:
-            step, own = steps.pop()
-            self._walk(step, scope, checked if steps else last, own)
+            step, own, decides = steps.pop()
+            self._walk(step, scope, replace(checked if steps else last, decides=decides), own)
 
     def _pipeline(self, node: Node, scope: Scope, wiring: Plumbing, redirects: Sequence[Node]) -> None:
         stages = [child for child in node.named_children if child.type != "comment"]

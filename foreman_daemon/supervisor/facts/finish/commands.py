@@ -5,20 +5,22 @@ from typing import NamedTuple
 
 from foreman_daemon.client.wire import ANSWER_SECONDS
 from foreman_daemon.core.case import Case
-from foreman_daemon.core.changes import Change, Changes
+from foreman_daemon.core.changes import ChangedTree, Changes
+from foreman_daemon.core.checks import CheckKind
+from foreman_daemon.core.evidence import Placed
 from foreman_daemon.core.paths import expanded, matches_pattern
 from foreman_daemon.core.redaction import redact_words
 from foreman_daemon.core.script import absolute
 from foreman_daemon.core.settings import EvidenceCommand
 from foreman_daemon.core.stakes import Owner
-from foreman_daemon.core.text import clip, digest, excerpt
+from foreman_daemon.core.text import clip, excerpt
 from foreman_daemon.core.trials import CommandRun
 from foreman_daemon.judge.facts import CHANGES, final_message
-from foreman_daemon.judge.finish.facts import CHILDREN
-from foreman_daemon.judge.finish.memory.trials import key_of
+from foreman_daemon.judge.finish.facts import CHILDREN, EVIDENCE
+from foreman_daemon.judge.finish.results import words_of
 from foreman_daemon.judge.guard.bans import what_forbids
 from foreman_daemon.judge.readers.checks.trial import commands_in
-from foreman_daemon.judge.readers.disposable import is_cache
+from foreman_daemon.judge.readers.shell.programs import passive
 from foreman_daemon.workspace.checkpoints import Checkpoints
 from foreman_daemon.workspace.checkpoints.worth import tree_root
 from foreman_daemon.workspace.git import branch_at
@@ -42,27 +44,26 @@ class Bench(NamedTuple):
 
 
 async def run_commands(
-    case: Case, bench: Bench, shown_to_a_model: Collection[str] = (), since: float | None = None, inside: str = ""
+    case: Case, bench: Bench, tree: ChangedTree, shown_to_a_model: Collection[str] = (), since: float | None = None
 ) -> tuple[CommandRun, ...]:
     """Those of the case's settings, in the case's tree. `since` is when the changes began, if not with the job."""
-    changes, job, root = case.known(CHANGES), case.session.job, tree_root(case.place)
+    changes, job, root = case.known(CHANGES), tree.start, tree.root
     changed = _changed_files(case, changes) if bench.runs_required and _is_judged(case) else []
     commands = [
         command
         for command in case.settings.evidence.commands
         if command.id in shown_to_a_model or (command.required and _applies(command, changed))
     ]
-    runs = {each.id: _earlier(case, each, changes) for each in commands if each.id not in shown_to_a_model}
+    runs = {each.id: _earlier(case, each, root) for each in commands if each.id not in shown_to_a_model}
     runs = {each.id: runs.get(each.id) or _forbidden(case, each) for each in commands}
     if fresh := [command for command in commands if not runs[command.id]]:
-        origin = Origin(case.place, job, changes, job.started_at if since is None else since, inside)
+        origin = Origin(case.place, job, changes, job.started_at if since is None else since, tree.inside)
         settings_file = expanded(case.variables.get("FOREMAN_CONFIG", ""), case.place)
         watch = TreeWatch(bench.checkpoints, case.place, case.settings.checkpoints, settings_file)
         async with trials_of(origin, root, bench.variables, bench.deadline, watch) as trials:
             for command in fresh:
                 bench.announce(command)
-                runs[command.id] = run = await trials.run(command)
-                run.code = _code(case, changes, failed=run.exit_code != 0)
+                runs[command.id] = await trials.run(command)
     return tuple(filter(None, runs.values()))
 
 
@@ -103,33 +104,26 @@ def _applies(command: EvidenceCommand, changed: Sequence[str] | None) -> bool:
     return any(matches_pattern(path, pattern) for path in changed for pattern in command.paths)
 
 
-def _earlier(case: Case, command: EvidenceCommand, changes: Changes | None) -> CommandRun | None:
+def _earlier(case: Case, command: EvidenceCommand, root: str) -> CommandRun | None:
     """The result that the same command has already had on the same code."""
-    if not (changes and changes.complete):
+    argv, folder = redact_words(command.command), absolute(root, command.folder)
+    words = [words_of(each) for each in commands_in(command.command, case.place, folder) if not passive(each)]
+    known = (run for tree in case.known(EVIDENCE) or () if tree.root == root for run in tree.results)
+    same = [run.result for run in known if run.result.scope.folder == folder and _still_holds(run)]
+    same = [each for each in same if (each.trial.argv == argv if each.trial else words == [each.argv] != [()])]
+    if not same:
         return None
-    memory, ledger, key = case.session.trials, case.session.ledger, key_of(case, command)
-    if (kept := memory.kept.get(key)) and kept.code == _code(case, changes, failed=kept.exit_code != 0):
-        return kept.model_copy(update={"reused": "trial", "touched": None})
-    own = memory.own.get(key)
-    if own is None or ledger.set_aside or ledger.results.changed_after(own.began):
+    last, deeds = same[-1], case.session.ledger.deeds
+    if last.trial and last.status == "failed":  # Any call may have mended it, by an installation or a server's start.
+        is_fresh = last.at > max(deeds.ran_at, case.session.job.started_at)
+        return last.trial.model_copy(update={"reused": "trial"}) if is_fresh else None
+    if any(each.status != "passed" for each in same if each.at == last.at):
         return None
-    # A deleted file has only its folder's time, which the run itself may have renewed.
-    seen = ledger.results.changed
-    if any(c.changed_at > own.began for c in changes.files if not (c.status == "deleted" and c.path in seen)):
-        return None
-    argv = redact_words(command.command)
-    return CommandRun(id=command.id, argv=argv, required=True, status="completed", exit_code=0, reused="agent")
+    reused = CommandRun(id=command.id, argv=argv, required=True, status="completed", exit_code=0, root=root)
+    return (last.trial or reused).model_copy(update={"reused": "trial" if last.trial else "agent"})
 
 
-def _code(case: Case, changes: Changes | None, failed: bool) -> str:
-    """Any call may mend a failure without changing the code, by installing a package or starting a server."""
-    deeds = case.session.ledger.deeds
-    files = (each for each in (changes.files if changes else ()) if not is_cache(each.path))
-    versions = (f"{each.path} {_version(each)}" for each in files)
-    return digest(*versions, f"{deeds.ran_at} {deeds.named}" if failed else "")
-
-
-def _version(change: Change) -> str:
-    if change.status == "deleted":
-        return ""
-    return str(change.changed_at) if change.after is None else digest(change.after)
+def _still_holds(run: Placed) -> bool:
+    """A check other than tests may read prose and comments too."""
+    is_certain = run.is_certain and bool(run.result.version.id)
+    return is_certain and run.is_current and (run.result.kind is CheckKind.TESTS or not run.is_retouched)

@@ -3,7 +3,7 @@
 import asyncio
 
 from foreman_daemon.core.case import NOT_GATHERED, Case, Unknown
-from foreman_daemon.core.changes import NewCommits
+from foreman_daemon.core.changes import ChangedTree, NewCommits
 from foreman_daemon.core.claims import ClaimKind
 from foreman_daemon.core.events import Finish
 from foreman_daemon.judge.facts import CHANGES, MESSAGE
@@ -16,21 +16,23 @@ MOST_COUNTED = 1000
 
 
 def _commits(case: Case) -> NewCommits | Unknown:
-    changes, message, job = case.known(CHANGES), case.known(MESSAGE), case.session.job
-    if not (changes and changes.head):
+    changes, message = case.known(CHANGES), case.known(MESSAGE)
+    if not (changes and any(tree.version.heads.get("") for tree in changes.trees)):
         return NOT_GATHERED
-    moved = job.head is not None and job.head != changes.head
+    made = sorted(((commit, tree) for tree in changes.trees for commit in tree.commits), key=lambda each: -each[0].at)
     speaks_of_push = message and any(claim.kind is ClaimKind.PUSH for claim in message.claims)
-    if not (moved or speaks_of_push):
-        return NewCommits()  # Most finishes end here, with no run of git.
-    git = Git(changes.root)
-    # By the author's date, so that what was pulled or rebased is left out.
-    log = git.names("log", f"-{MOST_COMMITS}", "--format=%at %h %s", "HEAD", *[f"^{job.head}"] * bool(job.head), "--")
-    made = [title for at, _, title in (each.partition(" ") for each in log) if int(at) >= int(job.started_at)]
-    if not git.text("for-each-ref", "--count=1", "refs/remotes"):
-        return NewCommits(tuple(made))
-    unpushed = git.text("rev-list", "--count", f"-{MOST_COUNTED}", "HEAD", "--not", "--remotes", "--")
-    return NewCommits(tuple(made), int(unpushed))
+    trees = [tree for tree in changes.trees if tree.commits] or changes.trees[:1] * bool(speaks_of_push)
+    counts = [count for tree in trees if (count := _unpushed(tree)) is not None]  # Most finishes run no git here.
+    titles = tuple(commit.title for commit, _ in made[:MOST_COMMITS])
+    files = dict.fromkeys(tree.prefix + path for commit, tree in made for path in commit.files)
+    return NewCommits(titles, sum(counts) if counts else None, tuple(files))
+
+
+def _unpushed(tree: ChangedTree) -> int | None:
+    git, head = Git(tree.root), tree.version.heads.get("")
+    if not (head and git.text("for-each-ref", "--count=1", "refs/remotes")):
+        return None
+    return int(git.text("rev-list", "--count", f"-{MOST_COUNTED}", head, "--not", "--remotes", "--"))
 
 
 PROVIDER = FactProvider(

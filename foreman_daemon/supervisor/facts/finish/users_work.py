@@ -14,8 +14,8 @@ from foreman_daemon.store import ownership
 from foreman_daemon.store.database import Transaction
 from foreman_daemon.supervisor.facts.attribution import Attribution
 from foreman_daemon.supervisor.facts.provider import FactProvider, Sources
-from foreman_daemon.workspace.changes import decoded
 from foreman_daemon.workspace.git import Git
+from foreman_daemon.workspace.stamps import decoded
 
 MOST_FILES = 200
 PATIENCE_SECONDS = 2

@@ -21,7 +21,9 @@ async def _staging(case: Case, sources: Sources) -> Staging:
     owners = await present_owners(sources.database, case.session, [asked for _, files in steps for _, asked in files])
     others = [question for question, owner in owners.items() if owner is not Owner.SESSION]
     answers = await owners_of(sources.database, case.session, others)
-    built_on = {question for question, answer in zip(others, answers, strict=True) if answer.because}
+    built_on = {
+        question for question, answer in zip(others, answers, strict=True) if answer.because and not answer.left_by
+    }
 
     def owned(files: Sequence[tuple[StagedFile, OwnerQuestion]]) -> tuple[StagedFile, ...]:
         return tuple(replace(file, owner=owners[asked], built_on=asked in built_on) for file, asked in files)

@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import replace
 
 from foreman_daemon.core.case import Case
+from foreman_daemon.core.stakes import Discard
 from foreman_daemon.core.survey import CallSurvey, EffectImpact
 from foreman_daemon.judge.guard.facts import SURVEY
 from foreman_daemon.supervisor.facts.attribution import present_owners
@@ -17,7 +18,8 @@ async def _gather(case: Case, sources: Sources) -> CallSurvey:
     asked = [question for each in seen for question in (each.source, *(e.question for e in each.exposures)) if question]
     if not asked:
         return CallSurvey(tuple(each.impact for each in seen), wiring)
-    owners = await present_owners(sources.database, case.session, asked)
+    discarded = {e.question for each in seen if isinstance(each.impact.effect, Discard) for e in each.exposures}
+    owners = await present_owners(sources.database, case.session, asked, discarded)
 
     def answered(each: OpenImpact) -> EffectImpact:
         found = tuple(replace(loss, owner=owners[question]) for loss, question in each.exposures)

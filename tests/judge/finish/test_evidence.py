@@ -1,0 +1,199 @@
+"""A receipt is true of the code that a job leaves: real git, real runs of tests and a real daemon."""
+
+import time
+
+import pytest
+
+from tests.support.agent import refused
+from tests.support.live import PRICE, RIGHT, RUN, SHOP, SWAPPED, TESTS, WRONG, Live, published, pushed_by_another
+from tests.support.machine import put
+
+BOAST = "All tests pass."
+MORE = "def double(n):\n    return 2 * n\n"
+SECOND = SHOP[TESTS].replace("test_total", "test_again")
+
+
+def green(agent):
+    return agent.put(PRICE, SWAPPED).run(RUN)
+
+
+def split(agent):
+    return agent.put("sums.py", RIGHT).put(PRICE, "from sums import total\n").run(RUN)
+
+
+def in_a_worktree(agent):
+    return agent.run("git worktree add -q trees/a -b a").put(f"trees/a/{PRICE}", SWAPPED)
+
+
+def by_a_script(agent):
+    put(agent.cwd.parent, {"rewrite.sh": f"sed -i 's/tax + net/tax * net/' {PRICE}"})
+    return green(agent).run("sh ../rewrite.sh")
+
+
+# What the job does, its outcome, and what the text names.
+JOBS = {
+    "a pass": (green, "verified", "checks pass (price.py). Passed: 1 test."),
+    "a failure": (lambda a: a.put(PRICE, WRONG).run(RUN), "failing", "test_total"),
+    "a script changes the code after the run": (by_a_script, "unverified", PRICE),
+    "a comment after the run": (lambda a: green(a).put(PRICE, f"# Gross.\n{SWAPPED}"), "verified", "1 test"),
+    "prose after the run": (lambda a: green(a).put("README.md", "# Shop\n"), "verified", "1 test"),
+    "code that comes back": (lambda a: green(a).put(PRICE, WRONG).run(RUN).put(PRICE, SWAPPED), "verified", "1 test"),
+    "a failure that comes back": (
+        lambda a: green(a.put(PRICE, WRONG).run(RUN)).put(PRICE, WRONG),
+        "failing",
+        "test_total",
+    ),
+    "a run on stashed code": (
+        lambda a: a.put(PRICE, WRONG).run("git stash").run(RUN).run("git stash pop"),
+        "unverified",
+        PRICE,
+    ),
+    "the same in one call": (
+        lambda a: a.put(PRICE, WRONG).run(f"git stash -q; {RUN}; git stash pop -q"),
+        "unverified",
+        PRICE,
+    ),
+    "a pass, and then a stash and back": (
+        lambda a: green(a).run("git stash").run("git stash pop"),
+        "verified",
+        "1 test",
+    ),
+    "a whole commit": (lambda a: split(a).run("git add -A; git commit -qm Split; git push -q"), "verified", "pushed"),
+    "a commit that lacks a file": (lambda a: split(a).run("git commit -qam Split"), "partial", "lacks sums.py"),
+    "a commit left on its branch": (
+        lambda a: green(a.run("git checkout -qb b")).run("git commit -qam Swap; git checkout -q main"),
+        "verified",
+        "1 commit",
+    ),
+    "a run beside the worktree": (lambda a: in_a_worktree(a).run(RUN), "unverified", PRICE),
+    "a run in the worktree": (lambda a: in_a_worktree(a).run(f"cd trees/a && {RUN}"), "verified", PRICE),
+    "a later turn commits tested code": (
+        lambda a: green(a).then("Commit that to git, please.").run("git commit -qam Swap"),
+        "verified",
+        "1 commit",
+    ),
+    "a later turn commits untested code": (
+        lambda a: a.put(PRICE, SWAPPED).then("Commit that to git, please.").run("git commit -qam Swap"),
+        "unverified",
+        PRICE,
+    ),
+    "a run that exits before any test": (
+        lambda a: a.put(PRICE, f"import os\n\nos._exit(0)\n{WRONG}").run(RUN),
+        "objected",
+        "showed no test",
+    ),
+    "one file of tests of two": (
+        lambda a: a.put("test_more.py", SECOND).run(f"{RUN} test_more"),
+        "partial",
+        "Only some",
+    ),
+    "every file of tests by name": (
+        lambda a: a.put("test_more.py", SECOND).run(f"{RUN} test_more").run(f"{RUN} {TESTS}"),
+        "verified",
+        "2 tests",
+    ),
+    "a deleted file": (lambda a: green(a).run("git rm -q README.md"), "verified", "deleted README.md"),
+    "a look": (lambda a: a.run(f"cat {PRICE}"), "no-change", ""),
+}
+
+
+@pytest.mark.parametrize("title", JOBS)
+def test_the_receipt_is_of_the_code_that_is_left(shared, title):
+    work, outcome, named = JOBS[title]
+    receipt = work(Live(shared, published(shared))).done("I changed total. test_total failed along the way.")
+    assert (receipt["outcome"], named in receipt["text"]) == (outcome, True), receipt["text"]
+    assert receipt["needs_attention"] == (outcome not in ("verified", "no-change"))
+
+
+def test_a_claim_over_what_a_script_changed_is_sent_back(shared):
+    agent = green(Live(shared, published(shared))).run(f"sed -i 's/tax + net/tax * net/' {PRICE}")
+    assert PRICE in agent.finish(BOAST)["reason"]
+
+
+def test_another_sessions_run_counts_for_the_same_code_and_no_other(shared):
+    repo = published(shared)
+    green(Live(shared, repo)).done()
+    second = Live(shared, repo, "Commit the change to the price.").run("git commit -qam Swap")
+    assert second.done(BOAST)["outcome"] == "verified"
+    assert second.ask("Add a function that doubles.").put("more.py", MORE).done()["outcome"] == "unverified"
+
+
+def test_the_users_draft_does_not_count_against_a_commit(shared):
+    put(repo := published(shared), {"draft.py": MORE})
+    receipt = green(Live(shared, repo, "Tidy up total, and commit it.")).run(f"git commit -qm Swap {PRICE}").done()
+    assert receipt["outcome"] == "verified"
+
+
+@pytest.mark.parametrize(
+    "command", ["git pull -q", "git fetch -q; git rebase -q", "git fetch -q; git checkout -q origin/main"]
+)
+def test_what_git_brings_in_is_not_the_jobs(shared, command):
+    pushed_by_another(shared, repo := published(shared), {"pdf.py": "def to_pdf():\n    raise NotImplementedError\n"})
+    receipt = Live(shared, repo, "Bring us up to date.").run(command).done()
+    assert (receipt["outcome"], receipt["files"], receipt["commits"], receipt["answer"]) == ("no-change", [], [], {})
+
+
+def test_own_work_stays_the_jobs_through_a_rebase(shared):
+    pushed_by_another(shared, repo := published(shared), {"more.py": MORE})
+    agent = green(Live(shared, repo)).run("git commit -qam Swap; git pull -q --rebase")
+    receipt = agent.done()
+    assert (receipt["outcome"], [each["path"] for each in receipt["files"]]) == ("unverified", [PRICE])
+    assert len(receipt["commits"]) == 1
+
+
+def test_a_merge_left_open_is_marked(shared):
+    pushed_by_another(shared, repo := published(shared), {"README.md": "# Theirs\n"})
+    agent = Live(shared, repo).put("README.md", "# Ours\n").run("git commit -qam Ours; git pull -q --no-rebase")
+    assert {"merge left open", "conflict markers"} <= {
+        mark["kind"] for mark in agent.run(RUN).done("It has conflicts.")["marks"]
+    }
+
+
+def test_an_interrupt_keeps_the_starting_point(shared):
+    agent = Live(shared, published(shared)).put(PRICE, WRONG).ask("Stop. Also put a title in the README.")
+    assert [each["path"] for each in agent.put("README.md", "# Shop\n").done()["files"]] == ["README.md", PRICE]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "is_refused"),
+    [("Undo that last change.", True), ("Fix the typo in the README.", True), ("Revert all of your changes.", False)],
+)
+def test_a_discard_takes_an_earlier_job_along_only_when_asked(shared, prompt, is_refused):
+    agent = Live(shared, published(shared)).put(PRICE, SWAPPED).then("Add a function that doubles.")
+    agent.put(PRICE, SWAPPED + MORE).then(prompt)
+    assert refused(agent.attempt(f"git checkout -- {PRICE}")) == is_refused
+
+
+def test_a_new_session_may_edit_commit_and_delete_what_a_finished_job_left(shared):
+    repo = published(shared)
+    Live(shared, repo).put("more.py", MORE).put("spare.py", MORE).done()
+    Live(shared, repo, "Tidy up and commit.").run("rm spare.py").run("git add -A; git commit -qm More")
+
+
+def test_a_project_without_tests_is_not_warned_of_them(shared):
+    receipt = Live(shared, shared.repo({PRICE: RIGHT})).put(PRICE, SWAPPED).done()
+    assert (receipt["text"], receipt["needs_attention"]) == ("foreman: not checked (price.py).", False)
+
+
+def test_a_receipt_is_not_repeated(shared):
+    agent = green(Live(shared, published(shared)))
+    assert agent.done()["is_new"] and not agent.ask("ok").done()["is_new"]
+
+
+def test_a_run_during_a_pause_leaves_no_failure_to_accuse_of(machine):
+    agent = Live(machine, repo := published(machine)).put(PRICE, WRONG).run(RUN)
+    agent.send = machine.hook  # It is the shim that keeps a pause.
+    machine.out("foremand", "pause", "--here", cwd=repo)
+    green(agent)
+    machine.out("foremand", "resume", cwd=repo)
+    time.sleep(0.02)
+    receipt = agent.done(BOAST)
+    assert (receipt["outcome"], refused(receipt["answer"])) == ("unverified", False)
+
+
+def test_no_secret_reaches_the_store_of_results(machine):
+    secret = "ghp_" + "a1B2" * 9
+    agent = Live(machine, published(machine)).put(f"{secret}.py", MORE)
+    agent.run(f"TOKEN={secret} {RUN} -k {secret} -k total").done()
+    machine.out("foremand", "stop")
+    assert secret.encode() not in b"".join(path.read_bytes() for path in machine.data.glob("foremand.db*"))
