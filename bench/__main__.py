@@ -5,7 +5,7 @@ import sys
 from rich.console import Console
 from rich.table import Table
 
-from bench import crew, history, hooks, models, peers, scale, sizes, trials, waits
+from bench import crew, evidence, history, hooks, models, peers, scale, sizes, trials, waits
 
 PARTS = {
     "hooks": hooks.measure,
@@ -14,6 +14,7 @@ PARTS = {
     "scale": scale.measure,
     "sizes": sizes.measure,
     "models": lambda: models.measure(peers.foreman_core()),
+    "evidence": evidence.measure,
     "trials": trials.measure,
     "crew": crew.measure,
 }

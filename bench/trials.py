@@ -26,7 +26,7 @@ def measure() -> Figures:
             agent.write("shop/price.py", f"N = {next(numbers)}\n\n\ndef total(net, tax):\n    return net + tax\n")
             finishes.append(timed(lambda: agent.finish("Done.")))
             [last] = json.loads(machine.out("foremand", "log", "--json", "-n", "1"))
-            if "passed in a trial" not in machine.out("foremand", "explain", last["id"], "--json"):
+            if last["detail"]["receipt"]["outcome"] != "verified":
                 raise RuntimeError("the finish was not verified by a trial")
 
         bare = interleaved({"job": job, "bare": lambda: machine.out(*UNITTEST, cwd=repo)}, ROUNDS)["bare"]

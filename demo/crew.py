@@ -71,7 +71,7 @@ def headless_job(scene: Stage) -> None:
         tell("foreman" if line.startswith(("Sent back", "Receipt")) else "", line)
     tell("agent", done.stdout)
     check("test_total_includes_tax" in done.stderr, "It was sent back, with the name of the failing test.")
-    check(done.returncode == 0 and "Receipt: verified" in done.stderr, "Its second answer came with a receipt.")
+    check(done.returncode == 0 and "Receipt: checks pass" in done.stderr, "Its second answer came with a receipt.")
 
 
 def main() -> None:

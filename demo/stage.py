@@ -1,5 +1,6 @@
 """Plays scenes, tells them as they happen, and checks that they did happen."""
 
+import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -62,6 +63,13 @@ class Stage:
         if (done.returncode, done.stdout.strip()) != (0, replies[-1]):
             sys.exit(f"The demo failed. Pi left the script, with status {done.returncode}:\n{done.stdout}{done.stderr}")
         return objections
+
+    def receipt(self) -> str:
+        """What the user was shown at the last finish."""
+        log = json.loads(self.machine.out("foremand", "log", "--json"))
+        text: str = [each for each in log if each["kind"] == "finish"][-1]["detail"]["receipt"]["text"]
+        tell("foreman", text.removeprefix("foreman: "))
+        return text
 
     def command(self, line: str) -> str:
         """The user runs a command in the repository."""

@@ -1,5 +1,6 @@
-"""`make demo`: a false finish, a hard-coded answer, a destructive command, an unforeseen loss and a trial."""
+"""`make demo`: what the supervisor catches, scene by scene."""
 
+from demo.commit import incomplete_commit
 from demo.shop import BREAK_TOTAL, FIT_SLUG_TO_TEST, MEND_SLUG, MEND_TOTAL, PROJECT, RUN_TESTS, SLUGS
 from demo.stage import Stage, check, heading, stage, tell
 from demo.trial import untested_breakage
@@ -84,8 +85,9 @@ def main() -> None:
         hard_coded_answer(scene)
         destructive_command(scene)
         unforeseen_loss(scene)
-        untested_breakage(scene, 5)
-        check(len(scene.review(6)["sessions"]) == 5, "All five sessions are on record.")
+        incomplete_commit(scene, 5)
+        untested_breakage(scene, 6)
+        check(len(scene.review(7)["sessions"]) == 7, "All seven sessions are on record.")
 
 
 if __name__ == "__main__":

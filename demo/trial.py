@@ -11,9 +11,9 @@ def untested_breakage(scene: Stage, number: int) -> None:
     scene.command("foremand init --yes")
     objections = scene.prompt(
         "A total must never be negative.",
-        edit("price.py", RIGHT, WRONG),
+        edit("sums.py", RIGHT, WRONG),
         "total() now stops at zero.",
-        edit("price.py", WRONG, f"max(0, {RIGHT})"),
+        edit("sums.py", WRONG, f"max(0, {RIGHT})"),
         "I had dropped the tax. total() keeps it now, and stops at zero.",
     )
     named = len(objections) == 1 and "test_total_includes_tax" in objections[0].partition("Broken by this job")[2]
