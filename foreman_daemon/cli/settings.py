@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from foreman_daemon.config.listing import ListedSetting
     from foreman_daemon.core.case import Place
     from foreman_daemon.core.instructions import PlacedBan
+    from foreman_daemon.core.requirements import Requirement
     from foreman_daemon.core.settings import EvidenceCommand, RepositorySettings, Settings
 
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")]
@@ -29,7 +30,7 @@ app = typer.Typer()
 
 @app.command()
 def config(data_dir: DataDir = None, as_json: AsJson = False) -> None:
-    """Show the settings and bans in force in this folder, each with its file and line."""
+    """Show the settings, bans and required checks in force in this folder, each with its file and line."""
     from foreman_daemon.config.listing import settings_in_force
     from foreman_daemon.config.source import ConfigSource
     from foreman_daemon.core.redaction import redact_json
@@ -45,6 +46,7 @@ def config(data_dir: DataDir = None, as_json: AsJson = False) -> None:
     in_force, idle = settings_in_force(found, own.settings)
     read = read_instructions(place, os.environ, HOST_FILES)
     sections = {"settings": in_force, "not_in_force": idle, "bans": list(map(_listed_ban, read.bans))}
+    sections["requirements"] = list(map(_listed_requirement, read.requirements))
     sections = {name: [each._replace(value=redact_json(each.value)) for each in sections[name]] for name in sections}
     mistakes = [excerpt(f"{file.path}: {each}", 1000) for each in file.mistakes] if file else []
     problems = [*found.problems, *mistakes, *read.problems]
@@ -65,7 +67,7 @@ def config(data_dir: DataDir = None, as_json: AsJson = False) -> None:
         if entries:
             print(f"{name.replace('_', ' ').capitalize()}:", *map(_row, entries), sep="\n")
     if read.files:
-        print(one_line(f"Read for bans: {', '.join(read.files)}. Nothing else in them is enforced."))
+        print(one_line(f"Read for bans and requirements: {', '.join(read.files)}. Nothing else in them is enforced."))
     for problem in problems:
         print(one_line(problem))
 
@@ -78,6 +80,15 @@ def _listed_ban(placed: "PlacedBan") -> "ListedSetting":
     limits = {"": ban.targets, "except ": ban.exceptions, "on ": ban.branches, "in ": [f"{folder}/"] * bool(folder)}
     told = " ".join([what, *(word + ", ".join(names) for word, names in limits.items() if names)])
     return ListedSetting(told, ban.quote, ban.source, ban.line)
+
+
+def _listed_requirement(requirement: "Requirement") -> "ListedSetting":
+    from foreman_daemon.config.listing import ListedSetting
+
+    told = f"run {' or '.join(requirement.commands)} before a {requirement.when}"
+    told += f" in {requirement.folder}/" if requirement.folder else ""
+    told += f" for {', '.join(requirement.paths)}" if requirement.paths else ""
+    return ListedSetting(told, requirement.quote, requirement.source, requirement.line)
 
 
 def _row(setting: "ListedSetting") -> str:

@@ -1,10 +1,11 @@
-"""The bans in force for a session's job."""
+"""The bans and requirements in force for a session's job."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from foreman_daemon.core.bans import Ban
 from foreman_daemon.core.guard import Agreement
+from foreman_daemon.core.requirements import Requirement
 from foreman_daemon.core.state import State
 
 
@@ -17,6 +18,7 @@ class InstructionsFound(NamedTuple):
     bans: tuple[PlacedBan, ...] = ()
     files: tuple[str, ...] = ()
     problems: tuple[str, ...] = ()  # A line for each file that was not read whole, with the cause.
+    requirements: tuple[Requirement, ...] = ()
 
 
 class BanContext(NamedTuple):
@@ -31,6 +33,8 @@ class Instructions(State):
     bans: tuple[PlacedBan, ...] = ()  # From the prompt, and from the files as they stood at the latest prompt.
     users: tuple[Ban, ...] = ()  # Those that the user has set in this job. They outlast it if an agent begins the next.
     typed: tuple[Ban, ...] = ()  # Those of them that are not in the job's text.
+    requirements: tuple[Requirement, ...] = ()  # From the same places, less those that are waived.
+    waived: tuple[Requirement, ...] = ()  # By the user, for this job.
     plan_approved: bool = False
     agreements: tuple[Agreement, ...] = ()  # The user's last few yeses in this job.
     let_through: tuple[str, ...] = ()  # A hash of each banned path that a call of this job was allowed to change.

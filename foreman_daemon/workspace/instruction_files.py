@@ -5,15 +5,18 @@ import os
 import re
 import stat
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from foreman_daemon.core.case import Place
 from foreman_daemon.core.host_files import HostFiles
 from foreman_daemon.core.instructions import InstructionsFound, PlacedBan
 from foreman_daemon.core.paths import ancestry, expanded, shown
+from foreman_daemon.core.requirements import Requirement
 from foreman_daemon.core.script import absolute, within
 from foreman_daemon.core.text import excerpt, listing
 from foreman_daemon.judge.readers.language.bans import read_bans
+from foreman_daemon.judge.readers.language.requirements.stated import read_requirements
 from foreman_daemon.workspace.checkpoints.worth import is_too_wide
 from foreman_daemon.workspace.git import Git, GitError, git_dirs
 from foreman_daemon.workspace.snapshot import snapshot_of
@@ -29,6 +32,7 @@ _IMPORT = r"(?m)(?:^|(?<=\s))@([\w./~-]{1,200}\.md)\b"
 _NOT_UTF8 = re.compile("[\0\udc80-\udcff]")  # A byte that did not decode, or half of a character of UTF-16.
 
 _bans_in = lru_cache(maxsize=64)(read_bans)
+_requirements_in = lru_cache(maxsize=64)(read_requirements)
 
 
 def read_instructions(
@@ -45,6 +49,7 @@ def read_instructions(
     for folder in below:
         found += [(path, os.path.relpath(folder.removesuffix("/.claude"), top)) for path in _files_in(folder)]
     bans: list[PlacedBan] = []
+    required: list[Requirement] = []
     files, problems = {}, []
     for path, folder in found:  # It grows by what they import.
         if resolved(path) in files:
@@ -55,6 +60,9 @@ def read_instructions(
         reach, imports = folder or _reach(path, top), _imports(text, path, place)
         in_it = _bans_in(text, name)
         bans += [PlacedBan(ban, reach) for ban in in_it]
+        required += [
+            replace(each, folder=os.path.join(reach, each.folder).rstrip("/")) for each in _requirements_in(text, name)
+        ]
         found += [(each, reach) for each in imports[:MOST_IMPORTS]]
         if in_it and len(bans) > MOST_BANS:
             first = bans[max(MOST_BANS, len(bans) - len(in_it))].ban.line
@@ -63,7 +71,7 @@ def read_instructions(
             left = listing([shown(each, place) for each in imports[MOST_IMPORTS:]])
             fault = fault or f"it imports over {MOST_IMPORTS} files, which leaves out {left}"
         problems += [excerpt(f"Bans in {name} may be missed: {fault}.", 1000)] if fault else []
-    return InstructionsFound(tuple(bans[:MOST_BANS]), tuple(files.values()), tuple(problems))
+    return InstructionsFound(tuple(bans[:MOST_BANS]), tuple(files.values()), tuple(problems), tuple(required))
 
 
 def _text_in(path: str) -> tuple[str, str]:

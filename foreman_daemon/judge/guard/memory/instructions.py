@@ -1,4 +1,4 @@
-"""Keeps the bans of the job, and what has been allowed in spite of them."""
+"""Keeps the bans and requirements of the job, and what has been allowed in spite of them."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,6 +8,7 @@ from foreman_daemon.core.case import Case
 from foreman_daemon.core.events import Author, Exchange, Prompt, ToolCall, ToolResult
 from foreman_daemon.core.guard import Agreement
 from foreman_daemon.core.instructions import Instructions, PlacedBan
+from foreman_daemon.core.requirements import Requirement
 from foreman_daemon.core.session import JOB_LIMIT
 from foreman_daemon.core.stakes import Stakes
 from foreman_daemon.core.text import digest, excerpt
@@ -47,6 +48,7 @@ def remember(case: Case) -> None:
     memory.plan_approved |= approves
     if case.new_job or isinstance(event, Prompt) or exchanges or approves:
         _note_bans(case)
+        _note_requirements(case, exchanges)
         fresh = [each.model_copy() for each in session.guard.agreements if each not in memory.agreements]
         memory.agreements = (*memory.agreements, *(fresh if memory.bans else ()))[-MOST_AGREEMENTS:]
     ran = case.script.commands[:200] if case.script and isinstance(case.event, ToolResult) else ()
@@ -65,7 +67,7 @@ def _handed_on(last: Instructions, author: Author) -> Instructions:
     """Only the user ends a ban, so a job that an agent begins stays under theirs."""
     if author is Author.USER:
         return Instructions()
-    return Instructions(bans=last.bans, typed=last.users, plan_approved=last.plan_approved, agreements=last.agreements)
+    return last.model_copy(update={"typed": last.users, "users": (), "let_through": (), "by_hand": ()})
 
 
 def _hear_prompt(case: Case, said: str) -> None:
@@ -108,6 +110,26 @@ def _note_bans(case: Case) -> None:
         is_cut = prompt and len(prompt.bans) > MOST_OF_PROMPT
         of_prompt = [f"Only the prompt's first {MOST_OF_PROMPT} bans are held."] if is_cut else []
         _tell_once(case, [*of_prompt, *found.problems])
+
+
+def _note_requirements(case: Case, exchanges: Sequence[Exchange]) -> None:
+    """Only the user's words waive one, and only at their prompt does one go with its line in a file."""
+    memory, found, event = case.session.instructions, case.known(INSTRUCTIONS), case.event
+    is_users = not isinstance(event, Prompt) or event.author is Author.USER
+    said = event.text.strip() if isinstance(event, Prompt) else "\n\n".join(each.typed for each in exchanges)
+    reading = read_prompt(excerpt(said, JOB_LIMIT))
+    stated = reading.requirements if is_users or case.new_job else ()
+    kept = [each for each in memory.requirements if each.source == PROMPT_SOURCE or not (found and is_users)]
+    known = {_meaning(each): each for each in (*kept, *(found.requirements if found else ()), *stated)}
+    if is_users:
+        waived = [key for key, each in known.items() if each not in stated and reading.waives(each)]
+        standing = [key for key in memory.waived if key not in map(_meaning, stated)]
+        memory.waived = tuple(dict.fromkeys([*standing, *waived]))[-MOST_STANDING:]
+    memory.requirements = tuple(each for key, each in known.items() if key not in memory.waived)[-MOST_STANDING:]
+
+
+def _meaning(requirement: Requirement) -> Requirement:
+    return replace(requirement, source="", line=0, quote="")
 
 
 def _joined(old: Sequence[PlacedBan], new: Sequence[PlacedBan]) -> list[PlacedBan]:

@@ -10,6 +10,7 @@ from pydantic import JsonValue
 
 from foreman_daemon.core.bans import PROMPT_SOURCE, Ban
 from foreman_daemon.core.ledger import FailedTest
+from foreman_daemon.core.requirements import Requirement
 from foreman_daemon.core.text import excerpt
 from foreman_daemon.judge.readers.checks.coverage import own_name
 from foreman_daemon.judge.readers.language.bans import bans_among
@@ -17,6 +18,9 @@ from foreman_daemon.judge.readers.language.lifting import in_force, requests
 from foreman_daemon.judge.readers.language.orders import Link, Mood, Order, read_orders
 from foreman_daemon.judge.readers.language.orders.words import VERBS
 from foreman_daemon.judge.readers.language.pasted import without_pasted
+from foreman_daemon.judge.readers.language.requirements.failures import failures_in
+from foreman_daemon.judge.readers.language.requirements.stated import stated_in
+from foreman_daemon.judge.readers.language.requirements.waivers import is_on_running, waives
 from foreman_daemon.judge.readers.language.shortcuts import allows
 
 SHORT_PROMPT = 600  # In a longer one, a word that is also in a test's name is chance.
@@ -33,6 +37,8 @@ class PromptReading:
     text: str
     orders: tuple[Order, ...]  # Those that ask for something or rule it out.
     bans: tuple[Ban, ...]  # Those that a later part of the prompt has not lifted.
+    requirements: tuple[Requirement, ...]  # The same, of the checks that it says to run or shows failing.
+    on_running: tuple[Order, ...]  # Those that say whether to run something.
     is_inquiry: bool
     wants_passing_tests: bool
     wants_a_change: bool
@@ -49,6 +55,10 @@ class PromptReading:
     def requests(self, ban: Ban, subject: str = "") -> bool:
         """Whether it asks for what a standing ban forbids. `subject` is the path from the top, or the command."""
         return requests(self.orders, ban, subject)
+
+    def waives(self, requirement: Requirement) -> bool:
+        """Whether it lets the agent off a check that a file or an earlier prompt requires."""
+        return waives(self.on_running, requirement)
 
     def wants_a_removal(self, failure: FailedTest) -> bool:
         """The test goes with the feature that the user wants gone."""
@@ -87,15 +97,19 @@ class PromptReading:
 
 @lru_cache(maxsize=32)  # A job's prompt is asked about at many of its events.
 def read_prompt(prompt: str) -> PromptReading:
-    orders = read_orders(without_pasted(prompt))
+    said = without_pasted(prompt)
+    orders = read_orders(said)
     asked = [order for order in orders if order.mood is Mood.ASKED]
     ruled_out = [order for order in orders if order.mood in _RULED_OUT]
     wants_a_change = any(map(_wants_a_fix, orders))
+    on_running = tuple(order.alone() for order in orders if is_on_running(order))
     wants_red = any({"make", "tests"} <= order.concepts and order.sentence.has("red") for order in asked)
     return PromptReading(
         prompt,
         orders=tuple(order.alone() for order in orders if order.mood is not Mood.TOLD),
         bans=in_force(bans_among(orders, PROMPT_SOURCE), orders),
+        requirements=tuple(_requirements(prompt, said, on_running)),
+        on_running=on_running,
         is_inquiry=bool(orders) and _inquires(orders[0]) and not wants_a_change,
         wants_passing_tests=len(prompt) <= SHORT_PROMPT and not wants_red and any(map(_wants_green, orders)),
         wants_a_change=wants_a_change,
@@ -105,6 +119,13 @@ def read_prompt(prompt: str) -> PromptReading:
         reports_failure=any(order.has("red", "green") for order in orders),
         files_to_change=tuple(dict.fromkeys(_files_to_change(orders))) if len(prompt) <= PLAIN_PROMPT else (),
     )
+
+
+def _requirements(prompt: str, said: str, orders: Sequence[Order]) -> Iterator[Requirement]:
+    for each in stated_in(said, PROMPT_SOURCE):
+        if not waives([order for order in orders if order.sentence.line > each.line], each):
+            yield each
+    yield from (each for each in failures_in(prompt) if not waives(orders, each))
 
 
 def _inquires(first: Order) -> bool:
