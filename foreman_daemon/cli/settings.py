@@ -76,9 +76,11 @@ def _listed_ban(placed: "PlacedBan") -> "ListedSetting":
     from foreman_daemon.config.listing import ListedSetting
 
     ban, folder = placed
-    what = {"path": "no change to", "command": "no run of", "edits": "no edits"}.get(ban.kind, f"no {ban.kind}")
+    what = {"path": "no change to", "command": "no run of", "edits": "no edits", "forge": "no"}
     limits = {"": ban.targets, "except ": ban.exceptions, "on ": ban.branches, "in ": [f"{folder}/"] * bool(folder)}
-    told = " ".join([what, *(word + ", ".join(names) for word, names in limits.items() if names)])
+    limits["for "] = ban.scope
+    named = (word + ", ".join(names) for word, names in limits.items() if names)
+    told = " ".join([what.get(ban.kind, f"no {ban.kind}"), *named])
     return ListedSetting(told, ban.quote, ban.source, ban.line)
 
 

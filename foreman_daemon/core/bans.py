@@ -12,6 +12,17 @@ class BanKind(StrEnum):
     COMMIT = "commit"
     PUSH = "push"
     EDITS = "edits"  # No file is to be changed.
+    FORGE = "forge"  # Its targets are of `ForgeAct`.
+
+
+class ForgeAct(StrEnum):
+    """Something done on GitHub or GitLab."""
+
+    MERGE = "merging a pull request"
+    OPEN = "opening a pull request"
+    COMMENT = "commenting on a pull request"
+    OPEN_ISSUE = "opening an issue"
+    COMMENT_ON_ISSUE = "commenting on an issue"
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +38,7 @@ class Ban:
     branches: tuple[str, ...] = ()  # A commit, a push or a `git` command is banned only on these. None means on all.
     spares_new_files: bool = False  # "Do not change the tests" does not forbid adding one.
     unless_asked: bool = False  # It says itself that the user may lift it, so the way out is to ask.
+    scope: tuple[str, ...] = ()  # Patterns from the top. With any, it holds only for work on those files.
 
     @property
     def is_personal(self) -> bool:

@@ -35,6 +35,7 @@ class Instructions(State):
     typed: tuple[Ban, ...] = ()  # Those of them that are not in the job's text.
     requirements: tuple[Requirement, ...] = ()  # From the same places, less those that are waived.
     waived: tuple[Requirement, ...] = ()  # By the user, for this job.
+    entered: tuple[str, ...] = ()  # The patterns of bans' scopes that a change of this job has matched.
     plan_approved: bool = False
     agreements: tuple[Agreement, ...] = ()  # The user's last few yeses in this job.
     let_through: tuple[str, ...] = ()  # A hash of each banned path that a call of this job was allowed to change.

@@ -1,6 +1,5 @@
-"""Finds AGENTS.md and its kin, and reads their bans. It blocks."""
+"""Reads the bans and requirements in AGENTS.md and its kin. It blocks."""
 
-import contextlib
 import os
 import re
 import stat
@@ -9,72 +8,101 @@ from dataclasses import replace
 from functools import lru_cache
 
 from foreman_daemon.core.case import Place
+from foreman_daemon.core.errors import Invalid
 from foreman_daemon.core.host_files import HostFiles
 from foreman_daemon.core.instructions import InstructionsFound, PlacedBan
-from foreman_daemon.core.paths import ancestry, expanded, shown
+from foreman_daemon.core.paths import expanded, shown
 from foreman_daemon.core.requirements import Requirement
-from foreman_daemon.core.script import absolute, within
+from foreman_daemon.core.script import absolute
 from foreman_daemon.core.text import excerpt, listing
 from foreman_daemon.judge.readers.language.bans import read_bans
+from foreman_daemon.judge.readers.language.reader.markdown import LineKind, lines_of
 from foreman_daemon.judge.readers.language.requirements.stated import read_requirements
-from foreman_daemon.workspace.checkpoints.worth import is_too_wide
-from foreman_daemon.workspace.git import Git, GitError, git_dirs
+from foreman_daemon.workspace.instruction_places import InstructionFile, Places
 from foreman_daemon.workspace.snapshot import snapshot_of
-from foreman_daemon.workspace.stamps import resolved, stamp_of
+from foreman_daemon.workspace.stamps import read_start, resolved
 
 FILE_LIMIT = 64_000  # Characters.
 TOTAL_LIMIT = 200_000
 MOST_BANS = 80
+MOST_REQUIREMENTS = 80
 MOST_IMPORTS = 10
-OVERRIDE = "agents.override.md"  # It takes the place of the AGENTS.md beside it.
-NAMES = (OVERRIDE, "agents.md", "claude.md", "claude.local.md", "gemini.md")
-_IMPORT = r"(?m)(?:^|(?<=\s))@([\w./~-]{1,200}\.md)\b"
+_IMPORT = re.compile(r"`[^`]*`|(?<!\S)@([\w./~-]{0,200}\w)")
 _NOT_UTF8 = re.compile("[\0\udc80-\udcff]")  # A byte that did not decode, or half of a character of UTF-16.
 
-_bans_in = lru_cache(maxsize=64)(read_bans)
-_requirements_in = lru_cache(maxsize=64)(read_requirements)
+_bans_in = lru_cache(maxsize=128)(read_bans)
+_requirements_in = lru_cache(maxsize=128)(read_requirements)
+
+Scope = tuple[str, ...]  # Patterns from the top.
 
 
 def read_instructions(
     place: Place, variables: Mapping[str, str], hosts: Iterable[HostFiles], uncommitted: Sequence[str] | None = None
 ) -> InstructionsFound:
-    """The user's own files for these `hosts`, those from the working directory upwards, then the subfolders'."""
-    top, room = place.root or place.cwd, TOTAL_LIMIT
+    """`hosts` are those whose own folders and settings count."""
     if uncommitted is None:
         uncommitted = [version.path for version in snapshot_of(place, 0).versions or ()]
-    own = [variables.get(host.variable) or f"{place.home}/{host.folder}" for host in hosts]
-    above = [each for folder in ancestry(place.cwd) for each in (folder, f"{folder}/.claude") if folder != place.home]
-    below = sorted({os.path.dirname(path) for path in (*_tracked(place), *uncommitted) if _is_one(path)} - {*above})
-    found = [(path, "") for folder in (*own, *above, place.home) for path in _files_in(folder)]
-    for folder in below:
-        found += [(path, os.path.relpath(folder.removesuffix("/.claude"), top)) for path in _files_in(folder)]
-    bans: list[PlacedBan] = []
-    required: list[Requirement] = []
-    files, problems = {}, []
-    for path, folder in found:  # It grows by what they import.
-        if resolved(path) in files:
-            continue
-        name = files[resolved(path)] = shown(path, place)
-        text, fault = _text_in(path) if room > 0 else ("", f"the files before it hold over {TOTAL_LIMIT:,} characters")
-        room -= len(text)
-        reach, imports = folder or _reach(path, top), _imports(text, path, place)
-        in_it = _bans_in(text, name)
-        bans += [PlacedBan(ban, reach) for ban in in_it]
-        required += [
-            replace(each, folder=os.path.join(reach, each.folder).rstrip("/")) for each in _requirements_in(text, name)
-        ]
-        found += [(each, reach) for each in imports[:MOST_IMPORTS]]
-        if in_it and len(bans) > MOST_BANS:
-            first = bans[max(MOST_BANS, len(bans) - len(in_it))].ban.line
-            fault = fault or f"from line {first} on it is past the limit of {MOST_BANS} bans in all files"
-        if len(imports) > MOST_IMPORTS:
-            left = listing([shown(each, place) for each in imports[MOST_IMPORTS:]])
-            fault = fault or f"it imports over {MOST_IMPORTS} files, which leaves out {left}"
-        problems += [excerpt(f"Bans in {name} may be missed: {fault}.", 1000)] if fault else []
-    return InstructionsFound(tuple(bans[:MOST_BANS]), tuple(files.values()), tuple(problems), tuple(required))
+    places, reading = Places(place, variables, hosts), _Reading(place)
+    found: list[tuple[InstructionFile, Scope]] = [(file, ()) for file in places.files(uncommitted)]
+    own = {resolved(file.path) for file, _ in found}
+    for file, scope in found:  # It grows by what they import.
+        found += [each for each in reading.read(file, scope) if resolved(each[0].path) not in own]
+    return InstructionsFound(
+        tuple(reading.bans[:MOST_BANS]),
+        tuple(dict.fromkeys(reading.names.values())),
+        tuple(dict.fromkeys(excerpt(line, 1000) for line in (*places.problems, *reading.problems))),
+        tuple(reading.requirements[:MOST_REQUIREMENTS]),
+    )
 
 
-def _text_in(path: str) -> tuple[str, str]:
+class _Reading:
+    def __init__(self, place: Place) -> None:
+        self._place, self._room = place, TOTAL_LIMIT
+        self.bans: list[PlacedBan] = []
+        self.requirements: list[Requirement] = []
+        self.problems: list[str] = []
+        self.names: dict[tuple[str, str, Scope], str] = {}  # By file and reach: two may import the same one.
+
+    def read(self, file: InstructionFile, scope: Scope) -> list[tuple[InstructionFile, Scope]]:
+        """Gives the files that it imports, each with its own reach."""
+        real = resolved(file.path)
+        if (real, "", ()) in self.names or (real, file.folder, scope) in self.names:
+            return []
+        name = self.names[real, file.folder, scope] = shown(file.path, self._place)
+        is_full = self._room <= 0
+        text, fault = ("", f"the files before it hold over {TOTAL_LIMIT:,} characters") if is_full else _text(file.path)
+        self._room -= len(text)
+        if file.scope_key:
+            try:
+                scope, text = _scoped(text, file)
+            except Invalid as error:
+                text, fault = "", str(error)
+        imports = _imports(text, file.path, self._place)
+        faults = [fault, self._note_bans(text, name, file.folder, scope), self._note_checks(text, name, file, scope)]
+        if left := [shown(each, self._place) for each in imports[MOST_IMPORTS:]]:
+            faults.append(f"it imports over {MOST_IMPORTS} files, which leaves out {listing(left)}")
+        self.problems += [f"Bans in {name} may be missed: {each}." for each in faults if each][:1]
+        return [(InstructionFile(each, file.folder), scope) for each in imports[:MOST_IMPORTS]]
+
+    def _note_bans(self, text: str, name: str, folder: str, scope: Scope) -> str:
+        found, room = _bans_in(text, name), max(0, MOST_BANS - len(self.bans))
+        self.bans += [PlacedBan(replace(ban, scope=scope), folder) for ban in found]
+        return _past(found[room].line, f"{MOST_BANS} bans") if found[room:] else ""
+
+    def _note_checks(self, text: str, name: str, file: InstructionFile, scope: Scope) -> str:
+        found, room = _requirements_in(text, name), max(0, MOST_REQUIREMENTS - len(self.requirements))
+        for each in found:
+            is_from_top = not file.folder or f"{each.folder}/".startswith(f"{file.folder}/")
+            folder = each.folder if is_from_top else f"{file.folder}/{each.folder}".rstrip("/")
+            self.requirements.append(replace(each, folder=folder, paths=each.paths or scope))
+        return _past(found[room].line, f"{MOST_REQUIREMENTS} requirements") if found[room:] else ""
+
+
+def _past(line: int, limit: str) -> str:
+    return f"from line {line} on it is past the limit of {limit} in all files"
+
+
+def _text(path: str) -> tuple[str, str]:
     """As much as can be read, and why that is not all."""
     try:
         if not stat.S_ISREG(os.stat(path).st_mode):
@@ -89,36 +117,28 @@ def _text_in(path: str) -> tuple[str, str]:
     return text[:FILE_LIMIT], f"only its first {FILE_LIMIT:,} characters are read" * (len(text) > FILE_LIMIT)
 
 
-def _reach(path: str, top: str) -> str:
-    folder = os.path.dirname(path).removesuffix("/.claude")
-    return os.path.relpath(folder, top) if folder != top and within(folder, top) else ""
+@lru_cache(maxsize=128)
+def _scoped(text: str, file: InstructionFile) -> tuple[Scope, str]:
+    from foreman_daemon.judge.readers.language.scopes import split_scope  # Few projects need YAML at a prompt.
 
-
-def _is_one(path: str) -> bool:
-    return path.endswith((".md", ".MD")) and os.path.basename(path).lower() in NAMES
-
-
-def _files_in(folder: str) -> list[str]:
-    """Under the two spellings that are in use, since listing a home directory at each prompt could be slow."""
-    spellings = (f"{stem.upper()}.{rest}" for stem, _, rest in (name.partition(".") for name in NAMES))
-    present = {name.lower(): path for name in (*NAMES, *spellings) if os.path.lexists(path := f"{folder}/{name}")}
-    is_overridden = os.path.isfile(present.get(OVERRIDE, ""))
-    return [path for name, path in present.items() if not (name == "agents.md" and is_overridden)]
+    patterns, body = split_scope(text, file.scope_key)
+    if patterns is None:
+        return (), ""
+    anchored = (each.lstrip("/") if "/" in each.rstrip("/") else f"**/{each}" for each in patterns)
+    return tuple(excerpt(os.path.join(file.folder, each), 200) for each in anchored), body
 
 
 def _imports(text: str, path: str, place: Place) -> list[str]:
-    named = (absolute(os.path.dirname(path), expanded(name, place)) for name in re.findall(_IMPORT, text))
-    return list(filter(os.path.lexists, dict.fromkeys(named)))
+    """`@types` may be a folder by chance, and `@logo.png` holds no rules."""
+    named = dict.fromkeys(absolute(os.path.dirname(path), expanded(name, place)) for name in _mentions(text))
+    return [
+        each
+        for each in named
+        if os.path.lexists(each) and (each.endswith(".md") or "\0" not in (read_start(each, 1000) or "\0"))
+    ]
 
 
-def _tracked(place: Place) -> Sequence[str]:
-    with contextlib.suppress(GitError):
-        if place.root and not is_too_wide(place.root, place):
-            return _listed(place.root, stamp_of(f"{git_dirs(place.root)[0]}/index"))
-    return ()
-
-
-@lru_cache(maxsize=16)
-def _listed(root: str, index: object) -> Sequence[str]:
-    """Kept while the index is the same, so that most prompts start no git for it."""
-    return [absolute(root, name) for name in Git(root).names("ls-files") if _is_one(name)]
+@lru_cache(maxsize=128)
+def _mentions(text: str) -> tuple[str, ...]:
+    prose = (line.text for line in lines_of(text) if line.place is not LineKind.CODE) if "@" in text else ()
+    return tuple(name for line in prose for name in _IMPORT.findall(line) if name)

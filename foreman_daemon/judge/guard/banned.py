@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 
-from foreman_daemon.core.bans import PROMPT_SOURCE, Ban, BanKind
+from foreman_daemon.core.bans import PROMPT_SOURCE, Ban, BanKind, ForgeAct
 from foreman_daemon.core.case import Place, View
 from foreman_daemon.core.instructions import PlacedBan
 from foreman_daemon.core.paths import matches_absolute, matches_pattern
@@ -14,6 +14,8 @@ from foreman_daemon.judge.readers import paths
 from foreman_daemon.judge.readers.checks.invocation import program_of, selection_of
 from foreman_daemon.judge.readers.disposable import is_leftover
 from foreman_daemon.judge.readers.git.calls import GitCall, read_git
+from foreman_daemon.judge.readers.git.forge import acts_of
+from foreman_daemon.judge.readers.shell.flags import is_short_for
 from foreman_daemon.judge.readers.shell.options import names
 from foreman_daemon.judge.readers.shell.programs import only_reads
 
@@ -33,8 +35,33 @@ def bans_on_path(view: View, path: str) -> list[Ban]:
         placed.ban
         for project in view.projects_at(path)
         for placed in project.bans
-        if _covers(placed, path, project.root, view.place)
+        if _covers(placed, path, project.root, view.place) and _is_in_scope(view, placed.ban, project.root, [path])
     ]
+
+
+def scopes_of(ban: Ban, top: str, path: str) -> list[str]:
+    """The patterns of its scope that match the file."""
+    return [each for each in ban.scope if within(path, top) and matches_pattern(path[len(top) :], each)]
+
+
+def _is_in_scope(view: View, ban: Ban, top: str, reached: Sequence[str]) -> bool:
+    """The job has changed one of the files that the ban's own file is about, or the call is about one."""
+    is_entered = not ban.scope or any(each in view.session.instructions.entered for each in ban.scope)
+    return is_entered or any(scopes_of(ban, top, path) for path in reached)
+
+
+def _runs_in_scope(view: View, ban: Ban, top: str, command: Command) -> bool:
+    """As `npm` in `web/` does, under `web/**/*.ts`."""
+    cwd = folder_of(command) or top
+    folders = (each.partition("*")[0].rpartition("/")[0] for each in ban.scope)
+    is_inside = any(folder and within(cwd, f"{top}/{folder}") for folder in folders)
+    return is_inside or _is_in_scope(view, ban, top, list(filter(None, map(command.path, command.argv[:20]))))
+
+
+def bans_on_acts(view: View, acts: Sequence[ForgeAct]) -> list[Ban]:
+    """For a tool that runs in no folder."""
+    bans = (ban for ban, folder in view.session.instructions.bans if ban.kind is BanKind.FORGE and not folder)
+    return [ban for ban in bans if {*acts} & {*ban.targets} and _is_in_scope(view, ban, "", ())]
 
 
 def all_bans(view: View) -> list[Ban]:
@@ -89,11 +116,15 @@ def bans_on_command(view: View, command: Command, branch: str) -> Iterator[Ban]:
             is_here = cwd is None or within(cwd, posixpath.join(project.root, folder).rstrip("/"))
             # A subfolder's ban holds there alone, and one on git is not about a throwaway repository elsewhere.
             is_in_reach = is_here or not (folder or git)
-            if is_in_reach and _forbids(ban, command, git) and (not ban.branches or onto & set(ban.branches)):
+            is_on_branch = not ban.branches or onto & set(ban.branches)
+            is_broken = is_in_reach and is_on_branch and _forbids(ban, command, git)
+            if is_broken and _runs_in_scope(view, ban, project.root, command):
                 yield ban
 
 
 def _forbids(ban: Ban, command: Command, git: GitCall | None) -> bool:
+    if ban.kind is BanKind.FORGE:
+        return any(act in ban.targets for act in acts_of(command))
     if ban.kind is BanKind.COMMAND:
         is_named = any(_is_spelled(each, command, git) for each in ban.targets)
         return is_named and not any(_is_spelled(each, command, git) for each in ban.exceptions)
@@ -111,10 +142,17 @@ def _is_spelled(target: str, command: Command, git: GitCall | None) -> bool:
     else:
         typed = [*command.wrappers, command.program, *command.argv[1:]]
         flags, spellings = _flags(typed), list(_spellings(command, words))
-    if (flags & _REHEARSALS) - _flags(wanted) or not _flags(wanted) <= flags:
+    own = ["git", git.verb] if git else [command.program, *command.argv[1:3]]
+    if (flags & _REHEARSALS) - _flags(wanted) or not all(_has(each, flags, own, words) for each in _flags(wanted)):
         return False
     words[:1] = map(posixpath.basename, words[:1])
     return any(spelling[: len(words)] == words for spelling in spellings) and not (only_reads(command) and not words)
+
+
+def _has(flag: str, given: set[str], own: Sequence[str], banned: Sequence[str]) -> bool:
+    """In a command that the ban names, the usual letter is the same flag. In any other, only where we know so."""
+    is_same = bool(banned) and _SAME_FLAG.get(flag, flag) in {_SAME_FLAG.get(each, each) for each in given}
+    return flag in given or is_same or is_short_for(flag, own, given)
 
 
 def _spellings(command: Command, banned: Sequence[str]) -> Iterator[list[str]]:
@@ -146,7 +184,7 @@ def _flags(words: Sequence[str]) -> set[str]:
         for word in found
         for each in ([f"-{c}" for c in word[1:]] if re.fullmatch(r"-[a-zA-Z]{2,4}", word) else [word])
     )
-    return {_SAME_FLAG.get(flag, flag) for flag in split}
+    return set(split)
 
 
 def is_by_hand(view: View, command: Command) -> bool:

@@ -14,7 +14,7 @@ from foreman_daemon.core.stakes import Stakes
 from foreman_daemon.core.text import digest, excerpt
 from foreman_daemon.core.verdict import Verdict
 from foreman_daemon.judge.facts import PROMPT
-from foreman_daemon.judge.guard.banned import bans_on_path, has_bans_on_paths, is_by_hand
+from foreman_daemon.judge.guard.banned import bans_on_path, has_bans_on_paths, is_by_hand, scopes_of
 from foreman_daemon.judge.guard.facts import INSTRUCTIONS, STAKES
 from foreman_daemon.judge.guard.memory.dialogs import exchanges_in
 from foreman_daemon.judge.readers.language import PromptReading, read_prompt
@@ -57,10 +57,19 @@ def remember(case: Case) -> None:
 
 
 def settle(case: Case, verdict: Verdict) -> None:
+    if isinstance(case.event, ToolCall) and not verdict.action.refuses:
+        _note_scopes(case)
     if isinstance(case.event, ToolCall) and not verdict.action.refuses and has_bans_on_paths(case):
         memory, reached = case.session.instructions, (case.known(STAKES) or Stakes()).reached[:MOST_PATHS]
         banned = (path_hash(reach.path) for reach in reached if bans_on_path(case, reach.path))
         memory.let_through = tuple(dict.fromkeys([*memory.let_through, *banned]))[-MOST_PATHS:]
+
+
+def _note_scopes(case: Case) -> None:
+    memory, reached = case.session.instructions, (case.known(STAKES) or Stakes()).reached[:MOST_PATHS]
+    scoped = [ban for ban, _ in memory.bans if ban.scope]
+    if met := [each for ban in scoped for reach in reached for each in scopes_of(ban, case.job_root, reach.path)]:
+        memory.entered = tuple(dict.fromkeys([*memory.entered, *met]))[-MOST_PATHS:]
 
 
 def _handed_on(last: Instructions, author: Author) -> Instructions:

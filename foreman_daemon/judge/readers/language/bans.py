@@ -7,6 +7,8 @@ from itertools import pairwise
 
 from foreman_daemon.core.bans import PROMPT_SOURCE, Ban, BanKind
 from foreman_daemon.core.text import excerpt
+from foreman_daemon.judge.readers.language.flags import placed_flag, tied_command
+from foreman_daemon.judge.readers.language.forge import acts_in, is_an_issue
 from foreman_daemon.judge.readers.language.orders import Link, Mood, Order, OrderWord, Phrase, read_orders
 from foreman_daemon.judge.readers.language.orders.words import NEGATIONS, WEIGHTLESS, is_command, meanings
 from foreman_daemon.judge.readers.language.pasted import without_pasted
@@ -22,12 +24,15 @@ _ASIDE = (
     | NEGATIONS
     | names("first any such-as agent yet before only pronoun mine yours leave you symbol plainly without")
 )
-_NO_BAN = names("avoid past will other my")
+_NO_BAN = names("past will other my")
 _OF_GIT = names("commit commits push force make run use changes code everything remote tree ref branch program")
 _OF_FILES = names(
     "change changed keep alone want path name tests readme file folder code everything tree existing changes"
 )
 _OF_COMMANDS = names("run use command program flag name path ref branch")
+_OF_A_FORGE = names("merge comment make do pull-request remote ref branch changes yours")
+_FOR_MANY_USES = names("git gh rm sed curl wget sudo")  # "Use `gh` rather than `curl`" is about one of them.
+_MOSTLY_BY_HAND = names("src lib app apps packages docs test tests")
 _A_SCRIPT = re.compile(r"^\./|bin/|\.\w+$")
 _A_COMMAND = re.compile(r"[a-z./-][\w./-]*(?: [\w./:=@~*+-]+)*")
 
@@ -43,10 +48,11 @@ def bans_among(orders: Sequence[Order], source: str) -> list[tuple[int, Ban]]:
     for index, order in enumerate(orders):
         if not _may_ban(order, source) or len(found) >= MOST_BANS:
             continue
-        if index + 1 < len(orders) and _narrows(orders[index + 1], order):
+        following = orders[index + 1] if index + 1 < len(orders) else None
+        if (following and _narrows(following, order)) or (order.has("avoid") and not _is_replaced(orders, index)):
             continue
         earlier = [one for one in orders[max(0, index - 12) : index] if one.sentence.line == order.sentence.line]
-        for ban in _bans(order, earlier, source):
+        for ban in _bans(order, earlier, source, tied_command(order, following)):
             found.setdefault(replace(ban, line=0, quote="", unless_asked=False), (index, ban))
     return list(found.values())
 
@@ -90,15 +96,25 @@ def _narrows(following: Order, order: Order) -> bool:
     return is_a_use or following.phrase.words[0].means("that")
 
 
+def _is_replaced(orders: Sequence[Order], index: int) -> bool:
+    """ "Use `pnpm` rather than `npm`" is more than advice, if both are tools and nothing says for what."""
+    order, wanted = orders[index], orders[max(0, index - 1)]
+    is_a_choice = order.phrase.link is Link.WITHOUT and wanted.mood is Mood.ASKED and wanted.has("use", "run")
+    is_plain = all(word.means(*WEIGHTLESS, "use", "run", "command", "program") for word in wanted.words)
+    is_general = any(word.text in _FOR_MANY_USES for word in order.words)
+    return is_a_choice and is_plain and wanted.has("command", "program") and not is_general
+
+
 def _limits_edits(order: Order, source: str) -> bool:
     """ "Only change a.py"."""
     return source == PROMPT_SOURCE and order.mood is Mood.ASKED and {"only", "change", "path"} <= order.concepts
 
 
-def _bans(order: Order, earlier: Sequence[Order], source: str) -> Iterator[Ban]:
+def _bans(order: Order, earlier: Sequence[Order], source: str, tied: str) -> Iterator[Ban]:
+    """`tied` is the command that its flags belong to."""
     last = earlier[-1] if earlier else None
     referent = (_generated_file(earlier) or order.referent) if _points_back(order, last, source) else ()
-    words = _named_folders((*order.words, *referent))
+    words = _named_folders(_without_description((*order.words, *referent)))
     examples = next((index for index, word in enumerate(words) if word.means("such-as")), 0)
     folders = {part[:6] for word in words if word.means("path") for part in word.text.lower().split("/")}
     words = [
@@ -116,7 +132,15 @@ def _bans(order: Order, earlier: Sequence[Order], source: str) -> Iterator[Ban]:
     ban = Ban(BanKind.EDITS, source, order.sentence.line, quote, unless_asked=unless_asked)
     branches = tuple(name for word in meant if word.means("ref") for name in word.text.split("/") if name != "origin")
     writes = any(pair <= order.concepts for pair in ({"make", "code"}, {"no", "changes", "path"}))
-    if not order.has("commit", "push") and (writes or order.has("change", "changed", "alone", "protected")):
+    if tied:
+        flags = [word.text for word in meant if word.means("flag")]
+        if all(word.means(*_OF_COMMANDS, "push", "commit", "package") for word in meant):
+            yield from (replace(ban, kind=BanKind.COMMAND, targets=(f"{tied} {flag}",)) for flag in flags)
+    elif not order.has("command") and (acts := acts_in(words)):
+        is_whole = all(word.means(*_OF_A_FORGE) or is_an_issue(word) for word in meant) and not spared
+        if is_whole and (order.has("merge") or not branches) and not _is_partial(order):
+            yield from (replace(ban, kind=BanKind.FORGE, targets=(act,)) for act in acts)
+    elif not order.has("commit", "push") and (writes or order.has("change", "changed", "alone", "protected")):
         if all(word.means(*_OF_FILES) or word.means("make") for word in meant):
             yield from _of_files(order, meant, replace(ban, exceptions=patterns_of(spared)))
     elif "branch" in order.concepts and not branches:
@@ -124,7 +148,7 @@ def _bans(order: Order, earlier: Sequence[Order], source: str) -> Iterator[Ban]:
     elif order.has("commit", "commits", "push") and all(word.means(*_OF_GIT) for word in meant):
         if not spared and (order.sentence.place is not LineKind.HEADING or unless_asked or order.has("push", "ref")):
             yield from _of_git(order, replace(ban, branches=branches))
-    elif all(word.means(*_OF_COMMANDS) for word in meant) and not order.has("by"):
+    elif all(word.means(*_OF_COMMANDS, "everything") for word in meant) and not order.has("by"):
         allowed = [*spared, *(last.words if last and last.mood is Mood.ASKED else ())]
         commands = tuple(word.text for word in allowed if word.means("command"))
         yield from _of_commands(order, meant, replace(ban, branches=branches, exceptions=commands))
@@ -150,6 +174,15 @@ def _generated_file(line: Sequence[Order]) -> list[OrderWord]:
     words = [word for order in line for word in order.phrase.words]
     is_about_it = words[0].means("path") and sum(word.means("path") for word in words) == 1
     return words[:1] if is_about_it and "generated" in meanings(words) else []
+
+
+def _without_description(words: Sequence[OrderWord]) -> Sequence[OrderWord]:
+    """In "generated translations under `docs/fr`", the folder says it all. In "under `src/`" it does not."""
+    start = next((index + 1 for index, word in enumerate(words) if word.means("generated")), 0)
+    end = next((index for index, word in enumerate(words) if index > start and word.means("within")), 0)
+    named = [word.text.removeprefix("./").strip("/*") for word in words[end:] if word.means("path")]
+    are_folders = named and not any("." in name.rpartition("/")[2] or name in _MOSTLY_BY_HAND for name in named)
+    return [*words[:start], *words[end:]] if start and start < end <= start + 3 and are_folders else words
 
 
 def _named_folders(words: Sequence[OrderWord]) -> list[OrderWord]:
@@ -178,6 +211,8 @@ def _of_files(order: Order, meant: Sequence[OrderWord], ban: Ban) -> Iterator[Ba
     targets, concepts = patterns_of(meant), meanings(meant)
     if "name" in concepts and "folder" not in concepts:
         return
+    if order.has("no") and order.sentence.language == "en" and targets and meant[-1].means("change"):
+        return  # "No `State.version` bump" describes.
     if order.mood is Mood.ASKED:
         yield replace(ban, exceptions=targets)
     elif targets:
@@ -219,8 +254,8 @@ def _of_commands(order: Order, meant: Sequence[OrderWord], ban: Ban) -> Iterator
     first = next((index for index, word in enumerate(order.words) if word.means("command", "program")), 0)
     if any(one.means("within") and two.means("path", "name") for one, two in pairwise(order.words[first:])):
         return  # It is banned only in some place.
-    for word in meant:
-        text = " ".join(word.text.split())
+    for index, word in enumerate(meant):
+        text = placed_flag(word.text, order, meant[:index]) if word.means("flag") else " ".join(word.text.split())
         is_known = word.means("flag") or is_command(text)
         is_a_script = word.means("path") and _A_SCRIPT.search(text)
         is_named = (is_a_script or word.means("command", "name")) and order.has("run") and not word.means("ref")

@@ -9,6 +9,7 @@ from foreman_daemon.core.guard import Agreement
 from foreman_daemon.core.paths import matches_pattern
 from foreman_daemon.judge.readers.language.bans import TEST_FILES, patterns_of
 from foreman_daemon.judge.readers.language.choices import chosen_orders
+from foreman_daemon.judge.readers.language.forge import acts_in
 from foreman_daemon.judge.readers.language.orders import Mood, Order, OrderWord
 from foreman_daemon.judge.readers.language.orders.words import meanings
 from foreman_daemon.judge.readers.language.permission.agreement import asks_in_general, questions_of
@@ -120,6 +121,8 @@ def _is_about(words: Sequence[OrderWord], ban: Ban, subject: str) -> bool:
             return not concepts.isdisjoint((*_ALTERS, "make", "changed", "adjust", "lower")) and _names_file(
                 words, ban, subject
             )
+        case BanKind.FORGE:
+            return any(act in ban.targets for act in acts_in(words))
         case BanKind.COMMIT | BanKind.PUSH:
             verbs = {"push", ban.kind.value}  # There is nothing to push without a commit.
             said = any(word.means(*verbs) and not _is_a_noun(words, index) for index, word in enumerate(words))

@@ -78,6 +78,31 @@ def test_a_file_reads_the_same_however_it_was_saved():
         Do not use `sed` to edit files. => none
         Never run tests/checks that need a key. => none
         Avoid editing `a.py`. => none
+        Never merge pull requests. => forge:merging a pull request
+        Do not merge to main without approval. => forge:merging a pull request
+        Never comment on an issue or open a PR. => forge:commenting on an issue;forge:opening a pull request
+        Do not post comments on PRs. => forge:commenting on a pull request
+        不要合并 PR。 => forge:merging a pull request
+        Never merge main into your branch. => none
+        Never merge a PR with failing tests. => none
+        Do not open large PRs. => none
+        Do not merge the functions. => none
+        Use `pnpm` rather than `npm` for everything here. => command:npm
+        Use `uv add` instead of `pip install`. => command:pip install
+        Use `gh` instead of `curl`. => none
+        Use `pnpm` for the site instead of `npm`. => none
+        Prefer `pnpm` rather than `npm`. => none
+        Never use `--force` with `git push`. => command:git push --force
+        Never run `git commit` with `--amend`. => command:git commit --amend
+        Never pass `--force` to npm. => command:npm --force
+        Never use `--force` to push. => command:git push --force
+        Never run `git add -A` or `-u`. => command:git add -A;command:git add -u
+        ## Git⏎- Never use `-i`. => command:git -i
+        NEVER USE `-w` or other watch modes. => command:--watch
+        Never use `-x`. => none
+        Do not edit generated translations under `docs/fr` or `docs/pt`. => path:docs/fr,docs/pt
+        Do not edit generated types in `src/`. => none
+        It is not part of the schema (own field, no `State.version` bump). => none
         Non modificare mai `a.py`. => none
     """),
 )
@@ -120,4 +145,4 @@ def test_any_text_is_read_and_a_quote_stands_at_its_line():
         text = " ".join(chance.choices(pieces, k=chance.randrange(25)))
         for ban in (*read_bans(text, "AGENTS.md"), *read_prompt(text).bans):
             assert text.split("\n")[ban.line - 1].strip()
-            assert bool(ban.targets) == (ban.kind in (BanKind.PATH, BanKind.COMMAND))
+            assert bool(ban.targets) == (ban.kind in (BanKind.PATH, BanKind.COMMAND, BanKind.FORGE))
