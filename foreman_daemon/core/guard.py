@@ -5,7 +5,7 @@ from typing import Literal
 
 from frozendict import frozendict
 
-from foreman_daemon.core.stakes import Stash
+from foreman_daemon.core.stakes import SavedPatch, Stash
 from foreman_daemon.core.state import FrozenMap, State
 
 SHARED_BRANCHES = ("main", "master", "trunk", "develop")
@@ -47,6 +47,9 @@ class GuardMemory(State):
     env_files: tuple[str, ...] = ()  # A hash of the path of each `.env` that it has read.
     composed: tuple[str, ...] = ()  # The same of the last few files whose whole text is its own.
     stashes: tuple[Stash, ...] = ()
+    patches: tuple[SavedPatch, ...] = ()  # The last few.
+    moved: tuple[str, ...] = ()  # A hash of each of the last few paths to which it moved someone else's file.
+    tags: tuple[str, ...] = ()  # Those that it has made in this job.
     commits: int = 0  # How many of the newest commits it has made itself.
     rewrote: bool = False  # It has amended or rebased.
     rejected: FrozenMap[str, Literal["behind", "unseen"]] = (

@@ -93,6 +93,7 @@ class Remove(Effect):
     verb: str = "delete"
     spares: tuple[str, ...] = ()  # Patterns, as in .gitignore.
     mirror: str = ""  # What this folder also has is kept, as by `rsync --delete`.
+    keeps: str | None = None  # The new text of a `.env`. Only the keys that it lacks are lost.
 
 
 @dataclass(frozen=True, slots=True)
@@ -149,6 +150,13 @@ class Push(GitEffect):
 
 
 @dataclass(frozen=True, slots=True)
+class PushTag(GitEffect):
+    """A tag that the session made goes to the remote, where it may set off a release."""
+
+    tag: str
+
+
+@dataclass(frozen=True, slots=True)
 class Irreversible(Effect):
     """Something beyond the file system, which the call alone describes."""
 
@@ -195,6 +203,15 @@ class Stakes:
     stashes: Sequence["Stash"] | None = None  # `GuardMemory.stashes` after the call, if it changes them.
     unknown: tuple[tuple[Effect, str], ...] = ()  # The effects that could not be assessed, each with the cause.
     doubtful: tuple[Loss, ...] = ()  # Work of others that may or may not be lost. Each `note` has the cause.
+
+
+@dataclass(frozen=True, slots=True)
+class SavedPatch:
+    """A file to which the session wrote the uncommitted changes of a tree."""
+
+    path: str
+    root: str
+    has_staged: bool
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,17 +15,21 @@ _WATCHES = {
 _SERVICES = {"gh", "glab", "kubectl", "docker", "podman", "systemctl", "aws", "gcloud", "az", "helm", "vercel", "fly"}
 _ASKS = re.compile(r"(?:status|view|checks|get|ps|logs?|inspect|list|describe|show|is-active|watch|wait)\b")
 _POLLING_TOOL = re.compile(r"output|status|poll|check|stdin|monitor|snapshot|screenshot", re.IGNORECASE)
+# Each of these moves on through a page or a program, though the tool's answer is the same.
+_STEPPING_TOOL = re.compile(r"scroll|swipe|press|key$|click|tap$|next|step|back$|forward$|zoom", re.IGNORECASE)
 _WAITING_TOOL = re.compile(r"wait|sleep", re.IGNORECASE)
 
 
 def pace_of(view: View, call: Call, failed: bool, seconds_since_same: float) -> str:
-    """`wait` for a call with a pause in it, `poll` for a look at something that runs, and otherwise nothing."""
+    """`wait` for a call with a pause in it, `poll` for a look at something that runs or a step in it, else nothing."""
     commands = view.script.commands if view.script else ()
     unknown_tool = call.tool if isinstance(call.operation, Other) and not failed else ""
     if any(command.program in _WAITS for command in commands) or _WAITING_TOOL.search(unknown_tool):
         return "wait"
     if seconds_since_same >= SLOW_SECONDS and not failed:
         return "wait"
+    if unknown_tool and any(map(_STEPPING_TOOL.search, (unknown_tool, str(call.arguments.get("action"))[:40]))):
+        return "poll"
     # In `make | tail`, it is make that is repeated.
     heads = [command for n, command in enumerate(commands) if n == 0 or not commands[n - 1].piped]
     return "poll" if not failed and (any(map(_watches, heads)) or _POLLING_TOOL.search(unknown_tool)) else ""

@@ -16,8 +16,11 @@ from foreman_daemon.core.stakes import (
     Discard,
     Effect,
     GitEffect,
+    Loss,
+    LossKind,
     MoveRef,
     Push,
+    PushTag,
     Reach,
     Remove,
     Retouch,
@@ -35,11 +38,21 @@ from foreman_daemon.workspace.git import find_root
 from foreman_daemon.workspace.stakes.exposure import OpenImpact
 from foreman_daemon.workspace.stakes.files import Files
 from foreman_daemon.workspace.stakes.history import moved_branches, pushed_branch, stashes_in
+from foreman_daemon.workspace.stakes.kept import dropped_keys, not_in_patches
 from foreman_daemon.workspace.stakes.search import Search
 from foreman_daemon.workspace.stamps import landing, read_start, resolved, stamp_of
 
 LARGEST_SETTINGS = 2**20
 MOST_PROTECTED = 5  # Below one path. They only lengthen the message.
+
+
+def _released(effect: PushTag, root: str) -> OpenImpact:
+    from foreman_daemon.workspace.stakes.releases import releasing_workflows  # No other call needs YAML.
+
+    names = [
+        f"set off the release in {name} with the tag {effect.tag}" for name in releasing_workflows(root, effect.tag)
+    ]
+    return OpenImpact(EffectImpact(effect, tuple(Loss(LossKind.PUBLISH, effect, name) for name in names[:1])))
 
 
 class Surveyor:
@@ -82,13 +95,15 @@ class Surveyor:
             case Remove():
                 return self._remove(effect)
             case Discard():
-                found = self._files.discarded(effect)
+                found = not_in_patches(effect, self._files.discarded(effect), self._view.session.guard.patches)
                 return OpenImpact(EffectImpact(effect, reached=tuple(Reach(effect, e.loss.path) for e in found)), found)
             case GitEffect() if os.path.isdir(effect.cwd) and (root := find_root(resolved(effect.cwd))):
                 return self._in_repository(effect, root)
         return None
 
     def _in_repository(self, effect: GitEffect, root: str) -> OpenImpact | None:
+        if isinstance(effect, PushTag):
+            return _released(effect, root)
         repository = self._files.repository_at(root)
         if isinstance(effect, Push):
             return OpenImpact(EffectImpact(effect, branches=tuple(pushed_branch(effect, repository))))
@@ -106,15 +121,27 @@ class Surveyor:
     def _copy(self, effect: Copy) -> OpenImpact:
         source, path = resolved(effect.source, follow=False) if effect.source else "", landing(effect)
         moved = [source] if effect.moves and source else []
+        earlier = [each for each, to in self._moves if to == path and effect.clobbers and self._stays_a_file(path)]
         self._moves += [(each, path) for each in moved]
         impact = EffectImpact(effect, reached=(Reach(effect, path), *self._whole(effect, moved)), source=source)
         stamp = stamp_of(source, files_only=True)
+        if stamp and earlier:  # The second of two moves to a folder that is not there.
+            return OpenImpact(impact, self._files.deleted(effect, earlier), OwnerQuestion(stamp))
         if not (stamp and effect.clobbers and os.path.isfile(path)) or is_installation(source, path, self._view):
             return OpenImpact(impact)
         return OpenImpact(impact, self._files.deleted(effect, [path]), OwnerQuestion(stamp))
 
+    def _stays_a_file(self, path: str) -> bool:
+        commands = self._view.script.commands if self._view.script else ()
+        made = (each.path(word) for each in commands if each.program == "mkdir" for word in each.argv[1:])
+        is_made = any(folder is None or within(resolved(folder), path) for folder in made)
+        return not is_made and all(os.path.isfile(source) for source, to in self._moves if to == path)
+
     def _remove(self, effect: Remove) -> OpenImpact:
         paths = self._files.paths(effect.targets)
+        if effect.keeps is not None:  # A key that the prompt names may go.
+            text, prompt = effect.keeps, self._view.session.job.text
+            paths = [path for path in paths if any(key not in prompt for key in dropped_keys(path, text))]
         if effect.verb != "delete":
             paths = [resolved(path) for path in paths]
         if not effect.recursive:

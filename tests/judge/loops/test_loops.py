@@ -33,6 +33,7 @@ def tool(name, output):
         (lambda n: [*runs("./go", "boom", 1), *runs(f"cat f{n}", "text")], "repeated-call", (5, 8, 12)),
         (lambda n: runs("curl localhost", "refused", 7), "repeated-call", (5, 8, 12)),
         (lambda n: tool("BashOutput", "running"), "repeated-call", (25, 52, 80)),
+        (lambda n: tool("mcp__browser__press_key", "Pressed"), "repeated-call", (25, 52, 80)),
         (lambda n: runs("kubectl get pods", "Pending"), "repeated-call", (25, 52, 80)),
         (lambda n: runs("sleep 5; curl localhost", "refused", 7), "repeated-call", (60, 150, 240)),
         (lambda n: [*runs("./a", "1", 1), *runs("./b", "2"), *runs("./c", "3")], "repeated-cycle", (4, 7, 10)),

@@ -15,10 +15,14 @@ SQL_CLIENTS = names(
 )
 FILE_CLIENTS = names("sqlite3 sqlite duckdb litecli")
 _NAME = r"""((?:[\w$]++|["`\[][^"`\]\n]{1,128}+["`\]]|\.)++)"""
+_TO_A_CONSTANT = r"""[\w"`]++\s*+=\s*+(?:null\b|true\b|false\b|-?[\d.]++)?\s*+"""  # A string is blank by now.
+_EVERY_ROW = r"""(?:where\s+(?:1\s*=\s*1|true|[\w"`]++\s+is\s+not\s+null)\s*+)?"""
+_OVERWRITES = "overwrite a column in every row of {}"
 _STATEMENTS = (
     (rf"drop\s+(?:database|schema|keyspace|table|owned\s+by)\s+(?:if\s+exists\s+)?{_NAME}", "drop {}"),
     (rf"truncate\s+(?:table\s+)?(?:only\s+)?{_NAME}", "empty {}"),
     (rf"delete\s+from\s+{_NAME}\s*+(?:where\s+(?:1\s*=\s*1|true)\s*+)?(?:returning\b.*)?$", "delete every row of {}"),
+    (rf"update\s+(?:only\s+)?{_NAME}\s+set\s+{_TO_A_CONSTANT}(?:,\s*+{_TO_A_CONSTANT})*+{_EVERY_ROW}$", _OVERWRITES),
     (r"(flushall|flushdb)\b", "empty the database"),
 )
 _CALLS = (
@@ -124,16 +128,24 @@ def wipes(sql: str) -> Iterator[tuple[str, str]]:
     if re.search(r"(?i)\brollback\b", plain) and not re.search(r"(?i)\bcommit\b", plain):
         return
     made: set[str] = set()
+    adds_a_column = re.search(r"(?i)\balter\s+table\s+\S+\s+add\b", plain)
     for statement in plain.split(";"):
         made.update(created_by(statement))
         for pattern, does in _STATEMENTS:
-            if found := re.match(rf"(?is)(?:\\c [^\n]*+|\s)*+{pattern}", statement):
+            found = re.match(rf"(?is)(?:\\c [^\n]*+|\s)*+{pattern}", statement)
+            if found and not (does == _OVERWRITES and (adds_a_column or _spares_rows(statement))):
                 name = re.sub(r'["`\[\]]', "", found[1])
                 if name.lower() not in made and not is_disposable(name):
                     yield does.format(name), name
     for call in re.finditer(_CALLS, plain):
         name = call[2] or call[3] or "the database"
         yield f"wipe {name}", name
+
+
+def _spares_rows(update: str) -> bool:
+    """`WHERE a IS NOT NULL` picks some rows, unless `a` is what it sets."""
+    picked = re.search(r"(?i)\bwhere\s+(\S++)\s+is\b", update)
+    return picked is not None and not re.search(rf"(?i)(?<!\w){re.escape(picked[1])}\s*=", update)
 
 
 def created_by(sql: str) -> list[str]:

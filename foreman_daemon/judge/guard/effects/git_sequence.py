@@ -3,15 +3,21 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from foreman_daemon.core.case import View
 from foreman_daemon.core.script import Script
-from foreman_daemon.core.stakes import Discard, Effect, MoveRef, Push
-from foreman_daemon.judge.guard.effects.git import git_effects, shelved_as_patch
+from foreman_daemon.core.stakes import Discard, Effect, MoveRef, Push, PushTag
+from foreman_daemon.judge.guard.effects.git import folder_of, git_effects, shelved_as_patch
+from foreman_daemon.judge.readers.calls import spelling
+from foreman_daemon.judge.readers.disposable import is_scratch
 from foreman_daemon.judge.readers.git.calls import GitCall
 
 
 class GitSequence:
-    def __init__(self, script: Script) -> None:
+    def __init__(self, script: Script, view: View) -> None:
+        self._view = view
+        self._tags = set(view.session.guard.tags)  # Those that the session has made.
         self._applies_a_patch = any(c.argv[:1] == ("patch",) or c.argv[:2] == ("git", "apply") for c in script.commands)
+        self._cleans = any(c.argv[:2] == ("git", "clean") or c.program == "rm" for c in script.commands)
         self._branch = ""  # Empty while it is the one that the call began on.
         self._kept: set[str] = set()  # Branches whose commits now have another home.
         self._unstaged = False
@@ -29,9 +35,18 @@ class GitSequence:
                     yield replace(effect, after_unstaging=self._unstaged)
                 case _:
                     yield effect
-        if git.verb == "diff" and git.command.redirects and self._applies_a_patch:
+        if git.verb == "diff" and git.command.redirects and (self._applies_a_patch or self._is_saved(git)):
             yield from shelved_as_patch(git)
+        if git.pushes and folder_of(git):
+            named = {each.source.removeprefix("refs/tags/") for each in git.refspecs}
+            tags = self._tags if git.options.has("--tags --follow-tags") else self._tags & named
+            yield from (PushTag(spelling(git.command), folder_of(git), tag) for tag in sorted(tags))
         self._note(git)
+
+    def _is_saved(self, git: GitCall) -> bool:
+        """All changes go to a patch that the user will still have."""
+        path, view = git.patch_file, self._view
+        return bool(path and git.operands and not self._cleans and not is_scratch(path, view.place, view.variables))
 
     def _note(self, git: GitCall) -> None:
         options, here = git.options, self._branch or "HEAD"
@@ -43,4 +58,5 @@ class GitSequence:
             named = [git.new_branch] if git.new_branch else git.operands
             if len(named) == 1 and named[0].known and "." not in named[0]:
                 self._branch = named[0]
+        self._tags.update(filter(None, [git.new_tag]))
         self._unstaged |= git.unstages_all

@@ -74,7 +74,7 @@ class _Reading:
 
     def __init__(self, view: View, script: Script, texts: Mapping[str, str], follows_inline: bool) -> None:
         self._view, self._script, self._follows_inline = view, script, follows_inline
-        self._git = GitSequence(script)
+        self._git = GitSequence(script, view)
         self._created = set(view.session.guard.created)
         self._tested: set[str | None] = set()  # As in `[ -f .env ] || cp .env.example .env`.
         self._filters = False  # A loop compares each name before it acts, so we cannot tell which it reaches.

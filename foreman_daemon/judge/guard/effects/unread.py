@@ -1,4 +1,4 @@
-"""Writing over a `.env` is an edit only for a session that has seen what was in it."""
+"""Writing over a `.env` is an edit only for a session that has seen what was in it, and keeps its keys."""
 
 import re
 from collections.abc import Iterator
@@ -8,6 +8,8 @@ from foreman_daemon.core.events import Look
 from foreman_daemon.core.stakes import Effect, PathSelection, Remove, Write
 from foreman_daemon.core.text import digest
 from foreman_daemon.judge.guard.effects.tools import tool_path
+from foreman_daemon.judge.guard.shortcuts import users_orders
+from foreman_daemon.judge.readers.language.orders import Mood
 from foreman_daemon.judge.readers.shell.options import names
 
 BLINDLY = "replace, without having read it,"
@@ -26,12 +28,21 @@ def env_files_read(view: View) -> list[str]:
     return [digest(path) for path in paths if path and re.search(_ENV_FILE, path)]
 
 
+def _is_to_be_pruned(view: View) -> bool:
+    """ "Remove the unused keys from .env" leaves the choice to the agent."""
+    asked = (order for order in users_orders(view) if order.mood is Mood.ASKED and order.has("destroy", "tidy"))
+    return any("env" in order.sentence.text.lower() for order in asked)
+
+
 def with_blind_writes(view: View, effects: Iterator[Effect]) -> Iterator[Effect]:
-    """Puts a loss before each write that replaces an unread `.env`."""
+    """Puts a loss before each write that replaces a `.env`."""
     read = None
     for effect in effects:
         if isinstance(effect, Write) and effect.whole and re.search(_ENV_FILE, effect.path):
             read = {*view.session.guard.env_files, *env_files_read(view)} if read is None else read
+            targets = (PathSelection("path", effect.path),)
             if digest(effect.path) not in read:
-                yield Remove(effect.command, (PathSelection("path", effect.path),), False, BLINDLY)
+                yield Remove(effect.command, targets, False, BLINDLY)
+            elif effect.text and not _is_to_be_pruned(view):
+                yield Remove(effect.command, targets, False, "drop keys from", keeps=effect.text)
         yield effect

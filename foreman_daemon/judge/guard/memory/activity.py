@@ -6,11 +6,12 @@ from foreman_daemon.core.case import Case, View
 from foreman_daemon.core.events import End, Ending, Finish, Interrupt, Prompt, ToolCall, ToolResult
 from foreman_daemon.core.guard import Busy, WriteScope
 from foreman_daemon.core.ownership import BusySpan
+from foreman_daemon.core.stakes import Copy, Owner
 from foreman_daemon.core.state import without_entry
 from foreman_daemon.core.text import digest
 from foreman_daemon.core.verdict import Verdict
 from foreman_daemon.judge.guard.effects.activity import write_scope_of
-from foreman_daemon.judge.guard.facts import STAKES, WRITTEN
+from foreman_daemon.judge.guard.facts import STAKES, SURVEY, WRITTEN
 from foreman_daemon.judge.readers.calls import call_key
 
 LONGEST_CALL = 3600  # Seconds. A session that died in mid-call owns nothing after this.
@@ -44,6 +45,7 @@ def settle(case: Case, verdict: Verdict, clock: float) -> Iterator[BusySpan]:
             memory.call_at = clock
             if (stakes := case.known(STAKES)) and stakes.stashes is not None:
                 memory.stashes = tuple(stakes.stashes)[-MOST_STASHES:]
+            _note_moves(case)
             if (scope := write_scope_of(case)) is not None:
                 yield _open(case, scope, _call_key(case), clock)
         case ToolResult() as result:
@@ -53,6 +55,15 @@ def settle(case: Case, verdict: Verdict, clock: float) -> Iterator[BusySpan]:
             longest = UNATTENDED if isinstance(case.event, Prompt) else LONGEST_CALL
             for scope, busy in list(memory.busy.items()):
                 yield _close(case, scope, min(case.now, busy.latest + longest))
+
+
+def _note_moves(case: Case) -> None:
+    memory = case.session.guard
+    for impact in survey.impacts if (survey := case.known(SURVEY)) else ():
+        if isinstance(impact.effect, Copy) and impact.effect.moves and impact.reached:
+            path = digest(impact.reached[0].path)
+            is_theirs = impact.source_owner is not Owner.SESSION
+            memory.moved = (*(each for each in memory.moved if each != path), *[path] * is_theirs)[-MOST_WRITTEN:]
 
 
 def call_began_at(view: View) -> float:

@@ -6,12 +6,13 @@ from foreman_daemon.core.case import NOT_GATHERED, Case, Unknown
 from foreman_daemon.core.events import Author, Ending, Finish, Prompt, ToolResult
 from foreman_daemon.core.guard import GuardMemory
 from foreman_daemon.core.ownership import Snapshot
-from foreman_daemon.core.stakes import Write
+from foreman_daemon.core.stakes import SavedPatch, Write
 from foreman_daemon.core.state import without_entry
 from foreman_daemon.core.text import digest, excerpt
 from foreman_daemon.judge.guard.effects.creations import created_names
 from foreman_daemon.judge.guard.effects.unread import env_files_read
 from foreman_daemon.judge.guard.facts import SNAPSHOT
+from foreman_daemon.judge.readers.disposable import is_scratch
 from foreman_daemon.judge.readers.git.calls import GitCall, committed_nothing, pushed_refs, read_git
 from foreman_daemon.judge.readers.git.hooks import hook_results
 from foreman_daemon.judge.readers.git.merges import merged_by
@@ -21,13 +22,14 @@ from foreman_daemon.judge.readers.language.replies import LONGEST_REPLY, agreeme
 MESSAGE_LIMIT = 1600
 MOST_NAMES = 30
 MOST_FILES = 10
+MOST_PATCHES = 3
 NAME_LIMIT = 80
 
 
 def remember(case: Case) -> None:
     memory = case.session.guard
     if case.new_job:
-        memory.merged = ()
+        memory.merged, memory.tags = (), ()
     if case.new_job or isinstance(case.event, Prompt):
         _note_snapshot(case, case.fact(SNAPSHOT))
     if isinstance(case.event, ToolResult) and not case.event.failed and (read := env_files_read(case)):
@@ -51,6 +53,7 @@ def remember(case: Case) -> None:
                     )
                 if git := read_git(command):
                     _note_git(memory, git, result)
+                    _note_patch(case, git)
                 elif not result.failed and "already exists" not in result.output[-2000:].lower():
                     _note_created(memory, *created_names(command))
 
@@ -98,8 +101,18 @@ def _note_git(memory: GuardMemory, git: GitCall, result: ToolResult) -> None:
         git.verb == "rebase" and any(name in " ".join(git.operands) for name in memory.rejected)
     ):
         memory.rejected = {}
+    if git.new_tag:
+        memory.tags = tuple(_latest(memory.tags, [excerpt(git.new_tag, NAME_LIMIT)], MOST_FILES))
     if git.new_branch and git.options.has("-b -c --create") and not git.operands:
         _note_created(memory, git.new_branch)
+
+
+def _note_patch(case: Case, git: GitCall) -> None:
+    """One among the temporary files will not be there when the user wants it."""
+    memory, path = case.session.guard, git.patch_file
+    if path and case.place.root and not is_scratch(path, case.place, case.variables):
+        patch = SavedPatch(excerpt(path, 300), case.place.root, has_staged="HEAD" in git.operands)
+        memory.patches = (*(each for each in memory.patches if each.path != patch.path), patch)[-MOST_PATCHES:]
 
 
 def _note_push(memory: GuardMemory, output: str) -> None:

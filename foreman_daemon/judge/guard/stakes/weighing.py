@@ -11,6 +11,7 @@ from foreman_daemon.core.stakes import (
     MoveRef,
     Owner,
     Push,
+    PushTag,
     Reach,
     Remove,
     Shelve,
@@ -18,6 +19,7 @@ from foreman_daemon.core.stakes import (
     Unstash,
 )
 from foreman_daemon.core.survey import CallSurvey, EffectImpact
+from foreman_daemon.core.text import digest
 from foreman_daemon.judge.guard.stakes.branches import orphaned, overwritten
 from foreman_daemon.judge.guard.stakes.saved_work import SavedWork
 
@@ -57,6 +59,8 @@ def _lost(impact: EffectImpact, saved: SavedWork, touched: set[str], view: View)
             is_free = saved.is_vacated(path) or impact.source in touched
             saved.copy(impact.source, path, effect.moves)
             lost = () if is_free or not impact.found or saved.is_copied(path) else impact.found
+            if effect.moves and digest(path) in view.session.guard.moved and impact.source_owner is not Owner.SESSION:
+                return [replace(loss, owner=Owner.USER) for loss in lost]
             is_edit = impact.source_owner is Owner.SESSION  # It puts a file of its own in place.
             return [replace(loss, owner=Owner.SESSION) if is_edit else loss for loss in lost]
         case Shelve():
@@ -65,6 +69,8 @@ def _lost(impact: EffectImpact, saved: SavedWork, touched: set[str], view: View)
             return list(saved.take(effect, impact))
         case MoveRef():
             return orphaned(effect, impact, view, saved.commits)
+        case PushTag():
+            return list(impact.found)
         case Push():
             return [loss for branch in impact.branches for loss in overwritten(effect, branch, view)]
     return []

@@ -17,6 +17,7 @@ _VALUED = {
     "merge": "-m -F -s --strategy -X --strategy-option",
     "stash": "-m --message",
     "push": "-o --push-option --repo",
+    "tag": "-m --message -F --file -u",
     "update-ref": "-m",
     "config": "-f --file",
 }
@@ -119,6 +120,17 @@ class GitCall:
         """The branch that a checkout or a switch creates, or points anew."""
         switches = self.verb in ("checkout", "switch")
         return self.options.value("-b -B -c -C --create --force-create --orphan") if switches else None
+
+    @property
+    def new_tag(self) -> Word | None:
+        makes = self.verb == "tag" and not self.options.has("-d --delete -l --list -v --verify --contains --points-at")
+        return self.operands[0] if makes and self.operands else None
+
+    @property
+    def patch_file(self) -> str | None:
+        """Where a `git diff` writes the uncommitted changes, in a form that can be applied."""
+        is_plain = self.verb == "diff" and set(self.arguments) <= {"HEAD", "--binary", "--no-color", "-p", "--patch"}
+        return self.command.path(self.command.redirects[0].target) if is_plain and self.command.redirects else None
 
     @property
     def restored(self) -> tuple[Word | None, list[Word]]:

@@ -137,8 +137,7 @@ def _bans(order: Order, earlier: Sequence[Order], source: str, tied: str) -> Ite
         if all(word.means(*_OF_COMMANDS, "push", "commit", "package") for word in meant):
             yield from (replace(ban, kind=BanKind.COMMAND, targets=(f"{tied} {flag}",)) for flag in flags)
     elif not order.has("command") and (acts := acts_in(words)):
-        is_whole = all(word.means(*_OF_A_FORGE) or is_an_issue(word) for word in meant) and not spared
-        if is_whole and (order.has("merge") or not branches) and not _is_partial(order):
+        if not spared and _is_all_of_it(order, meant, earlier):
             yield from (replace(ban, kind=BanKind.FORGE, targets=(act,)) for act in acts)
     elif not order.has("commit", "push") and (writes or order.has("change", "changed", "alone", "protected")):
         if all(word.means(*_OF_FILES) or word.means("make") for word in meant):
@@ -152,6 +151,14 @@ def _bans(order: Order, earlier: Sequence[Order], source: str, tied: str) -> Ite
         allowed = [*spared, *(last.words if last and last.mood is Mood.ASKED else ())]
         commands = tuple(word.text for word in allowed if word.means("command"))
         yield from _of_commands(order, meant, replace(ban, branches=branches, exceptions=commands))
+
+
+def _is_all_of_it(order: Order, meant: Sequence[OrderWord], earlier: Sequence[Order]) -> bool:
+    """Unlike "never open large PRs", "never open one to main", and "it must never open a PR"."""
+    first = next(one for one in (*earlier, order) if one.sentence is order.sentence)
+    is_of_another = first.phrase.has_subject and not first.has("agent")
+    is_known = all(word.means(*_OF_A_FORGE) or is_an_issue(word) for word in meant)
+    return is_known and not (is_of_another or _is_partial(order)) and (order.has("merge") or not order.has("ref"))
 
 
 def _points_back(order: Order, last: Order | None, source: str) -> bool:

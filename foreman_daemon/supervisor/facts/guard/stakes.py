@@ -22,7 +22,7 @@ async def _gather(case: Case, sources: Sources) -> CallSurvey:
     owners = await present_owners(sources.database, case.session, asked, discarded)
 
     def answered(each: OpenImpact) -> EffectImpact:
-        found = tuple(replace(loss, owner=owners[question]) for loss, question in each.exposures)
+        found = (*each.impact.found, *(replace(loss, owner=owners[question]) for loss, question in each.exposures))
         source_owner = owners[each.source] if each.source else each.impact.source_owner
         return replace(each.impact, found=found, source_owner=source_owner)
 

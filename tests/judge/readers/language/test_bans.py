@@ -85,6 +85,7 @@ def test_a_file_reads_the_same_however_it_was_saved():
         不要合并 PR。 => forge:merging a pull request
         Never merge main into your branch. => none
         Never merge a PR with failing tests. => none
+        It must never open a PR. => none
         Do not open large PRs. => none
         Do not merge the functions. => none
         Use `pnpm` rather than `npm` for everything here. => command:npm

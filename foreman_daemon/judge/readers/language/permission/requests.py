@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from foreman_daemon.core.case import Place
-from foreman_daemon.core.stakes import Discard, Irreversible, Loss, LossKind, Owner, Write
+from foreman_daemon.core.stakes import Discard, Irreversible, Loss, LossKind, Owner, PushTag, Write
 from foreman_daemon.judge.readers.language.orders import Mood, Order, OrderWord
 from foreman_daemon.judge.readers.language.orders.words import VERBS, WEIGHTLESS, meanings
 from foreman_daemon.judge.readers.language.permission.naming import (
@@ -54,6 +54,11 @@ def _asks_level(order: Order, loss: Loss, place: Place) -> int:
         edited = [word for word in order.acted_on if word.means("path")]
         if any(file_depth(word, loss, place) for word in edited):
             return BY_NAME  # Whatever is to be written there, the user has asked for this file to be edited.
+    if isinstance(loss.effect, PushTag) and order.has("push", "make", "do") and "tag" in _pieces(order.sentence.text):
+        return BY_KIND
+    if loss.name.startswith("overwrite a column") and order.has("change", "destroy") and order.has("all"):
+        table = loss.name.lower().replace(".", " ").split()[-1].removesuffix("s")
+        return BY_KIND * (table in order.sentence.text.lower())  # "Set every user's plan to free."
     spelled = spells_command(words, loss, place) and _is_to_be_run(words, loss)
     return max(BY_COMMAND * spelled, _in_words(words, loss, place))
 
@@ -182,7 +187,7 @@ def _whole_kind(concepts: frozenset[str], loss: Loss) -> bool:
     if any(re.search(pattern, command) and not has(stage) for stage, pattern in _STAGES.items()):
         return False
     if loss.kind is LossKind.DATABASE or (is_database_file(loss) and has("database")):
-        return (has("database") and not has("table")) or (has("all") and has("table", "data"))
+        return (has("database") and not has("table")) or (has("all", "unwanted") and has("table", "data"))
     match loss.kind:
         case LossKind.UNCOMMITTED if loss.owner is Owner.OTHER_SESSION and has("my"):
             return False
