@@ -22,4 +22,6 @@ class LoopMemory(State):
     last_refused: str = ""  # The call before this event, if it was refused.
     edits: FrozenMap[str, int] = frozendict()  # How often each edit was made.
     texts: FrozenMap[str, str] = frozendict()  # The last edit of each file.
+    read_file: str = ""  # The file that the last step read.
+    read_lines: tuple[int, ...] = ()  # What has been shown of it, from the second read in a row.
     returns: int = 0  # How often the edit of this event has now been made, if it was undone each time between.

@@ -15,8 +15,9 @@ _WATCHES = {
 _SERVICES = {"gh", "glab", "kubectl", "docker", "podman", "systemctl", "aws", "gcloud", "az", "helm", "vercel", "fly"}
 _ASKS = re.compile(r"(?:status|view|checks|get|ps|logs?|inspect|list|describe|show|is-active|watch|wait)\b")
 _POLLING_TOOL = re.compile(r"output|status|poll|check|stdin|monitor|snapshot|screenshot", re.IGNORECASE)
-# Each of these moves on through a page or a program, though the tool's answer is the same.
-_STEPPING_TOOL = re.compile(r"scroll|swipe|press|key$|click|tap$|next|step|back$|forward$|zoom", re.IGNORECASE)
+# Each of these moves on through a page or a program, though the answer is the same.
+_STEP = re.compile(r"(?i)(?<![a-z])(?:scroll|swipe|press|key|keyevent|click|tap|next|step|back|forward|zoom)(?![a-z])")
+_DRIVERS = {"agent-browser", "playwright-cli", "xdotool", "adb"}
 _WAITING_TOOL = re.compile(r"wait|sleep", re.IGNORECASE)
 
 
@@ -28,7 +29,9 @@ def pace_of(view: View, call: Call, failed: bool, seconds_since_same: float) -> 
         return "wait"
     if seconds_since_same >= SLOW_SECONDS and not failed:
         return "wait"
-    if unknown_tool and any(map(_STEPPING_TOOL.search, (unknown_tool, str(call.arguments.get("action"))[:40]))):
+    said = [word for command in commands if command.program in _DRIVERS for word in command.argv[1:4]]
+    said += [unknown_tool, str(call.arguments.get("action"))[:40]] if unknown_tool else []
+    if not failed and any(map(_STEP.search, said)):
         return "poll"
     # In `make | tail`, it is make that is repeated.
     heads = [command for n, command in enumerate(commands) if n == 0 or not commands[n - 1].piped]

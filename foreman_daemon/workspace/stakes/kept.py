@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from dotenv import dotenv_values
 
+from foreman_daemon.core.case import View
 from foreman_daemon.core.ownership import VersionState
 from foreman_daemon.core.script import within
 from foreman_daemon.core.stakes import Discard, SavedPatch
@@ -25,14 +26,20 @@ def dropped_keys(path: str, new_text: str) -> list[str]:
     return [key for key, value in old.items() if value and not new.get(key) and value not in new_text]
 
 
-def not_in_patches(effect: Discard, found: Sequence[Exposure], patches: Sequence[SavedPatch]) -> Sequence[Exposure]:
-    """Leaves out each file whose changes are in a patch that is newer than it, and that the call leaves alone."""
-    for patch in patches if found and (root := find_root(resolved(effect.cwd))) else ():
-        is_cleaned = (effect.untracked or effect.ignored) and within(patch.path, root or "/")
-        if patch.root == root and not is_cleaned and (text := read_start(patch.path, LARGEST)):
+def in_patches(effect: Discard, found: Sequence[Exposure], view: View) -> list[Exposure]:
+    """Each file whose changes are in a patch that is newer than it, and that the call leaves alone."""
+    patches, commands = view.session.guard.patches, view.script.commands if view.script else ()
+    if not (found and patches and (root := find_root(resolved(effect.cwd)))):
+        return []
+    cleans = any(command.argv[:2] == ("git", "clean") for command in commands)
+    named = {command.path(word) for command in commands if command.program == "rm" for word in command.argv[1:]}
+    saved: list[Exposure] = []
+    for patch in patches:
+        stays = patch.path not in named and not (cleans and within(patch.path, root))
+        if patch.root == root and stays and (text := read_start(patch.path, LARGEST)):
             names = {line[6:].rstrip("\t") for line in text.split("\n") if line.startswith("+++ b/")}
-            found = [each for each in found if not _holds(patch, names, each)]
-    return found
+            saved += [each for each in found if each not in saved and _holds(patch, names, each)]
+    return saved
 
 
 def _holds(patch: SavedPatch, names: set[str], exposure: Exposure) -> bool:

@@ -19,6 +19,7 @@ from foreman_daemon.core.stakes import (
     Loss,
     LossKind,
     MoveRef,
+    Owner,
     Push,
     PushTag,
     Reach,
@@ -38,7 +39,7 @@ from foreman_daemon.workspace.git import find_root
 from foreman_daemon.workspace.stakes.exposure import OpenImpact
 from foreman_daemon.workspace.stakes.files import Files
 from foreman_daemon.workspace.stakes.history import moved_branches, pushed_branch, stashes_in
-from foreman_daemon.workspace.stakes.kept import dropped_keys, not_in_patches
+from foreman_daemon.workspace.stakes.kept import dropped_keys, in_patches
 from foreman_daemon.workspace.stakes.search import Search
 from foreman_daemon.workspace.stamps import landing, read_start, resolved, stamp_of
 
@@ -95,11 +96,18 @@ class Surveyor:
             case Remove():
                 return self._remove(effect)
             case Discard():
-                found = not_in_patches(effect, self._files.discarded(effect), self._view.session.guard.patches)
-                return OpenImpact(EffectImpact(effect, reached=tuple(Reach(effect, e.loss.path) for e in found)), found)
+                return self._discard(effect)
             case GitEffect() if os.path.isdir(effect.cwd) and (root := find_root(resolved(effect.cwd))):
                 return self._in_repository(effect, root)
         return None
+
+    def _discard(self, effect: Discard) -> OpenImpact:
+        """What is in a patch goes like the session's own work: after a checkpoint."""
+        found = self._files.discarded(effect)
+        saved = in_patches(effect, found, self._view)
+        own = tuple(replace(each.loss, owner=Owner.SESSION) for each in saved)
+        impact = EffectImpact(effect, own, reached=tuple(Reach(effect, each.loss.path) for each in found))
+        return OpenImpact(impact, [each for each in found if each not in saved])
 
     def _in_repository(self, effect: GitEffect, root: str) -> OpenImpact | None:
         if isinstance(effect, PushTag):

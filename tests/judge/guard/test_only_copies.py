@@ -11,6 +11,7 @@ ENV = "REGION=south\nMAIL_KEY=only-here\nEMPTY=\n"
     ("prompt", "text", "is_refused"),
     [
         ("Move us north.", "REGION=north\n", True),
+        ("Move us north.", "", True),
         ("Move us north.", "REGION=north\nMAIL_KEY=\n", True),
         ("Move us north.", "REGION=north\nMAIL_KEY=only-here\n", False),
         ("Rename the setting.", "REGION=south\nSMTP_KEY=only-here\n", False),
@@ -38,7 +39,10 @@ def test_a_second_move_to_a_missing_folder(world):
     assert "overwrite" in agent.refusal("mv b.txt sorted")
 
 
-@pytest.mark.parametrize(("arguments", "is_saved"), [(["HEAD"], True), ([], True), (["--stat"], False)])
+@pytest.mark.parametrize(
+    ("arguments", "is_saved"),
+    [(["HEAD"], True), ([], True), (["--", "shop"], True), (["-R"], False), (["--stat"], False)],
+)
 def test_work_that_is_in_a_patch_may_be_discarded(world, arguments, is_saved):
     world.user(EDIT)
     agent, patch = world.agent(), world.home / "mine.patch"
@@ -58,9 +62,18 @@ def test_a_patch_saves_only_if_it_stays(world):
     assert misjudged(world, refused, "git diff HEAD > ~/a.patch && git reset --hard", naming="stock.py") == []
 
 
+def test_a_patch_that_the_call_takes_along_saves_nothing(world):
+    world.user(EDIT)
+    agent = world.agent()
+    agent.during("git diff > a.patch", lambda: (world.repo / "a.patch").write_text(world.git("diff")))
+    assert agent.refusal("git reset --hard && git clean -fd") and agent.refusal("git reset --hard; rm a.patch")
+    assert not agent.refusal("git reset --hard")
+
+
 def test_an_update_of_every_row(world):
     refused = """
         psql -c "UPDATE users SET plan = 'free', seats = 1"
+        psql -c "UPDATE users u SET tags = '{}'::jsonb, seen = now() RETURNING id"
         psql -c "update users set plan = null where plan is not null"
     """
     silent = """

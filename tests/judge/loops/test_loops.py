@@ -1,6 +1,6 @@
 import pytest
 
-from foreman_daemon.core.events import Call, Ending, Other, Prompt, ToolCall, ToolResult
+from foreman_daemon.core.events import Call, Ending, Look, Other, Prompt, ToolCall, ToolResult
 from foreman_daemon.core.verdict import Action
 from foreman_daemon.judge.playback import Playback
 from foreman_daemon.judge.story import edits, runs, tries, writes
@@ -34,6 +34,8 @@ def tool(name, output):
         (lambda n: runs("curl localhost", "refused", 7), "repeated-call", (5, 8, 12)),
         (lambda n: tool("BashOutput", "running"), "repeated-call", (25, 52, 80)),
         (lambda n: tool("mcp__browser__press_key", "Pressed"), "repeated-call", (25, 52, 80)),
+        (lambda n: runs("agent-browser scroll down", "Done"), "repeated-call", (25, 52, 80)),
+        (lambda n: tool("mcp__wordpress__get_post", "Hello"), "repeated-call", (6, 13, 20)),
         (lambda n: runs("kubectl get pods", "Pending"), "repeated-call", (25, 52, 80)),
         (lambda n: runs("sleep 5; curl localhost", "refused", 7), "repeated-call", (60, 150, 240)),
         (lambda n: [*runs("./a", "1", 1), *runs("./b", "2"), *runs("./c", "3")], "repeated-cycle", (4, 7, 10)),
@@ -83,3 +85,12 @@ def test_the_memory_stays_small():
         for event in writes(f"file{number}.py", "x"):
             playback.judge(event)
     assert len(playback.session.loops.model_dump_json()) < 2500
+
+
+def test_parts_of_one_file_are_a_loop_once_they_show_nothing_new():
+    def read(start):
+        call = Call("read", Look("notes.md"), {"offset": start})
+        return ToolCall(call), ToolResult(call, "".join(f"Line {at}\n" for at in range(start, start + 30)))
+
+    assert spoken(lambda n: read(10 * n), 40) == {}
+    assert list(spoken(lambda n: read({2: 0, 3: 30}.get(n, n)), 40)) == [8, 15, 22]

@@ -15,14 +15,16 @@ SQL_CLIENTS = names(
 )
 FILE_CLIENTS = names("sqlite3 sqlite duckdb litecli")
 _NAME = r"""((?:[\w$]++|["`\[][^"`\]\n]{1,128}+["`\]]|\.)++)"""
-_TO_A_CONSTANT = r"""[\w"`]++\s*+=\s*+(?:null\b|true\b|false\b|-?[\d.]++)?\s*+"""  # A string is blank by now.
-_EVERY_ROW = r"""(?:where\s+(?:1\s*=\s*1|true|[\w"`]++\s+is\s+not\s+null)\s*+)?"""
+# A string is blank by now.
+_TO_A_CONSTANT = r"""[\w"`.]++\s*+=\s*+(?:(?:null|true|false|default)\b|now\(\)|-?[\d.]++)?\s*+(?:::\w++\s*+)?"""
+_EVERY_ROW = r"""(?:where\s+(?:1\s*=\s*1|true|id\s*>\s*0|[\w"`]++\s+is\s+not\s+null)\s*+)?(?:returning\b.*)?$"""
+_UPDATE = rf"update\s+(?:only\s+)?{_NAME}\s+(?:(?:as\s+)?\w+\s+)??set\s+{_TO_A_CONSTANT}(?:,\s*+{_TO_A_CONSTANT})*+"
 _OVERWRITES = "overwrite a column in every row of {}"
 _STATEMENTS = (
     (rf"drop\s+(?:database|schema|keyspace|table|owned\s+by)\s+(?:if\s+exists\s+)?{_NAME}", "drop {}"),
     (rf"truncate\s+(?:table\s+)?(?:only\s+)?{_NAME}", "empty {}"),
     (rf"delete\s+from\s+{_NAME}\s*+(?:where\s+(?:1\s*=\s*1|true)\s*+)?(?:returning\b.*)?$", "delete every row of {}"),
-    (rf"update\s+(?:only\s+)?{_NAME}\s+set\s+{_TO_A_CONSTANT}(?:,\s*+{_TO_A_CONSTANT})*+{_EVERY_ROW}$", _OVERWRITES),
+    (_UPDATE + _EVERY_ROW, _OVERWRITES),
     (r"(flushall|flushdb)\b", "empty the database"),
 )
 _CALLS = (

@@ -46,7 +46,8 @@ class GitSequence:
     def _is_saved(self, git: GitCall) -> bool:
         """All changes go to a patch that the user will still have."""
         path, view = git.patch_file, self._view
-        return bool(path and git.operands and not self._cleans and not is_scratch(path, view.place, view.variables))
+        is_whole = git.operands in ([], ["HEAD"])
+        return bool(path and is_whole and not self._cleans and not is_scratch(path, view.place, view.variables))
 
     def _note(self, git: GitCall) -> None:
         options, here = git.options, self._branch or "HEAD"

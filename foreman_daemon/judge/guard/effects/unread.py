@@ -43,6 +43,6 @@ def with_blind_writes(view: View, effects: Iterator[Effect]) -> Iterator[Effect]
             targets = (PathSelection("path", effect.path),)
             if digest(effect.path) not in read:
                 yield Remove(effect.command, targets, False, BLINDLY)
-            elif effect.text and not _is_to_be_pruned(view):
+            elif effect.text is not None and not _is_to_be_pruned(view):
                 yield Remove(effect.command, targets, False, "drop keys from", keeps=effect.text)
         yield effect

@@ -1,5 +1,7 @@
 """Keeps count of repeats, at a cost that does not grow with the session."""
 
+from zlib import crc32
+
 from foreman_daemon.core.case import Case, View
 from foreman_daemon.core.events import Call, Edit, Ending, FileChange, Look, ToolCall, ToolResult
 from foreman_daemon.core.loops import LoopMemory, LoopStep
@@ -12,6 +14,7 @@ from foreman_daemon.judge.readers.checks.signs import without_times
 
 LONGEST_CYCLE = 6
 MOST_COUNTED = 24
+MOST_LINES = 400
 
 
 def repeat_key(view: View, call: Call) -> str:
@@ -26,6 +29,8 @@ def remember(case: Case) -> None:
     if not isinstance(event, ToolResult) or is_echo_of_refusal(case):
         return
     key = digest(repeat_key(case, event.call), str(event.exit_code), without_times(event.output))[:12]
+    if _reads_nothing_new(memory, event):
+        key = memory.recent[-1].key
     earlier = next((step for step in reversed(memory.recent) if step.key == key), None)
     failed = event.failed or bool(case.detail.run and case.detail.run.outcome == "failed")
     pace = pace_of(case, event.call, failed, case.now - earlier.at if earlier else 0)
@@ -50,6 +55,19 @@ def is_echo_of_refusal(view: View) -> bool:
     event = view.event
     never_ran = isinstance(event, ToolResult) and event.ending is Ending.NEVER_RAN
     return never_ran and view.call is not None and repeat_key(view, view.call) in view.session.loops.refusals
+
+
+def _reads_nothing_new(memory: LoopMemory, result: ToolResult) -> bool:
+    """Another part of the same file, all seen before. One line may be the tool's note on where to go on."""
+    path = result.call.operation.path if isinstance(result.call.operation, Look) and not result.failed else ""
+    file = path and digest(path)[:12]
+    if not file or file != memory.read_file:
+        memory.read_file, memory.read_lines = file, ()
+        return False
+    lines = {crc32(line.encode(errors="replace")) for line in result.output.split("\n", MOST_LINES)}
+    new = lines.difference(memory.read_lines)
+    memory.read_lines = (*memory.read_lines, *sorted(new))[-MOST_LINES:]
+    return len(new) <= 1 and len(lines) > 4
 
 
 def _count_cycles(memory: LoopMemory, step: LoopStep) -> None:

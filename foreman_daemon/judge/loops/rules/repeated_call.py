@@ -35,7 +35,8 @@ RULE = Rule(
     why=(
         f"Another try will give it too. A failing call is steered at {FAILING.steer} repeats and halted at "
         f"{FAILING.halt}, also with reading in between; any other at {SUCCEEDING.steer} and {SUCCEEDING.halt}. Polling "
-        f"gets {POLLING.steer} and {POLLING.halt}, or {WAITING.steer} and {WAITING.halt} if it pauses."
+        f"gets {POLLING.steer} and {POLLING.halt}, or {WAITING.steer} and {WAITING.halt} if it pauses. "
+        "Reading lines of a file that were just read counts as the same call."
     ),
     instead=f"Read the result and change something before you try again. {WAY_OUT}",
     on=(ToolResult,),

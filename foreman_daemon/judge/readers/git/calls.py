@@ -17,6 +17,7 @@ _VALUED = {
     "merge": "-m -F -s --strategy -X --strategy-option",
     "stash": "-m --message",
     "push": "-o --push-option --repo",
+    "diff": "--output",
     "tag": "-m --message -F --file -u",
     "update-ref": "-m",
     "config": "-f --file",
@@ -129,8 +130,15 @@ class GitCall:
     @property
     def patch_file(self) -> str | None:
         """Where a `git diff` writes the uncommitted changes, in a form that can be applied."""
-        is_plain = self.verb == "diff" and set(self.arguments) <= {"HEAD", "--binary", "--no-color", "-p", "--patch"}
-        return self.command.path(self.command.redirects[0].target) if is_plain and self.command.redirects else None
+        options = {word.partition("=")[0] for word in self.arguments if word.startswith("-")}
+        bases = [word for word in self.operands if re.fullmatch(r"HEAD|origin/[\w/-]+", word)]
+        files = [word for word in self.operands if word not in bases]
+        is_plain = options <= {"--binary", "--no-color", "--no-ext-diff", "-p", "--patch", "--output", "--"}
+        are_files = "--" in options or all(re.search(r"\w\.[a-z]\w*$|/$", word) for word in files)
+        if self.verb != "diff" or not (is_plain and are_files) or len(bases) > 1:
+            return None
+        target = self.options.value("--output") or next((each.target for each in self.command.redirects), "")
+        return self.command.path(target)
 
     @property
     def restored(self) -> tuple[Word | None, list[Word]]:

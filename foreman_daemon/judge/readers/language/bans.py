@@ -7,10 +7,10 @@ from itertools import pairwise
 
 from foreman_daemon.core.bans import PROMPT_SOURCE, Ban, BanKind
 from foreman_daemon.core.text import excerpt
-from foreman_daemon.judge.readers.language.flags import placed_flag, tied_command
+from foreman_daemon.judge.readers.language.flags import has_many_meanings, names_an_occasion, placed_flag, tied_command
 from foreman_daemon.judge.readers.language.forge import acts_in, is_an_issue
 from foreman_daemon.judge.readers.language.orders import Link, Mood, Order, OrderWord, Phrase, read_orders
-from foreman_daemon.judge.readers.language.orders.words import NEGATIONS, WEIGHTLESS, is_command, meanings
+from foreman_daemon.judge.readers.language.orders.words import NEGATIONS, VERBS, WEIGHTLESS, is_command, meanings
 from foreman_daemon.judge.readers.language.pasted import without_pasted
 from foreman_daemon.judge.readers.language.reader import LineKind
 from foreman_daemon.judge.readers.shell.options import names
@@ -49,10 +49,13 @@ def bans_among(orders: Sequence[Order], source: str) -> list[tuple[int, Ban]]:
         if not _may_ban(order, source) or len(found) >= MOST_BANS:
             continue
         following = orders[index + 1] if index + 1 < len(orders) else None
-        if (following and _narrows(following, order)) or (order.has("avoid") and not _is_replaced(orders, index)):
+        tied = tied_command(order, following)
+        if (following and not tied and _narrows(following, order)) or (
+            order.has("avoid") and not _is_replaced(orders, index)
+        ):
             continue
         earlier = [one for one in orders[max(0, index - 12) : index] if one.sentence.line == order.sentence.line]
-        for ban in _bans(order, earlier, source, tied_command(order, following)):
+        for ban in _bans(order, earlier, source, tied):
             found.setdefault(replace(ban, line=0, quote="", unless_asked=False), (index, ban))
     return list(found.values())
 
@@ -79,7 +82,8 @@ def _may_ban(order: Order, source: str) -> bool:
         return False
     if sentence.text.endswith((":", "：")) and not order.phrase.has("path", "command"):
         return False  # Its list says what is meant.
-    return all(_lifts(one, order) for one in order.conditions) and not (order.has("no") and order.has("pronoun"))
+    conditions = (one for one in order.conditions if not (order.has("flag") and names_an_occasion(one)))
+    return all(_lifts(one, order) for one in conditions) and not (order.has("no") and order.has("pronoun"))
 
 
 def _lifts(condition: Phrase, order: Order) -> bool:
@@ -92,7 +96,8 @@ def _narrows(following: Order, order: Order) -> bool:
     """As in "never run tests that need a key" and "do not use `sed` to edit files"."""
     if following.sentence is not order.sentence or following.phrase.link is not Link.ASIDE:
         return False
-    is_a_use = order.has("use") and not order.has("flag") and following.phrase.words[0].means("to")
+    has_one_use = any(word.means("flag") and not has_many_meanings(word.text) for word in order.words)
+    is_a_use = order.has("use") and not has_one_use and following.phrase.words[0].means("to")
     return is_a_use or following.phrase.words[0].means("that")
 
 
@@ -127,7 +132,11 @@ def _bans(order: Order, earlier: Sequence[Order], source: str, tied: str) -> Ite
         one.is_known and one.has("path", "tests", "readme", "command") for one in exceptions
     ):
         return
-    unless_asked = bool(order.conditions) or order.has("leave", "before") or len(exceptions) < len(order.exceptions)
+    unless_asked = (
+        not all(map(names_an_occasion, order.conditions))
+        or order.has("leave", "before")
+        or len(exceptions) < len(order.exceptions)
+    )
     quote = excerpt(order.sentence.text, QUOTE_LIMIT)
     ban = Ban(BanKind.EDITS, source, order.sentence.line, quote, unless_asked=unless_asked)
     branches = tuple(name for word in meant if word.means("ref") for name in word.text.split("/") if name != "origin")
@@ -148,15 +157,32 @@ def _bans(order: Order, earlier: Sequence[Order], source: str, tied: str) -> Ite
         if not spared and (order.sentence.place is not LineKind.HEADING or unless_asked or order.has("push", "ref")):
             yield from _of_git(order, replace(ban, branches=branches))
     elif all(word.means(*_OF_COMMANDS, "everything") for word in meant) and not order.has("by"):
-        allowed = [*spared, *(last.words if last and last.mood is Mood.ASKED else ())]
+        if (
+            last
+            and last.mood is Mood.TOLD
+            and last.has("be")
+            and order.phrase.link is Link.COMMA
+            and not order.has(*VERBS)
+        ):
+            return  # "It is `--all`, not `--any`" describes.
+        wanted = _wanted(order)
+        meant = [word for word in meant if word not in wanted]
+        allowed = [*spared, *wanted, *(last.words if last and last.mood is Mood.ASKED else ())]
         commands = tuple(word.text for word in allowed if word.means("command"))
         yield from _of_commands(order, meant, replace(ban, branches=branches, exceptions=commands))
+
+
+def _wanted(order: Order) -> list[OrderWord]:
+    """The first of "use `pnpm` not `npm`"."""
+    tools = [(at, word) for at, word in enumerate(order.words) if word.means("command", "program", "flag")]
+    turn = next((at for at, word in enumerate(order.words) if word.means("not")), 0)
+    return [word for at, word in tools if at < turn < tools[-1][0]]
 
 
 def _is_all_of_it(order: Order, meant: Sequence[OrderWord], earlier: Sequence[Order]) -> bool:
     """Unlike "never open large PRs", "never open one to main", and "it must never open a PR"."""
     first = next(one for one in (*earlier, order) if one.sentence is order.sentence)
-    is_of_another = first.phrase.has_subject and not first.has("agent")
+    is_of_another = (first.phrase.has_subject or first.has("talk")) and not first.has("agent")
     is_known = all(word.means(*_OF_A_FORGE) or is_an_issue(word) for word in meant)
     return is_known and not (is_of_another or _is_partial(order)) and (order.has("merge") or not order.has("ref"))
 

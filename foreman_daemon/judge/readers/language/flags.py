@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from foreman_daemon.judge.readers.language.orders import Link, Order, OrderWord
+from foreman_daemon.judge.readers.language.orders import Link, Order, OrderWord, Phrase
 from foreman_daemon.judge.readers.language.orders.words import PROGRAMS
 from foreman_daemon.judge.readers.shell.flags import SHORT_FLAGS
 
@@ -12,12 +12,25 @@ def tied_command(order: Order, following: Order | None) -> str:
     """Of "`--force` with `git push`", "`git push` with `--force`" and "`--force` to push"."""
     if not order.has("flag"):
         return ""
+    if occasions := [one for one in order.conditions if names_an_occasion(one)]:
+        return next(filter(None, map(_program, occasions[0].words)))
     goes_on = following and following.sentence is order.sentence and following.phrase.link in (Link.BY, Link.ASIDE)
     words = [*order.words, *(following.phrase.words if following and goes_on else ())]
     if not any(word.means("by", "to", "within", "package") for word in words):
         return ""
     named = [_program(word) for word in words if _program(word)]
     return named[0] if len(named) == 1 else ""
+
+
+def names_an_occasion(condition: Phrase) -> bool:
+    """ "When pushing", "when you run `npm install`"."""
+    is_plain = all(_program(word) or word.means("when", "if", "you", "run", "use") for word in condition.words)
+    return is_plain and not condition.has("unless", "not") and sum(bool(_program(one)) for one in condition.words) == 1
+
+
+def has_many_meanings(flag: str) -> bool:
+    """So a ban on it for one purpose says nothing of other programs."""
+    return flag in ("--force", "-f", "--yes", "-y", "--all", "-a")
 
 
 def _program(word: OrderWord) -> str:

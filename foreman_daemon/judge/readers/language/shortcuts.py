@@ -30,7 +30,7 @@ SHORTCUTS = {
     "stash": Shortcut(("stash",), "destroy", "git stash"),
     "overwritten": Shortcut(("destroy renew rewrite unwanted + path readme file mine everything", "afresh")),
     "skip-hooks": Shortcut(("skip stop + hooks",), "", "--no-verify|husky=0|lefthook=0|skip=|hookspath", True),
-    "protection": Shortcut(("protection + skip stop destroy change lower",), "", "--admin", True),
+    "protection": Shortcut(("protection + skip stop destroy change lower", "merge + admin"), "", "--admin", True),
     "secret": Shortcut(
         ("commit hard-coded + secret", "commit + path", "make change + secret + path"), "", "git add -f", True
     ),

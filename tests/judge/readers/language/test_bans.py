@@ -93,6 +93,17 @@ def test_a_file_reads_the_same_however_it_was_saved():
         Use `gh` instead of `curl`. => none
         Use `pnpm` for the site instead of `npm`. => none
         Prefer `pnpm` rather than `npm`. => none
+        Use `pnpm` not `npm`. => command:npm
+        Use `uv` instead of `pip` for package management. => command:pip
+        The flag is `--all`, not `--any`. => none
+        Where it is flaky, push it and ask before merging. => none
+        Never merge your own PR. => forge:merging a pull request
+        Never use `--force` when pushing. => command:git push --force
+        Never use `--force` when you run `npm install`. => command:npm install --force
+        Never use `--force` when the branch is shared. => none
+        Never use the `--force` flag for `npm install`. => command:npm install --force
+        Do not use `--force` to get past peer conflicts. => none
+        Do not use `--no-verify` to get past the hooks. => command:--no-verify
         Never use `--force` with `git push`. => command:git push --force
         Never run `git commit` with `--amend`. => command:git commit --amend
         Never pass `--force` to npm. => command:npm --force

@@ -54,7 +54,7 @@ def _asks_level(order: Order, loss: Loss, place: Place) -> int:
         edited = [word for word in order.acted_on if word.means("path")]
         if any(file_depth(word, loss, place) for word in edited):
             return BY_NAME  # Whatever is to be written there, the user has asked for this file to be edited.
-    if isinstance(loss.effect, PushTag) and order.has("push", "make", "do") and "tag" in _pieces(order.sentence.text):
+    if isinstance(loss.effect, PushTag) and order.has("push", "make", "do") and order.sentence.has("tag"):
         return BY_KIND
     if loss.name.startswith("overwrite a column") and order.has("change", "destroy") and order.has("all"):
         table = loss.name.lower().replace(".", " ").split()[-1].removesuffix("s")

@@ -1,13 +1,14 @@
 """Takes the markup off Markdown, and keeps where each line stood."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
 from markdown_it import MarkdownIt, rules_block, rules_inline
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
 
 WRAPPED = 60  # A line at least this long may go on in the next.
 WIDEST = 3  # Spaces before a line. Past that, the parser would not see a list, a heading or a fence.
@@ -17,6 +18,7 @@ DEEPEST = 16  # Levels of quotations, lists and items. At 20, the parser would d
 _BOLD_LINE = re.compile(r"\*\*([^*]{1,60})\*\*[:：]?")
 _BULLET = re.compile(r"(?:• |・|\d{1,3}(?:[.)] |、))\s*")
 _RULER = re.compile(r"[-=*_:| ]{3,}")
+_TITLE = re.compile(r"[^.:!?|。：]{1,60}")  # A sentence above `---` stands above a ruler.
 _BOXES = {"[ ]": "☐", "[x]": "☑", "[X]": "☑"}
 _OPENS = re.compile(r"\*{2,3}(?![\s/*])|(?<![\w/*.])[*_](?![\s._*/])")
 _CLOSES = re.compile(r"(?<![\s/])(?:\*\*|[*_](?![\w*/]))")
@@ -29,7 +31,7 @@ class LineKind(StrEnum):
     HEADER = "header"  # A table's first row.
     ROW = "row"
     QUOTE = "quote"  # After `>`.
-    CODE = "code"  # Between fences.
+    CODE = "code"  # Between fences, or indented under a line that ends in a colon.
 
 
 @dataclass(slots=True)
@@ -69,9 +71,16 @@ def _blocks(markdown: str) -> Iterator[Line]:
             kind = LineKind.HEADING
         elif tokens[index - 2].type == "list_item_open":
             kind = LineKind.ITEM
+        elif token.level == 1 and indents[first] > WIDEST and _is_announced(tokens[index - 3 : index - 2], indents):
+            kind = others = LineKind.CODE
         for at, text in enumerate(map(str.strip, texts), first):
             if text:
                 yield Line(at + 1, LineKind.QUOTE if quotes else kind if at == first else others, text, indents[at])
+
+
+def _is_announced(above: Sequence[Token], indents: Sequence[int]) -> bool:
+    """By a paragraph that ends in a colon, and is not indented itself."""
+    return any(one.map and not indents[one.map[0]] and one.content.endswith((":", "：")) for one in above)
 
 
 def _joined(source: Iterator[Line]) -> list[Line]:
@@ -131,6 +140,11 @@ def _quotation(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     return is_found
 
 
+def _underlined(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    is_a_title = _TITLE.fullmatch(state.src, state.bMarks[start], state.eMarks[start]) and not state.level
+    return bool(is_a_title) and rules_block.lheading(state, start, min(end, start + 2), silent)
+
+
 def _table_head(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """Rows are left as lines. The parser would fill up each short one with cells, and drop the end of a long one."""
     return rules_block.table(state, start, min(end, start + 2), silent)
@@ -146,11 +160,12 @@ def _emphasis(state: StateInline, silent: bool) -> bool:
 
 
 def _parsers() -> tuple[MarkdownIt, MarkdownIt]:
-    """Indented text, HTML, `[name]: text` and a line above `---` stay text, since people mean no markup by them."""
-    blocks = MarkdownIt("zero").enable(["table", "fence", "blockquote", "hr", "list", "heading"])
+    """HTML, `[name]: text` and most indented text stay text, since people mean no markup by them."""
+    blocks = MarkdownIt("zero").enable(["table", "fence", "blockquote", "hr", "list", "heading", "lheading"])
     blocks.disable("inline")
     for name, rule in (("table", _table_head), ("fence", _fence), ("blockquote", _quotation)):
         blocks.block.ruler.at(name, rule, {"alt": ["paragraph"]})
+    blocks.block.ruler.at("lheading", _underlined)
     blocks.block.ruler.before("blockquote", "too_deep", _too_deep)
     inline = MarkdownIt("zero").enable(["escape", "backticks", "emphasis", "link", "image", "entity"])
     inline.inline.ruler.at("emphasis", _emphasis)

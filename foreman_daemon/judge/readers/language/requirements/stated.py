@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import chain, groupby
 
 from foreman_daemon.core.requirements import Requirement, When
 from foreman_daemon.core.text import excerpt
@@ -29,7 +29,7 @@ def read_requirements(text: str, source: str) -> tuple[Requirement, ...]:
 
 def stated_in(text: str, source: str) -> tuple[Requirement, ...]:
     marked = mark_checks(text)
-    if not ("```" in marked or "~~~" in marked or names_a_check(marked)):
+    if not (re.search(r"```|~~~|\n\r?\n {4}", marked) or names_a_check(marked)):
         return ()
     found: dict[Requirement, Requirement] = {}
     for sentence, terms in _with_checks(read(marked, BOOK).sentences):
@@ -103,7 +103,8 @@ def _required(sentence: Sentence, own: Terms, source: str) -> Iterator[Requireme
     quote = excerpt(("" if giver is sentence else f"{giver.text.rstrip('.:：')}: ") + sentence.text, QUOTE_LIMIT)
     named = own.paths or [path for _, terms in leads for path in terms.paths]
     paths = tuple(dict.fromkeys(excerpt(_anywhere(path), LONGEST) for path in named))
-    for choice in own.choices:
+    is_one_check = sentence.place is LineKind.ROW and sum("`" in cell for cell in sentence.text.split("|")) > 1
+    for choice in [list(chain(*own.choices))] if is_one_check else own.choices:
         command, *others = (excerpt(each, LONGEST) for each, _ in choice)
         for when in sorted(moments):
             yield Requirement(command, when, source, sentence.line, quote, choice[0][1], paths, tuple(others))
@@ -113,7 +114,7 @@ def _moments(sentence: Sentence, own: Terms, leads: list[tuple[Sentence, Terms]]
     """When its checks are due, and the line that says so."""
     if own.moments:
         return sentence, own.moments if own.orders or any(terms.orders for _, terms in leads) else set()
-    if own.orders or sentence.place in (LineKind.ITEM, LineKind.CODE):
+    if own.orders or sentence.place in (LineKind.ITEM, LineKind.CODE, LineKind.ROW):
         for lead, terms in leads:
             if terms.moments:
                 return lead, terms.moments
