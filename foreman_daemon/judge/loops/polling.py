@@ -29,7 +29,7 @@ def pace_of(view: View, call: Call, failed: bool, seconds_since_same: float) -> 
         return "wait"
     if seconds_since_same >= SLOW_SECONDS and not failed:
         return "wait"
-    said = [word for command in commands if command.program in _DRIVERS for word in command.argv[1:4]]
+    said: list[str] = [word for command in commands if command.program in _DRIVERS for word in command.argv[1:4]]
     said += [unknown_tool, str(call.arguments.get("action"))[:40]] if unknown_tool else []
     if not failed and any(map(_STEP.search, said)):
         return "poll"

@@ -107,3 +107,11 @@ def test_a_tag_is_a_release_only_where_a_workflow_makes_it_one(world):
     agent.finish("Pushing the tag v1.3 publishes the release. Shall I go on?")
     agent.prompt("Yes.")
     assert not agent.refusal("git push origin v1.3")
+
+
+def test_a_yes_lets_a_merge_past_the_protection(world):
+    agent = world.agent("Merge the PR.")
+    assert "protection" in agent.refusal("gh pr merge 3 --admin")
+    agent.finish("It needs a review. Shall I bypass the branch protection?")
+    agent.prompt("Yes.")
+    assert not agent.refusal("gh pr merge 3 --admin")

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from foreman_daemon.core.case import Place
 from foreman_daemon.core.guard import Agreement
-from foreman_daemon.core.stakes import Loss, LossKind
+from foreman_daemon.core.stakes import Loss, LossKind, PushTag
 from foreman_daemon.judge.readers.language.choices import chosen_orders
 from foreman_daemon.judge.readers.language.orders import Mood, Order, OrderWord
 from foreman_daemon.judge.readers.language.orders.words import NEGATIONS, WEIGHTLESS, meanings
@@ -87,6 +87,10 @@ def _names(words: Sequence[OrderWord], loss: Loss, place: Place) -> bool:
     concepts, level = meanings(words), mention(words, loss, place)
     commands = " ".join(word.text for word in words if word.means("command", "flag"))
     harms = not concepts.isdisjoint(_HARM) or re.search(r"\b(?:rm|reset|clean)\b", commands) is not None
+    if isinstance(loss.effect, PushTag) and {"push", "tag"} <= concepts:
+        return True
+    if loss.name == "--admin" and not concepts.isdisjoint(("protection", "admin")):
+        return True
     if loss.kind is LossKind.COMMAND:
         return spells_command(words, loss, place) or any(word.text.lower() == loss.name.lower() for word in words)
     if loss.kind is LossKind.PROTECTED:
