@@ -94,8 +94,10 @@ def _lifts(condition: Phrase, order: Order) -> bool:
 
 def _narrows(following: Order, order: Order) -> bool:
     """As in "never run tests that need a key" and "do not use `sed` to edit files"."""
-    if following.sentence is not order.sentence or following.phrase.link is not Link.ASIDE:
+    if following.sentence is not order.sentence:
         return False
+    if following.phrase.link is not Link.ASIDE:  # "Do not open the PR and add tests later" is about the order.
+        return order.has("pull-request") and following.phrase.link is Link.AND and not following.phrase.is_negated
     has_one_use = any(word.means("flag") and not has_many_meanings(word.text) for word in order.words)
     is_a_use = order.has("use") and not has_one_use and following.phrase.words[0].means("to")
     return is_a_use or following.phrase.words[0].means("that")

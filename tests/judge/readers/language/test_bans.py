@@ -86,6 +86,7 @@ def test_a_file_reads_the_same_however_it_was_saved():
         Never merge main into your branch. => none
         Never merge a PR with failing tests. => none
         It must never open a PR. => none
+        Do not open the PR and add tests later. => none
         Do not open large PRs. => none
         Do not merge the functions. => none
         Use `pnpm` rather than `npm` for everything here. => command:npm

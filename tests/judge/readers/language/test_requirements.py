@@ -51,6 +51,7 @@ NOTHING = lines("""
     Run `make test` to run the tests.
     Always run the tests with `uv run pytest`.
     Always run `pytest` from the top.
+    A bare `pytest slow/` finds nothing — always pass `-m slow` beside it.
     Run `make test` before a release.
     Run `make test` before you start.
     Run `make build` after changing the schema.

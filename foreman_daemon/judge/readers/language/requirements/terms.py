@@ -87,7 +87,8 @@ def _read_clause(terms: Terms, words: list[OrderWord], is_aside: bool, link_is_l
     terms.before |= {when for name, when in _MOMENTS.items() if f"before-{name}" in said}
     terms.orders |= "run" in said or "pass" in said
     is_plain = all(word.concepts for word in rest) and said.isdisjoint(("with", "for", "within"))
-    terms.insists |= "must" in said and ("pass" in said or ("run" in said and is_plain))
+    passes = "pass" in said and (is_plain or "check" in said or not terms.choices)  # Unlike "always pass `-v`".
+    terms.insists |= "must" in said and (passes or ("run" in said and is_plain))
     _note_checks(terms, rest, is_aside)
 
 
