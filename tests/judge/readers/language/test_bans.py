@@ -87,6 +87,7 @@ def test_a_file_reads_the_same_however_it_was_saved():
         Never merge a PR with failing tests. => none
         It must never open a PR. => none
         Do not open the PR and add tests later. => none
+        It uses the built-in runner (no Jest):⏎```⏎pnpm test⏎``` => none
         Do not open large PRs. => none
         Do not merge the functions. => none
         Use `pnpm` rather than `npm` for everything here. => command:npm

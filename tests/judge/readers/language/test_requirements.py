@@ -37,6 +37,9 @@ STATED = pairs("""
     Before you commit, run:⏎⏎    make lint => commit make lint
     Every commit must pass `make lint`. => commit make lint
     Before opening or updating a PR, run `just typecheck`. => push just typecheck
+    Don't finish until `make lint` is clean. => finish make lint
+    Don't commit without running `tox`. => commit tox
+    Never skip `make lint` before committing. => commit make lint
     Führe vor jedem Commit `make lint` aus. => commit make lint
     Ejecuta siempre `make lint` antes de terminar. => finish make lint
     Sempre rode `make lint` antes de cada commit. => commit make lint
@@ -62,6 +65,22 @@ NOTHING = lines("""
     You can run `make lint` before committing.
     Consider running `make lint` before committing.
     Do not run `make test` before committing.
+    Don't run `make test` before committing.
+    You don't need to run `make test` before committing.
+    You don't have to run `make test` before committing.
+    You mustn't run `make test` before committing.
+    There's no need to run `make test` before committing.
+    It isn't required to run `make test` before committing.
+    `make test` doesn't have to pass before you finish.
+    Before committing:⏎- Don't trust a local `mypy`.
+    Ne lance pas `make test` avant chaque commit.
+    N'exécute jamais `make test` avant chaque commit.
+    No ejecutes `make test` antes de terminar.
+    Führe vor dem Commit nicht `make test` aus.
+    Не запускай `make test` перед коммитом.
+    提交前不要运行 `make test`。
+    コミット前に `make test` を実行しないでください。
+    커밋 전에 `make test`를 실행하지 마세요.
     ## Never⏎- Run `make test` before committing
     The hook runs `make lint` before each commit.
     `make lint` is run before each commit.

@@ -37,6 +37,7 @@ def read_orders(text: str) -> list[Order]:
                 orders[settled:], settled = _unsettled(orders[settled:]), len(orders)
             orders.append(order)
         main = [one for one in orders[previous:] if one.phrase.link not in (Link.EXCEPT, Link.ASIDE)]
+        main = [one for one in main if not (one.phrase.clause.opener == "(" and one.has("no"))]  # "(No Jest):"
         main = [one for one in main if all(one.phrase is not other for other in one.conditions)] or orders[previous:]
         if sentence.place is LineKind.HEADER:
             header = found[0]

@@ -109,7 +109,8 @@ def _joined(source: Iterator[Line]) -> list[Line]:
 
 
 def _goes_on(previous: str, text: str) -> bool:
-    return len(previous) >= WRAPPED and previous[-1] not in ".:!?" and text[0].islower()
+    is_open = text[0].islower() or (text[0] == "`" and previous.endswith((",", " and", " or")))
+    return len(previous) >= WRAPPED and previous[-1] not in ".:!?" and is_open
 
 
 def _plain(text: str) -> str:

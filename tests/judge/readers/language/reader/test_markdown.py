@@ -31,6 +31,7 @@ def shape(text):
         ("a\nb | c\n--|--\nd | e | f\ng", ["1 text a", "2 header b | c", "4 row d | e | f", "5 text g"]),
         ("\u3000\r\r\n\xa0\na\rb\r\nc", ["3 text a b", "4 text c"]),
         ("[error]: a\n\n<div>\nb", ["1 text [error]: a", "3 text <div>", "4 text b"]),
+        ("a" * 60 + ",\n`b`\n`c`", [f"1 text {'a' * 60}, `b`", "3 text `c`"]),
         ("a" * 60 + "\nb\nc", [f"1 text {'a' * 60} b", "3 text c"]),
     ],
 )
