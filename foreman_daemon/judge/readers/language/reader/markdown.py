@@ -20,8 +20,8 @@ _BULLET = re.compile(r"(?:• |・|\d{1,3}(?:[.)] |、))\s*")
 _RULER = re.compile(r"[-=*_:| ]{3,}")
 _TITLE = re.compile(r"[^.:!?|。：]{1,60}")  # A sentence above `---` stands above a ruler.
 _BOXES = {"[ ]": "☐", "[x]": "☑", "[X]": "☑"}
-_OPENS = re.compile(r"\*{2,3}(?![\s/*])|(?<![\w/*.])[*_](?![\s._*/])")
-_CLOSES = re.compile(r"(?<![\s/])(?:\*\*|[*_](?![\w*/]))")
+_OPENS = re.compile(r"\*{2,3}(?![\s/*])|(?<![\w/*.])(?:[*_](?![\s._*/])|__(?=[A-Z][\w ']{0,60}?__(?![\w/]|\.\w)))")
+_CLOSES = re.compile(r"(?<![\s/])(?:\*\*|(?:__|[*_])(?![\w*/]))")
 
 
 class LineKind(StrEnum):

@@ -45,6 +45,7 @@ def test_each_line_keeps_its_number_and_gets_its_kind(text, lines):
         ("**a *b* `c`** and _d_", "a b `c` and d"),
         ('[`a.py`](file:///a(1).py "b")', "`a.py`"),
         (r"test\_a.py &amp; \*.md", "test_a.py & *.md"),
+        ("__Never__ edit __init__.py or __main__", "Never edit __init__.py or __main__"),
         ("**完了。**次", "完了。次"),
         ("**tests/*.py**", "tests/*.py"),
     ],
