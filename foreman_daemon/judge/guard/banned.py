@@ -107,6 +107,11 @@ def command_rules_at(view: View, command: Command) -> list[CommandRule]:
     return list({rule.id: rule for each in projects for rule in each.settings.guard.commands}.values())
 
 
+def forbids_command(ban: Ban, command: Command) -> bool:
+    """Wherever it is run, and on whichever branch."""
+    return _forbids(ban, command, read_git(command))
+
+
 def bans_on_command(view: View, command: Command, branch: str) -> Iterator[Ban]:
     """`branch` is the one that is checked out where it runs, or empty if that is unknown."""
     git, cwd = read_git(command), folder_of(command)
