@@ -6,6 +6,7 @@ import os
 import shlex
 import sys
 import time
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 import typer
@@ -23,7 +24,7 @@ from foreman_daemon.workspace.trials.watch import TreeWatch
 
 if TYPE_CHECKING:
     from foreman_daemon.core.settings import EvidenceCommand
-    from foreman_daemon.workspace.projects.discovery import FoundCheck
+    from foreman_daemon.workspace.projects.offers import Offer
 
 LONGEST_SECONDS = 300  # One that takes longer is no check to wait for at every finish.
 HEADER = """\
@@ -38,6 +39,7 @@ class _Tried(NamedTuple):
     command: "EvidenceCommand"
     result: str
     kept: bool
+    settles: bool = True  # No other command is to be tried in its place.
 
 
 @app.command()
@@ -47,8 +49,10 @@ def init(yes: Yes = False, data_dir: DataDir = None, as_json: AsJson = False) ->
 
     from foreman_daemon.config.trust import Trust
     from foreman_daemon.core.settings import REPOSITORY_FILE
+    from foreman_daemon.hosts.registry import HOST_FILES
     from foreman_daemon.workspace.checkpoints.worth import is_too_wide, tree_root
-    from foreman_daemon.workspace.projects.discovery import find_checks
+    from foreman_daemon.workspace.projects.finder import project_checks
+    from foreman_daemon.workspace.projects.offers import Offers
 
     place, shown = place_here(data_dir), sys.stderr if as_json else sys.stdout
     root = tree_root(place)
@@ -56,60 +60,65 @@ def init(yes: Yes = False, data_dir: DataDir = None, as_json: AsJson = False) ->
         raise Conflict(f"{path} exists and is left as it is; `foremand trust` shows what it runs")
     if is_too_wide(root, place):
         raise Invalid(f"{root} is no project: run this in one")
-    if not (checks := find_checks(place)):
+    offers = Offers(project_checks(replace(place, hosts=HOST_FILES)))
+    listed = [f"  {one_line(command_line(offer.command))}" for offer in offers.preferred]
+    for line in (*["Found:"] * bool(listed), *listed, *map(one_line, offers.remarks())):
+        print(line, file=shown)
+    if not listed:
         raise NotFound(f"no test, lint or type command was found; write yours in {path} as [[evidence.commands]]")
-    print("Found:", *(f"  {one_line(command_line(check.command))}" for check in checks), RIGHTS, sep="\n", file=shown)
+    print(RIGHTS, file=shown)
     if not agreed("Try them now, and keep those that run?", yes, as_json):
         raise Invalid("nothing was run or written; `--yes` does it without asking")
     tried = []
     Layout(data_dir).prepare()
     settings = ConfigSource(place.data_dir).load(os.environ).settings.checkpoints
     watch = TreeWatch(Checkpoints(place.data_dir), place, settings, os.environ.get("FOREMAN_CONFIG", ""))
-    for check in checks:
-        tried.append(last := asyncio.run(_try(check, root, watch)))
+    for offer in offers.to_try():
+        tried.append(last := asyncio.run(_try(offer, root, watch)))
         print(one_line(f"{last.command.id}: {last.result}"), file=shown, flush=True)
+        if last.settles:
+            offers.settle(offer)
     if kept := [each.command for each in tried if each.kept]:
         content = "\n".join([HEADER, *map(_as_toml, kept)]).encode()
         with open(path, "xb") as file:
             file.write(content)
         Trust(place.data_dir, root).grant(content)
     if as_json:
-        listed = [{**each.command.model_dump(), "kept": each.kept, "result": each.result} for each in tried]
-        print_json({"file": path if kept else None, "commands": listed})
+        commands = [{**each.command.model_dump(), "kept": each.kept, "result": each.result} for each in tried]
+        commands += [{**command.model_dump(), "kept": False, "result": why} for command, why in offers.left_out]
+        print_json({"file": path if kept else None, "commands": commands, "remarks": offers.remarks()})
     elif kept:
         print(one_line(f"Wrote {path} and trusted it. Commit it, to share it and to use `foremand check` in CI."))
     if not kept:
         raise Invalid("no check could be kept, so nothing was written; install the project's tools and try again")
 
 
-async def _try(check: "FoundCheck", root: str, watch: TreeWatch) -> _Tried:
+async def _try(offer: "Offer", root: str, watch: TreeWatch) -> _Tried:
     """The first of its ways that can run. If none can, what was wrong with the first."""
     from foreman_daemon.judge.readers.checks.trial import why_it_cannot_run
     from foreman_daemon.workspace.evidence import run_evidence
 
     faults = []
-    for way in check.ways:
-        command = check.command.model_copy(update={"command": way.argv, "timeout_seconds": LONGEST_SECONDS})
-        spelled, fault = f"`{shlex.join(way.argv)}`", way.unfit
-        if not fault:
-            print(one_line(f"Trying {command.id}: {spelled} ..."), file=sys.stderr, flush=True)
-            watch.before(f"`foremand init` tried {command.id}")
-            began = time.monotonic()
-            run, output = await run_evidence(command, os.path.join(root, command.folder).rstrip("/"), os.environ)
-            took = time.monotonic() - began
-            fault = f"it took over {LONGEST_SECONDS} s" if run.status == "timed_out" else why_it_cannot_run(run, output)
-            run.touched = watch.after()
-            if run.touched and run.touched.is_harm:
-                return _Tried(command, f"left out, as {spelled} is no mere check. {side_effects(run)}", kept=False)
-            if not fault:
-                ending = "fails, and is kept: only new failures will count" if run.exit_code else "passes"
-                timeout = max(120, min(60 * math.ceil(3 * took / 60), LONGEST_SECONDS + 120))
-                kept = command.model_copy(update={"timeout_seconds": timeout})
-                return _Tried(kept, f"{spelled} {ending} ({took:.1f} s).", kept=True)
+    for way in offer.candidate.ways:
+        command = offer.command.model_copy(update={"command": way, "timeout_seconds": LONGEST_SECONDS})
+        spelled = f"`{shlex.join(way)}`"
+        print(one_line(f"Trying {command.id}: {spelled} ..."), file=sys.stderr, flush=True)
+        watch.before(f"`foremand init` tried {command.id}")
+        began = time.monotonic()
+        run, output = await run_evidence(command, os.path.join(root, command.folder).rstrip("/"), os.environ)
+        took = time.monotonic() - began
+        run.touched = watch.after()
+        if run.touched and run.touched.is_harm:
+            return _Tried(command, f"left out, as {spelled} is no mere check. {side_effects(run)}", kept=False)
+        if run.status == "timed_out":
+            return _Tried(command, f"left out, as {spelled} took over {LONGEST_SECONDS} s", kept=False)
+        if not (fault := why_it_cannot_run(run, output)):
+            ending = "fails, and is kept: only new failures will count" if run.exit_code else "passes"
+            timeout = max(120, min(60 * math.ceil(3 * took / 60), LONGEST_SECONDS + 120))
+            kept = command.model_copy(update={"timeout_seconds": timeout})
+            return _Tried(kept, f"{spelled} {ending} ({took:.1f} s).", kept=True)
         faults.append(f"left out, as {spelled} cannot be used: {fault}")
-        if fault.startswith("it took"):
-            break
-    return _Tried(check.command, faults[0], kept=False)
+    return _Tried(offer.command, faults[0], kept=False, settles=False)
 
 
 def _as_toml(command: "EvidenceCommand") -> str:

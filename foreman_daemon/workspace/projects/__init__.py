@@ -1,1 +1,1 @@
-"""Finds the projects in a repository, and the commands that check each. It runs none of them."""
+"""Finds the commands that check a project, and runs none of them. `finder.project_checks` is the way in."""

@@ -1,203 +1,253 @@
-"""How each kind of project is known, and how its checks are usually run."""
+"""How each kind of project is known, and how its checks are usually run. Names are separated by spaces."""
 
-import re
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
-from foreman_daemon.workspace.projects.folder import ProjectFolder, Purpose, Way
 
-_TASKS: dict[Purpose, tuple[str, ...]] = {
-    "tests": ("test", "tests", "test:unit"),
-    "lint": ("lint",),
-    "types": ("typecheck", "type-check", "check-types", "check:types", "types", "tsc", "mypy"),
-}
-_MAKE_CHECK: tuple[Purpose, str] = ("tests", "check")
-_LOCKS = {"pnpm-lock.yaml": "pnpm", "pnpm-workspace.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun"}
-_LOCKS |= {"bun.lockb": "bun", "package-lock.json": "npm"}
-_NO_CHECK = (
-    r"--(?:fix|write|apply|watch|watchAll)(?![\w=-])|\bpip3? install|\bpre-commit run|\bgofmt -\w*w|\bgo fmt"
-    r"|\b(?:black|isort|ruff format|cargo fmt)\b(?!.*--(?:check|diff))"
-    r"|\bgit (?:clean|reset|restore|checkout|stash|commit|push)\b"
-)
-_MAKEFILES = ("Makefile", "GNUmakefile", "makefile")
-_PYTHON_FILES = ("pyproject.toml", "setup.py", "setup.cfg", "tox.ini", "pytest.ini", "requirements.txt", "manage.py")
+class Sign(NamedTuple):
+    """One of these files is in the project's folder. A name with a `*` may be at any depth."""
+
+    files: str
+    text: str = ""  # A pattern that is found in them.
+
+
+class Default(NamedTuple):
+    """Of those for one purpose, the first that fits is preferred."""
+
+    command: str
+    when: tuple[Sign, ...] = ()  # Any of them. With none, always.
+    also: Sign | None = None
+    unless: Sign | None = None
 
 
 class Ecosystem(NamedTuple):
     name: str
-    manifests: tuple[str, ...]
-    files: tuple[str, ...]  # Patterns for its files, where it shares a folder with another.
-    ways: Callable[[ProjectFolder], Iterator[Way]]
-    package: Callable[[ProjectFolder], object] = lambda _: None  # The name by which other projects depend on it.
-    covers_members: Callable[[ProjectFolder], object] = lambda _: False  # Its checks reach the projects below it.
+    title: str
+    manifests: str
+    sources: str
+    settings: str  # The other files on which its checks depend.
+    tools: str  # The programs that check only this language.
+    defaults: tuple[Default, ...]
+    workspace: tuple[Sign, ...] = ()  # With any of these, a check reaches the projects below it.
+    package: str = ""  # A pattern for the name, in its manifest, by which other projects depend on it.
+    inline_tests: str = ""  # What marks a test in a file of the product.
 
 
-def _python(folder: ProjectFolder) -> Iterator[Way]:
-    def launched(tool: str, *arguments: str) -> Iterator[tuple[str, ...]]:
-        has_its_own = False
-        for above in folder.upwards():
-            if above.has("uv.lock"):
-                yield ("uv", "run", tool, *arguments)
-            if above.has("poetry.lock") or above.value("pyproject.toml", "tool", "poetry"):
-                yield ("poetry", "run", tool, *arguments)
-            for venv in (
-                name for name in (".venv", "venv", "env") if above.has(f"{name}/pyvenv.cfg", f"{name}/bin/python")
-            ):
-                has_its_own = True
-                yield (folder.way_to(above, f"{venv}/bin/python"), *_as_module(tool), *arguments)
-                yield (folder.way_to(above, f"{venv}/bin/{tool}"), *arguments)
-        if has_its_own:  # A tool from elsewhere lacks the project's packages, or is of another version.
-            return
-        if tool in ("pytest", "python"):  # As a module, it finds a project that is not installed.
-            yield from ((python, *_as_module(tool), *arguments) for python in ("python", "python3"))
-        if tool != "python":
-            yield (tool, *arguments)
-
-    def ways(purpose: Purpose, tool: str, *arguments: str) -> Iterator[Way]:
-        return (Way(purpose, argv) for argv in launched(tool, *arguments))
-
-    def uses(tool: str, *files: str) -> bool:
-        written = folder.text("pyproject.toml", "setup.cfg", "tox.ini")
-        return folder.has(*files) or bool(re.search(rf"^\[(?:tool[.:])?{tool}\b", written, re.M))
-
-    tests = [path for path in folder.files if re.search(r"(?:^|/)(?:test_\w*|\w*_test|tests?)\.py$", path)]
-    if folder.has("manage.py") and not uses("pytest", "pytest.ini"):
-        yield from ways("tests", "python", "manage.py", "test", "--noinput")
-    if tests or uses("pytest", "pytest.ini"):
-        yield from ways("tests", "pytest", "-q", "--continue-on-collection-errors")
-    if "unittest" in folder.text(*tests[:20]):
-        start = tests[0].partition("/")[0] if "/" in tests[0] else ""
-        where = ("-s", start) if start and not folder.has(f"{start}/__init__.py") else ()
-        yield from ways("tests", "python", "-m", "unittest", "discover", *where)
-    if uses("ruff", "ruff.toml", ".ruff.toml"):
-        fixes = re.search(r"^fix *= *true", folder.text("pyproject.toml", "ruff.toml", ".ruff.toml"), re.M)
-        yield from ways("lint", "ruff", "check", *["--no-fix"] * bool(fixes))
-    if uses("flake8", ".flake8"):
-        yield from ways("lint", "flake8", "--extend-exclude=.venv,venv,env")
-    if uses("mypy", "mypy.ini", ".mypy.ini"):
-        settings = folder.text("pyproject.toml", "setup.cfg", "mypy.ini", ".mypy.ini")
-        has_targets = re.search(r"^\[(?:tool\.)?mypy\](?:\n(?!\[).*)*?\n(?:files|packages|modules) *=", settings, re.M)
-        yield from ways("types", "mypy", *([] if has_targets else ["src" if folder.has("src") else "."]))
-    if uses("pyright", "pyrightconfig.json"):
-        yield from ways("types", "pyright")
+def _configured(tool: str, files: str) -> tuple[Sign, ...]:
+    return Sign(files), Sign("pyproject.toml setup.cfg tox.ini", rf"^\[(?:tool[.:])?{tool}\b")
 
 
-def _as_module(tool: str) -> tuple[str, ...]:
-    return () if tool == "python" else ("-m", tool)
-
-
-def _node(folder: ProjectFolder) -> Iterator[Way]:
-    manager, scripts = _manager(folder), folder.value("package.json", "scripts")
-    for purpose, names in _TASKS.items():
-        for name in names if isinstance(scripts, dict) else ():
-            if not isinstance(script := scripts.get(name), str) or "no test specified" in script:
-                continue
-            argv = (manager, *["run"] * (name != "test" or manager == "bun"), name)
-            if "react-scripts test" in script:
-                argv += ("--",) * (manager == "npm") + ("--watchAll=false",)
-            yield Way(purpose, argv, _unfit(name, scripts, _scripts_run_by))
-    if manager == "bun" and any(re.search(r"\.(?:test|spec)\.[jt]sx?$", path) for path in folder.files):
-        yield Way("tests", ("bun", "test"))
-    for above in folder.upwards() if folder.has("tsconfig.json") else ():
-        if above.has("node_modules/.bin/tsc"):
-            yield Way("types", (folder.way_to(above, "node_modules/.bin/tsc"), "--noEmit"))
-
-
-def _manager(folder: ProjectFolder) -> str:
-    for above in folder.upwards():
-        declared = str(above.value("package.json", "packageManager")).partition("@")[0]
-        found = (
-            [declared] if declared in _LOCKS.values() else [name for lock, name in _LOCKS.items() if above.has(lock)]
-        )
-        if found:
-            return found[0]
-    return "npm"
-
-
-def _go(folder: ProjectFolder) -> Iterator[Way]:
-    yield Way("tests", ("go", "test", "./..."))
-    if folder.has(*(f".golangci.{ending}" for ending in ("yml", "yaml", "toml", "json"))):
-        yield Way("lint", ("golangci-lint", "run"))
-    yield Way("lint", ("go", "vet", "./..."))
-
-
-def _rust(folder: ProjectFolder) -> Iterator[Way]:
-    members = ("--workspace",) if _is_cargo_workspace(folder) else ()
-    yield Way("tests", ("cargo", "test", *members, "--no-fail-fast"))
-    yield Way("lint", ("cargo", "clippy", *members))
-
-
-def _is_cargo_workspace(folder: ProjectFolder) -> bool:
-    return folder.value("Cargo.toml", "workspace") is not None
-
-
-def _make(folder: ProjectFolder) -> Iterator[Way]:
-    recipes: dict[str, str] = defaultdict(str)  # Each begins with its prerequisites.
-    for targets, recipe in re.findall(r"^(\w[\w. -]*)::?(?!:?=)(.*(?:\n\t.*)*)", folder.text(*_MAKEFILES), re.M):
-        for target in targets.split():
-            recipes[target] += f"{recipe}\n"
-    tasks: list[tuple[Purpose, str]] = [(purpose, name) for purpose, names in _TASKS.items() for name in names]
-    for purpose, name in (*tasks, _MAKE_CHECK):
-        if name in recipes:
-            yield Way(purpose, ("make", name), _unfit(name, recipes, _targets_made_by))
-
-
-def _targets_made_by(_: str, recipe: str) -> list[str]:
-    asked = re.findall(r"^[^\t#\n][^#\n]*|(?<=make ).*|(?<=MAKE[)}] ).*", recipe, re.M)
-    return " ".join(asked).split()
-
-
-def _scripts_run_by(name: str, script: str) -> list[str]:
-    asked = re.findall(r"\b(?:npm|pnpm|yarn|bun|run-[sp]|npm-run-all|concurrently)\b([^&|;]*)", script)
-    return [f"pre{name}", f"post{name}", *re.findall(r"[\w:.-]+", " ".join(asked).replace("npm:", ""))]
-
-
-def _unfit(name: str, tasks: Mapping[str, object], others_of: Callable[[str, str], list[str]]) -> str:
-    """By the text of the task, and of each task that it runs in turn."""
-    reached = [name]
-    for each in reached:  # It grows.
-        script = str(tasks[each])
-        if found := re.search(_NO_CHECK, script):
-            subject = "it" if each == name else f"it runs {each}, which"
-            return f"{subject} has `{found[0]}`, so it changes files, installs packages or never ends"
-        reached += [
-            other for other in dict.fromkeys(others_of(each, script)) if other in tasks and other not in reached
-        ]
-    return ""
-
+_PYTEST = _configured("pytest", "pytest.ini pytest.toml")
+_PYTHON_TESTS = "test_*.py *_test.py *tests.py"
+_UNITTEST = (Sign(_PYTHON_TESTS, "unittest"),)
+_MYPY = _configured("mypy", "mypy.ini .mypy.ini")
+_MYPY_TARGETS = r"^\[(?:tool\.)?mypy\](?:\n(?!\[).*)*?\n(?:files|packages|modules) *="
+_SCRIPTS = "*.js *.jsx *.mjs *.cjs *.ts *.tsx *.mts *.cts"
+_SCRIPT_TESTS = " ".join(f"*{mark}.{end}" for mark in (".test", ".spec", "_test") for end in ("ts", "tsx", "js", "jsx"))
+_CARGO_WORKSPACE = (Sign("Cargo.toml", r"^\[workspace\b"),)
+_FLUTTER = Sign("pubspec.yaml", r"sdk: *flutter")
+_GRADLE = "build.gradle build.gradle.kts settings.gradle settings.gradle.kts"
+_DOTNET = "*.sln *.slnx *.csproj *.fsproj *.vbproj"
 
 PYTHON = Ecosystem(
     "python",
-    _PYTHON_FILES,
-    ("*.py", "*.pyi", "pyproject.toml", "*.cfg", "*.ini", "requirements*.txt", "uv.lock", "poetry.lock"),
-    _python,
-    lambda folder: folder.value("pyproject.toml", "project", "name"),
+    "Python",
+    manifests="pyproject.toml setup.py setup.cfg tox.ini pytest.ini requirements.txt manage.py",
+    sources="*.py *.pyi",
+    settings="pyproject.toml *ruff.toml .flake8 *.cfg *.ini requirements*.txt uv.lock poetry.lock",
+    tools="pytest py.test unittest manage.py coverage tox nox ruff flake8 pylint black isort mypy pyright basedpyright "
+    "ty pyrefly bandit pycodestyle pydocstyle pyflakes lint-imports compileall",
+    defaults=(
+        Default(
+            "python manage.py test --noinput",
+            (Sign("manage.py"),),
+            unless=Sign("pytest.ini pyproject.toml setup.cfg tox.ini", r"^\[(?:tool[.:])?pytest\b"),
+        ),
+        Default("pytest -q --continue-on-collection-errors", (Sign(_PYTHON_TESTS), *_PYTEST)),
+        Default("python -m unittest discover -s tests", _UNITTEST, Sign("tests"), unless=Sign("tests/__init__.py")),
+        Default("python -m unittest discover -s test", _UNITTEST, Sign("test"), unless=Sign("test/__init__.py")),
+        Default("python -m unittest discover", _UNITTEST),
+        Default("ruff check", _configured("ruff", "ruff.toml .ruff.toml")),
+        Default("flake8 --extend-exclude=.venv,venv,env", _configured("flake8", ".flake8")),
+        Default("mypy", (Sign("pyproject.toml setup.cfg mypy.ini .mypy.ini", _MYPY_TARGETS),)),
+        Default("mypy src", _MYPY, Sign("src")),
+        Default("mypy .", _MYPY),
+        Default("pyright", _configured("pyright", "pyrightconfig.json")),
+        Default("ty check", (*_configured("ty", "ty.toml"), Sign("pyproject.toml", r'"ty(?:"|[ <>=~]+\d)'))),
+    ),
+    package=r'^name *= *"([^"]+)"',
 )
-MAKE = Ecosystem("make", _MAKEFILES, (), _make)
+NODE = Ecosystem(
+    "node",
+    "JavaScript or TypeScript",
+    manifests="package.json",
+    sources=f"{_SCRIPTS} *.vue *.svelte *.astro",
+    settings="package.json tsconfig* .eslintrc* *.snap package-lock.json pnpm-lock.yaml yarn.lock bun.lock*",
+    tools="npm pnpm yarn bun node tsx turbo nx lerna jest vitest mocha ava tap playwright cypress karma ng c8 nyc "
+    "eslint oxlint xo standard biome tsc tsgo vue-tsc svelte-check astro next nuxt vite webpack rollup esbuild tsup "
+    "react-scripts vitepress docusaurus",
+    defaults=(
+        Default("bun test", (Sign("bun.lock bun.lockb"),), Sign(_SCRIPT_TESTS)),
+        Default("tsc --noEmit", (Sign("tsconfig.json"),), Sign("package.json", '"typescript"')),
+    ),
+    workspace=(Sign("pnpm-workspace.yaml"), Sign("package.json", '"workspaces"')),
+    package=r'"name"\s*:\s*"([^"]+)"',
+)
 ECOSYSTEMS = (
     PYTHON,
+    NODE,
     Ecosystem(
-        "node",
-        ("package.json",),
-        ("*.[jt]s", "*.[jt]sx", "*.[cm][jt]s", "*.vue", "*.svelte", "*.snap", "package.json", "tsconfig*", *_LOCKS),
-        _node,
-        lambda folder: folder.value("package.json", "name"),
-        lambda folder: folder.value("package.json", "workspaces") or folder.has("pnpm-workspace.yaml"),
+        "deno",
+        "JavaScript or TypeScript",
+        manifests="deno.json deno.jsonc",
+        sources=_SCRIPTS,
+        settings="deno.json* deno.lock",
+        tools="deno",
+        defaults=(Default("deno test", (Sign(_SCRIPT_TESTS),)), Default("deno lint")),
+        workspace=(Sign("deno.json deno.jsonc", '"workspace"'),),
     ),
     Ecosystem(
         "go",
-        ("go.mod",),
-        ("*.go", "go.mod", "go.sum", "testdata"),
-        _go,
-        lambda folder: next(iter(re.findall(r"^module (\S+)", folder.text("go.mod"), re.M)), None),
+        "Go",
+        manifests="go.mod",
+        sources="*.go",
+        settings="go.mod go.sum .golangci.* testdata",
+        tools="go gotestsum ginkgo golangci-lint staticcheck gofmt gofumpt goimports",
+        defaults=(
+            Default("go test ./..."),
+            Default("golangci-lint run", (Sign(".golangci.yml .golangci.yaml .golangci.toml .golangci.json"),)),
+            Default("go vet ./..."),
+        ),
+        package=r"^module (\S+)",
     ),
     Ecosystem(
         "rust",
-        ("Cargo.toml",),
-        ("*.rs", "Cargo.toml", "Cargo.lock"),
-        _rust,
-        lambda folder: folder.value("Cargo.toml", "package", "name"),
-        _is_cargo_workspace,
+        "Rust",
+        manifests="Cargo.toml",
+        sources="*.rs",
+        settings="Cargo.toml Cargo.lock *clippy.toml *rustfmt.toml",
+        tools="cargo rustfmt",
+        defaults=(
+            Default("cargo test --workspace --no-fail-fast", _CARGO_WORKSPACE),
+            Default("cargo test --no-fail-fast"),
+            Default("cargo clippy --workspace", _CARGO_WORKSPACE),
+            Default("cargo clippy"),
+        ),
+        workspace=_CARGO_WORKSPACE,
+        package=r'^name *= *"([^"]+)"',
+        inline_tests="#[test]",
+    ),
+    Ecosystem(
+        "jvm",
+        "Java, Kotlin or Scala",
+        manifests=f"pom.xml {_GRADLE} build.sbt",
+        sources="*.java *.kt *.scala *.groovy",
+        settings="pom.xml *.gradle *.kts *.sbt *.properties *.versions.toml",
+        tools="mvn mvnw gradle gradlew sbt ktlint detekt",
+        defaults=(
+            Default("./mvnw -B test", (Sign("mvnw"),)),
+            Default("./gradlew test --continue", (Sign("gradlew"),)),
+            Default("mvn -B test", (Sign("pom.xml"),)),
+            Default("gradle test --continue", (Sign(_GRADLE),)),
+            Default("sbt test", (Sign("build.sbt"),)),
+        ),
+        workspace=(Sign("pom.xml", "<modules>"), Sign("settings.gradle settings.gradle.kts build.sbt")),
+    ),
+    Ecosystem(
+        "dotnet",
+        ".NET",
+        manifests=_DOTNET,
+        sources="*.cs *.fs *.vb",
+        settings=f"{_DOTNET} *.props *.targets *.razor *.cshtml",
+        tools="dotnet msbuild",
+        defaults=(Default("dotnet test", (Sign(_DOTNET, r"(?i)xunit|nunit|mstest|tunit|Test\.Sdk|\.Tests?\b"),)),),
+        workspace=(Sign("*.sln *.slnx"),),
+    ),
+    Ecosystem(
+        "dart",
+        "Dart",
+        manifests="pubspec.yaml",
+        sources="*.dart",
+        settings="pubspec.* analysis_options.yaml",
+        tools="dart flutter",
+        defaults=(
+            Default("flutter test", (Sign("*_test.dart"),), _FLUTTER),
+            Default("dart test", (Sign("*_test.dart"),), Sign("test"), unless=_FLUTTER),
+            Default("flutter analyze", (_FLUTTER,)),
+            Default("dart analyze"),
+        ),
+        package=r"^name: *(\w+)",
+    ),
+    Ecosystem(
+        "ruby",
+        "Ruby",
+        manifests="Gemfile",
+        sources="*.rb *.rake",
+        settings="Gemfile* Rakefile *.gemspec *.erb .rubocop*.yml",
+        tools="rails rake rspec rubocop standardrb brakeman srb",
+        defaults=(
+            Default("bundle exec rspec", (Sign(".rspec *_spec.rb"),)),
+            Default("bin/rails test", (Sign("bin/rails"),), Sign("*_test.rb")),
+            Default("bundle exec rake test", (Sign("*_test.rb test_*.rb"),), Sign("Rakefile")),
+            Default("bundle exec rubocop", (Sign(".rubocop.yml"),)),
+            Default("bundle exec standardrb", (Sign(".standard.yml"),)),
+        ),
+    ),
+    Ecosystem(
+        "php",
+        "PHP",
+        manifests="composer.json",
+        sources="*.php",
+        settings="composer.* phpunit.xml* *.neon* psalm.xml* *phpcs.xml*",
+        tools="php composer artisan phpunit paratest pest phpstan psalm phpcs php-cs-fixer pint",
+        defaults=(
+            Default("php artisan test", (Sign("artisan"),)),
+            Default("vendor/bin/pest", (Sign("composer.json", '"pestphp/pest"'),)),
+            Default("vendor/bin/phpunit", (Sign("phpunit.xml phpunit.xml.dist phpunit.dist.xml"),)),
+            Default("vendor/bin/phpcs", (Sign("phpcs.xml phpcs.xml.dist .phpcs.xml .phpcs.xml.dist"),)),
+            Default("vendor/bin/phpstan analyse", (Sign("phpstan.neon phpstan.neon.dist phpstan.dist.neon"),)),
+            Default("vendor/bin/psalm", (Sign("psalm.xml psalm.xml.dist"),)),
+        ),
+    ),
+    Ecosystem(
+        "swift",
+        "Swift",
+        manifests="Package.swift",
+        sources="*.swift",
+        settings="Package.resolved .swiftlint.yml .swift-format",
+        tools="swift swiftlint swiftformat swift-format xcodebuild",
+        defaults=(
+            Default("swift test", (Sign("Package.swift", r"\.testTarget"), Sign("Tests"))),
+            Default("swiftlint", (Sign(".swiftlint.yml"),)),
+        ),
+    ),
+    Ecosystem(
+        "elixir",
+        "Elixir",
+        manifests="mix.exs",
+        sources="*.ex *.exs",
+        settings="mix.lock *.heex",
+        tools="mix",
+        defaults=(Default("mix test", (Sign("*_test.exs"),)), Default("mix credo", (Sign("mix.exs", ":credo"),))),
+        workspace=(Sign("mix.exs", "apps_path"),),
     ),
 )
+BY_TOOL = {tool: ecosystem for ecosystem in ECOSYSTEMS for tool in ecosystem.tools.split()}
+
+# What a linter reads, where that is not the sources and settings of an ecosystem. A folder ends in a slash.
+READ_BY = {
+    "biome": f"{NODE.sources} *.json *.jsonc *.css",
+    "stylelint": "*.css *.scss *.less *.vue *.svelte",
+    "shellcheck": "*.sh *.bash bin",
+    "shfmt": "*.sh *.bash bin",
+    "yamllint": "*.yml *.yaml",
+    "actionlint": ".github/workflows/",
+    "zizmor": ".github/",
+    "hadolint": "*Dockerfile*",
+    "markdownlint": "*.md",
+    "markdownlint-cli2": "*.md",
+    "terraform": "*.tf *.tfvars",
+    "tflint": "*.tf *.tfvars",
+    "sqlfluff": "*.sql",
+    "buf": "*.proto",
+    "helm": "*.yaml *.tpl",
+}

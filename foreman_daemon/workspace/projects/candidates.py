@@ -1,0 +1,199 @@
+"""Every command that might check a project, from the most preferred source to the least."""
+
+import re
+import shlex
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from foreman_daemon.core.checks import CheckKind
+from foreman_daemon.core.project_checks import Origin, Part
+from foreman_daemon.judge.readers.checks.commands import formatter_of
+from foreman_daemon.judge.readers.checks.invocation import selection_of
+from foreman_daemon.judge.readers.paths import is_source
+from foreman_daemon.workspace.projects.ci.step import Step
+from foreman_daemon.workspace.projects.ecosystems import BY_TOOL, READ_BY
+from foreman_daemon.workspace.projects.layout import Project, folders_with, projects_in
+from foreman_daemon.workspace.projects.runs import Run, runs_in
+from foreman_daemon.workspace.projects.tasks import TASK_RUNNERS, TOX, call_of, tasks_in
+from foreman_daemon.workspace.projects.tree import Folder, Tree
+
+# The tasks that are checks by custom, the preferred first. A colon also stands for `-` and `_`.
+_TASKS = (
+    "test tests test:unit lint:check check:lint lint lint:ci typecheck type:check check:types types typing tsc mypy "
+    "format:check fmt:check check:format check"
+)
+_MAY_FAIL = r"\|\| *(?:true|:|exit 0|echo [^;&|{}]*) *$"
+_SOME_TESTS = "some tests"
+_IN_A_BROWSER = ("playwright", "cypress")
+
+
+class Need(NamedTuple):
+    """What one check does for a project, so that no second is wanted for it."""
+
+    purpose: str  # A kind, or `format`, `some tests`, or a linter of something other than code.
+    folder: str
+    language: str  # An ecosystem's name. Empty if it is unknown.
+
+
+@dataclass(frozen=True)
+class Candidate:
+    run: Run
+    origin: Origin
+    source: str
+    filters: tuple[str, ...] = ()
+    ignored: tuple[str, ...] = ()
+    unfit: str = ""  # Why it must not be run.
+    ways: tuple[tuple[str, ...], ...] = ()  # To start it on this machine, the likeliest first.
+
+    @property
+    def is_named(self) -> bool:
+        """The project says itself that it is to be run."""
+        return self.origin in ("ci", "instructions")
+
+    @cached_property
+    def needs(self) -> frozenset[Need]:
+        return frozenset(
+            Need(_purpose(run, kind), run.folder.path, run.ecosystem.name if run.ecosystem else "")
+            for run in self.run.checking()
+            for kind in run.kinds
+            if kind is not CheckKind.BUILD or len(run.kinds) == 1
+        )
+
+    @cached_property
+    def checking(self) -> frozenset[Part]:
+        """Its checks, spelled so that one tool with the same arguments compares equal."""
+
+        def words(run: Run) -> tuple[str, ...]:
+            argv = run.command.argv
+            rest = argv[argv.index(run.tool) + 1 :] if run.tool in argv else argv[1:]
+            return (run.tool, *(word for word in rest if word != "."))
+
+        return frozenset(Part(words(run), run.folder.path) for run in self.run.checking())
+
+
+def _purpose(run: Run, kind: CheckKind) -> str:
+    if kind is CheckKind.TESTS:
+        scope = selection_of(run.command) if run.inner is None else None
+        is_narrow = (
+            scope
+            and (scope.filters or any(map(is_source, scope.targets)))
+            and not any(word.pattern for word in run.command.argv)
+        )
+        return _SOME_TESTS if is_narrow or run.tool in _IN_A_BROWSER else kind.value
+    if run.tool in READ_BY and run.tool not in BY_TOOL:
+        return run.tool
+    return "format" if formatter_of(run.command) else kind.value
+
+
+class Chosen:
+    """The checks that are taken so far."""
+
+    def __init__(self, tree: Tree) -> None:
+        self._tree, self._parts = tree, dict[Part, list[Candidate]]()
+        self._languages: dict[tuple[str, str], set[str]] = {}  # By purpose and folder.
+
+    def add(self, candidate: Candidate) -> None:
+        for part in candidate.checking:
+            self._parts.setdefault(part, []).append(candidate)
+        for purpose, folder, language in candidate.needs:
+            self._languages.setdefault((purpose, folder), set()).add(language)
+
+    def lacks(self, candidate: Candidate) -> bool:
+        """What the project names is wanted unless it repeats another. Anything else only fills a gap."""
+        if not candidate.is_named:
+            return not all(map(self._meets, candidate.needs))
+        return not all(
+            any(_is_as_wide(other, candidate) for other in self._parts.get(part, ())) for part in candidate.checking
+        )
+
+    def _meets(self, need: Need) -> bool:
+        here, *above = Folder(self._tree, need.folder).upwards()
+        languages = self._languages.get((need.purpose, here.path), set())
+        if languages and (not need.language or languages & {need.language, ""}):
+            return True
+        ecosystem = next((each for each in BY_TOOL.values() if each.name == need.language), None)
+        outer = (each for each in above if need.language in self._languages.get((need.purpose, each.path), ()))
+        return ecosystem is not None and any(Project(ecosystem, each).is_workspace for each in outer)
+
+
+def _is_as_wide(one: Candidate, other: Candidate) -> bool:
+    return not one.filters or not other.filters or set(other.filters) <= set(one.filters)
+
+
+def named_in(steps: Iterable[Step], origin: Origin, tree: Tree) -> Iterator[Candidate]:
+    """The checks in these scripts that a developer can run as they stand."""
+    seen = set()
+    for step in steps:
+        script = _script(step)
+        folder = Folder(tree).into(step.folder)
+        used = {name: value for name, value in step.variables.items() if name in script and "$" not in value}
+        key = (script, folder.path, step.paths, step.is_served, step.is_sure, *used.items())
+        if key in seen or not tree.has(folder.path):
+            continue
+        seen.add(key)
+        top = "/".join([".."] * len(folder.upwards()[1:])) or "."
+        for run in runs_in(script, folder, {**used, "GITHUB_WORKSPACE": top, "CI_PROJECT_DIR": top}):
+            source = _source(run, step.lines) if run.kinds else ""
+            for each in _harmless(run, step.is_served):
+                found = Candidate(each, origin if step.is_sure else "task", source, step.paths, step.ignored)
+                if step.is_sure or any(need.purpose != _SOME_TESTS for need in found.needs):
+                    yield found
+
+
+def _script(step: Step) -> str:
+    """Less the lines that may fail. Where a variable picks tox's environment, the command is made to say so."""
+    lines = "\n".join(line for _, line in step.lines).replace("\\\n", " ").split("\n")
+    script = "\n".join(line for line in lines if not re.search(_MAY_FAIL, line))
+    if picked := step.variables.get("TOXENV") or step.variables.get("TOX_ENV"):
+        name = picked if re.fullmatch(r"(?!py|\d)[\w,.-]+", picked) else "py"
+        script = re.sub(r"(?m)\btox(?: run)?(?!.* -e)(?= *$| -)", rf"\g<0> -e {name}", script)
+    return script
+
+
+def _harmless(run: Run, is_served: bool) -> Iterator[Run]:
+    """The command. Of a task that also installs, rewrites or does another job, the checks in it."""
+    if not run.kinds or run.command.background or not run.folder.tree.has(run.folder.path):
+        return
+    if run.harm or run.has_another_job or (is_served and CheckKind.TESTS in run.kinds):
+        yield from (each for inner in run.inner or () for each in _harmless(inner, is_served))
+    elif all(word.known for word in run.command.argv):
+        spelled = " ".join(run.argv)  # A script may have worked out a path that holds on this machine alone.
+        if not (re.search(r"\$[\w{(]", spelled) or run.folder.tree.root in spelled):
+            yield run
+
+
+def _source(run: Run, lines: Sequence[tuple[str, str]]) -> str:
+    """That of the line with the most of its words."""
+    words = set(run.argv)
+    return max(lines, key=lambda line: len(words.intersection(line[1].split())) * (line[1].lstrip()[:1] != "#"))[0]
+
+
+def offered_by_tasks(tree: Tree) -> Iterator[Candidate]:
+    found = [(path, runner) for runner in TASK_RUNNERS for path in folders_with(tree, runner.files)]
+    for path, runner in sorted(found, key=lambda each: each[0]):
+        folder = Folder(tree, path)
+        spelled = {re.sub(r"[-_]", ":", name): name for name in tasks_in(folder, runner)}
+        for name in filter(None, map(spelled.get, ["py"] * (runner is TOX) + _TASKS.split())):
+            source = folder.to(folder.first(runner.files))
+            yield from _offered(shlex.join(call_of(runner, name, folder)), folder, "task", source)
+
+
+def offered_by_default(tree: Tree) -> Iterator[Candidate]:
+    for project in projects_in(tree):
+        for default in project.defaults():
+            for each in _offered(
+                default.command, project.folder, "default", project.manifest or project.ecosystem.title
+            ):
+                yield replace(each, run=replace(each.run, within=project.ecosystem))
+
+
+def _offered(command: str, folder: Folder, origin: Origin, source: str) -> Iterator[Candidate]:
+    for run in runs_in(command, folder):
+        if run.harm:
+            task, words, effect = run.harm
+            subject = "it" if task in ("", run.argv[-1]) else f"it runs {task}, which"
+            yield Candidate(run, origin, source, unfit=f"{subject} has `{words}`, so it {effect}")
+        elif run.kinds:
+            yield Candidate(run, origin, source)

@@ -1,0 +1,137 @@
+"""The checks of a project, for `foremand init` and for the receipt. It blocks."""
+
+import os
+import shlex
+import threading
+from collections import OrderedDict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from foreman_daemon.core.bans import Ban
+from foreman_daemon.core.case import Place
+from foreman_daemon.core.instructions import InstructionsFound, PlacedBan
+from foreman_daemon.core.paths import ancestry, expanded
+from foreman_daemon.core.project_checks import Part, ProjectCheck
+from foreman_daemon.core.requirements import Requirement
+from foreman_daemon.judge.guard.banned import forbids_command
+from foreman_daemon.judge.readers.checks.trial import commands_in
+from foreman_daemon.workspace.checkpoints.worth import tree_root
+from foreman_daemon.workspace.instruction_files import read_instructions
+from foreman_daemon.workspace.projects.candidates import (
+    Candidate,
+    Chosen,
+    named_in,
+    offered_by_default,
+    offered_by_tasks,
+)
+from foreman_daemon.workspace.projects.ci.github import github_steps
+from foreman_daemon.workspace.projects.ci.gitlab import gitlab_steps
+from foreman_daemon.workspace.projects.ci.step import Files, Step
+from foreman_daemon.workspace.projects.launchers import Argv, uv_options, ways_to_start
+from foreman_daemon.workspace.projects.layout import has_tests
+from foreman_daemon.workspace.projects.reach import paths_of
+from foreman_daemon.workspace.projects.runs import runs_in
+from foreman_daemon.workspace.projects.tree import Folder, Tree, is_below
+
+MOST_KEPT = 16
+MOST_WATCHED = 1000  # Folders in which a first test may appear.
+
+
+@dataclass(frozen=True, slots=True)
+class ProjectChecks:
+    checks: tuple[ProjectCheck, ...]  # The preferred first. None is banned, and none repeats another.
+    problems: tuple[str, ...]  # A sentence for each CI file that was skipped.
+    has_tests: bool
+    tree: Tree = field(repr=False)
+    candidates: tuple[Candidate, ...] = field(repr=False)  # With those that are unfit, or that another stands for.
+
+    def expand(self, argv: Sequence[str], folder: str) -> tuple[Part, ...]:
+        """The leaf commands of a task that is run in `folder`, from the top. Any other command is its own leaf."""
+        runs = runs_in(shlex.join(argv), Folder(self.tree).into(folder))
+        return tuple(part for run in runs for part in run.parts) if runs else (Part(tuple(argv), folder),)
+
+
+_kept: OrderedDict[Place, ProjectChecks] = OrderedDict()
+_lock = threading.Lock()
+
+
+def project_checks(place: Place) -> ProjectChecks:
+    """The answer is kept until git's index changes, or a file or folder that was read."""
+    place = replace(place, cwd=tree_root(place))
+    found = _kept.get(place)
+    if found is None or not found.tree.is_unchanged():
+        found = _find(Tree(place))
+    with _lock:
+        _kept[place] = found
+        _kept.move_to_end(place)
+        if len(_kept) > MOST_KEPT:
+            _kept.popitem(last=False)
+    return found
+
+
+def _find(tree: Tree) -> ProjectChecks:
+    instructions, github, gitlab = _instructions(tree), Files(tree), Files(tree)
+    steps = [*github_steps(github), *gitlab_steps(gitlab)]
+    found = (
+        *named_in(steps, "ci", tree),
+        *named_in(_required(instructions.requirements), "instructions", tree),
+        *offered_by_tasks(tree),
+        *offered_by_default(tree),
+    )
+    said = [*(line for step in steps for _, line in step.lines), *map(tree.text, instructions.files)]
+    uv = uv_options("\n".join(said))
+    candidates = tuple(_held_to(instructions.bans, each, uv) for each in found)
+    chosen, checks = Chosen(tree), []
+    for each in candidates:
+        if not each.unfit and chosen.lacks(each):
+            chosen.add(each)
+            checks.append(_as_check(each))
+    if not (holds_tests := has_tests(tree)):
+        folders = {folder for path in {os.path.dirname(path) for path in tree.files} for folder in ancestry(path)}
+        for folder in sorted(folders, key=len)[:MOST_WATCHED]:
+            tree.watch(folder)
+    return ProjectChecks(tuple(checks), (*github.problems, *gitlab.problems), holds_tests, tree, candidates)
+
+
+def _instructions(tree: Tree) -> InstructionsFound:
+    prose = [f"{tree.root}/{path}" for path in tree.named("*.md")]
+    found = read_instructions(tree.place, os.environ, tree.place.hosts, prose)
+    for name in found.files:
+        tree.watch(expanded(name, tree.place))
+    return found
+
+
+def _required(requirements: Iterable[Requirement]) -> Iterator[Step]:
+    for each in requirements:
+        yield Step(((f"{each.source}:{each.line}", each.command),), each.folder or ".", paths=each.paths)
+
+
+def _held_to(bans: Sequence[PlacedBan], candidate: Candidate, uv: Argv) -> Candidate:
+    """With the ways to start it that are not banned. A ban on `pytest` leaves `uv run pytest` and `make test`."""
+    run, ways = candidate.run, ways_to_start(candidate.run, uv)
+    in_reach = [ban for ban, where in bans if is_below(run.folder.path, where)]
+
+    def ban_on(argv: Argv) -> Ban | None:
+        commands = commands_in(argv, run.folder.tree.place, run.folder.absolute) if in_reach else ()
+        if not any(command.wrappers for command in commands):
+            commands = (*commands, run.command)
+        return next((ban for ban in in_reach for command in commands if forbids_command(ban, command)), None)
+
+    allowed = tuple(way for way in ways if not ban_on(way))
+    ban = ban_on(run.argv) if candidate.is_named else None if allowed else ban_on(ways[0])
+    unfit = f"{ban.source}:{ban.line} forbids it" if ban else candidate.unfit
+    return replace(candidate, ways=allowed or ways, unfit=unfit)
+
+
+def _as_check(candidate: Candidate) -> ProjectCheck:
+    run = candidate.run
+    return ProjectCheck(
+        kinds=run.kinds,
+        argv=run.argv if candidate.is_named else candidate.ways[0],
+        folder=run.folder.path,
+        paths=paths_of(run, candidate.filters),
+        origin=candidate.origin,
+        source=candidate.source,
+        parts=run.parts,
+        ignored=candidate.ignored,
+    )
