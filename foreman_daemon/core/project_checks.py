@@ -1,5 +1,6 @@
 """The commands by which a project checks itself."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -16,18 +17,28 @@ class Part(NamedTuple):
     folder: str  # From the top.
 
 
+class PathFilter(NamedTuple):
+    """Patterns as in .gitignore, but without `!`."""
+
+    only: tuple[str, ...] = ()  # With none, any file.
+    ignored: tuple[str, ...] = ()
+
+    def passes(self, path: str) -> bool:
+        is_covered = not self.only or any(matches_pattern(path, pattern) for pattern in self.only)
+        return is_covered and not any(matches_pattern(path, pattern) for pattern in self.ignored)
+
+
 @dataclass(frozen=True, slots=True)
 class ProjectCheck:
     kinds: tuple[CheckKind, ...]  # What it is known to check, with tasks resolved through their scripts.
     argv: tuple[str, ...]
     folder: str  # From the top. Empty for the top itself.
-    paths: tuple[str, ...]  # The files that it applies to, as in .gitignore but without `!`. With none, any.
     origin: Origin
     source: str  # Such as `ci.yml:14`, `AGENTS.md:3` or `web/package.json`.
     parts: tuple[Part, ...]  # All that it runs, checks or not, less what only prints or reads.
-    ignored: tuple[str, ...] = ()  # Files for which CI does not run it, though `paths` may cover them.
+    reads: PathFilter  # The files on which its result depends.
+    trigger: PathFilter  # The files after whose change CI, or the user, asks for it.
 
-    def applies_to(self, path: str) -> bool:
-        """`path` is from the top."""
-        is_covered = not self.paths or any(matches_pattern(path, pattern) for pattern in self.paths)
-        return is_covered and not any(matches_pattern(path, pattern) for pattern in self.ignored)
+    def applies_to(self, changed: Iterable[str]) -> bool:
+        """The paths are from the top."""
+        return any(self.trigger.passes(path) and self.reads.passes(path) for path in changed)

@@ -3,18 +3,21 @@
 import re
 import shlex
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
 from foreman_daemon.core.checks import CheckKind
-from foreman_daemon.core.project_checks import Origin, Part
+from foreman_daemon.core.project_checks import Origin, Part, PathFilter, ProjectCheck
+from foreman_daemon.core.script import Word
 from foreman_daemon.judge.readers.checks.commands import formatter_of
 from foreman_daemon.judge.readers.checks.invocation import selection_of
 from foreman_daemon.judge.readers.paths import is_source
+from foreman_daemon.judge.readers.shell.options import names
 from foreman_daemon.workspace.projects.ci.step import Step
 from foreman_daemon.workspace.projects.ecosystems import BY_TOOL, READ_BY
 from foreman_daemon.workspace.projects.layout import Project, folders_with, projects_in
+from foreman_daemon.workspace.projects.reach import paths_of
 from foreman_daemon.workspace.projects.runs import Run, runs_in
 from foreman_daemon.workspace.projects.tasks import TASK_RUNNERS, TOX, call_of, tasks_in
 from foreman_daemon.workspace.projects.tree import Folder, Tree
@@ -25,6 +28,7 @@ _TASKS = (
     "format:check fmt:check check:format check"
 )
 _MAY_FAIL = r"\|\| *(?:true|:|exit 0|echo [^;&|{}]*) *$"
+_PICK_A_PLACE = names("-C -c -d -p --config --cwd --dir --directory --file --manifest-path --prefix --project")
 _SOME_TESTS = "some tests"
 _IN_A_BROWSER = ("playwright", "cypress")
 
@@ -42,8 +46,7 @@ class Candidate:
     run: Run
     origin: Origin
     source: str
-    filters: tuple[str, ...] = ()
-    ignored: tuple[str, ...] = ()
+    trigger: PathFilter = field(default_factory=PathFilter)
     unfit: str = ""  # Why it must not be run.
     ways: tuple[tuple[str, ...], ...] = ()  # To start it on this machine, the likeliest first.
 
@@ -51,6 +54,12 @@ class Candidate:
     def is_named(self) -> bool:
         """The project says itself that it is to be run."""
         return self.origin in ("ci", "instructions")
+
+    @cached_property
+    def check(self) -> ProjectCheck:
+        run, argv = self.run, self.run.argv if self.is_named else self.ways[0]
+        reads = PathFilter(paths_of(run))
+        return ProjectCheck(run.kinds, argv, run.folder.path, self.origin, self.source, run.parts, reads, self.trigger)
 
     @cached_property
     def needs(self) -> frozenset[Need]:
@@ -63,14 +72,16 @@ class Candidate:
 
     @cached_property
     def checking(self) -> frozenset[Part]:
-        """Its checks, spelled so that one tool with the same arguments compares equal."""
-
-        def words(run: Run) -> tuple[str, ...]:
-            argv = run.command.argv
+        """Its checks, spelled so that one tool with the same arguments compares equal, and so do its builds."""
+        found = set()
+        for run in self.run.checking():
+            argv, variables = run.command.argv, map("=".join, run.command.assignments.items())
             rest = argv[argv.index(run.tool) + 1 :] if run.tool in argv else argv[1:]
-            return (run.tool, *(word for word in rest if word != "."))
-
-        return frozenset(Part(words(run), run.folder.path) for run in self.run.checking())
+            if run.kinds != (CheckKind.BUILD,) or run.inner is not None:
+                found.add(Part((*variables, run.tool, *(word for word in rest if word != ".")), run.folder.path))
+            if CheckKind.BUILD in run.kinds and run.inner is None:
+                found.add(Part(("build", run.tool), run.folder.path))
+        return frozenset(found)
 
 
 def _purpose(run: Run, kind: CheckKind) -> str:
@@ -88,25 +99,27 @@ def _purpose(run: Run, kind: CheckKind) -> str:
 
 
 class Chosen:
-    """The checks that are taken so far."""
+    """The checks that are taken so far. With a `purpose`, no gap of another is filled."""
 
-    def __init__(self, tree: Tree) -> None:
-        self._tree, self._parts = tree, dict[Part, list[Candidate]]()
+    def __init__(self, tree: Tree, purpose: str = "") -> None:
+        self._tree, self._purpose, self._parts = tree, purpose, set[Part]()
         self._languages: dict[tuple[str, str], set[str]] = {}  # By purpose and folder.
 
-    def add(self, candidate: Candidate) -> None:
-        for part in candidate.checking:
-            self._parts.setdefault(part, []).append(candidate)
-        for purpose, folder, language in candidate.needs:
-            self._languages.setdefault((purpose, folder), set()).add(language)
+    def take(self, candidates: Iterable[Candidate]) -> list[Candidate]:
+        """Those of them that add something."""
+        taken = []
+        for each in filter(self.lacks, candidates):
+            taken.append(each)
+            self._parts |= each.checking
+            for purpose, folder, language in each.needs:
+                self._languages.setdefault((purpose, folder), set()).add(language)
+        return taken
 
     def lacks(self, candidate: Candidate) -> bool:
         """What the project names is wanted unless it repeats another. Anything else only fills a gap."""
-        if not candidate.is_named:
-            return not all(map(self._meets, candidate.needs))
-        return not all(
-            any(_is_as_wide(other, candidate) for other in self._parts.get(part, ())) for part in candidate.checking
-        )
+        if candidate.is_named:
+            return not candidate.checking <= self._parts
+        return not all(self._meets(need) for need in candidate.needs if self._purpose in ("", need.purpose))
 
     def _meets(self, need: Need) -> bool:
         here, *above = Folder(self._tree, need.folder).upwards()
@@ -118,28 +131,29 @@ class Chosen:
         return ecosystem is not None and any(Project(ecosystem, each).is_workspace for each in outer)
 
 
-def _is_as_wide(one: Candidate, other: Candidate) -> bool:
-    return not one.filters or not other.filters or set(other.filters) <= set(one.filters)
-
-
 def named_in(steps: Iterable[Step], origin: Origin, tree: Tree) -> Iterator[Candidate]:
     """The checks in these scripts that a developer can run as they stand."""
-    seen = set()
+    variants: dict[tuple[object, ...], dict[str, Step]] = {}  # What a matrix makes of one step, by script.
     for step in steps:
-        script = _script(step)
-        folder = Folder(tree).into(step.folder)
-        used = {name: value for name, value in step.variables.items() if name in script and "$" not in value}
-        key = (script, folder.path, step.paths, step.is_served, step.is_sure, *used.items())
-        if key in seen or not tree.has(folder.path):
-            continue
-        seen.add(key)
-        top = "/".join([".."] * len(folder.upwards()[1:])) or "."
-        for run in runs_in(script, folder, {**used, "GITHUB_WORKSPACE": top, "CI_PROJECT_DIR": top}):
-            source = _source(run, step.lines) if run.kinds else ""
-            for each in _harmless(run, step.is_served):
-                found = Candidate(each, origin if step.is_sure else "task", source, step.paths, step.ignored)
-                if step.is_sure or any(need.purpose != _SOME_TESTS for need in found.needs):
-                    yield found
+        if step.lines and tree.has(Folder(tree).to(step.folder)):
+            key = (step.lines[-1][0], step.folder, step.trigger, step.is_served, step.is_sure)
+            variants.setdefault(key, {}).setdefault(_script(step), step)
+    for scripts in variants.values():
+        words = {script: set(script.split()) for script in scripts}
+        for script, step in scripts.items():
+            if not any(other < words[script] for other in words.values()):  # That one is the same with fewer options.
+                yield from _named_in(script, step, origin, Folder(tree).into(step.folder))
+
+
+def _named_in(script: str, step: Step, origin: Origin, folder: Folder) -> Iterator[Candidate]:
+    top = "/".join([".."] * len(folder.upwards()[1:])) or "."
+    variables = {**step.variables, "GITHUB_WORKSPACE": top, "CI_PROJECT_DIR": top}
+    used = (name for name in dict.fromkeys(re.findall(r"\$\{?(\w+)", script)) if "$" not in variables.get(name, "$"))
+    for run in runs_in("".join(f"{name}={shlex.quote(variables[name])}\n" for name in used) + script, folder):
+        for each in _harmless(run, step.is_served):
+            found = Candidate(each, origin if step.is_sure else "task", _source(run, step.lines), step.trigger)
+            if step.is_sure or any(need.purpose != _SOME_TESTS for need in found.needs):
+                yield found
 
 
 def _script(step: Step) -> str:
@@ -158,10 +172,34 @@ def _harmless(run: Run, is_served: bool) -> Iterator[Run]:
         return
     if run.harm or run.has_another_job or (is_served and CheckKind.TESTS in run.kinds):
         yield from (each for inner in run.inner or () for each in _harmless(inner, is_served))
-    elif all(word.known for word in run.command.argv):
-        spelled = " ".join(run.argv)  # A script may have worked out a path that holds on this machine alone.
-        if not (re.search(r"\$[\w{(]", spelled) or run.folder.tree.root in spelled):
-            yield run
+        return
+    run = replace(run, command=replace(run.command, argv=_without_unknown_options(run.command.argv)))
+    spelled = " ".join(run.argv)  # A script may have worked out a path that holds on this machine alone.
+    if (
+        run.kinds
+        and all(map(_is_known, run.command.argv))
+        and _is_known(spelled)
+        and run.folder.tree.root not in spelled
+    ):
+        yield run
+
+
+def _is_known(word: str) -> bool:
+    return getattr(word, "known", True) and not re.search(r"\$[\w{(]", word)
+
+
+def _without_unknown_options(argv: Sequence[Word]) -> tuple[Word, ...]:
+    """Less `--name=$value`, `name=$value` and `-n $value`, where only CI has the value."""
+    kept = list(argv[:1])
+    for word in argv[1:]:
+        name, is_attached, _ = word.partition("=")
+        option = name if is_attached else kept[-1]
+        is_an_option = re.fullmatch(r"[\w.-]+" if is_attached else r"--?\w[\w-]*", option)
+        if _is_known(word) or not is_an_option or option in _PICK_A_PLACE:
+            kept.append(word)
+        elif not is_attached:
+            kept.pop()
+    return tuple(kept)
 
 
 def _source(run: Run, lines: Sequence[tuple[str, str]]) -> str:
@@ -182,10 +220,9 @@ def offered_by_tasks(tree: Tree) -> Iterator[Candidate]:
 
 def offered_by_default(tree: Tree) -> Iterator[Candidate]:
     for project in projects_in(tree):
+        source = project.manifest or project.ecosystem.title
         for default in project.defaults():
-            for each in _offered(
-                default.command, project.folder, "default", project.manifest or project.ecosystem.title
-            ):
+            for each in _offered(default.command, project.folder, "default", source):
                 yield replace(each, run=replace(each.run, within=project.ecosystem))
 
 

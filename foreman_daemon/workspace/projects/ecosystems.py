@@ -29,7 +29,7 @@ class Ecosystem(NamedTuple):
     defaults: tuple[Default, ...]
     workspace: tuple[Sign, ...] = ()  # With any of these, a check reaches the projects below it.
     package: str = ""  # A pattern for the name, in its manifest, by which other projects depend on it.
-    inline_tests: str = ""  # What marks a test in a file of the product.
+    inline_tests: str = ""  # A pattern for a test in a file of the product.
 
 
 def _configured(tool: str, files: str) -> tuple[Sign, ...]:
@@ -134,7 +134,7 @@ ECOSYSTEMS = (
         ),
         workspace=_CARGO_WORKSPACE,
         package=r'^name *= *"([^"]+)"',
-        inline_tests="#[test]",
+        inline_tests=r"#\[(?:cfg\(test|[\w:]*test\b)",
     ),
     Ecosystem(
         "jvm",

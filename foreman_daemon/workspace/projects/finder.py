@@ -2,16 +2,15 @@
 
 import os
 import shlex
-import threading
-from collections import OrderedDict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from foreman_daemon.core.bans import Ban
 from foreman_daemon.core.case import Place
 from foreman_daemon.core.instructions import InstructionsFound, PlacedBan
 from foreman_daemon.core.paths import ancestry, expanded
-from foreman_daemon.core.project_checks import Part, ProjectCheck
+from foreman_daemon.core.project_checks import Part, PathFilter, ProjectCheck
 from foreman_daemon.core.requirements import Requirement
 from foreman_daemon.judge.guard.banned import forbids_command
 from foreman_daemon.judge.readers.checks.trial import commands_in
@@ -29,7 +28,6 @@ from foreman_daemon.workspace.projects.ci.gitlab import gitlab_steps
 from foreman_daemon.workspace.projects.ci.step import Files, Step
 from foreman_daemon.workspace.projects.launchers import Argv, uv_options, ways_to_start
 from foreman_daemon.workspace.projects.layout import has_tests
-from foreman_daemon.workspace.projects.reach import paths_of
 from foreman_daemon.workspace.projects.runs import runs_in
 from foreman_daemon.workspace.projects.tree import Folder, Tree, is_below
 
@@ -39,11 +37,20 @@ MOST_WATCHED = 1000  # Folders in which a first test may appear.
 
 @dataclass(frozen=True, slots=True)
 class ProjectChecks:
-    checks: tuple[ProjectCheck, ...]  # The preferred first. None is banned, and none repeats another.
     problems: tuple[str, ...]  # A sentence for each CI file that was skipped.
     has_tests: bool
     tree: Tree = field(repr=False)
     candidates: tuple[Candidate, ...] = field(repr=False)  # With those that are unfit, or that another stands for.
+
+    def expected(self, changed: Collection[str]) -> tuple[ProjectCheck, ...]:
+        """What should pass after a change to these paths from the top. None is banned, and none repeats another.
+
+        First the checks that CI and the instructions name. Where those have no tests, a task's or a default's.
+        """
+        fit = [each for each in self.candidates if not each.unfit]
+        tests = [each for each in Chosen(self.tree, "tests").take(fit) if self.has_tests and not each.is_named]
+        named = Chosen(self.tree).take(each for each in fit if each.is_named and each.check.applies_to(changed))
+        return tuple(each.check for each in (*named, *tests) if each.check.applies_to(changed))
 
     def expand(self, argv: Sequence[str], folder: str) -> tuple[Part, ...]:
         """The leaf commands of a task that is run in `folder`, from the top. Any other command is its own leaf."""
@@ -51,22 +58,18 @@ class ProjectChecks:
         return tuple(part for run in runs for part in run.parts) if runs else (Part(tuple(argv), folder),)
 
 
-_kept: OrderedDict[Place, ProjectChecks] = OrderedDict()
-_lock = threading.Lock()
-
-
 def project_checks(place: Place) -> ProjectChecks:
     """The answer is kept until git's index changes, or a file or folder that was read."""
     place = replace(place, cwd=tree_root(place))
-    found = _kept.get(place)
-    if found is None or not found.tree.is_unchanged():
-        found = _find(Tree(place))
-    with _lock:
-        _kept[place] = found
-        _kept.move_to_end(place)
-        if len(_kept) > MOST_KEPT:
-            _kept.popitem(last=False)
-    return found
+    kept = _kept_for(place)
+    if not (kept and kept[0].tree.is_unchanged()):
+        kept[:] = [_find(Tree(place))]
+    return kept[0]
+
+
+@lru_cache(maxsize=MOST_KEPT)
+def _kept_for(_: Place) -> list[ProjectChecks]:
+    return []
 
 
 def _find(tree: Tree) -> ProjectChecks:
@@ -81,16 +84,11 @@ def _find(tree: Tree) -> ProjectChecks:
     said = [*(line for step in steps for _, line in step.lines), *map(tree.text, instructions.files)]
     uv = uv_options("\n".join(said))
     candidates = tuple(_held_to(instructions.bans, each, uv) for each in found)
-    chosen, checks = Chosen(tree), []
-    for each in candidates:
-        if not each.unfit and chosen.lacks(each):
-            chosen.add(each)
-            checks.append(_as_check(each))
     if not (holds_tests := has_tests(tree)):
         folders = {folder for path in {os.path.dirname(path) for path in tree.files} for folder in ancestry(path)}
         for folder in sorted(folders, key=len)[:MOST_WATCHED]:
             tree.watch(folder)
-    return ProjectChecks(tuple(checks), (*github.problems, *gitlab.problems), holds_tests, tree, candidates)
+    return ProjectChecks((*github.problems, *gitlab.problems), holds_tests, tree, candidates)
 
 
 def _instructions(tree: Tree) -> InstructionsFound:
@@ -103,7 +101,7 @@ def _instructions(tree: Tree) -> InstructionsFound:
 
 def _required(requirements: Iterable[Requirement]) -> Iterator[Step]:
     for each in requirements:
-        yield Step(((f"{each.source}:{each.line}", each.command),), each.folder or ".", paths=each.paths)
+        yield Step(((f"{each.source}:{each.line}", each.command),), each.folder or ".", trigger=PathFilter(each.paths))
 
 
 def _held_to(bans: Sequence[PlacedBan], candidate: Candidate, uv: Argv) -> Candidate:
@@ -121,17 +119,3 @@ def _held_to(bans: Sequence[PlacedBan], candidate: Candidate, uv: Argv) -> Candi
     ban = ban_on(run.argv) if candidate.is_named else None if allowed else ban_on(ways[0])
     unfit = f"{ban.source}:{ban.line} forbids it" if ban else candidate.unfit
     return replace(candidate, ways=allowed or ways, unfit=unfit)
-
-
-def _as_check(candidate: Candidate) -> ProjectCheck:
-    run = candidate.run
-    return ProjectCheck(
-        kinds=run.kinds,
-        argv=run.argv if candidate.is_named else candidate.ways[0],
-        folder=run.folder.path,
-        paths=paths_of(run, candidate.filters),
-        origin=candidate.origin,
-        source=candidate.source,
-        parts=run.parts,
-        ignored=candidate.ignored,
-    )

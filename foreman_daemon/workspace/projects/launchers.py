@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from foreman_daemon.workspace.projects.ecosystems import BY_TOOL, NODE, PYTHON
 from foreman_daemon.workspace.projects.runs import Run
@@ -28,7 +28,7 @@ def ways_to_start(run: Run, uv: Argv) -> tuple[Argv, ...]:
     before, (program, *arguments) = argv[:start], argv[start:]
     arguments += _safeguards(run)
     if run.command.wrappers or "/" in program:
-        starts: list[Argv] = [(program,)]
+        starts: Sequence[Argv] = [(program,)]
     elif program.startswith("python") or BY_TOOL.get(program) is PYTHON:
         starts = list(_in_python(re.sub(r"^python[\d.]*", "python", program), folder, uv))
     else:

@@ -1,4 +1,4 @@
-"""The projects in a repository, and which files a check of each answers for."""
+"""The projects in a repository, what each depends on, and whether it has tests."""
 
 import glob
 import posixpath
@@ -143,7 +143,7 @@ def languages_in(tree: Tree) -> list[Ecosystem]:
 def has_tests_in(tree: Tree, ecosystem: Ecosystem) -> bool:
     sources = list(_sources(tree, ecosystem))
     readable = sources[:MOST_READ_FOR_TESTS] if ecosystem.inline_tests else []
-    return any(map(_is_a_test, sources)) or any(ecosystem.inline_tests in tree.text(path) for path in readable)
+    return any(map(_is_a_test, sources)) or any(re.search(ecosystem.inline_tests, tree.text(each)) for each in readable)
 
 
 def has_tests(tree: Tree) -> bool:

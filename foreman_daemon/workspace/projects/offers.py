@@ -3,6 +3,7 @@
 import re
 import shlex
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from foreman_daemon.core.checks import CheckKind
@@ -25,21 +26,17 @@ class Offers:
     def __init__(self, found: ProjectChecks) -> None:
         self._found, self._settled, self._ids = found, Chosen(found.tree), set[str]()
         self._fit = [each for each in found.candidates if not _why_not(each)]
-        chosen, taken = Chosen(found.tree), []
-        for each in self._fit:
-            if chosen.lacks(each):
-                chosen.add(each)
-                taken.append(each)
+        chosen = Chosen(found.tree)
+        taken = chosen.take(self._fit)
         self._languages: dict[str, set[str]] = {}  # That are checked, by folder.
         for each in taken:
             self._languages.setdefault(each.run.folder.path, set()).add(_language(each))
         self.preferred = [self._offer(each, self._ids) for each in taken]
         self.left_out: list[tuple[EvidenceCommand, str]] = []
-        for each in found.candidates:
-            if (why := _why_not(each)) and chosen.lacks(each):
-                chosen.add(each)
-                command = self._offer(each, set(self._ids)).command
-                self.left_out.append((command, f"left out, as `{shlex.join(command.command)}` cannot be used: {why}"))
+        for each in chosen.take(filter(_why_not, found.candidates)):
+            command = self._offer(each, set(self._ids)).command
+            why = f"left out, as `{shlex.join(command.command)}` cannot be used: {_why_not(each)}"
+            self.left_out.append((command, why))
 
     def to_try(self) -> Iterator[Offer]:
         """The preferred, and then others for whatever has not been settled by then."""
@@ -52,7 +49,7 @@ class Offers:
                 yield self._offer(each, self._ids)
 
     def settle(self, offer: Offer) -> None:
-        self._settled.add(offer.candidate)
+        self._settled.take([offer.candidate])
 
     def _offer(self, candidate: Candidate, ids: set[str]) -> Offer:
         folder, purposes = candidate.run.folder.path, {need.purpose for need in candidate.needs}
@@ -61,9 +58,15 @@ class Offers:
         stem = re.sub(r"[^A-Za-z0-9]+", "-", f"{folder[-40:]} {language} {purpose}").strip("-")
         name = next(each for each in (stem, *(f"{stem}-{n}" for n in range(2, len(ids) + 3))) if each not in ids)
         ids.add(name)
-        where = {"folder": folder, "paths": broad_paths_of(candidate.run, candidate.filters)}
+        where = {"folder": folder, "paths": self._paths(candidate)}
         values = {"id": name, "command": candidate.ways[0], "required": True, "baseline": True, **where}
         return Offer(EvidenceCommand.model_validate(values), candidate)
+
+    def _paths(self, candidate: Candidate) -> tuple[str, ...]:
+        """Those for which CI runs it, if CI never runs it for every change."""
+        filters = [each.trigger.only for each in self._fit if each.is_named and each.checking & candidate.checking]
+        is_filtered = candidate.is_named and filters and all(filters)
+        return tuple(dict.fromkeys(chain(*filters))) if is_filtered else broad_paths_of(candidate.run)
 
     def remarks(self) -> list[str]:
         """What the user would otherwise take to be covered."""

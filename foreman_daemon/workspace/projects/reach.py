@@ -1,11 +1,13 @@
 """Which files a check applies to, as patterns of .gitignore."""
 
-import fnmatch
 import glob
-from collections.abc import Iterable, Iterator, Sequence
+import posixpath
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from foreman_daemon.core.checks import CheckKind
+from foreman_daemon.core.paths import matches_pattern
+from foreman_daemon.judge.readers.checks.commands import checks_of
 from foreman_daemon.workspace.projects.ecosystems import BY_TOOL, READ_BY
 from foreman_daemon.workspace.projects.layout import Project, data_folders, needed_by
 from foreman_daemon.workspace.projects.runs import Run
@@ -16,12 +18,12 @@ ANY = "**"
 Reach = tuple[str, str]  # A folder, and a pattern for names at any depth in it. Both are globs.
 
 
-def paths_of(run: Run, filters: Sequence[str]) -> tuple[str, ...]:
-    """By the folders and languages of its tools, within the `filters` of its CI. With none, any file."""
-    return _patterns((reach for each in run.checking() for reach in _reaches(each)), filters)
+def paths_of(run: Run) -> tuple[str, ...]:
+    """By the folders and languages of its tools. With none, any file."""
+    return _patterns(reach for each in run.checking() for reach in _narrowed(each))
 
 
-def broad_paths_of(run: Run, filters: Sequence[str]) -> tuple[str, ...]:
+def broad_paths_of(run: Run) -> tuple[str, ...]:
     """Fewer patterns, for a person to read and keep: whole projects, and all the members of a workspace."""
 
     def widened(each: Run) -> Iterator[Reach]:
@@ -29,10 +31,10 @@ def broad_paths_of(run: Run, filters: Sequence[str]) -> tuple[str, ...]:
         is_member = is_inside and each.ecosystem and Project(each.ecosystem, run.folder).is_workspace
         return _reaches(replace(each, folder=run.folder) if is_member else each, is_broad=True)
 
-    return _patterns((reach for each in run.checking() for reach in widened(each)), filters)
+    return _patterns(reach for each in run.checking() for reach in widened(each))
 
 
-def _patterns(found: Iterable[Reach], filters: Sequence[str]) -> tuple[str, ...]:
+def _patterns(found: Iterable[Reach]) -> tuple[str, ...]:
     reaches = dict.fromkeys(found)
     whole = [folder for folder, name in reaches if name == ANY]
     needed = [
@@ -40,11 +42,21 @@ def _patterns(found: Iterable[Reach], filters: Sequence[str]) -> tuple[str, ...]
         for folder, name in reaches
         if not any(is_below(folder, other) and (other, ANY) != (folder, name) for other in whole)
     ]
-    if not filters:
-        return () if "" in whole else tuple(map(_pattern, needed))
-    return tuple(
-        dict.fromkeys(both for each in filters for reach in needed if (both := _within(each, reach))) or filters
-    )
+    return () if "" in whole else tuple(map(_pattern, needed))
+
+
+def _narrowed(run: Run) -> list[Reach]:
+    """A linter that is given files or folders reads no other code."""
+    reaches, tree = list(_reaches(run)), run.folder.tree
+    is_whole = run.kinds != (CheckKind.LINT,) or run.inner is not None or "." in run.command.argv
+    targets = [run.folder.to(each) for check in checks_of(run.command) for each in check.targets if not is_whole]
+    folders = [path for path in targets if path and tree.has(path) and tree.names_in(path)]
+    files = [path for path in targets if tree.has(path) and any(matches_pattern(path, name) for _, name in reaches)]
+    if not targets or {*targets} - {*folders, *files}:  # One may be the value of an option.
+        return reaches
+    settings = run.ecosystem.settings.split() if run.ecosystem else ()
+    inside = [(glob.escape(folder), name) for folder in folders for _, name in reaches]
+    return [*(each for each in reaches if each[1] in settings), *inside, *map(posixpath.split, map(glob.escape, files))]
 
 
 def _reaches(run: Run, is_broad: bool = False) -> Iterator[Reach]:
@@ -70,16 +82,3 @@ def _reaches(run: Run, is_broad: bool = False) -> Iterator[Reach]:
 def _pattern(reach: Reach) -> str:
     folder, name = reach
     return name if not folder else f"{folder}/**" if name == ANY else f"{folder}/**/{name}"
-
-
-def _within(wanted: str, reach: Reach) -> str:
-    """A pattern for the files that fit both, or a few more. Empty if there are none."""
-    folder, name = reach
-    start, _, last = wanted.lstrip("/").removesuffix("/*" if wanted.endswith("**/*") else "").rpartition("/")
-    fixed = start.partition("*")[0].rpartition("/")[0] if "*" in start else start
-    if last != ANY and name != ANY and not (fnmatch.fnmatchcase(last, name) or fnmatch.fnmatchcase(name, last)):
-        return ""
-    if is_below(fixed, folder):
-        return _pattern((start, name)) if last == ANY else wanted
-    is_around = is_below(folder, fixed) and (last == ANY or "*" in start)
-    return _pattern((folder, last if name == ANY else name)) if is_around else ""

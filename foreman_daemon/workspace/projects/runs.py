@@ -3,7 +3,7 @@
 import posixpath
 import re
 import shlex
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -43,6 +43,7 @@ _NO_CHECK = (
         "wipes a database",
     ),
     (r"^(?:docker|podman)(?:-compose)?\b", "needs containers"),
+    (r"^mvnw?\b.* (?:install|deploy)(?= |$)", "installs packages"),
     (r"^(?:curl|wget)\b", "uses the network"),
     (r"^(?:kubectl|ssh|helm test)\b", "needs another machine"),
 )
@@ -147,9 +148,9 @@ class Run:
         return next(((self.task, start, effect) for effect in effects if effect), None)
 
 
-def runs_in(script: str, folder: Folder, variables: Mapping[str, str] | None = None) -> list[Run]:
+def runs_in(script: str, folder: Folder) -> list[Run]:
     """Its commands that run in a known folder of the tree."""
-    commands = read_script(script, replace(folder.tree.place, cwd=folder.absolute), variables or {}).commands
+    commands = read_script(script, replace(folder.tree.place, cwd=folder.absolute), {}).commands
     placed = ((command, folder.tree.relative(command.cwd)) for command in commands if command.argv)
     return [_Follower().follow(Run(each, Folder(folder.tree, path))) for each, path in placed if path is not None]
 

@@ -8,13 +8,13 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from foreman_daemon.core.script import Word
+from foreman_daemon.judge.readers import task_files
+from foreman_daemon.judge.readers.documents import string
 from foreman_daemon.judge.readers.shell.options import Options, names, read_options
 from foreman_daemon.judge.readers.shell.wrappers import SHELLS
-from foreman_daemon.workspace.projects import task_files
-from foreman_daemon.workspace.projects.documents import string
+from foreman_daemon.judge.readers.task_files import DEFAULT, Given, Read, Tasks
 from foreman_daemon.workspace.projects.ecosystems import BY_TOOL, NODE, PYTHON, Ecosystem
 from foreman_daemon.workspace.projects.layout import packages_in
-from foreman_daemon.workspace.projects.task_files import DEFAULT, Given, Tasks
 from foreman_daemon.workspace.projects.tree import Folder, is_below
 
 
@@ -24,7 +24,7 @@ class TaskRunner(NamedTuple):
     programs: str
     call: str  # What comes before a task's name.
     files: str
-    read: Callable[[Folder, Given], Tasks]
+    read: Callable[[Read, Given], Tasks]
     verbs: str = ""  # One of them may come before the name.
     chdir: str = ""
     valued: str = ""  # Its other options that take a value.
@@ -120,13 +120,22 @@ _BY_PROGRAM = {program: runner for runner in TASK_RUNNERS for program in runner.
 _LOCKS = {"pnpm": "pnpm-lock.yaml pnpm-workspace.yaml", "yarn": "yarn.lock", "bun": "bun.lock bun.lockb"}
 _LOCKS |= {"npm": "package-lock.json"}
 # No script takes the place of these, without `run`.
-_BUILT_IN = {"bun": names("test build"), "deno": names("test lint check fmt coverage doc bench")}
-_OWN_VERBS = names("install i ci add publish pack audit exec")
+_INSTALLS = "install i add publish audit"
+_BUILT_IN = dict.fromkeys(("npm", "pnpm", "yarn"), names(f"{_INSTALLS} ci pack")) | {
+    "bun": names(f"{_INSTALLS} ci test build"),
+    "deno": names(f"{_INSTALLS} test lint check fmt coverage doc bench"),
+    "composer": names("install i audit exec"),
+    "mise": names("install i exec"),
+}
 
 
 def tasks_in(folder: Folder, runner: TaskRunner, given: Given | None = None) -> Tasks:
-    key = ("tasks", folder.path, runner.call, *(given or {}).items())
-    return folder.tree.kept(key, lambda: runner.read(folder, given or {}))
+    def read() -> Tasks:
+        tops = task_files.MISE_FOLDERS.split() if runner.programs == "mise" else ()
+        scripts = task_files.mise_scripts(folder.read, (path for top in tops for path in folder.files_in(top)))
+        return {**scripts, **runner.read(folder.read, given or {})}
+
+    return folder.tree.kept(("tasks", folder.path, runner.call, *(given or {}).items()), read)
 
 
 def call_of(runner: TaskRunner, name: str, folder: Folder) -> tuple[str, ...]:
@@ -188,7 +197,7 @@ def _of_runner(runner: TaskRunner, program: str, words: Sequence[Word], folder: 
     if options.operands[:1] and options.operands[0] in runner.verbs.split():
         folder = folder.into(options.value(runner.chdir) or ".")
         options = read_options(options.operands[1:], valued, in_front=True)
-    elif _BUILT_IN.get(program, frozenset()).union(_OWN_VERBS).intersection(options.operands[:1]) and runner.verbs:
+    elif runner.verbs and _BUILT_IN.get(program, frozenset()).intersection(options.operands[:1]):
         return None
     folder = folder.into(options.value(runner.chdir) or ".")
     if options.has(runner.other):
@@ -229,7 +238,7 @@ def _of_package_manager(program: str, words: Sequence[Word], folder: Folder) -> 
         del options.operands[0]
     elif verb == "workspace" and options.operands[2:]:  # Yarn's.
         return _of_package_manager(program, [Word("--filter"), *options.operands[1:]], folder)
-    elif verb in _BUILT_IN.get(program, ()) or (verb in _OWN_VERBS and verb != "exec"):
+    elif verb in _BUILT_IN[program]:
         return None
     if not options.operands:
         return None

@@ -14,10 +14,10 @@ from foreman_daemon.core.case import Place
 from foreman_daemon.core.ownership import Stamp
 from foreman_daemon.core.script import within
 from foreman_daemon.judge.readers.disposable import is_cache
+from foreman_daemon.judge.readers.documents import at, read_document
 from foreman_daemon.workspace.checkpoints.walking import walk
 from foreman_daemon.workspace.checkpoints.worth import is_too_wide
 from foreman_daemon.workspace.git import Git, GitError, git_dirs
-from foreman_daemon.workspace.projects.documents import at, read_document
 from foreman_daemon.workspace.stamps import file_clock, read_start, stamp_of
 
 LONGEST_FILE = 2**20
@@ -137,14 +137,23 @@ class Folder:
     def _has(self, name: str) -> bool:
         return self.tree.has(self.to(name))
 
+    def read(self, name: str) -> str:
+        return self.tree.text(self.to(name)) if name else ""
+
     def text(self, names: str) -> str:
-        return "\n".join(self.tree.text(self.to(name)) for name in names.split() if self.first(name))
+        return "\n".join(map(self.read, names.split()))
+
+    def files_in(self, name: str) -> list[str]:
+        """At any depth, by their paths from here."""
+        start = f"{self.to(name)}/"
+        files = self.tree.files if self.first(name) else ()
+        return [f"{name}/{path[len(start) :]}" for path in files if path.startswith(start)]
 
     def value(self, name: str, *keys: str) -> Any:
         """From a TOML, JSON or YAML file."""
         if not self.first(name):
             return None
-        return at(self.tree.kept(("value", self.path, name), lambda: read_document(name, self.text(name))), *keys)
+        return at(self.tree.kept(("value", self.path, name), lambda: read_document(name, self.read(name))), *keys)
 
     def upwards(self) -> list["Folder"]:
         """This folder, then each above it."""

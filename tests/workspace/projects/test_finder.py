@@ -34,8 +34,12 @@ def scripts(name="shop", **named):
     return json.dumps({"name": name, "scripts": {key.replace("_", ":"): text for key, text in named.items()}})
 
 
+def expected(folder, files, changed="a.py a.ts a.go a.rs src/a.py api/a.py web/a.ts"):
+    return find(folder, files).expected([*changed.split()])
+
+
 def from_ci(folder, files):
-    return [" ".join(check.argv) for check in find(folder, files).checks if check.origin == "ci"]
+    return [" ".join(check.argv) for check in expected(folder, files) if check.origin == "ci"]
 
 
 @pytest.mark.parametrize(
@@ -59,6 +63,16 @@ def from_ci(folder, files):
         (workflow(RUFF | {"shell": "python"}, RUFF | {"working-directory": "gone"}), []),
         (workflow("pytest ${{ steps.a.outputs.b }}", "pytest '${{ github.sha }}'", "pytest $ONLY"), []),
         (workflow({"run": "mypy $WHAT", "env": {"WHAT": "src"}}), ["mypy src"]),
+        (
+            workflow({"run": "make $GOAL", "env": {"GOAL": "${{ vars.A }}"}}, "black --check $GITHUB_WORKSPACE"),
+            ["black --check ."],
+        ),
+        (workflow("pytest -n ${{ vars.N }} --junitxml=${{ runner.temp }}/a -x"), ["pytest -x"]),
+        (workflow("make -C ${{ vars.DIR }} test", "tsc --project=${{ vars.DIR }}", "rustc -vV"), []),
+        (workflow("vitest run", "BUILT=1 vitest run"), ["vitest run", "env BUILT=1 vitest run"]),
+        (workflow("mvn install -DskipTests", "mvn verify", "mvn compile"), ["mvn verify"]),
+        (workflow("mvn test ${{ matrix.a }}", strategy={"matrix": {"a": ["-Pold", ""]}}), ["mvn test"]),
+        (workflow("until curl -s localhost:9200; do sleep 1; done", "pytest"), []),
         (workflow({"run": "pytest", "env": {"KEY": "${{ secrets.KEY }}"}}), []),
         (workflow("pytest", RUFF, services={"db": {"image": "postgres"}}), ["ruff check ."]),
         (workflow("docker compose up -d", "pytest"), []),
@@ -85,10 +99,10 @@ def test_of_a_workflow_only_the_checks_that_a_developer_can_run_count(tmp_path, 
 def test_a_check_has_its_line_folder_kinds_and_parts(tmp_path, saved):
     text = "on: push\njobs:\n  a:\n    steps:\n      - run: |\n          cd web\n          npm run check\n"
     files = {CI: saved(text), "web/package.json": saved(scripts(check="eslint . && tsc"))}
-    (check,) = find(tmp_path, files).checks
+    (check,) = expected(tmp_path, files)
     assert (check.source, check.folder, check.kinds) == ("ci.yml:7", "web", ("lint", "types", "build"))
     assert check.parts == (Part(("eslint", "."), "web"), Part(("tsc",), "web"))
-    assert [check.applies_to(path) for path in ("web/a/b.ts", "web/a.py", "b.ts")] == [True, False, False]
+    assert [check.applies_to([path]) for path in ("web/a/b.ts", "web/a.py", "b.ts")] == [True, False, False]
 
 
 def test_reusable_workflows_and_composite_actions_are_followed(tmp_path):
@@ -97,7 +111,7 @@ def test_reusable_workflows_and_composite_actions_are_followed(tmp_path):
         ".github/workflows/inner.yml": json.dumps({"on": "workflow_call", "jobs": {"a": inner}}),
         ".github/actions/types/action.yml": "runs:\n  steps:\n    - run: mypy ${{ inputs.what }}\n",
     }
-    (check,) = find(tmp_path, files).checks
+    (check,) = expected(tmp_path, files)
     assert (check.argv, check.source) == (("mypy", "shop"), ".github/actions/types/action.yml:3")
 
 
@@ -108,6 +122,14 @@ def test_reusable_workflows_and_composite_actions_are_followed(tmp_path):
         (workflow(RUFF, on={"push": {"paths": ["api/**", "!api/old/**"]}}), "api/a.py", "a.py api/a.ts api/old/a.py"),
         (workflow("pytest", on={"push": {"paths": ["**.py", "setup.cfg"]}}), "a/b.py setup.cfg", "a/setup.cfg"),
         (workflow("pytest", on={"push": {"paths-ignore": ["docs/**"]}}), "data.csv", "docs/conf.py"),
+        (workflow("pytest", on={"push": {"paths": ["*.jsx?", "{a,b}/**"]}}), "a.js a.jsx b/c", "a.json c/a.js"),
+        (workflow("ruff check src a.py") | {"src/a.py": "", "a.py": ""}, "src/b.py a.py pyproject.toml", "tools/b.py"),
+        (workflow("bandit -r --ini .bandit") | {".bandit": ""}, "tools/b.py", "a.ts"),
+        (
+            workflow(RUFF, on={"pull_request": {"paths": ["a/**"]}, "push": {"paths": ["b/**"]}}),
+            "a/a.py b/b.py",
+            "c.py",
+        ),
         (workflow("actionlint"), CI, "a.yml"),
         (
             workflow(
@@ -120,8 +142,7 @@ def test_reusable_workflows_and_composite_actions_are_followed(tmp_path):
     ],
 )
 def test_a_check_applies_within_its_filters_and_languages(tmp_path, files, inside, outside):
-    (check,) = find(tmp_path, files).checks
-    assert all(map(check.applies_to, inside.split())) and not any(map(check.applies_to, outside.split()))
+    assert all(expected(tmp_path, files, path) for path in inside.split()) and not expected(tmp_path, files, outside)
 
 
 def test_gitlabs_jobs_are_read_with_their_templates_and_rules(tmp_path):
@@ -142,13 +163,13 @@ loose: {script: go vet, allow_failure: true}
 served: {script: pytest, services: [postgres]}
 """
     files = {".gitlab-ci.yml": text, "ci/more.yml": "unit:\n  extends: .web\n  script: jest\n", "web/a.js": ""}
-    checks = {check.argv[0]: check for check in find(tmp_path, files).checks}
+    checks = {check.argv[0]: check for check in expected(tmp_path, files)}
     assert {name: (each.folder, each.source) for name, each in checks.items()} == {
         "eslint": ("web", ".gitlab-ci.yml:5"),
         "mypy": ("", ".gitlab-ci.yml:4"),
         "jest": ("web", "ci/more.yml:3"),
     }
-    assert checks["mypy"].applies_to("src/a.py") and not checks["mypy"].applies_to("a.py")
+    assert checks["mypy"].applies_to(["src/a.py"]) and not checks["mypy"].applies_to(["a.py"])
 
 
 LAUGHS = "on: push\na0: &a0 {run: x}\n" + "".join(f"a{n}: &a{n} {{<<: [*a{n - 1}, *a{n - 1}]}}\n" for n in range(1, 60))
@@ -169,19 +190,33 @@ LAUGHS = "on: push\na0: &a0 {run: x}\n" + "".join(f"a{n}: &a{n} {{<<: [*a{n - 1}
 def test_a_bad_workflow_is_named_and_the_others_are_read(tmp_path, text, cause):
     found = find(tmp_path, workflow(RUFF) | {".github/workflows/bad.yml": text})
     (problem,) = found.problems
-    assert problem.startswith(".github/workflows/bad.yml was skipped") and cause in problem and len(found.checks) == 1
+    assert problem.startswith(".github/workflows/bad.yml was skipped") and cause in problem
+    assert len(found.expected(["a.py"])) == 1
 
 
 def test_what_the_instructions_require_comes_after_ci_and_before_tasks(tmp_path):
     said = "Always run `ruff check .` before you finish.\n\nAlways run `mypy --strict src` before you finish.\n"
-    checks = find(
-        tmp_path, workflow(RUFF) | {"AGENTS.md": said, "Makefile": "types:\n\tmypy\ntest:\n\tpytest\n"}
-    ).checks
+    files = {"AGENTS.md": said, "Makefile": "types:\n\tmypy\ntest:\n\tpytest\n", "test_a.py": ""}
+    checks = expected(tmp_path, workflow(RUFF) | files)
     assert [(each.origin, each.source, each.argv[0]) for each in checks] == [
         ("ci", "ci.yml:1", "ruff"),
         ("instructions", "AGENTS.md:3", "mypy"),
         ("task", "Makefile", "make"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("files", "commands"),
+    [
+        ({"Makefile": "test:\n\tpytest\nlint:\n\truff check\n", "test_a.py": ""}, ["make test"]),
+        ({"go.mod": "", "a_test.go": ""}, ["go test ./..."]),
+        ({"go.mod": "", "a.go": ""}, []),
+        (workflow("jest") | {"package.json": scripts(test="eslint . && jest -i"), "a.test.ts": ""}, ["jest"]),
+        (workflow("pytest", on={"push": {"paths": ["lib/**"]}}) | {"test_a.py": ""}, []),
+    ],
+)
+def test_of_tasks_and_defaults_only_tests_that_ci_lacks_are_expected(tmp_path, files, commands):
+    assert [" ".join(check.argv) for check in expected(tmp_path, files)] == commands
 
 
 WORKSPACE = {
@@ -192,16 +227,23 @@ WORKSPACE = {
 }
 MAKE = {"Makefile": "RUN ?= uv run\nDIRS = a \\\n b\nlint: types # All\n\t@$(RUN) ruff check $(DIRS)\ntypes: ; -mypy\n"}
 JUST = {
-    "justfile": "tool := 'ruff'\nalias l := lint\n[group('a')]\nlint *args='.': t\n  @{{tool}} check {{ args }}\nt:\n  mypy\n"
+    "justfile": "tool := 'ruff'\nalias l := lint\n"
+    "[group('a')]\nlint *args='.': t\n  @{{tool}} check {{ args }}\n"
+    "t:\n  mypy {{ if a != '' { '-p ' + a } else { '' } }}\n"
 }
 MISE = {
     "mise.toml": "[tasks.ci]\ndepends = ['lint:*']\ndir = 'a'\nrun = 'jest'",
     "mise-tasks/lint/py": "#!/bin/sh\nmypy",
 }
 TOX = {
-    "tox.ini": "[tox]\nenvlist = py{311,312}, lint\n[testenv]\ncommands = pytest {posargs:t}\n[testenv:lint]\ncommands = flake8"
+    "tox.ini": "[tox]\nenvlist = py{311,312}, lint\n"
+    "[testenv]\ncommands = pytest {posargs:t}\n[testenv:lint]\ncommands = flake8"
 }
 TOX_TOML = {"tox.toml": "[env.lint]\ncommands = [['mypy', {replace = 'posargs', default = ['src']}]]"}
+INCLUDING = {
+    "Taskfile.yml": "includes: {web: {taskfile: web, dir: web}}",
+    "web/Taskfile.yml": "tasks: {lint: {dir: a, cmd: 'eslint {{.TASKFILE_DIR}}/b'}}",
+}
 TASKFILE = {
     "Taskfile.yml": "vars: {A: src}\ntasks:\n  ci: {deps: [t], cmds: ['mypy {{.A}}', task: u]}\n  t: jest\n  u: [tsc]"
 }
@@ -231,6 +273,7 @@ TASKFILE = {
         (TOX, "python -m tox", ["pytest t", "flake8"]),
         (TOX, "tox -e py312 -- -x", ["pytest -x"]),
         (TOX_TOML, "tox run -e lint", ["mypy src"]),
+        (INCLUDING, "task web:lint", ["web/a: eslint ../b"]),
         (TASKFILE, "task ci", ["jest", "mypy src", "tsc"]),
         (
             {"composer.json": scripts(ci=["@a", "phpcs"], a="@php vendor/bin/phpunit")},
@@ -256,7 +299,7 @@ def test_each_default_is_known_for_a_harmless_check(tmp_path):
     [
         ({"go.mod": "", "latest.go": "", "tests/README.md": ""}, False),
         ({"a/b_test.go": ""}, True),
-        ({"src/lib.rs": "#[test]"}, True),
+        ({"src/lib.rs": "#[tokio::test]"}, True),
         ({"t/a.bats": ""}, True),
     ],
 )
@@ -277,7 +320,9 @@ def test_the_answer_is_kept_until_what_it_rests_on_changes(tmp_path, monkeypatch
         patch.delattr(subprocess, "Popen")
         assert find(tmp_path, {}) is first
     second = find(tmp_path, change)
-    assert (second.checks, second.has_tests) != (first.checks, first.has_tests)
+    assert [(each.check, each.unfit) for each in second.candidates] != [
+        (each.check, each.unfit) for each in first.candidates
+    ] or second.has_tests
 
 
 @pytest.mark.parametrize(
@@ -298,10 +343,10 @@ def test_a_condition_holds_unless_it_is_known_not_to(condition, holds):
     assert may_hold(condition, {"yes": "true", "no": ""}.get) is holds
 
 
-WORDS = st.sampled_from(
-    ["on", "push", "jobs", "steps", "run", "uses", "with", "if", "env", "strategy", "matrix", "include", "exclude", "script", "rules", "extends", "tasks", "cmds", "deps", "test", "scripts", "depends", "dir", "paths", "./", "..", "${{matrix.run}}", "${{inputs}}", "pytest"]
-    + ["npm test", "task test", "yarn workspace", "pnpm exec", "run-s '*' \"'\"", "just", "tox -e", "a\0b", ""]
-)
+KEYS = """on push jobs steps run uses with if env strategy matrix include exclude script rules extends tasks cmds deps
+test scripts depends dir paths ./ .. ${{matrix.run}} ${{inputs}} pytest just"""
+COMMANDS = ["npm test", "task test", "yarn workspace", "pnpm exec", "run-s '*' \"'\"", "tox -e", "a\0b", ""]
+WORDS = st.sampled_from([*KEYS.split(), *COMMANDS])
 SHAPES = st.recursive(WORDS, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(WORDS, inner, max_size=4))
 
 

@@ -104,10 +104,17 @@ def test_each_project_of_a_monorepo_answers_for_itself_and_for_what_it_depends_o
         ".venv/pyvenv.cfg": "",
     }
     assert [(each.id, each.folder, each.command[0], each.paths) for each in found(tmp_path, files)] == [
-        ("api-tests", "api", "../.venv/bin/python", ("api/**",)),
         ("web-app-tests", "web/app", "pnpm", ("web/app/**", "web/lib/**")),
         ("web-lib-tests", "web/lib", "pnpm", ("web/lib/**",)),
+        ("api-tests", "api", "../.venv/bin/python", ("api/**",)),
     ]
+
+
+@pytest.mark.parametrize(("pushed", "paths"), [({"paths": ["b/**"]}, ("a/**", "b/**")), ({}, ())])
+def test_a_command_runs_for_the_paths_for_which_ci_runs_it(tmp_path, pushed, paths):
+    on, jobs = {"pull_request": {"paths": ["a/**"]}, "push": pushed}, {"ci": {"steps": [{"run": "pytest"}]}}
+    (command,) = found(tmp_path, {".github/workflows/ci.yml": json.dumps({"on": on, "jobs": jobs})})
+    assert command.paths == paths
 
 
 def test_what_is_not_offered_is_named_with_the_reason(tmp_path):
@@ -136,7 +143,7 @@ def test_the_next_command_is_tried_where_that_of_ci_cannot_run(shared):
 
 
 def test_two_languages_in_one_folder_answer_for_their_own_files(tmp_path):
-    python, node = found(tmp_path, TEST | {"package.json": package()})
+    node, python = found(tmp_path, TEST | {"package.json": package()})
     assert (python.id, node.id) == ("python-tests", "node-tests")
     assert {"*.py", "tests/**"} <= set(python.paths) - set(node.paths)
 

@@ -31,6 +31,7 @@ _TAKE_A_NAME = names(
     "tee sed awk fd cloc psql mysql mongo mongosh sqlite3 createdb dropdb useradd su passwd export unset source black "
     "isort flake8 pylint mypy pyright eslint prettier rubocop gofmt shellcheck virtualenv venv docker kubectl pip"
 )
+_READ_FOLDERS = r"(?:dart|flutter|swift) (?:format|analyze)|deno (?:fmt|lint|check)|mix format"  # The same.
 _INTERPRETER = r"(?:python|pypy)[\d.]*|node|tsx|ts-node|deno|bun|ruby|perl|php|bash|sh|zsh|Rscript|lua|julia"
 _TEST_TASK = r"(?:.*[:_-])?(?:(?:run)?tests?|specs?|unit|e2e|unittests?)(?:[:_-].*)?|t|check|ci|verify|coverage|cov"
 _WHOLE_TASK = r"(?:run)?tests?|t|spec|check|ci|verify|coverage|cov|.*[:_-](?:all|ci|run|cov\w*)"
@@ -65,7 +66,7 @@ def selection_of(command: Command) -> RunScope | None:
     if not command.argv or _NO_RUN.intersection(command.argv):
         return None
     found = _runner(command.argv) or _by_name(command)
-    if not found:
+    if not found or re.fullmatch(_READ_FOLDERS, " ".join(command.argv[:2])):
         return None
     folder = "" if command.remote else excerpt(command.cwd or "", 300)
     scope = RunScope(language=found.runner.language, folder=folder, task=found.task and excerpt(found.task, WORD_LIMIT))

@@ -47,7 +47,7 @@ TOOLS = (
     Tool("pyright, basedpyright", "types", "pyright"),
     Tool("tsc, tsgo, vue-tsc", "types build", "tsc", quiet=True, unless="--init --showConfig --clean -v"),
     Tool("ty check, pyrefly check, pyre check, flow check, svelte-check, astro check, deno check, srb tc", "types"),
-    Tool("cargo build, cargo b, cargo check, cargo c, rustc", _COMPILES, "cargo", unless="--explain --print"),
+    Tool("cargo build, cargo b, cargo check, cargo c, rustc", _COMPILES, "cargo", unless="--explain --print -vV"),
     Tool("go build", _COMPILES, "go", quiet=True),
     Tool("gcc, g++, cc, c++, clang, clang++, swiftc, kotlinc", _COMPILES, "cc", quiet=True, unless="-E -v"),
     Tool("javac", _COMPILES, "cc", quiet=True, unless="-version"),

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Callable
 
-from foreman_daemon.workspace.projects.task_files import UNKNOWN
+from foreman_daemon.judge.readers.task_files import UNKNOWN
 
 LONGEST = 2000
 

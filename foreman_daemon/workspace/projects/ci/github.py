@@ -1,5 +1,6 @@
 """GitHub's workflows, with the reusable workflows and composite actions of the same repository."""
 
+import fnmatch
 import itertools
 import posixpath
 import re
@@ -8,10 +9,18 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from foreman_daemon.core.errors import Invalid
+from foreman_daemon.judge.readers.documents import at, listed, read_document, string, string_table, strings, table
+from foreman_daemon.judge.readers.task_files import UNKNOWN
 from foreman_daemon.workspace.projects.ci.expressions import Value, filled, may_hold
-from foreman_daemon.workspace.projects.ci.step import MOST_STEPS, Files, Step, is_other_system, numbered, patterns
-from foreman_daemon.workspace.projects.documents import at, listed, read_document, string, string_table, strings, table
-from foreman_daemon.workspace.projects.task_files import UNKNOWN
+from foreman_daemon.workspace.projects.ci.step import (
+    MOST_STEPS,
+    Files,
+    Step,
+    is_other_system,
+    numbered,
+    path_filter,
+    starts_a_service,
+)
 from foreman_daemon.workspace.projects.tree import Folder
 
 WORKFLOWS = ".github/workflows"
@@ -50,7 +59,6 @@ _ACTIONS = {
 # The secrets that are passed over serve only to report or to cache.
 _SECRET = r"\bsecrets\.(?!\w*(?:GITHUB|GH_|CODECOV|COVERALLS|TURBO|NX_|CACHE|GRADLE|DEVELOCITY))"
 _SERVICE = r"(?i)/[\w-]*(?:mongo|redis|postgres|mysql|mariadb|elastic|couchdb|rabbitmq|localstack|kind-|compose-)"
-_STARTS_ONE = r"(?s)\bdocker(?:[ -]compose\b.{0,200} up| run\b.{0,900} (?:-d|--detach))\b|\bsupabase start"
 _VARIED_OPTION = r"""(?<= )-[\w.-]+[= ][^\s$]*\$\{\{ *matrix\.([\w-]+)[\w.-]* *\}\}(?:\$\{\{[^{}]*\}\}|[^\s;&|)])*"""
 _OF_A_PERSON = ("github.actor", "github.head_ref", "github.triggering_actor")
 
@@ -62,7 +70,7 @@ class _Context:
     event: str
     branch: str
     step: Step  # What each step inherits.
-    filters: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # The paths that outputs stand for.
+    filters: Mapping[str, list[str]] = field(default_factory=dict)  # The globs that outputs stand for.
     inputs: Mapping[str, str] = field(default_factory=dict)
     matrix: Mapping[str, Any] | None = None  # None if it is computed.
     varied: frozenset[str] = frozenset()  # The keys of the matrix that take several values.
@@ -74,12 +82,10 @@ class _Context:
         scope, *keys = name.split(".")
         if scope == "matrix":
             return None if self.matrix is None else _known(at(self.matrix, *keys) or "")
-        if scope in ("inputs", "env"):
-            return _known(
-                (self.inputs if scope == "inputs" else self.step.variables).get(
-                    keys[0] if keys else "", "" if scope == "inputs" else None
-                )
-            )
+        if scope == "inputs":
+            return _known(self.inputs.get(".".join(keys), ""))
+        if scope == "env":
+            return _known(self.step.variables.get(".".join(keys)))
         if name.startswith("github.event.") or name in _OF_A_PERSON:
             return None if re.search(r"sha|number|repo|before|after|\.ref", name) else ""
         ref = f"refs/heads/{self.branch}" if self.event == "push" else "refs/pull/1/merge"
@@ -97,13 +103,14 @@ class _Context:
         if not may_hold(condition, inner.lookup) or self.fill(at(part, "continue-on-error")) == "true":
             return None
         gates = [self.filters.get(name) for name in re.findall(r"\.outputs\.([\w-]+)", condition)]
-        paths = tuple(path for gate in gates for path in gate or ()) if all(gates) else ()
+        globs = [glob for gate in gates for glob in gate or ()] if all(gates) else []
+        trigger = path_filter(globs, self.step.trigger.ignored) if globs else step.trigger
         settings = at(part, "defaults", "run") or part
         folder = inner.fill(at(settings, "working-directory")).replace("$GITHUB_WORKSPACE", ".") or step.folder
         is_served = step.is_served or _has_service(part) or _has_secret(part)
         unasked = may_hold(condition, lambda name: "" if ".outputs." in name else inner.lookup(name))
-        is_sure = step.is_sure and bool(paths or unasked)
-        step = replace(step, folder=folder, paths=paths or step.paths, is_served=is_served, is_sure=is_sure)
+        is_sure = step.is_sure and bool(globs or unasked)
+        step = replace(step, folder=folder, trigger=trigger, is_served=is_served, is_sure=is_sure)
         return replace(inner, step=step, shell=inner.fill(at(settings, "shell")) or self.shell)
 
 
@@ -112,12 +119,10 @@ def _known(value: object) -> Value:
 
 
 def _has_service(job: object) -> bool:
-    steps = listed(at(job, "steps"))
-    started = any(
-        re.search(_SERVICE, string(at(step, "uses"))) or re.search(_STARTS_ONE, string(at(step, "run")))
-        for step in steps
+    return bool(at(job, "services")) or any(
+        re.search(_SERVICE, string(at(step, "uses"))) or starts_a_service(string(at(step, "run")))
+        for step in listed(at(job, "steps"))
     )
-    return started or bool(at(job, "services"))
 
 
 def _has_secret(part: object) -> bool:
@@ -127,16 +132,13 @@ def _has_secret(part: object) -> bool:
 def github_steps(files: Files) -> Iterator[Step]:
     names = files.tree.names_in(WORKFLOWS) if files.tree.has(WORKFLOWS) else frozenset()
     # The main workflows mostly have the shortest names, and a check's source is the first that runs it.
-    for name in sorted(
-        (name for name in names if name.endswith((".yml", ".yaml"))), key=lambda name: (len(name), name)
-    ):
+    for name in sorted(fnmatch.filter(names, "*.y*ml"), key=lambda name: (len(name), name)):
         text = files.tree.text(path := f"{WORKFLOWS}/{name}")
         if re.search(r"(?m)^on:", text) and not re.search(r"\b(?:push|pull_request)\b", text):
             continue  # Not worth parsing.
         try:
-            yield from [
-                step for context in _triggers(files.read(path)) for step in _Reader(files).workflow(path, context)
-            ]
+            triggers = _triggers(files.read(path))
+            yield from [step for context in triggers for step in _Reader(files).workflow(path, context)]
         except Invalid as error:
             files.skip(path, str(error))
 
@@ -150,10 +152,13 @@ def _triggers(workflow: Mapping[str, Any]) -> Iterator[_Context]:
         only_releases = branches and all(re.search(r"release|renovate|dependabot|gh-pages", each) for each in branches)
         only_later = types and not {"opened", "synchronize"}.intersection(types)
         if event in (table(on) or strings(on)) and not (only_tags or only_releases or only_later):
-            globs = strings(at(when, "paths"))
-            ignored = [*strings(at(when, "paths-ignore")), *(glob[1:] for glob in globs if glob[:1] == "!")]
-            step = Step((), paths=patterns(glob for glob in globs if glob[:1] != "!"), ignored=patterns(ignored))
+            step = Step((), trigger=path_filter(_globs(at(when, "paths")), _globs(at(when, "paths-ignore"))))
             yield _Context(event, next((each for each in branches if "*" not in each), "main"), step)
+
+
+def _globs(value: object) -> list[str]:
+    """To GitHub, `?` makes the character before it optional."""
+    return [re.sub(r"(\w)\?", r"{\1,}", glob, count=1) for glob in strings(value)]
 
 
 class _Reader:
@@ -196,11 +201,8 @@ class _Reader:
             self._spend()
             uses, script = string(at(step, "uses")), string(at(step, "run"))
             action = _ACTIONS.get(uses.partition("@")[0].lower())
-            if (
-                not (script or action or uses.startswith("./"))
-                or _has_secret(step)
-                or not (context := outer.enter(step))
-            ):
+            is_readable = script or action or uses.startswith("./")
+            if not is_readable or _has_secret(step) or not (context := outer.enter(step)):
                 continue
             if action and at(step, "with", "install-only") != "true":
                 inputs = {name: context.fill(value) for name, value in string_table(at(step, "with")).items()}
@@ -209,12 +211,14 @@ class _Reader:
             elif script and re.match(r"$|(?:ba|z)?sh\b", context.shell):
                 text = context.fill(_without_varied_options(script, context.varied))
                 yield replace(context.step, lines=numbered(file, _line(script), text))
-            elif (folder := self._local(uses, context)) and (
-                name := self._top.into(folder).first("action.yml action.yaml")
-            ):
-                composite = self._files.read(path := self._top.into(folder).to(name))
-                inner = _called(replace(context, step=replace(context.step, folder=".")), composite.get("inputs"), step)
-                yield from self._steps(path, at(composite, "runs", "steps"), inner)
+            elif folder := self._local(uses, context):
+                yield from self._composite(self._top.into(folder), step, context)
+
+    def _composite(self, folder: Folder, step: object, context: _Context) -> Iterator[Step]:
+        if name := folder.first("action.yml action.yaml"):
+            action = self._files.read(path := folder.to(name))
+            inner = _called(replace(context, step=replace(context.step, folder=".")), action.get("inputs"), step)
+            yield from self._steps(path, at(action, "runs", "steps"), inner)
 
 
 def _line(text: str) -> int:
@@ -253,18 +257,16 @@ def _combinations(matrix: object) -> list[Mapping[str, Any] | None]:
     return [*rows, *added] or [{}]
 
 
-def _path_filters(jobs: Mapping[str, Any]) -> dict[str, tuple[str, ...]]:
+def _path_filters(jobs: Mapping[str, Any]) -> dict[str, list[str]]:
     """Those of dorny/paths-filter, by their names and by the outputs that pass them on."""
     filters = {}
     for job in jobs.values():
         for step in listed(at(job, "steps")):
             if string(at(step, "uses")).startswith("dorny/paths-filter"):
                 for name, globs in table(read_document(".yml", string(at(step, "with", "filters")))).items():
-                    flat = [glob for each in listed(globs) for glob in strings(each)]
-                    filters[name] = patterns(glob for glob in flat if glob[:1] != "!")
+                    filters[name] = [glob for each in listed(globs) for glob in strings(each) if glob[:1] != "!"]
         for name, value in string_table(at(job, "outputs")).items():
-            if (passed := re.fullmatch(r"\$\{\{ *steps\.[\w-]+\.outputs\.([\w-]+) *\}\}", value)) and passed[
-                1
-            ] in filters:
+            passed = re.fullmatch(r"\$\{\{ *steps\.[\w-]+\.outputs\.([\w-]+) *\}\}", value)
+            if passed and passed[1] in filters:
                 filters[name] = filters[passed[1]]
     return filters

@@ -4,9 +4,17 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from foreman_daemon.judge.readers.documents import at, listed, string, string_table, strings, table
 from foreman_daemon.workspace.projects.ci.expressions import may_hold
-from foreman_daemon.workspace.projects.ci.step import MOST_STEPS, Files, Step, is_other_system, numbered, patterns
-from foreman_daemon.workspace.projects.documents import at, listed, string, string_table, strings, table
+from foreman_daemon.workspace.projects.ci.step import (
+    MOST_STEPS,
+    Files,
+    Step,
+    is_other_system,
+    numbered,
+    path_filter,
+    starts_a_service,
+)
 from foreman_daemon.workspace.projects.tree import Folder
 
 FILE = ".gitlab-ci.yml"
@@ -27,9 +35,8 @@ def gitlab_steps(files: Files) -> Iterator[Step]:
         paths += [each for each in local if each not in paths and files.tree.has(each)][: MOST_FILES - len(paths)]
     origins = {name: path for path in reversed(paths) for name in files.read(path)}
     whole = {name: files.read(path)[name] for name, path in origins.items()}
-    shared = {key: whole[key] for key in ("before_script", "services") if key in whole} | {
-        **table(whole.get("default"))
-    }
+    shared: dict[str, Any] = {key: whole[key] for key in ("before_script", "services") if key in whole}
+    shared |= table(whole.get("default"))
     for name in (name for name in whole if not name.startswith(".")):
         job, written_in = dict(shared), dict.fromkeys(shared, FILE)
         variables = {"CI_DEFAULT_BRANCH": "main", **string_table(whole.get("variables"))}
@@ -47,10 +54,9 @@ def gitlab_steps(files: Files) -> Iterator[Step]:
             for line in numbered(written_in[key], getattr(text, "line", 1), text)
         ]
         changes = rule.get("changes") or at(job, "only", "changes")
-        globs = patterns(strings(at(changes, "paths") or changes))
-        yield Step(
-            tuple(lines), variables=variables, paths=globs, is_served=bool(job.get("services") or job.get("secrets"))
-        )
+        trigger = path_filter(strings(at(changes, "paths") or changes))
+        is_served = bool(job.get("services") or job.get("secrets")) or any(starts_a_service(text) for _, text in lines)
+        yield Step(tuple(lines), variables=variables, trigger=trigger, is_served=is_served)
 
 
 def _layers(name: str, whole: Mapping[str, Any]) -> list[str]:

@@ -2,17 +2,23 @@
 
 import re
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from foreman_daemon.core.errors import Invalid
+from foreman_daemon.core.project_checks import PathFilter
 from foreman_daemon.core.text import excerpt
-from foreman_daemon.workspace.projects.documents import LONGEST_YAML, read_yaml
+from foreman_daemon.judge.readers.documents import LONGEST_YAML, read_yaml
 from foreman_daemon.workspace.projects.tree import Tree
 
 MOST_TEXT = 4 * LONGEST_YAML  # In all files of one CI.
 MOST_STEPS = 5000  # That are looked at in one workflow, over all of its matrices.
+_STARTS_A_SERVICE = (
+    r"(?s)\bdocker(?:[ -]compose\b.{0,200} up| run\b.{0,900} (?:-d|--detach))\b|\bsupabase start"
+    r"|\b(?:systemctl start|service \S+ start|wait-on|pg_isready)\b"
+    r"|\b(?:curl|wget|nc) [^\n]{0,200}(?:localhost|127\.0\.0\.1)"  # It waits for one.
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,8 +26,7 @@ class Step:
     lines: tuple[tuple[str, str], ...]  # Each line of its script, after its source, such as `ci.yml:14`.
     folder: str = "."
     variables: Mapping[str, str] = field(default_factory=dict)
-    paths: tuple[str, ...] = ()  # It runs only after a change to these. With none, after any.
-    ignored: tuple[str, ...] = ()
+    trigger: PathFilter = field(default_factory=PathFilter)
     is_served: bool = False  # Its job has services or secrets, which tests would miss on a developer's machine.
     is_sure: bool = True  # Otherwise it waits for a word from another step, which only running that would tell.
 
@@ -57,18 +62,25 @@ def numbered(file: str, line: int, script: str) -> tuple[tuple[str, str], ...]:
     return tuple((f"{file}:{number}", text) for number, text in enumerate(script.split("\n"), line))
 
 
+def starts_a_service(script: str) -> bool:
+    return bool(re.search(_STARTS_A_SERVICE, script))
+
+
 def is_other_system(labels: Iterable[str]) -> bool:
     """What runs on Linux is taken to run anywhere."""
     others = "windows" if sys.platform == "darwin" else "windows|macos|osx"
     return bool(re.search(others, " ".join(labels), re.I))
 
 
-def patterns(globs: Iterable[str]) -> tuple[str, ...]:
-    """A filter's globs, which start at the top, as patterns of .gitignore."""
-    found = []
+def path_filter(globs: Sequence[str], ignored: Sequence[str] = ()) -> PathFilter:
+    """From the globs of a CI file, which start at the top, and may have `!` or a pair of braces."""
+    unwanted = [*ignored, *(glob[1:] for glob in globs if glob[:1] == "!")]
+    return PathFilter(tuple(_patterns(glob for glob in globs if glob[:1] != "!")), tuple(_patterns(unwanted)))
+
+
+def _patterns(globs: Iterable[str]) -> Iterator[str]:
     for glob in globs:
         braces = re.fullmatch(r"([^{]*)\{([^{}]*)\}(.*)", glob)
         for each in [f"{braces[1]}{option}{braces[3]}" for option in braces[2].split(",")] if braces else [glob]:
-            each = re.sub(r"\*\*(?=[^/])", "**/*", each.removeprefix("./")).replace("**/*/", "**/")
-            found.append(each if "/" in each else f"/{each}")
-    return tuple(found)
+            each = re.sub(r"\*\*(?=[^/])", "**/*", each.removeprefix("./"))
+            yield each if "/" in each else f"/{each}"

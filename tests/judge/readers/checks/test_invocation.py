@@ -18,7 +18,8 @@ php artisan test --filter Cart; ctest -R cart; mix test --failed; lein test cart
 nx test cart; pnpm test go; npm test -w web"""
 NONE = """mkdir test; rm -r test; ls test; cd test; git checkout test; createdb test; black test; echo test; test -f a
 python test; pytest --collect-only; mvn package -DskipTests; ./gradlew build -x test; xcodebuild build; act -l
-npm install test; go get test; ctest -N; tox -e lint; docker run test; cargo run test"""
+npm install test; go get test; ctest -N; tox -e lint; docker run test; cargo run test
+dart format lib test; flutter analyze test; deno lint test"""
 
 
 def lines(text):
