@@ -135,9 +135,10 @@ def named_in(steps: Iterable[Step], origin: Origin, tree: Tree) -> Iterator[Cand
     """The checks in these scripts that a developer can run as they stand."""
     variants: dict[tuple[object, ...], dict[str, Step]] = {}  # What a matrix makes of one step, by script.
     for step in steps:
-        if step.lines and tree.has(Folder(tree).to(step.folder)):
-            key = (step.lines[-1][0], step.folder, step.trigger, step.is_served, step.is_sure)
-            variants.setdefault(key, {}).setdefault(_script(step), step)
+        if tree.has(Folder(tree).to(step.folder)):
+            script = _script(step)
+            key = (step.template or script, step.folder, step.trigger, step.is_served, step.is_sure)
+            variants.setdefault(key, {}).setdefault(script, step)
     for scripts in variants.values():
         words = {script: set(script.split()) for script in scripts}
         for script, step in scripts.items():
@@ -174,14 +175,16 @@ def _harmless(run: Run, is_served: bool) -> Iterator[Run]:
         yield from (each for inner in run.inner or () for each in _harmless(inner, is_served))
         return
     run = replace(run, command=replace(run.command, argv=_without_unknown_options(run.command.argv)))
-    spelled = " ".join(run.argv)  # A script may have worked out a path that holds on this machine alone.
-    if (
-        run.kinds
-        and all(map(_is_known, run.command.argv))
-        and _is_known(spelled)
-        and run.folder.tree.root not in spelled
-    ):
+    if run.kinds and _runs_anywhere(run):
         yield run
+
+
+def _runs_anywhere(run: Run) -> bool:
+    """It needs no value that only CI has, no path of this machine, and no program that an earlier step makes."""
+    program, spelled, tree = run.command.argv[0], " ".join(run.argv), run.folder.tree
+    is_made = program.startswith("./") and not re.search("node_modules|vendor|venv", program)
+    is_missing = is_made and not tree.has(run.folder.to(program))
+    return all(map(_is_known, (*run.command.argv, spelled))) and tree.root not in spelled and not is_missing
 
 
 def _is_known(word: str) -> bool:

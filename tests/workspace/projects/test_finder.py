@@ -69,6 +69,7 @@ def from_ci(folder, files):
         ),
         (workflow("pytest -n ${{ vars.N }} --junitxml=${{ runner.temp }}/a -x"), ["pytest -x"]),
         (workflow("make -C ${{ vars.DIR }} test", "tsc --project=${{ vars.DIR }}", "rustc -vV"), []),
+        (workflow("./mypy", "./gradlew test") | {"gradlew": ""}, ["./gradlew test"]),
         (workflow("vitest run", "BUILT=1 vitest run"), ["vitest run", "env BUILT=1 vitest run"]),
         (workflow("mvn install -DskipTests", "mvn verify", "mvn compile"), ["mvn verify"]),
         (workflow("mvn test ${{ matrix.a }}", strategy={"matrix": {"a": ["-Pold", ""]}}), ["mvn test"]),

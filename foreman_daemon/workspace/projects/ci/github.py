@@ -210,7 +210,7 @@ class _Reader:
                 yield replace(context.step, lines=lines, folder=inputs.get(action.folder) or ".")
             elif script and re.match(r"$|(?:ba|z)?sh\b", context.shell):
                 text = context.fill(_without_varied_options(script, context.varied))
-                yield replace(context.step, lines=numbered(file, _line(script), text))
+                yield replace(context.step, lines=numbered(file, _line(script), text), template=script)
             elif folder := self._local(uses, context):
                 yield from self._composite(self._top.into(folder), step, context)
 

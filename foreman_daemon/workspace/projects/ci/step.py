@@ -27,6 +27,7 @@ class Step:
     folder: str = "."
     variables: Mapping[str, str] = field(default_factory=dict)
     trigger: PathFilter = field(default_factory=PathFilter)
+    template: str = ""  # Its script before the values of a matrix were put in.
     is_served: bool = False  # Its job has services or secrets, which tests would miss on a developer's machine.
     is_sure: bool = True  # Otherwise it waits for a word from another step, which only running that would tell.
 
