@@ -1,11 +1,11 @@
 """The commands by which a project checks itself."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from foreman_daemon.core.checks import CheckKind
-from foreman_daemon.core.paths import matches_pattern
+from foreman_daemon.core.paths import ancestry, matches_pattern
 
 Origin = Literal["ci", "instructions", "task", "default"]
 
@@ -36,9 +36,13 @@ class ProjectCheck:
     origin: Origin
     source: str  # Such as `ci.yml:14`, `AGENTS.md:3` or `web/package.json`.
     parts: tuple[Part, ...]  # All that it runs, checks or not, less what only prints or reads.
-    reads: PathFilter  # The files on which its result depends.
+    reads: Mapping[str, tuple[str, ...]]  # By folder, patterns for the files in it on which its result depends.
     trigger: PathFilter  # The files after whose change CI, or the user, asks for it.
 
     def applies_to(self, changed: Iterable[str]) -> bool:
         """The paths are from the top."""
-        return any(self.trigger.passes(path) and self.reads.passes(path) for path in changed)
+        return any(self.trigger.passes(path) and self._reads(path) for path in changed)
+
+    def _reads(self, path: str) -> bool:
+        patterns = ((folder, each) for folder in ("", *ancestry(path)) for each in self.reads.get(folder, ()))
+        return any(matches_pattern(path[len(folder) :], each) for folder, each in patterns)

@@ -17,7 +17,7 @@ from foreman_daemon.judge.readers.shell.options import names
 from foreman_daemon.workspace.projects.ci.step import Step
 from foreman_daemon.workspace.projects.ecosystems import BY_TOOL, READ_BY
 from foreman_daemon.workspace.projects.layout import Project, folders_with, projects_in
-from foreman_daemon.workspace.projects.reach import paths_of
+from foreman_daemon.workspace.projects.reach import read_by
 from foreman_daemon.workspace.projects.runs import Run, runs_in
 from foreman_daemon.workspace.projects.tasks import TASK_RUNNERS, TOX, call_of, tasks_in
 from foreman_daemon.workspace.projects.tree import Folder, Tree
@@ -58,14 +58,14 @@ class Candidate:
     @cached_property
     def check(self) -> ProjectCheck:
         run, argv = self.run, self.run.argv if self.is_named else self.ways[0]
-        reads = PathFilter(paths_of(run))
+        reads = read_by(run)
         return ProjectCheck(run.kinds, argv, run.folder.path, self.origin, self.source, run.parts, reads, self.trigger)
 
     @cached_property
     def needs(self) -> frozenset[Need]:
         return frozenset(
             Need(_purpose(run, kind), run.folder.path, run.ecosystem.name if run.ecosystem else "")
-            for run in self.run.checking()
+            for run in self.run.checking
             for kind in run.kinds
             if kind is not CheckKind.BUILD or len(run.kinds) == 1
         )
@@ -74,7 +74,7 @@ class Candidate:
     def checking(self) -> frozenset[Part]:
         """Its checks, spelled so that one tool with the same arguments compares equal, and so do its builds."""
         found = set()
-        for run in self.run.checking():
+        for run in self.run.checking:
             argv, variables = run.command.argv, map("=".join, run.command.assignments.items())
             rest = argv[argv.index(run.tool) + 1 :] if run.tool in argv else argv[1:]
             if run.kinds != (CheckKind.BUILD,) or run.inner is not None:
@@ -151,7 +151,7 @@ def _named_in(script: str, step: Step, origin: Origin, folder: Folder) -> Iterat
     variables = {**step.variables, "GITHUB_WORKSPACE": top, "CI_PROJECT_DIR": top}
     used = (name for name in dict.fromkeys(re.findall(r"\$\{?(\w+)", script)) if "$" not in variables.get(name, "$"))
     for run in runs_in("".join(f"{name}={shlex.quote(variables[name])}\n" for name in used) + script, folder):
-        for each in _harmless(run, step.is_served):
+        for each in _harmless(run, step.is_served, set()):
             found = Candidate(each, origin if step.is_sure else "task", _source(run, step.lines), step.trigger)
             if step.is_sure or any(need.purpose != _SOME_TESTS for need in found.needs):
                 yield found
@@ -167,12 +167,13 @@ def _script(step: Step) -> str:
     return script
 
 
-def _harmless(run: Run, is_served: bool) -> Iterator[Run]:
+def _harmless(run: Run, is_served: bool, seen: set[Run]) -> Iterator[Run]:
     """The command. Of a task that also installs, rewrites or does another job, the checks in it."""
-    if not run.kinds or run.command.background or not run.folder.tree.has(run.folder.path):
+    if run in seen or not run.kinds or run.command.background or not run.folder.tree.has(run.folder.path):
         return
+    seen.add(run)
     if run.harm or run.has_another_job or (is_served and CheckKind.TESTS in run.kinds):
-        yield from (each for inner in run.inner or () for each in _harmless(inner, is_served))
+        yield from (each for inner in run.inner or () for each in _harmless(inner, is_served, seen))
         return
     run = replace(run, command=replace(run.command, argv=_without_unknown_options(run.command.argv)))
     if run.kinds and _runs_anywhere(run):

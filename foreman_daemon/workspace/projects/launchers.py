@@ -47,7 +47,7 @@ def ways_to_start(run: Run, uv: Argv) -> tuple[Argv, ...]:
 
 def _safeguards(run: Run) -> list[str]:
     """Arguments against settings that would rewrite files or never end."""
-    last = [leaf.command.argv for leaf in run.leaves()][-1:]
+    last = [leaf.command.argv for leaf in run.leaves][-1:]
     if once := next((flag for name, flag in _WATCHERS.items() if last and " ".join(last[0]) == name), ""):
         return ["--", once] if run.tool == "npm" else [once]
     settings = run.folder.text("pyproject.toml ruff.toml .ruff.toml") if run.tool == "ruff" else ""

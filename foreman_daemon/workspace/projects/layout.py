@@ -1,6 +1,5 @@
 """The projects in a repository, what each depends on, and whether it has tests."""
 
-import glob
 import posixpath
 import re
 from collections.abc import Iterator
@@ -122,7 +121,7 @@ def data_folders(tree: Tree, ecosystem: Ecosystem) -> list[str] | None:
         )
 
     others = [kind for kind in ECOSYSTEMS if kind.title != ecosystem.title and folders_with(tree, kind.manifests)]
-    return [glob.escape(top) for top in sorted(tops(ecosystem).difference(*map(tops, others)))] if others else None
+    return sorted(tops(ecosystem).difference(*map(tops, others))) if others else None
 
 
 def _sources(tree: Tree, ecosystem: Ecosystem) -> Iterator[str]:

@@ -83,7 +83,7 @@ class Offers:
         tests = [
             (each, run.ecosystem)
             for each in self._found.candidates
-            for run in each.run.checking()
+            for run in each.run.checking
             if CheckKind.TESTS in run.kinds
         ]
         tested = {kind.title for each, kind in tests if kind and (each.origin != "default" or has_tests_in(tree, kind))}
@@ -99,6 +99,6 @@ def _language(candidate: Candidate) -> str:
 
 def _why_not(candidate: Candidate) -> str:
     """Some checks are right for CI or an agent to run, and not for the supervisor."""
-    if hooks := next((leaf.tool for leaf in candidate.run.leaves() if leaf.tool in _HOOK_RUNNERS), ""):
+    if hooks := next((leaf.tool for leaf in candidate.run.leaves if leaf.tool in _HOOK_RUNNERS), ""):
         return candidate.unfit or f"the hooks of {hooks} may change files"
     return candidate.unfit or "its exit status says nothing" * (candidate.run.tool in _ONLY_LIST)

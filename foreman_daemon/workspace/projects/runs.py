@@ -3,9 +3,8 @@
 import posixpath
 import re
 import shlex
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from foreman_daemon.core.checks import CheckKind
 from foreman_daemon.core.project_checks import Part
@@ -16,7 +15,7 @@ from foreman_daemon.judge.readers.shell.options import names
 from foreman_daemon.judge.readers.shell.programs import only_reads
 from foreman_daemon.judge.readers.shell.reader import read_script
 from foreman_daemon.workspace.projects.ecosystems import BY_TOOL, Ecosystem
-from foreman_daemon.workspace.projects.tasks import bodies_of
+from foreman_daemon.workspace.projects.tasks import Body, bodies_of
 from foreman_daemon.workspace.projects.tree import Folder
 
 KINDS = (CheckKind.TESTS, CheckKind.LINT, CheckKind.TYPES, CheckKind.BUILD)
@@ -50,30 +49,31 @@ _NO_CHECK = (
 _SIDE_KINDS = {CheckKind.INSTALL: "installs packages", CheckKind.DEPLOY: "deploys"}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Run:
+    """Tasks that call the same task share its runs."""
+
     command: Command
     folder: Folder
     task: str = ""  # The task or script that it is written in.
     within: Ecosystem | None = None  # That of the nearest task runner around it that has one.
     inner: "tuple[Run, ...] | None" = None  # None for a leaf.
 
-    def leaves(self) -> Iterator["Run"]:
+    @cached_property
+    def leaves(self) -> tuple["Run", ...]:
         if self.inner is None:
-            yield self
-        for run in self.inner or ():
-            yield from run.leaves()
+            return (self,)
+        return tuple(dict.fromkeys(leaf for run in self.inner for leaf in run.leaves))
 
-    def checking(self) -> Iterator["Run"]:
+    @cached_property
+    def checking(self) -> tuple["Run", ...]:
         """The innermost runs that are known to check something."""
-        below = [each for run in self.inner or () for each in run.checking()]
-        yield from below
-        if set(self.kinds) - {kind for each in below for kind in each.kinds}:
-            yield self
+        below = tuple(dict.fromkeys(each for run in self.inner or () for each in run.checking))
+        return (*below, self) if set(self.kinds) - {kind for each in below for kind in each.kinds} else below
 
     @property
     def parts(self) -> tuple[Part, ...]:
-        leaves = (leaf for leaf in self.leaves() if leaf.command.argv and not only_reads(leaf.command))
+        leaves = (leaf for leaf in self.leaves if leaf.command.argv and not only_reads(leaf.command))
         return tuple(dict.fromkeys(Part(tuple(map(str, leaf.command.argv)), leaf.folder.path) for leaf in leaves))
 
     @property
@@ -100,7 +100,7 @@ class Run:
     def kinds(self) -> tuple[CheckKind, ...]:
         """A task's name counts only for what its script leaves open."""
         found, named = {kind for run in self.inner or () for kind in run.kinds}, self._named_kinds()
-        if self.inner is None or (not found and not all(leaf.is_idle for leaf in self.leaves())):
+        if self.inner is None or (not found and not all(leaf.is_idle for leaf in self.leaves)):
             found = named
         elif self._does_more:
             found |= named & {CheckKind.TESTS, CheckKind.LINT}
@@ -158,7 +158,7 @@ def runs_in(script: str, folder: Folder) -> list[Run]:
 class _Follower:
     def __init__(self) -> None:
         self._room = MOST_SCRIPTS
-        self._open: list[tuple[str, str]] = []  # The scripts that are being read, with their folders.
+        self._open: list[Body] = []  # The scripts that are being read.
 
     def follow(self, run: Run) -> Run:
         argv = run.command.argv
@@ -167,14 +167,19 @@ class _Follower:
         if bodies is None or len(bodies) > self._room or len(self._open) >= DEEPEST:
             return run
         self._room -= len(bodies)
-        inner, tree = list[Run](), run.folder.tree
+        inner = list[Run]()
         for body in bodies:
-            if (key := (body.script, body.folder.path)) in self._open:
-                continue
-            self._open.append(key)
-            for command in read_script(body.script, replace(tree.place, cwd=body.folder.absolute), {}).commands:
-                path = tree.relative(command.cwd)
-                folder = body.folder if path is None else Folder(tree, path)
-                inner.append(self.follow(Run(command, folder, body.name or run.task, body.ecosystem or run.within)))
-            self._open.pop()
+            body = body._replace(name=body.name or run.task, ecosystem=body.ecosystem or run.within)
+            if body not in self._open:
+                inner += run.folder.tree.kept(body, partial(self._runs_of, body))
         return replace(run, inner=tuple(inner))
+
+    def _runs_of(self, body: Body) -> list[Run]:
+        self._open.append(body)
+        runs, tree = [], body.folder.tree
+        for command in read_script(body.script, replace(tree.place, cwd=body.folder.absolute), {}).commands:
+            path = tree.relative(command.cwd)
+            folder = body.folder if path is None else Folder(tree, path)
+            runs.append(self.follow(Run(command, folder, body.name, body.ecosystem)))
+        self._open.pop()
+        return runs

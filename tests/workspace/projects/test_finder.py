@@ -131,6 +131,7 @@ def test_reusable_workflows_and_composite_actions_are_followed(tmp_path):
             "a/a.py b/b.py",
             "c.py",
         ),
+        (workflow("cd '[a]' && jest") | {"[a]/b.ts": ""}, "[a]/c/d.csv", "a/b.ts"),
         (workflow("actionlint"), CI, "a.yml"),
         (
             workflow(
@@ -287,6 +288,12 @@ TASKFILE = {
 def test_a_task_expands_to_its_leaves(tmp_path, files, command, leaves):
     parts = find(tmp_path, {"a.txt": "", **files}).expand(command.split(), "")
     assert [f"{folder}: {' '.join(argv)}".removeprefix(": ") for argv, folder in parts] == leaves
+
+
+def test_a_task_that_many_others_need_is_followed_once_and_spoils_each(tmp_path):
+    rules = "".join(f"t{n}: t{n + 1} u{n + 1}\nu{n}: t{n + 1} u{n + 1}\n" for n in range(10))
+    files = workflow("make t0") | {"Makefile": f"{rules}t10:\n\tuv sync\n\tmypy\nu10: t10\n\tjest\n"}
+    assert [each.run.argv for each in find(tmp_path, files).candidates] == [("mypy",), ("jest",)]
 
 
 def test_each_default_is_known_for_a_harmless_check(tmp_path):
