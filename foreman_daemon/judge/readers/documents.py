@@ -15,10 +15,11 @@ from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
 from foreman_daemon.core.errors import Invalid
 
 LONGEST_YAML = 128 * 1024  # Characters. The parser takes about a second for as many.
+_BOOLEANS = ("True", "TRUE", "False", "FALSE")
 
 
 class Text(str):
-    """A scalar of YAML. Numbers and booleans are kept as they are written."""
+    """A scalar of YAML. Numbers are kept as they are written, and booleans are `true` or `false`."""
 
     line = 0  # Where its content begins, from 1.
 
@@ -53,23 +54,23 @@ def _plain(node: Node, done: dict[int, Any]) -> Any:
         value = [_plain(each, done) for each in node.value]
         value = {"!reference": value} if node.tag == "!reference" else value  # GitLab's.
     else:
-        value = Text(node.value)
+        value = Text(node.value.lower() if node.value in _BOOLEANS else node.value)
         value.line = node.start_mark.line + 1 + (getattr(node, "style", "") in ("|", ">"))
     done[id(node)] = value
     return value
 
 
 def read_document(name: str, text: str) -> Any:
-    """None if it cannot be read: its own tool will say why."""
+    """None for an empty one. `Invalid` names the file."""
     try:
-        if name.endswith((".yml", ".yaml")):
-            return read_yaml(text)
+        if name.endswith((".yml", ".yaml")) or not text.strip():
+            return read_yaml(text if text.strip() else "")
         if name.startswith("deno.json"):
             parser = tree_sitter.Parser(tree_sitter.Language(tree_sitter_json.language()))
             return _commented_json(parser.parse(text.encode()).root_node)
         return (json if name.endswith(".json") else tomllib).loads(text)
-    except (ValueError, RecursionError, Invalid):
-        return None
+    except (ValueError, RecursionError, Invalid) as error:
+        raise Invalid(f"{name} was skipped: {error}.") from None
 
 
 def _commented_json(node: tree_sitter.Node) -> Any:

@@ -1,7 +1,7 @@
 """Reads the tasks of each task runner as shell scripts.
 
 What a task depends on comes first in its script, as calls of the runner. `{posargs}` or `{posargs:default}` stands for
-the arguments that it is given, as in tox. A line that may fail ends in `|| true`.
+the arguments that it is given, as in tox. A line that may fail ends in `|| true`. A broken file raises `Invalid`.
 """
 
 import configparser
@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any
 
+from foreman_daemon.core.errors import Invalid
 from foreman_daemon.judge.readers.documents import at, listed, read_document, string, string_table, strings, table
 
 UNKNOWN = "${FOREMAN_UNKNOWN}"  # Stands for what only running something would tell.
@@ -222,9 +223,9 @@ def tox_environments(read: Read, _: Given) -> Tasks:
     else:
         parser = configparser.ConfigParser(interpolation=None, strict=False)
         try:
-            parser.read_string(read("tox.ini"))
-        except configparser.Error:
-            return {}
+            parser.read_string(read("tox.ini"), "tox.ini")
+        except configparser.Error as error:
+            raise Invalid(f"tox.ini was skipped: {' '.join(error.message.split())}.") from None
         texts = {name: parser.get(name, "commands", fallback="") for name in parser if name.startswith("testenv")}
         scripts = {name.partition(":")[2] or "py": _tox_lines(text) for name, text in texts.items()}
         names = parser.get("tox", "envlist", fallback="") or parser.get("tox", "env_list", fallback="")

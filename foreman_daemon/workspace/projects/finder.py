@@ -37,7 +37,7 @@ MOST_WATCHED = 1000  # Folders in which a first test may appear.
 
 @dataclass(frozen=True, slots=True)
 class ProjectChecks:
-    problems: tuple[str, ...]  # A sentence for each CI file that was skipped.
+    problems: tuple[str, ...]  # A sentence for each file that was skipped.
     has_tests: bool
     tree: Tree = field(repr=False)
     candidates: tuple[Candidate, ...] = field(repr=False)  # With those that are unfit, or that another stands for.
@@ -59,7 +59,7 @@ class ProjectChecks:
 
 
 def project_checks(place: Place) -> ProjectChecks:
-    """The answer is kept until git's index changes, or a file or folder that was read."""
+    """The answer is kept until a file or folder that was read changes, or git's index lists other files."""
     place = replace(place, cwd=tree_root(place))
     kept = _kept_for(place)
     if not (kept and kept[0].tree.is_unchanged()):
@@ -73,8 +73,8 @@ def _kept_for(_: Place) -> list[ProjectChecks]:
 
 
 def _find(tree: Tree) -> ProjectChecks:
-    instructions, github, gitlab = _instructions(tree), Files(tree), Files(tree)
-    steps = [*github_steps(github), *gitlab_steps(gitlab)]
+    instructions = _instructions(tree)
+    steps = [*github_steps(Files(tree)), *gitlab_steps(Files(tree))]
     found = (
         *named_in(steps, "ci", tree),
         *named_in(_required(instructions.requirements), "instructions", tree),
@@ -88,7 +88,7 @@ def _find(tree: Tree) -> ProjectChecks:
         folders = {folder for path in {os.path.dirname(path) for path in tree.files} for folder in ancestry(path)}
         for folder in sorted(folders, key=len)[:MOST_WATCHED]:
             tree.watch(folder)
-    return ProjectChecks((*github.problems, *gitlab.problems), holds_tests, tree, candidates)
+    return ProjectChecks(tuple(dict.fromkeys(tree.problems)), holds_tests, tree, candidates)
 
 
 def _instructions(tree: Tree) -> InstructionsFound:

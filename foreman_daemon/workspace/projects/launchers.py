@@ -59,7 +59,7 @@ def _in_python(tool: str, folder: Folder, uv: Argv) -> Iterator[Argv]:
     for above in folder.upwards():
         if above.first("uv.lock"):
             yield ("uv", "run", *uv, tool)
-        if above.first("poetry.lock") or above.value("pyproject.toml", "tool", "poetry"):
+        if above.first("poetry.lock") or re.search(r"(?m)^\[tool\.poetry\b", above.read("pyproject.toml")):
             yield ("poetry", "run", tool)
         for venv in (name for name in (".venv", "venv", "env") if above.first(f"{name}/pyvenv.cfg {name}/bin/python")):
             has_its_own = True

@@ -7,9 +7,9 @@ import shlex
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from foreman_daemon.core.errors import Invalid
 from foreman_daemon.core.script import Word
 from foreman_daemon.judge.readers import task_files
-from foreman_daemon.judge.readers.documents import string
 from foreman_daemon.judge.readers.shell.options import Options, names, read_options
 from foreman_daemon.judge.readers.shell.wrappers import SHELLS
 from foreman_daemon.judge.readers.task_files import DEFAULT, Given, Read, Tasks
@@ -133,7 +133,11 @@ def tasks_in(folder: Folder, runner: TaskRunner, given: Given | None = None) -> 
     def read() -> Tasks:
         tops = task_files.MISE_FOLDERS.split() if runner.programs == "mise" else ()
         scripts = task_files.mise_scripts(folder.read, (path for top in tops for path in folder.files_in(top)))
-        return {**scripts, **runner.read(folder.read, given or {})}
+        try:
+            return {**scripts, **runner.read(folder.read, given or {})}
+        except Invalid as error:
+            folder.tree.note(posixpath.join(folder.path, str(error)))
+            return scripts
 
     return folder.tree.kept(("tasks", folder.path, runner.call, *(given or {}).items()), read)
 
@@ -147,8 +151,8 @@ def call_of(runner: TaskRunner, name: str, folder: Folder) -> tuple[str, ...]:
 
 def _package_manager(folder: Folder) -> str:
     for above in folder.upwards():
-        if (declared := string(above.value("package.json", "packageManager")).partition("@")[0]) in _LOCKS:
-            return declared
+        if declared := re.search(r'"packageManager"\s*:\s*"(npm|pnpm|yarn|bun)\b', above.read("package.json")):
+            return declared[1]
         if locked := next((manager for manager, locks in _LOCKS.items() if above.first(locks)), ""):
             return locked
     return "npm"
@@ -253,7 +257,7 @@ def _of_package_manager(program: str, words: Sequence[Word], folder: Folder) -> 
     if name == "exec" or name in (*BY_TOOL, "prettier", "run-s", "run-p"):  # A program of the packages.
         return [Body("", shlex.join([name, *arguments][name == "exec" :]), each, NODE) for each in folders]
     is_missing = (verb in runner.verbs.split() or name == "test") and "." not in name
-    return [] if is_missing and folders[0].value(runner.files) else None
+    return [] if is_missing and tasks_in(folders[0], runner) else None
 
 
 def _of_members(words: Sequence[Word], folder: Folder) -> list[Body] | None:

@@ -13,8 +13,8 @@ from typing import Any, TypeVar
 from foreman_daemon.core.case import Place
 from foreman_daemon.core.ownership import Stamp
 from foreman_daemon.core.script import within
+from foreman_daemon.core.text import excerpt
 from foreman_daemon.judge.readers.disposable import is_cache
-from foreman_daemon.judge.readers.documents import at, read_document
 from foreman_daemon.workspace.checkpoints.walking import walk
 from foreman_daemon.workspace.checkpoints.worth import is_too_wide
 from foreman_daemon.workspace.git import Git, GitError, git_dirs
@@ -33,18 +33,20 @@ class Tree:
     def __init__(self, place: Place) -> None:
         self.place, self.root = place, place.cwd
         self._began, self._stamps, self._kept = file_clock(), dict[str, Stamp | None](), dict[Hashable, Any]()
+        self.problems: list[str] = []  # A sentence for each file that was skipped.
+        self._index = f"{git_dirs(self.root)[0]}/index" if place.root == self.root else ""
+        self._listed_at = stamp_of(self._index)
+        self.watch("")
         self.files = [] if is_too_wide(self.root, place) else self._list()
         self._by_ending: dict[str, list[str]] = {}
         for path in self.files:
             self._by_ending.setdefault(_ending(path), []).append(path)
 
     def _list(self) -> list[str]:
-        self.watch("")
-        if self.place.root == self.root:
-            self.watch(f"{git_dirs(self.root)[0]}/index")
+        if self._index:
             with contextlib.suppress(GitError):
                 skips = ("--exclude-standard", "--exclude=node_modules", "--exclude=.venv")
-                return Git(self.root).names("ls-files", "--cached", "--others", *skips)
+                return sorted(Git(self.root).names("ls-files", "--cached", "--others", *skips))
         return walk(self.root, "", is_cache, MOST_WALKED, time.monotonic() + WALK_SECONDS, nested=False).files
 
     def watch(self, path: str) -> None:
@@ -57,7 +59,15 @@ class Tree:
     def is_unchanged(self) -> bool:
         """A file that was written in the tick in which it was read could change again, and keep its stamp."""
         stamps = self._stamps.copy().items()
-        return all(stamp_of(path) == stamp and not (stamp and stamp[1] >= self._began) for path, stamp in stamps)
+        if any(stamp_of(path) != stamp or (stamp and stamp[1] >= self._began) for path, stamp in stamps):
+            return False
+        index = stamp_of(self._index)
+        if index != self._listed_at and self._list() == self.files:  # Most commits add no file.
+            self._listed_at = index
+        return index == self._listed_at
+
+    def note(self, problem: str) -> None:
+        self.problems.append(excerpt(problem, 400))
 
     def kept(self, key: Hashable, make: Callable[[], T]) -> T:
         if key not in self._kept:
@@ -148,12 +158,6 @@ class Folder:
         start = f"{self.to(name)}/"
         files = self.tree.files if self.first(name) else ()
         return [f"{name}/{path[len(start) :]}" for path in files if path.startswith(start)]
-
-    def value(self, name: str, *keys: str) -> Any:
-        """From a TOML, JSON or YAML file."""
-        if not self.first(name):
-            return None
-        return at(self.tree.kept(("value", self.path, name), lambda: read_document(name, self.read(name))), *keys)
 
     def upwards(self) -> list["Folder"]:
         """This folder, then each above it."""

@@ -55,6 +55,7 @@ def from_ci(folder, files):
         (workflow(RUFF, on="schedule"), []),
         (workflow(RUFF, **{"runs-on": "windows-latest"}), []),
         (workflow(RUFF, **{"continue-on-error": True}), []),
+        (workflow(RUFF | {"continue-on-error": "True"}), []),
         (workflow(RUFF | {"if": "startsWith(github.ref, 'refs/tags/')"}), []),
         (workflow(RUFF | {"if": "contains(github.event.pull_request.labels.*.name, 'full')"}), []),
         (workflow(RUFF | {"if": "${{ !cancelled() && github.repository == 'a/b' }}"}), ["ruff check ."]),
@@ -196,6 +197,15 @@ def test_a_bad_workflow_is_named_and_the_others_are_read(tmp_path, text, cause):
     assert len(found.expected(["a.py"])) == 1
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("package.json", "{\n,}"), ("mise.toml", "\n[\n"), ("Taskfile.yml", "a:\n\tb: 1"), ("tox.ini", "[tox]\nodd")],
+)
+def test_a_broken_task_file_is_named_with_its_line(tmp_path, name, text):
+    (problem,) = find(tmp_path, {f"web/{name}": text}).problems
+    assert problem.startswith(f"web/{name} was skipped") and "line 2" in problem
+
+
 def test_what_the_instructions_require_comes_after_ci_and_before_tasks(tmp_path):
     said = "Always run `ruff check .` before you finish.\n\nAlways run `mypy --strict src` before you finish.\n"
     files = {"AGENTS.md": said, "Makefile": "types:\n\tmypy\ntest:\n\tpytest\n", "test_a.py": ""}
@@ -331,6 +341,18 @@ def test_the_answer_is_kept_until_what_it_rests_on_changes(tmp_path, monkeypatch
     assert [(each.check, each.unfit) for each in second.candidates] != [
         (each.check, each.unfit) for each in first.candidates
     ] or second.has_tests
+
+
+def test_staging_keeps_the_answer_unless_it_adds_a_file(tmp_path):
+    subprocess.run(["git", "init", "-q", tmp_path], check=True)
+    put(tmp_path, {"a/b/a_test.go": ""})
+    time.sleep(0.03)
+    first = find(tmp_path, {})
+    subprocess.run(["git", "-C", tmp_path, "add", "."], check=True)
+    assert find(tmp_path, {}) is first
+    put(tmp_path, {"a/b/go.mod": ""})
+    subprocess.run(["git", "-C", tmp_path, "add", "."], check=True)
+    assert [(each.folder, each.argv[1]) for each in expected(tmp_path, {}, "a/b/a.go")] == [("a/b", "test")]
 
 
 @pytest.mark.parametrize(

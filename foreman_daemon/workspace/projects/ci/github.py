@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from foreman_daemon.core.errors import Invalid
-from foreman_daemon.judge.readers.documents import at, listed, read_document, string, string_table, strings, table
+from foreman_daemon.judge.readers.documents import at, listed, read_yaml, string, string_table, strings, table
 from foreman_daemon.judge.readers.task_files import UNKNOWN
 from foreman_daemon.workspace.projects.ci.expressions import Value, filled, may_hold
 from foreman_daemon.workspace.projects.ci.step import (
@@ -263,7 +263,7 @@ def _path_filters(jobs: Mapping[str, Any]) -> dict[str, list[str]]:
     for job in jobs.values():
         for step in listed(at(job, "steps")):
             if string(at(step, "uses")).startswith("dorny/paths-filter"):
-                for name, globs in table(read_document(".yml", string(at(step, "with", "filters")))).items():
+                for name, globs in table(read_yaml(string(at(step, "with", "filters")))).items():
                     filters[name] = [glob for each in listed(globs) for glob in strings(each) if glob[:1] != "!"]
         for name, value in string_table(at(job, "outputs")).items():
             passed = re.fullmatch(r"\$\{\{ *steps\.[\w-]+\.outputs\.([\w-]+) *\}\}", value)

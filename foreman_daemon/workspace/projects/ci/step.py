@@ -8,7 +8,6 @@ from typing import Any
 
 from foreman_daemon.core.errors import Invalid
 from foreman_daemon.core.project_checks import PathFilter
-from foreman_daemon.core.text import excerpt
 from foreman_daemon.judge.readers.documents import LONGEST_YAML, read_yaml
 from foreman_daemon.workspace.projects.tree import Tree
 
@@ -33,10 +32,10 @@ class Step:
 
 
 class Files:
-    """The files of one CI, and what was wrong with them."""
+    """The files of one CI."""
 
     def __init__(self, tree: Tree) -> None:
-        self.tree, self.problems = tree, list[str]()
+        self.tree = tree
         self._read: dict[str, Mapping[str, Any]] = {}
         self._room = MOST_TEXT
 
@@ -56,7 +55,7 @@ class Files:
         return self._read[path]
 
     def skip(self, path: str, cause: str) -> None:
-        self.problems.append(excerpt(f"{path} was skipped: {cause}.", 400))
+        self.tree.note(f"{path} was skipped: {cause}.")
 
 
 def numbered(file: str, line: int, script: str) -> tuple[tuple[str, str], ...]:
