@@ -16,11 +16,11 @@ from foreman_daemon.judge.readers.paths import is_source
 from foreman_daemon.judge.readers.shell.options import names
 from foreman_daemon.workspace.projects.ci.step import Step
 from foreman_daemon.workspace.projects.ecosystems import BY_TOOL, READ_BY
-from foreman_daemon.workspace.projects.layout import Project, folders_with, projects_in
+from foreman_daemon.workspace.projects.layout import Subproject, folders_with, projects_in
 from foreman_daemon.workspace.projects.reach import read_by
-from foreman_daemon.workspace.projects.runs import Run, runs_in
+from foreman_daemon.workspace.projects.runs import TracedCommand, runs_in
 from foreman_daemon.workspace.projects.tasks import TASK_RUNNERS, TOX, call_of, tasks_in
-from foreman_daemon.workspace.projects.tree import Folder, Tree
+from foreman_daemon.workspace.projects.tree import FileTree, Folder
 
 # The tasks that are checks by custom, the preferred first. A colon also stands for `-` and `_`.
 _TASKS = (
@@ -43,7 +43,7 @@ class Need(NamedTuple):
 
 @dataclass(frozen=True)
 class Candidate:
-    run: Run
+    run: TracedCommand
     origin: Origin
     source: str
     trigger: PathFilter = field(default_factory=PathFilter)
@@ -84,7 +84,7 @@ class Candidate:
         return frozenset(found)
 
 
-def _purpose(run: Run, kind: CheckKind) -> str:
+def _purpose(run: TracedCommand, kind: CheckKind) -> str:
     if kind is CheckKind.TESTS:
         scope = selection_of(run.command) if run.inner is None else None
         is_narrow = (
@@ -101,7 +101,7 @@ def _purpose(run: Run, kind: CheckKind) -> str:
 class Chosen:
     """The checks that are taken so far. With a `purpose`, no gap of another is filled."""
 
-    def __init__(self, tree: Tree, purpose: str = "") -> None:
+    def __init__(self, tree: FileTree, purpose: str = "") -> None:
         self._tree, self._purpose, self._parts = tree, purpose, set[Part]()
         self._languages: dict[tuple[str, str], set[str]] = {}  # By purpose and folder.
 
@@ -128,10 +128,10 @@ class Chosen:
             return True
         ecosystem = next((each for each in BY_TOOL.values() if each.name == need.language), None)
         outer = (each for each in above if need.language in self._languages.get((need.purpose, each.path), ()))
-        return ecosystem is not None and any(Project(ecosystem, each).is_workspace for each in outer)
+        return ecosystem is not None and any(Subproject(ecosystem, each).is_workspace for each in outer)
 
 
-def named_in(steps: Iterable[Step], origin: Origin, tree: Tree) -> Iterator[Candidate]:
+def named_in(steps: Iterable[Step], origin: Origin, tree: FileTree) -> Iterator[Candidate]:
     """The checks in these scripts that a developer can run as they stand."""
     variants: dict[tuple[object, ...], dict[str, Step]] = {}  # What a matrix makes of one step, by script.
     for step in steps:
@@ -167,7 +167,7 @@ def _script(step: Step) -> str:
     return script
 
 
-def _harmless(run: Run, is_served: bool, seen: set[Run]) -> Iterator[Run]:
+def _harmless(run: TracedCommand, is_served: bool, seen: set[TracedCommand]) -> Iterator[TracedCommand]:
     """The command. Of a task that also installs, rewrites or does another job, the checks in it."""
     if run in seen or not run.kinds or run.command.background or not run.folder.tree.has(run.folder.path):
         return
@@ -180,7 +180,7 @@ def _harmless(run: Run, is_served: bool, seen: set[Run]) -> Iterator[Run]:
         yield run
 
 
-def _runs_anywhere(run: Run) -> bool:
+def _runs_anywhere(run: TracedCommand) -> bool:
     """It needs no value that only CI has, no path of this machine, and no program that an earlier step makes."""
     program, spelled, tree = run.command.argv[0], " ".join(run.argv), run.folder.tree
     is_made = program.startswith("./") and not re.search("node_modules|vendor|venv", program)
@@ -206,13 +206,13 @@ def _without_unknown_options(argv: Sequence[Word]) -> tuple[Word, ...]:
     return tuple(kept)
 
 
-def _source(run: Run, lines: Sequence[tuple[str, str]]) -> str:
+def _source(run: TracedCommand, lines: Sequence[tuple[str, str]]) -> str:
     """That of the line with the most of its words."""
     words = set(run.argv)
     return max(lines, key=lambda line: len(words.intersection(line[1].split())) * (line[1].lstrip()[:1] != "#"))[0]
 
 
-def offered_by_tasks(tree: Tree) -> Iterator[Candidate]:
+def offered_by_tasks(tree: FileTree) -> Iterator[Candidate]:
     found = [(path, runner) for runner in TASK_RUNNERS for path in folders_with(tree, runner.files)]
     for path, runner in sorted(found, key=lambda each: each[0]):
         folder = Folder(tree, path)
@@ -222,7 +222,7 @@ def offered_by_tasks(tree: Tree) -> Iterator[Candidate]:
             yield from _offered(shlex.join(call_of(runner, name, folder)), folder, "task", source)
 
 
-def offered_by_default(tree: Tree) -> Iterator[Candidate]:
+def offered_by_default(tree: FileTree) -> Iterator[Candidate]:
     for project in projects_in(tree):
         source = project.manifest or project.ecosystem.title
         for default in project.defaults():

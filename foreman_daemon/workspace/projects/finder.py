@@ -25,11 +25,11 @@ from foreman_daemon.workspace.projects.candidates import (
 )
 from foreman_daemon.workspace.projects.ci.github import github_steps
 from foreman_daemon.workspace.projects.ci.gitlab import gitlab_steps
-from foreman_daemon.workspace.projects.ci.step import Files, Step
+from foreman_daemon.workspace.projects.ci.step import CiFiles, Step
 from foreman_daemon.workspace.projects.launchers import Argv, uv_options, ways_to_start
 from foreman_daemon.workspace.projects.layout import has_tests
 from foreman_daemon.workspace.projects.runs import runs_in
-from foreman_daemon.workspace.projects.tree import Folder, Tree, is_below
+from foreman_daemon.workspace.projects.tree import FileTree, Folder, is_below
 
 MOST_KEPT = 16
 MOST_WATCHED = 1000  # Folders in which a first test may appear.
@@ -39,7 +39,7 @@ MOST_WATCHED = 1000  # Folders in which a first test may appear.
 class ProjectChecks:
     problems: tuple[str, ...]  # A sentence for each file that was skipped.
     has_tests: bool
-    tree: Tree = field(repr=False)
+    tree: FileTree = field(repr=False)
     candidates: tuple[Candidate, ...] = field(repr=False)  # With those that are unfit, or that another stands for.
 
     def expected(self, changed: Collection[str]) -> tuple[ProjectCheck, ...]:
@@ -63,7 +63,7 @@ def project_checks(place: Place) -> ProjectChecks:
     place = replace(place, cwd=tree_root(place))
     kept = _kept_for(place)
     if not (kept and kept[0].tree.is_unchanged()):
-        kept[:] = [_find(Tree(place))]
+        kept[:] = [_find(FileTree(place))]
     return kept[0]
 
 
@@ -72,9 +72,9 @@ def _kept_for(_: Place) -> list[ProjectChecks]:
     return []
 
 
-def _find(tree: Tree) -> ProjectChecks:
+def _find(tree: FileTree) -> ProjectChecks:
     instructions = _instructions(tree)
-    steps = [*github_steps(Files(tree)), *gitlab_steps(Files(tree))]
+    steps = [*github_steps(CiFiles(tree)), *gitlab_steps(CiFiles(tree))]
     found = (
         *named_in(steps, "ci", tree),
         *named_in(_required(instructions.requirements), "instructions", tree),
@@ -91,7 +91,7 @@ def _find(tree: Tree) -> ProjectChecks:
     return ProjectChecks(tuple(dict.fromkeys(tree.problems)), holds_tests, tree, candidates)
 
 
-def _instructions(tree: Tree) -> InstructionsFound:
+def _instructions(tree: FileTree) -> InstructionsFound:
     prose = [f"{tree.root}/{path}" for path in tree.named("*.md")]
     found = read_instructions(tree.place, os.environ, tree.place.hosts, prose)
     for name in found.files:

@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Iterator, Sequence
 
 from foreman_daemon.workspace.projects.ecosystems import BY_TOOL, NODE, PYTHON
-from foreman_daemon.workspace.projects.runs import Run
+from foreman_daemon.workspace.projects.runs import TracedCommand
 from foreman_daemon.workspace.projects.tree import Folder
 
 Argv = tuple[str, ...]
@@ -20,7 +20,7 @@ def uv_options(text: str) -> Argv:
     return tuple(re.findall(_KEEPS_LOCK, text)[:1])
 
 
-def ways_to_start(run: Run, uv: Argv) -> tuple[Argv, ...]:
+def ways_to_start(run: TracedCommand, uv: Argv) -> tuple[Argv, ...]:
     """The likeliest first. None needs a shell around it."""
     argv, folder = run.argv, run.folder
     globs = {str(word) for word in run.command.argv if word.pattern and re.fullmatch(r"[\w./*?-]+", word)}
@@ -45,7 +45,7 @@ def ways_to_start(run: Run, uv: Argv) -> tuple[Argv, ...]:
     return tuple(ways)
 
 
-def _safeguards(run: Run) -> list[str]:
+def _safeguards(run: TracedCommand) -> list[str]:
     """Arguments against settings that would rewrite files or never end."""
     last = [leaf.command.argv for leaf in run.leaves][-1:]
     if once := next((flag for name, flag in _WATCHERS.items() if last and " ".join(last[0]) == name), ""):

@@ -9,7 +9,7 @@ from functools import partial
 from foreman_daemon.judge.readers import paths
 from foreman_daemon.judge.readers.disposable import is_built, is_cache
 from foreman_daemon.workspace.projects.ecosystems import ECOSYSTEMS, PYTHON, Default, Ecosystem, Sign
-from foreman_daemon.workspace.projects.tree import Folder, Tree, is_below
+from foreman_daemon.workspace.projects.tree import FileTree, Folder, is_below
 
 DEEPEST = 3
 MOST_READ = 20  # Of the files that a sign names.
@@ -20,7 +20,7 @@ _NO_PROJECTS = re.compile(
 )
 
 
-def folders_with(tree: Tree, manifests: str) -> list[str]:
+def folders_with(tree: FileTree, manifests: str) -> list[str]:
     """Those that may be projects, the outermost first."""
 
     def find() -> list[str]:
@@ -35,7 +35,7 @@ def _is_own(path: str) -> bool:
 
 
 @dataclass(frozen=True, slots=True)
-class Project:
+class Subproject:
     ecosystem: Ecosystem
     folder: Folder
 
@@ -77,14 +77,14 @@ class Project:
         return next((path for name in self.ecosystem.manifests.split() for path in self._files(name)), "")
 
 
-def projects_in(tree: Tree) -> Iterator[Project]:
+def projects_in(tree: FileTree) -> Iterator[Subproject]:
     for ecosystem in ECOSYSTEMS:
         top = [""] if ecosystem is PYTHON else []  # Its tests need no manifest.
         for path in dict.fromkeys([*top, *folders_with(tree, ecosystem.manifests)]):
-            yield Project(ecosystem, Folder(tree, path))
+            yield Subproject(ecosystem, Folder(tree, path))
 
 
-def packages_in(tree: Tree, ecosystem: Ecosystem) -> dict[str, str]:
+def packages_in(tree: FileTree, ecosystem: Ecosystem) -> dict[str, str]:
     """The folder of each, by its name."""
 
     def find() -> dict[str, str]:
@@ -95,7 +95,7 @@ def packages_in(tree: Tree, ecosystem: Ecosystem) -> dict[str, str]:
     return tree.kept(("packages", ecosystem.name), find)
 
 
-def needed_by(project: Project) -> list[str]:
+def needed_by(project: Subproject) -> list[str]:
     """Its folder, and those of the projects that it depends on."""
     tree, ecosystem = project.folder.tree, project.ecosystem
     packages = packages_in(tree, ecosystem)
@@ -112,7 +112,7 @@ def needed_by(project: Project) -> list[str]:
     return needed
 
 
-def data_folders(tree: Tree, ecosystem: Ecosystem) -> list[str] | None:
+def data_folders(tree: FileTree, ecosystem: Ecosystem) -> list[str] | None:
     """The top folders with its code and no other's: the data there is its too. None if the repository is all its."""
 
     def tops(kind: Ecosystem) -> set[str]:
@@ -124,11 +124,11 @@ def data_folders(tree: Tree, ecosystem: Ecosystem) -> list[str] | None:
     return sorted(tops(ecosystem).difference(*map(tops, others))) if others else None
 
 
-def _sources(tree: Tree, ecosystem: Ecosystem) -> Iterator[str]:
+def _sources(tree: FileTree, ecosystem: Ecosystem) -> Iterator[str]:
     return (path for pattern in ecosystem.sources.split() for path in tree.named(pattern))
 
 
-def languages_in(tree: Tree) -> list[Ecosystem]:
+def languages_in(tree: FileTree) -> list[Ecosystem]:
     """Those in which the project has code of its own."""
     found = []
     for ecosystem in ECOSYSTEMS:
@@ -139,13 +139,13 @@ def languages_in(tree: Tree) -> list[Ecosystem]:
     return found
 
 
-def has_tests_in(tree: Tree, ecosystem: Ecosystem) -> bool:
+def has_tests_in(tree: FileTree, ecosystem: Ecosystem) -> bool:
     sources = list(_sources(tree, ecosystem))
     readable = sources[:MOST_READ_FOR_TESTS] if ecosystem.inline_tests else []
     return any(map(_is_a_test, sources)) or any(re.search(ecosystem.inline_tests, tree.text(each)) for each in readable)
 
 
-def has_tests(tree: Tree) -> bool:
+def has_tests(tree: FileTree) -> bool:
     inline = (ecosystem for ecosystem in ECOSYSTEMS if ecosystem.inline_tests)
     return any(map(_is_a_test, tree.files)) or any(has_tests_in(tree, ecosystem) for ecosystem in inline)
 

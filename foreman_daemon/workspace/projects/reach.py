@@ -8,8 +8,8 @@ from foreman_daemon.core.checks import CheckKind
 from foreman_daemon.core.paths import ancestry, matches_pattern
 from foreman_daemon.judge.readers.checks.commands import checks_of
 from foreman_daemon.workspace.projects.ecosystems import BY_TOOL, READ_BY
-from foreman_daemon.workspace.projects.layout import Project, data_folders, needed_by
-from foreman_daemon.workspace.projects.runs import Run
+from foreman_daemon.workspace.projects.layout import Subproject, data_folders, needed_by
+from foreman_daemon.workspace.projects.runs import TracedCommand
 from foreman_daemon.workspace.projects.tree import is_below
 
 ANY = "**"
@@ -17,17 +17,17 @@ ANY = "**"
 Reach = tuple[str, str]  # A folder, and a pattern for names at any depth in it.
 
 
-def read_by(run: Run) -> dict[str, tuple[str, ...]]:
+def read_by(run: TracedCommand) -> dict[str, tuple[str, ...]]:
     """By the folders and languages of its tools."""
     return _by_folder(reach for each in run.checking for reach in _narrowed(each))
 
 
-def broad_paths_of(run: Run) -> tuple[str, ...]:
+def broad_paths_of(run: TracedCommand) -> tuple[str, ...]:
     """Patterns of .gitignore for a person to keep: whole projects and workspaces. With none, any file."""
 
-    def widened(each: Run) -> Iterator[Reach]:
+    def widened(each: TracedCommand) -> Iterator[Reach]:
         is_inside = is_below(each.folder.path, run.folder.path)
-        is_member = is_inside and each.ecosystem and Project(each.ecosystem, run.folder).is_workspace
+        is_member = is_inside and each.ecosystem and Subproject(each.ecosystem, run.folder).is_workspace
         return _reaches(replace(each, folder=run.folder) if is_member else each, is_broad=True)
 
     found = _by_folder(reach for each in run.checking for reach in widened(each))
@@ -45,7 +45,7 @@ def _by_folder(reaches: Iterable[Reach]) -> dict[str, tuple[str, ...]]:
     return {folder: (ANY,) if folder in whole else tuple(found[folder]) for folder in outer}
 
 
-def _narrowed(run: Run) -> list[Reach]:
+def _narrowed(run: TracedCommand) -> list[Reach]:
     """A linter that is given files or folders reads no other code."""
     reaches, tree = list(_reaches(run)), run.folder.tree
     is_whole = run.kinds != (CheckKind.LINT,) or run.inner is not None or "." in run.command.argv
@@ -60,7 +60,7 @@ def _narrowed(run: Run) -> list[Reach]:
     return [*(each for each in reaches if each[1] in settings), *inside, *named]
 
 
-def _reaches(run: Run, is_broad: bool = False) -> Iterator[Reach]:
+def _reaches(run: TracedCommand, is_broad: bool = False) -> Iterator[Reach]:
     """Tests and builds read data too. A linter reads its language, and only types depend on other packages."""
     ecosystem, here = run.ecosystem, run.folder.path
     reads_data = is_broad or CheckKind.TESTS in run.kinds or run.kinds == (CheckKind.BUILD,)
@@ -70,7 +70,7 @@ def _reaches(run: Run, is_broad: bool = False) -> Iterator[Reach]:
     if not ecosystem or not (reads_data or (run.tool in BY_TOOL and run.inner is None)):
         yield here, ANY
         return
-    folders = [run.folder.path] if run.kinds == (CheckKind.LINT,) else needed_by(Project(ecosystem, run.folder))
+    folders = [run.folder.path] if run.kinds == (CheckKind.LINT,) else needed_by(Subproject(ecosystem, run.folder))
     for folder in folders:
         data = (None if folder else data_folders(run.folder.tree, ecosystem)) if reads_data else []
         if data is None:

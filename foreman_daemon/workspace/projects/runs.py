@@ -15,7 +15,7 @@ from foreman_daemon.judge.readers.shell.options import names
 from foreman_daemon.judge.readers.shell.programs import only_reads
 from foreman_daemon.judge.readers.shell.reader import read_script
 from foreman_daemon.workspace.projects.ecosystems import BY_TOOL, Ecosystem
-from foreman_daemon.workspace.projects.tasks import Body, bodies_of
+from foreman_daemon.workspace.projects.tasks import TaskBody, bodies_of
 from foreman_daemon.workspace.projects.tree import Folder
 
 KINDS = (CheckKind.TESTS, CheckKind.LINT, CheckKind.TYPES, CheckKind.BUILD)
@@ -50,23 +50,23 @@ _SIDE_KINDS = {CheckKind.INSTALL: "installs packages", CheckKind.DEPLOY: "deploy
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
+class TracedCommand:
     """Tasks that call the same task share its runs."""
 
     command: Command
     folder: Folder
     task: str = ""  # The task or script that it is written in.
     within: Ecosystem | None = None  # That of the nearest task runner around it that has one.
-    inner: "tuple[Run, ...] | None" = None  # None for a leaf.
+    inner: "tuple[TracedCommand, ...] | None" = None  # None for a leaf.
 
     @cached_property
-    def leaves(self) -> tuple["Run", ...]:
+    def leaves(self) -> tuple["TracedCommand", ...]:
         if self.inner is None:
             return (self,)
         return tuple(dict.fromkeys(leaf for run in self.inner for leaf in run.leaves))
 
     @cached_property
-    def checking(self) -> tuple["Run", ...]:
+    def checking(self) -> tuple["TracedCommand", ...]:
         """The innermost runs that are known to check something."""
         below = tuple(dict.fromkeys(each for run in self.inner or () for each in run.checking))
         return (*below, self) if set(self.kinds) - {kind for each in below for kind in each.kinds} else below
@@ -148,38 +148,40 @@ class Run:
         return next(((self.task, start, effect) for effect in effects if effect), None)
 
 
-def runs_in(script: str, folder: Folder) -> list[Run]:
+def runs_in(script: str, folder: Folder) -> list[TracedCommand]:
     """Its commands that run in a known folder of the tree."""
     commands = read_script(script, replace(folder.tree.place, cwd=folder.absolute), {}).commands
     placed = ((command, folder.tree.relative(command.cwd)) for command in commands if command.argv)
-    return [_Follower().follow(Run(each, Folder(folder.tree, path))) for each, path in placed if path is not None]
+    return [
+        _Follower().follow(TracedCommand(each, Folder(folder.tree, path))) for each, path in placed if path is not None
+    ]
 
 
 class _Follower:
     def __init__(self) -> None:
         self._room = MOST_SCRIPTS
-        self._open: list[Body] = []  # The scripts that are being read.
+        self._open: list[TaskBody] = []  # The scripts that are being read.
 
-    def follow(self, run: Run) -> Run:
+    def follow(self, run: TracedCommand) -> TracedCommand:
         argv = run.command.argv
         argv = argv[2:] if argv[1:3] == ("-m", "tox") else argv
         bodies = bodies_of(argv, run.folder) if argv and not run.command.remote else None
         if bodies is None or len(bodies) > self._room or len(self._open) >= DEEPEST:
             return run
         self._room -= len(bodies)
-        inner = list[Run]()
+        inner = list[TracedCommand]()
         for body in bodies:
             body = body._replace(name=body.name or run.task, ecosystem=body.ecosystem or run.within)
             if body not in self._open:
                 inner += run.folder.tree.kept(body, partial(self._runs_of, body))
         return replace(run, inner=tuple(inner))
 
-    def _runs_of(self, body: Body) -> list[Run]:
+    def _runs_of(self, body: TaskBody) -> list[TracedCommand]:
         self._open.append(body)
         runs, tree = [], body.folder.tree
         for command in read_script(body.script, replace(tree.place, cwd=body.folder.absolute), {}).commands:
             path = tree.relative(command.cwd)
             folder = body.folder if path is None else Folder(tree, path)
-            runs.append(self.follow(Run(command, folder, body.name, body.ecosystem)))
+            runs.append(self.follow(TracedCommand(command, folder, body.name, body.ecosystem)))
         self._open.pop()
         return runs

@@ -33,7 +33,7 @@ class TaskRunner(NamedTuple):
     ecosystem: Ecosystem | None = None
 
 
-class Body(NamedTuple):
+class TaskBody(NamedTuple):
     """One script that a command runs."""
 
     name: str
@@ -158,7 +158,7 @@ def _package_manager(folder: Folder) -> str:
     return "npm"
 
 
-def bodies_of(argv: Sequence[Word], folder: Folder) -> list[Body] | None:
+def bodies_of(argv: Sequence[Word], folder: Folder) -> list[TaskBody] | None:
     """None if the command is no task or script, or one that cannot be read."""
     program, words = posixpath.basename(argv[0]), argv[1:]
     if program in PACKAGE_SCRIPTS.programs.split():
@@ -172,7 +172,9 @@ def bodies_of(argv: Sequence[Word], folder: Folder) -> list[Body] | None:
         return _bodies(PACKAGE_SCRIPTS, folder, wanted)
     if program == "concurrently":
         scripts = read_options(words, "-n --names -c --prefix-colors -p --prefix -m -s --success").operands
-        return [Body("", re.sub(r"^(npm|pnpm|yarn|bun):(\S+)", r"run-s '\2'", each), folder, NODE) for each in scripts]
+        return [
+            TaskBody("", re.sub(r"^(npm|pnpm|yarn|bun):(\S+)", r"run-s '\2'", each), folder, NODE) for each in scripts
+        ]
     if program == "tox":
         return _of_tox(words, folder)
     if program in _BY_PROGRAM:
@@ -182,7 +184,7 @@ def bodies_of(argv: Sequence[Word], folder: Folder) -> list[Body] | None:
 
 def _bodies(
     runner: TaskRunner, folder: Folder, wanted: Sequence[str], arguments: Sequence[str] = (), given: Given | None = None
-) -> list[Body] | None:
+) -> list[TaskBody] | None:
     """A name may have wildcards. None unless each is found."""
     tasks = tasks_in(folder, runner, given)
     found = [[name] if name in tasks else fnmatch.filter(tasks, name) if "*" in name else [] for name in wanted]
@@ -192,10 +194,10 @@ def _bodies(
     def script(name: str) -> str:
         return re.sub(r"\{posargs(?::([^{}]*))?\}", lambda mark: shlex.join(arguments) or mark[1] or "", tasks[name])
 
-    return [Body(name, script(name), folder, runner.ecosystem) for each in found for name in each]
+    return [TaskBody(name, script(name), folder, runner.ecosystem) for each in found for name in each]
 
 
-def _of_runner(runner: TaskRunner, program: str, words: Sequence[Word], folder: Folder) -> list[Body] | None:
+def _of_runner(runner: TaskRunner, program: str, words: Sequence[Word], folder: Folder) -> list[TaskBody] | None:
     valued = f"{runner.chdir} {runner.valued}"
     options = read_options(words, valued, in_front=not runner.several)
     if options.operands[:1] and options.operands[0] in runner.verbs.split():
@@ -222,7 +224,7 @@ def _of_runner(runner: TaskRunner, program: str, words: Sequence[Word], folder: 
     return _bodies(runner, folder, wanted or [DEFAULT], arguments, given)
 
 
-def _of_tox(words: Sequence[Word], folder: Folder) -> list[Body] | None:
+def _of_tox(words: Sequence[Word], folder: Folder) -> list[TaskBody] | None:
     options = read_options(words, "-e -c -m -f")
     tasks = tasks_in(folder, TOX)
     named = [name for value in options.values("-e") for name in value.split(",")]
@@ -231,7 +233,7 @@ def _of_tox(words: Sequence[Word], folder: Folder) -> list[Body] | None:
     return None if options.has(TOX.other) else _bodies(TOX, folder, [*dict.fromkeys(wanted)], arguments)
 
 
-def _of_package_manager(program: str, words: Sequence[Word], folder: Folder) -> list[Body] | None:
+def _of_package_manager(program: str, words: Sequence[Word], folder: Folder) -> list[TaskBody] | None:
     runner, picks = PACKAGE_SCRIPTS, _PICK_MEMBERS + " -w" * (program == "npm")
     valued = f"{runner.chdir} {runner.valued} {picks}"
     options = read_options(words, valued, in_front=program != "npm")
@@ -255,12 +257,12 @@ def _of_package_manager(program: str, words: Sequence[Word], folder: Folder) -> 
     if any(found) or not folders:
         return [body for bodies in found for body in bodies or ()] or None
     if name == "exec" or name in (*BY_TOOL, "prettier", "run-s", "run-p"):  # A program of the packages.
-        return [Body("", shlex.join([name, *arguments][name == "exec" :]), each, NODE) for each in folders]
+        return [TaskBody("", shlex.join([name, *arguments][name == "exec" :]), each, NODE) for each in folders]
     is_missing = (verb in runner.verbs.split() or name == "test") and "." not in name
     return [] if is_missing and tasks_in(folders[0], runner) else None
 
 
-def _of_members(words: Sequence[Word], folder: Folder) -> list[Body] | None:
+def _of_members(words: Sequence[Word], folder: Folder) -> list[TaskBody] | None:
     options = read_options(words, PACKAGE_SCRIPTS.valued)
     wanted = [word for word in options.operands[: options.dashes] if word != "run"]
     arguments = options.operands[options.dashes :] if options.dashes is not None else []
@@ -286,7 +288,7 @@ def _members(folder: Folder, options: Options, picks: str) -> list[Folder]:
     return [Folder(folder.tree, path) for name, path in below if is_picked(name, path)]
 
 
-def _of_script(argv: Sequence[Word], folder: Folder) -> list[Body] | None:
+def _of_script(argv: Sequence[Word], folder: Folder) -> list[TaskBody] | None:
     """A shell script in the tree. A launcher such as `gradlew` is the tool itself."""
     by_shell = posixpath.basename(argv[0]) in SHELLS
     words = read_options(argv[1:], "-o", in_front=True).operands if by_shell else argv
@@ -297,4 +299,4 @@ def _of_script(argv: Sequence[Word], folder: Folder) -> list[Body] | None:
     if not text or len(text) > task_files.LONGEST_SCRIPT or not (by_shell or re.match(r"#!.*\b(?:ba|z|da)?sh\b", text)):
         return None
     text = re.sub(r"\$0\b|\$\{0\}|\$\{?BASH_SOURCE(?:\[0\])?\}?", lambda _: f"{folder.tree.root}/{path}", text)
-    return [Body(path, f"script() {{\n{text}\n}}\n{shlex.join(['script', *words[1:]])}", folder)]
+    return [TaskBody(path, f"script() {{\n{text}\n}}\n{shlex.join(['script', *words[1:]])}", folder)]

@@ -27,7 +27,7 @@ WALK_SECONDS = 2
 T = TypeVar("T")
 
 
-class Tree:
+class FileTree:
     """Paths are from the top, which is the place's working directory."""
 
     def __init__(self, place: Place) -> None:
@@ -124,7 +124,7 @@ def is_below(path: str, folder: str) -> bool:
 
 @dataclass(frozen=True, slots=True)
 class Folder:
-    tree: Tree
+    tree: FileTree
     path: str = ""
 
     @property

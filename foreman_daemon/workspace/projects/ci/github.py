@@ -14,7 +14,7 @@ from foreman_daemon.judge.readers.task_files import UNKNOWN
 from foreman_daemon.workspace.projects.ci.expressions import Value, filled, may_hold
 from foreman_daemon.workspace.projects.ci.step import (
     MOST_STEPS,
-    Files,
+    CiFiles,
     Step,
     is_other_system,
     numbered,
@@ -28,33 +28,33 @@ MOST_COMBINATIONS = 64
 DEEPEST = 4
 
 
-class Action(NamedTuple):
+class CheckAction(NamedTuple):
     command: str  # With `{input}`, or `{input:default}`.
     folder: str = "working-directory"  # The input that names it.
 
 
 _ACTIONS = {
-    "golangci/golangci-lint-action": Action("golangci-lint run {args}"),
-    "dominikh/staticcheck-action": Action("staticcheck ./..."),
-    "astral-sh/ruff-action": Action("ruff {args:check} {src}"),
-    "chartboost/ruff-action": Action("ruff {args:check} {src}"),
-    "psf/black": Action("black {options:--check --diff} {src:.}"),
-    "jakebailey/pyright-action": Action("pyright {extra-args}"),
-    "pre-commit/action": Action("pre-commit run {extra_args:--all-files}"),
-    "j178/prek-action": Action("prek run {extra-args:--all-files}"),
-    "actions-rs/cargo": Action("cargo {command} {args}"),
-    "actions-rs/clippy-check": Action("cargo clippy {args}"),
-    "actions-rust-lang/rustfmt": Action("cargo fmt --all --check"),
-    "gradle/gradle-build-action": Action("./gradlew {arguments}", "build-root-directory"),
-    "rhysd/actionlint": Action("actionlint"),
-    "raven-actions/actionlint": Action("actionlint"),
-    "hadolint/hadolint-action": Action("hadolint {dockerfile:Dockerfile}"),
-    "codespell-project/actions-codespell": Action("codespell {path}"),
-    "zizmorcore/zizmor-action": Action("zizmor {inputs:.}"),
-    "crate-ci/typos": Action("typos {files}"),
-    "nick-fields/retry": Action("{command}"),
-    "nick-invision/retry": Action("{command}"),
-    "coactions/setup-xvfb": Action("{run}"),
+    "golangci/golangci-lint-action": CheckAction("golangci-lint run {args}"),
+    "dominikh/staticcheck-action": CheckAction("staticcheck ./..."),
+    "astral-sh/ruff-action": CheckAction("ruff {args:check} {src}"),
+    "chartboost/ruff-action": CheckAction("ruff {args:check} {src}"),
+    "psf/black": CheckAction("black {options:--check --diff} {src:.}"),
+    "jakebailey/pyright-action": CheckAction("pyright {extra-args}"),
+    "pre-commit/action": CheckAction("pre-commit run {extra_args:--all-files}"),
+    "j178/prek-action": CheckAction("prek run {extra-args:--all-files}"),
+    "actions-rs/cargo": CheckAction("cargo {command} {args}"),
+    "actions-rs/clippy-check": CheckAction("cargo clippy {args}"),
+    "actions-rust-lang/rustfmt": CheckAction("cargo fmt --all --check"),
+    "gradle/gradle-build-action": CheckAction("./gradlew {arguments}", "build-root-directory"),
+    "rhysd/actionlint": CheckAction("actionlint"),
+    "raven-actions/actionlint": CheckAction("actionlint"),
+    "hadolint/hadolint-action": CheckAction("hadolint {dockerfile:Dockerfile}"),
+    "codespell-project/actions-codespell": CheckAction("codespell {path}"),
+    "zizmorcore/zizmor-action": CheckAction("zizmor {inputs:.}"),
+    "crate-ci/typos": CheckAction("typos {files}"),
+    "nick-fields/retry": CheckAction("{command}"),
+    "nick-invision/retry": CheckAction("{command}"),
+    "coactions/setup-xvfb": CheckAction("{run}"),
 }
 # The secrets that are passed over serve only to report or to cache.
 _SECRET = r"\bsecrets\.(?!\w*(?:GITHUB|GH_|CODECOV|COVERALLS|TURBO|NX_|CACHE|GRADLE|DEVELOCITY))"
@@ -129,7 +129,7 @@ def _has_secret(part: object) -> bool:
     return any(re.search(_SECRET, value) for value in string_table(at(part, "env")).values())
 
 
-def github_steps(files: Files) -> Iterator[Step]:
+def github_steps(files: CiFiles) -> Iterator[Step]:
     names = files.tree.names_in(WORKFLOWS) if files.tree.has(WORKFLOWS) else frozenset()
     # The main workflows mostly have the shortest names, and a check's source is the first that runs it.
     for name in sorted(fnmatch.filter(names, "*.y*ml"), key=lambda name: (len(name), name)):
@@ -162,7 +162,7 @@ def _globs(value: object) -> list[str]:
 
 
 class _Reader:
-    def __init__(self, files: Files) -> None:
+    def __init__(self, files: CiFiles) -> None:
         self._files, self._top, self._room = files, Folder(files.tree), MOST_STEPS
 
     def workflow(self, path: str, outer: _Context) -> Iterator[Step]:
@@ -225,7 +225,7 @@ def _line(text: str) -> int:
     return getattr(text, "line", 1)
 
 
-def _command(action: Action, inputs: Mapping[str, str]) -> str:
+def _command(action: CheckAction, inputs: Mapping[str, str]) -> str:
     return re.sub(r"\{([\w-]+):?([^{}]*)\}", lambda found: inputs.get(found[1], found[2]).strip(), action.command)
 
 

@@ -8,7 +8,7 @@ from foreman_daemon.judge.readers.documents import at, listed, string, string_ta
 from foreman_daemon.workspace.projects.ci.expressions import may_hold
 from foreman_daemon.workspace.projects.ci.step import (
     MOST_STEPS,
-    Files,
+    CiFiles,
     Step,
     is_other_system,
     numbered,
@@ -27,7 +27,7 @@ _EVENTS = (
 _ORDINARY = {"branches", "merge_requests", "pushes", "main", "master", "develop"}
 
 
-def gitlab_steps(files: Files) -> Iterator[Step]:
+def gitlab_steps(files: CiFiles) -> Iterator[Step]:
     paths, top = [FILE] * files.tree.has(FILE), Folder(files.tree)
     for path in paths:  # It grows.
         included = (string(each) or string(at(each, "local")) for each in listed(files.read(path).get("include")))

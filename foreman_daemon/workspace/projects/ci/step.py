@@ -9,7 +9,7 @@ from typing import Any
 from foreman_daemon.core.errors import Invalid
 from foreman_daemon.core.project_checks import PathFilter
 from foreman_daemon.judge.readers.documents import LONGEST_YAML, read_yaml
-from foreman_daemon.workspace.projects.tree import Tree
+from foreman_daemon.workspace.projects.tree import FileTree
 
 MOST_TEXT = 4 * LONGEST_YAML  # In all files of one CI.
 MOST_STEPS = 5000  # That are looked at in one workflow, over all of its matrices.
@@ -31,10 +31,10 @@ class Step:
     is_sure: bool = True  # Otherwise it waits for a word from another step, which only running that would tell.
 
 
-class Files:
+class CiFiles:
     """The files of one CI."""
 
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: FileTree) -> None:
         self.tree = tree
         self._read: dict[str, Mapping[str, Any]] = {}
         self._room = MOST_TEXT
