@@ -11,7 +11,7 @@ from foreman_daemon.cli.options import AsJson, DataDir
 app = typer.Typer()
 
 
-class Requirement(StrEnum):
+class RequiredOutcome(StrEnum):
     VERIFIED = "verified"
 
 
@@ -29,7 +29,7 @@ def run(
     ] = None,
     thinking: Annotated[str | None, typer.Option(metavar="LEVEL", help="off, low, medium, high, xhigh or max.")] = None,
     require: Annotated[
-        Requirement | None, typer.Option(case_sensitive=False, help="Fail unless the job's receipt says so.")
+        RequiredOutcome | None, typer.Option(case_sensitive=False, help="Fail unless the job's receipt says so.")
     ] = None,
     data_dir: DataDir = None,
     as_json: AsJson = False,
