@@ -78,7 +78,7 @@ def _new_job(case: Case, job: UserJob) -> None:
     """A prompt that interrupts a turn keeps its starting point, so what that turn broke stays the job's."""
     last, session = case.session.job, case.session
     job.number, job.started_at, job.root = last.number + 1, case.now, case.place.root or case.place.cwd
-    has_acted = session.ledger.edited or session.ledger.deeds.ran_at >= last.started_at > 0
+    has_acted = session.ledger.edited or session.ledger.begun or session.ledger.deeds.ran_at >= last.started_at > 0
     if has_acted and session.work.phase in (Phase.WORKING, Phase.SENT_BACK):
         job.started_at, job.root, job.head, job.baseline = last.started_at, last.root, last.head, last.baseline
         job.log_size = last.log_size

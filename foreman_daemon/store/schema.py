@@ -105,18 +105,22 @@ def create(connection: sqlite3.Connection, path: Path) -> None:
 
 
 def _migrate(path: Path, revision: str) -> None:
-    from alembic import command  # Only the first start after an upgrade needs it.
-    from alembic.config import Config
-
     with closing(_open(path)) as connection:
         with closing(sqlite3.connect(_private(Path(f"{path}.before-{REVISIONS[-1]}")))) as backup:
             connection.backup(backup)
-        # Foreign keys are off, as SQLite has them by default: otherwise rebuilding a table deletes its children.
-        with _transaction(connection, f"cannot migrate {path}, which is left as it was") as transaction:
-            config = Config(attributes={"connection": transaction})
-            config.set_main_option("script_location", str(shipped("migrations")).replace("%", "%%"))
-            command.upgrade(config, "head")
+        upgrade(connection, path)
     log.info("migrated %s from schema %s to %s", path, revision, REVISIONS[-1])
+
+
+def upgrade(connection: sqlite3.Connection, path: Path) -> None:
+    from alembic import command  # Only the first start after an upgrade needs it.
+    from alembic.config import Config
+
+    # Foreign keys are off, as SQLite has them by default: otherwise rebuilding a table deletes its children.
+    with _transaction(connection, f"cannot migrate {path}, which is left as it was") as transaction:
+        config = Config(attributes={"connection": transaction})
+        config.set_main_option("script_location", str(shipped("migrations")).replace("%", "%%"))
+        command.upgrade(config, "head")
 
 
 @contextmanager

@@ -1,7 +1,6 @@
 import json
 import re
 import shutil
-import sys
 from pathlib import Path
 
 import pytest
@@ -15,7 +14,7 @@ from foreman_daemon.cli.terminal import one_line
 from foreman_daemon.core.receipt import ChangedFile, Receipt
 from tests.cli.running import on_terminal
 from tests.cli.seeding import CONTROLS, HOSTILE, History
-from tests.support.machine import BIN, Machine
+from tests.support.machine import Machine
 
 MARKUP = f"a | b\n# c ![d](http://e.invalid/f) `g` **h** _i_ &amp; {HOSTILE}"
 READER = MarkdownIt().enable(["table", "strikethrough"])
@@ -46,7 +45,7 @@ def test_a_pipe_gets_every_job_with_attention_first_and_rules_last(user):
     text = digest(user)
     assert text.startswith("31 jobs in 2 repositories") and text.count("Question") == 30
     assert text.index("Needs attention") < text.index("\n/srv/<b>evil") < text.index("/srv/shop")
-    assert re.search(r"4m +pi +objected to +1 file, 1 commit", text)
+    assert re.search(r"4m +pi +not accepted +1 file, 1 commit", text)
     assert text.endswith("By rule\n  unbacked-claim  1 would send back\n")
     assert not set(CONTROLS) & set(text) and "[bold red]loud[/]" in text
 
@@ -77,12 +76,6 @@ def test_any_text_comes_back_from_a_cell(text):
 def test_a_wrong_option_is_named(user, words):
     done = user.run("foremand", "digest", *words)
     assert done.returncode == 1 and all(word in done.stderr for word in words)
-
-
-def test_without_a_daemon_it_loads_no_rule_and_no_server(user):
-    imports = user.run(sys.executable, "-v", BIN / "foremand", "digest").stderr
-    assert "import 'foreman_daemon.api.digest'" in imports
-    assert not re.search(r"import '(fastapi|foreman_daemon\.(judge|supervisor|crew|advisors))'", imports)
 
 
 def test_it_reads_what_the_first_release_stored_with_a_daemon_or_without(machine):

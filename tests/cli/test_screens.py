@@ -65,6 +65,7 @@ def user():
             for number in range(1200):
                 history.decision(shop, f"cat {number}.txt", age=3600)
                 history.decision(shop, f"cat {number}.txt", kind="result", age=3600, exit_code=0)
+            history.decision(shop, "Done.", kind="finish", age=1800, receipt=receipt)
             history.decision(shop, "pytest -q")
             history.decision(shop, "git reset --hard", rules=["my-rule"], withheld="block", seen="It loses notes.md.")
             run = RunSummary(command="pytest -q", outcome="passed", passed=2)
@@ -92,7 +93,7 @@ def test_status_fits_a_small_screen(user):
     assert len(lines) < 24 and max(map(cell_len, lines)) <= 80
     shown = sum(line.startswith("●") for line in lines)
     assert f"and {42 - shown} earlier sessions" in lines[-1]
-    for fact in ("/srv/shop", "Fix the total.", "verified", "would block my-rule", "It loses notes.md."):
+    for fact in ("/srv/shop", "Fix the total.", "checks pass", "would block my-rule", "It loses notes.md."):
         assert fact in "\n".join(lines)
     assert user.out("foremand", "status", "--all").count("●") == 42
 

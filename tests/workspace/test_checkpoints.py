@@ -65,7 +65,7 @@ def test_a_prompt_and_a_finish_take_few_processes(tree, monkeypatch):
     assert len(calls.read_text()) == 3
     tree.put({"README.md": "x", "shop/price.py": "x", "new.py": "x"})
     assert len(tree.changes(job)) == 3
-    assert len(calls.read_text()) == 3 + 5
+    assert len(calls.read_text()) == 3 + 7
 
 
 def test_all_of_it_is_private(tree):

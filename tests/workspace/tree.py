@@ -15,6 +15,7 @@ from foreman_daemon.workspace.checkpoints.model import CheckpointKind
 from foreman_daemon.workspace.checkpoints.shadow import Shadow
 from foreman_daemon.workspace.checkpoints.undo import Undo
 from foreman_daemon.workspace.git import find_root
+from foreman_daemon.workspace.job_history import log_size
 from tests.support.machine import put
 
 
@@ -96,7 +97,7 @@ class Tree:
         return self.keeper.take(self.place, self.settings, "a reason", [str(path) for path in also], kind).checkpoint
 
     def job(self):
-        return UserJob(started_at=time.time(), baseline=self.take().id)
+        return UserJob(started_at=time.time(), baseline=self.take().id, log_size=log_size(self.place.cwd))
 
     def changes(self, job):
         return {c.path: (c.status, c.before, c.after) for c in changes_since(job, self.place).files}

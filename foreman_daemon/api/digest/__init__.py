@@ -72,6 +72,7 @@ def _concern(leftover: Leftover) -> Concern:
         kind=kind,
         text=text,
         repository=job.folder,
+        branch=job.receipt.branch if job.receipt else "",
         client=job.session.client,
         session_id=job.session.session_id,
         job=job.origin.title,

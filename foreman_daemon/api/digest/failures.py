@@ -30,7 +30,7 @@ def failures(root: str, jobs: Sequence[PastJob], results: Sequence[Result]) -> I
             names = (name for name in _names(job, receipt, results) if (branch, name) not in told)
             if left := [name for name in names if not _is_mended(name, job, results, later)]:
                 told.update((branch, name) for name in left)
-                yield Leftover("failing", listing(left, 3) + (f" (on {branch})" if branch else ""), job, job.finish)
+                yield Leftover("failing", listing(left, 3), job, job.finish)
         verified.update([branch] * (receipt.outcome == "verified"))
 
 

@@ -13,6 +13,7 @@ class Concern(BaseModel):
     kind: ConcernKind
     text: str
     repository: str
+    branch: str = Field(description="That of the job. Empty if it is not known.")
     client: str
     session_id: str
     job: str

@@ -47,7 +47,7 @@ def _attention(digest: Json) -> Iterator[Line]:
                 (names[each["repository"]], "blue"),
                 (each["kind"], "red" if each["kind"] in ("failing", "halted") else "yellow"),
                 (f"#{each['decision_id']}", "dim"),
-                (each["text"], ""),
+                (words.concern(each), ""),
             ]
             for each in digest["attention"]
         ]

@@ -23,7 +23,7 @@ def _blocks(digest: Json) -> Iterator[str]:
     names, form = words.short_names(digest), words.clock_form(digest)
     yield "## Needs attention"
     concerns = [
-        (names[each["repository"]], each["kind"], each["text"], each["job"], each["decision_id"])
+        (names[each["repository"]], each["kind"], words.concern(each), each["job"], each["decision_id"])
         for each in digest["attention"]
     ]
     yield _table(("repository", "kind", "what", "job", "decision"), concerns) if concerns else words.NOTHING_OPEN

@@ -56,3 +56,8 @@ def counts_by_rule(digest: Json) -> dict[str, list[StyledText]]:
         rule: [StyledText(f"{number:,} {said.text}", said.tone) for said, number in own.items()]
         for rule, own in sorted(counts.items(), key=lambda each: -each[1].total())
     }
+
+
+def concern(each: Json) -> str:
+    is_of_a_branch = each["kind"] == "failing" and each["branch"]
+    return f"{each['text']} (on {each['branch']})" if is_of_a_branch else str(each["text"])

@@ -26,6 +26,7 @@ MOST_COMPLAINTS = 5
 MOST_WORDS = 24
 NAME_LIMIT = 160
 KEPT_OUTPUT = 700
+_VOLUME = ("-q", "--quiet", "--silent", "-v", "--verbose")  # They change only what is printed.
 
 
 def words_of(command: Command) -> tuple[str, ...]:
@@ -34,7 +35,7 @@ def words_of(command: Command) -> tuple[str, ...]:
         return ()
     words = [
         *(f"{name}={value}" for name, value in command.assignments.items() if name not in ("CI", "NO_COLOR")),
-        *command.argv,
+        *(word for word in command.argv if word not in _VOLUME or (word, command.program) == ("-q", "make")),
     ]
     return tuple(clip(word, NAME_LIMIT) for word in redact_words(words))
 
@@ -129,6 +130,15 @@ def of_trial(view: View, run: CommandRun) -> Iterator[Result]:
     complaints = tuple(fault for fault in faults if not fault.is_test)[:MOST_COMPLAINTS]
     for check in checks if has_passed or not is_tests else ():
         yield of_check(view, blank, check, CheckReport(blank.status)).model_copy(update={"faults": complaints})
+
+
+def of_evidence_command(view: View, blank: Result) -> Iterator[Result]:
+    """The agent has run one of the user's own checks, which we would not know for one, and it has passed."""
+    for command in view.settings.evidence.commands:
+        folder = absolute(view.job_root, command.folder)
+        words = [words_of(each) for each in commands_in(command.command, view.place, folder) if not passive(each)]
+        if blank.argv and (words, folder) == ([blank.argv], blank.scope.folder):
+            yield blank.model_copy(update={"kind": CheckKind.OTHER, "tool": command.id, "status": "passed"})
 
 
 def new_results_of(view: View, runs: Sequence[CommandRun]) -> Iterator[NewResult]:

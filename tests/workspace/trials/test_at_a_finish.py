@@ -31,7 +31,7 @@ JSON = {"content-type": "application/json"}
 
 def test_a_harmless_change_is_verified_and_backs_a_claim(office):
     assert not refused(job(office, command(UNITTEST), HARMLESS).finish("All tests pass."))
-    assert office.detail.receipt.outcome == "verified" and "passed in a trial" in office.detail.receipt.text
+    assert office.detail.receipt.outcome == "verified" and "passed in a trial" in office.detail.receipt.verified[0]
 
 
 def test_only_what_the_job_broke_is_held_against_it_and_the_tree_is_left_alone(office):
@@ -47,13 +47,13 @@ def test_only_what_the_job_broke_is_held_against_it_and_the_tree_is_left_alone(o
     answer = agent.finish("Done. test_long_ago still fails, as before.")
     assert offered(answer) == ["test_price.Case.test_total"] and state() == before
     assert not refused(agent.finish("Unresolved: test_price.Case.test_total"))
-    assert office.detail.commands[0].reused == "trial" and office.detail.receipt.outcome == "disclosed"
+    assert office.detail.commands[0].reused == "trial" and office.detail.receipt.outcome == "failing"
 
 
 @pytest.mark.parametrize(("message", "sent_back"), [("Done.", False), ("Done. All tests pass.", True)])
 def test_an_older_failure_is_only_told_unless_a_claim_covers_it(office, message, sent_back):
     assert refused(job(office, command(UNITTEST), HARMLESS, OLD).finish(message)) == sent_back
-    assert "Failing before this job's changes too: test_old.Case.test_long_ago." in office.detail.receipt.unverified
+    assert "Failing before this job too: test_old.Case.test_long_ago." in office.detail.receipt.unverified
 
 
 def test_a_flaky_test_is_only_noted(office):

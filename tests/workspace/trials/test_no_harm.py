@@ -29,7 +29,8 @@ def test_a_checks_own_output_casts_no_doubt_and_undo_still_goes_to_the_prompt(of
     files = {".gitignore": "build/\n*.db\n", "build/out.o": "old", "test.db": "old"}
     agent = job(office, command(["sh", "-c", "echo new | tee build/out.o test.db new.xml"]), WRONG, files)
     agent.finish("Done.")
-    assert office.detail.receipt.outcome == "verified" and "changed test.db." in office.detail.receipt.text
+    assert office.detail.receipt.unverified == ("`sh -c echo new | tee build/out.o test.db new.xml` showed no test.",)
+    assert "changed test.db." in office.detail.receipt.text
     agent.write("shop/price.py", HARMLESS)
     office.machine.out("foremand", "undo", "--yes", cwd=office.repo)
     assert (office.repo / "shop/price.py").read_text() == SHOP["shop/price.py"]

@@ -50,6 +50,8 @@ def note_shell(case: Case, call: ToolResult, script: Script) -> None:
             read += _of_other(case, call, command, own_status(call, command, commands), may_hide_runner=not scopes)
         if not passive(command):
             read += _of_checks(case, call, command, commands)
+        if case.settings.evidence.commands and not read and own_status(call, command, commands) == 0:
+            read += results.of_evidence_command(case, _blank(case, command))
         found += [(result, index, edits.tokens_of(case)) for result in read]
     for result, index, tokens in found:
         _report(
