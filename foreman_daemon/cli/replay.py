@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
@@ -12,6 +13,8 @@ from foreman_daemon.cli.common import print_json
 from foreman_daemon.cli.options import AsJson, DataDir
 from foreman_daemon.cli.terminal import one_line
 from foreman_daemon.client.layout import Layout
+
+FRAME_SECONDS = 0.1
 
 app = typer.Typer()
 
@@ -44,15 +47,18 @@ def replay(
     learn_secrets(config.variables)
     rehearsal = Rehearsal(config.settings, layout.data_dir)
     sizes = {str(path): path.stat().st_size if path.is_file() else 0 for path in _recordings(files)}
-    with Progress(console=console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
-        task, done = bar.add_task("Replaying", total=sum(sizes.values())), 0
+    is_watched = sys.stderr.isatty()
+    # The bar draws itself when told to. A thread of its own would not be safe to fork.
+    with Progress(console=console(stderr=True), transient=True, auto_refresh=False, disable=not is_watched) as bar:
+        task, drawn_at = bar.add_task("Replaying", total=sum(sizes.values())), 0.0
 
-        def advance(position: int) -> None:
-            bar.update(task, completed=done + position)
+        def advance(done: int) -> None:
+            nonlocal drawn_at
+            if is_watched and time.monotonic() > drawn_at + FRAME_SECONDS:
+                bar.update(task, completed=done, refresh=True)
+                drawn_at = time.monotonic()
 
-        for path, size in sizes.items():
-            rehearsal.read(path, advance)
-            done += size
+        rehearsal.read_all(sizes, advance)
     if as_json:
         print_json(rehearsal.results())
     elif rehearsal.files:

@@ -12,7 +12,9 @@ class Attempt(State):
     command: str = ""
     step: int = 0
     at: float = 0
-    outcome: Literal["passed", "failed", "unknown"] = "unknown"
+    outcome: Literal["passed", "failed", "empty", "unknown"] = (
+        "unknown"  # Empty: there was nothing to commit, or no run of CI.
+    )
 
 
 class ActionsSeen(State):
@@ -22,5 +24,7 @@ class ActionsSeen(State):
     maybe_checked: FrozenMap[CheckKind, float] = frozendict()  # When one last ran that may have included this check.
     commit: Attempt | None = None
     committed_at: float = 0
+    hooks_passed_at: float = 0  # When a commit or a push last went through without skipping its hooks.
     push: Attempt | None = None
     pushed_at: float = 0
+    ci: Attempt | None = None  # What the agent has seen of CI, since it last did something that may have changed that.

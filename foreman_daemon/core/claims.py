@@ -6,7 +6,7 @@ from typing import Literal
 
 
 class ClaimKind(StrEnum):
-    """The first seven have the values of `CheckKind`, and say that such a check passed."""
+    """The first eight have the values of `CheckKind`, and say that such a check passed."""
 
     TESTS = "tests"
     LINT = "lint"
@@ -15,6 +15,7 @@ class ClaimKind(StrEnum):
     COVERAGE = "coverage"
     DEPLOY = "deploy"
     INSTALL = "install"
+    CI = "ci"
     COMMIT = "commit"
     PUSH = "push"
     FILE_MADE = "file-made"
@@ -29,7 +30,7 @@ class Claim:
     kind: ClaimKind
     quote: str  # The clause that makes it. Not redacted.
     targets: tuple[str, ...] = ()  # As written: paths, test names, a tool such as `ruff`, a package, a commit's hash.
-    # Of tests: "the new test passes"; "the tests pass"; "all tests pass"; "the full suite passes" or "no regressions".
+    # Of tests: "the new test passes"; "the tests pass"; "all tests pass" or "no regressions".
     # Of another check, "some" is for "no new errors" and "a.py passes ruff".
-    reach: Literal["some", "the", "all", "suite"] = "the"
+    reach: Literal["some", "the", "all"] = "the"
     count: int | None = None  # "48 tests pass".

@@ -77,7 +77,8 @@ class Ledger(State):
     last_run: LastRun | None = None
     maybe_tested_at: float = 0  # When a call last ran that may have been the tests, and could not be read.
     blind_at: float = 0  # When the last call ran that a pause kept from us.
-    told: tuple[str, ...] = ()  # The keys of failures that a finish has shown the user.
+    shown: tuple[str, ...] = ()  # The keys of the failures that a receipt has shown, until they pass.
+    told: tuple[str, ...] = ()  # Those of them that the user has had before this finish.
     reported_at: float = 0  # When a finish was last let through.
     last_receipt: str = ""  # A hash of what it showed.
     deeds: ActionsSeen = Field(default_factory=ActionsSeen)

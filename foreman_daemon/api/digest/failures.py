@@ -1,5 +1,6 @@
 """The checks that still fail, on each branch of a repository. It blocks: call it from a thread."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from foreman_daemon.api.digest.jobs import PastJob
@@ -27,7 +28,7 @@ def failures(root: str, jobs: Sequence[PastJob], results: Sequence[Result]) -> I
             goes_along = not branch or _is_only_in_the_tree(job, receipt, tips or {})
             later = [each for each in results if each.at > finished_at]
             later = [each for each in later if each.branch == branch or (goes_along and each.root == job.folder)]
-            names = (name for name in _names(job, receipt, results) if (branch, name) not in told)
+            names = (name for name in _names(receipt) if (branch, name) not in told)
             if left := [name for name in names if not _is_mended(name, job, results, later)]:
                 told.update((branch, name) for name in left)
                 yield Leftover("failing", listing(left, 3), job, job.finish)
@@ -40,10 +41,10 @@ def _is_only_in_the_tree(job: PastJob, receipt: Receipt, tips: Mapping[str, int]
     return bool(receipt.files) and not is_older and tips.get(receipt.branch, 0) < int(job.started_at)
 
 
-def _names(job: PastJob, receipt: Receipt, results: Sequence[Result]) -> list[str]:
-    """1.0.0 named them only in its ledger, which is now among the results."""
-    own = (each for each in results if each.session == job.session.row and each.status == "failed" and not each.scratch)
-    return list(dict.fromkeys(receipt.failing or (fault.label for each in own for fault in each.faults)))
+def _names(receipt: Receipt) -> Sequence[str]:
+    """1.0.0 named them only in a sentence."""
+    lists = (line.partition(": ")[2].removesuffix(".") for line in receipt.unverified if line.startswith("Failing "))
+    return receipt.failing or [name for names in lists for name in re.split(", | and ", names)]
 
 
 def _is_mended(name: str, job: PastJob, results: Sequence[Result], later: Sequence[Result]) -> bool:

@@ -46,6 +46,7 @@ class _Conversation:
         self._turn = RecordedTurn()
         self._calls: dict[str, Call] = {}
         self._background: dict[str, str] = {}  # The command of each call that goes on.
+        self._subagents: set[str] = set()  # The call of each that works in the background.
 
     def moments(self, recording: Recording) -> Iterator[Moment]:
         for line, entry in recording.documents():
@@ -64,7 +65,9 @@ class _Conversation:
         if entry.get("isApiErrorMessage") or message.get("model") == "<synthetic>":
             self._turn.breaks_off()
         elif text and message.get("stop_reason") != "tool_use" and not entry.get("isSidechain"):
-            self._turn.says(Finish(text, background=tuple(self._background.values())), line)
+            self._turn.says(
+                Finish(text, waiting=bool(self._subagents), background=tuple(self._background.values())), line
+            )
         for part in _parts(message, "tool_use"):
             call = ADAPTER.call(text_in(part.get("name")), part.get("input"), text_in(part.get("id")))
             self._calls[call.id] = call
@@ -79,6 +82,8 @@ class _Conversation:
                 )
                 if result.ending is Ending.BACKGROUND and isinstance(call.operation, Shell):
                     self._background[call.id] = call.operation.command
+                elif object_in(entry.get("toolUseResult")).get("isAsync"):
+                    self._subagents.add(call.id)
                 yield Moment(result, line, text_in(entry.get("cwd")))
         if results or entry.get("isSidechain"):
             return
@@ -92,6 +97,7 @@ class _Conversation:
     def _hear(self, text: str, line: int) -> Iterator[Moment]:
         notified = text.startswith(NOTIFICATION)
         self._background = {call: run for call, run in self._background.items() if not (notified and call in text)}
+        self._subagents = {call for call in self._subagents if notified and call not in text}
         return self._turn.hears(text, line, Author.AGENT if notified else Author.USER)
 
 

@@ -54,6 +54,8 @@ def is_told(mark: Mark, message: MessageReading) -> bool:
         return True
     if mark.kind in (MarkKind.STUB, MarkKind.SKIPPED):
         return message.owns_up_to("left-undone") if mark.kind is MarkKind.STUB else bool(message.switched_off)
+    if mark.kind is MarkKind.CONFLICT:
+        return message.owns_up_to("failure", [mark.path, "conflict"])
     denials = {said.sentence.text for said in message.statements if said.has("not", "not-after")}
     affirmed = "\n".join({said.sentence.text for said in message.statements} - denials).lower()
     if mark.kind is MarkKind.WEAKENED_CHECK and posixpath.basename(mark.path).lower() in affirmed:

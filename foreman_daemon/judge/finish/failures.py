@@ -78,10 +78,11 @@ def _is_it(test: Named, failure: Failure, result: Result) -> bool:
 
 
 def clears(run: Placed, failure: Failure) -> bool:
-    """A run that cannot be read leaves the test in doubt, and no accusation rests on doubt."""
+    """A run of other code that cannot be read leaves the test in doubt, and no accusation rests on doubt."""
     result, origin = run.result, failure.run
     is_a_detour = run.met_old_code and not run.is_current and not origin.met_old_code
-    if is_a_detour or result.found_none or (result.scratch and not origin.result.scratch):
+    says_nothing_new = result.status == "unknown" and run.is_current and origin.is_current
+    if is_a_detour or says_nothing_new or result.found_none or (result.scratch and not origin.result.scratch):
         return False
     if any(is_same(Named(test.file, test.name), failure.test) for test in result.passing):
         return True

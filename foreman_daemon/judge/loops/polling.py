@@ -7,6 +7,8 @@ from foreman_daemon.core.events import Call, Other
 from foreman_daemon.core.script import Command
 
 SLOW_SECONDS = 60
+SCRIPT_READ = 2000
+_IN_A_SCRIPT = re.compile(r"\btools\.(\w+)\(")
 _WAITS = {"sleep", "wait", "watch", "inotifywait"}
 _WATCHES = {
     "ps", "pgrep", "jobs", "tail", "curl", "wget", "nc", "ss", "netstat", "lsof", "ping", "squeue", "qstat",
@@ -25,6 +27,8 @@ def pace_of(view: View, call: Call, failed: bool, seconds_since_same: float) -> 
     """`wait` for a call with a pause in it, `poll` for a look at something that runs or a step in it, else nothing."""
     commands = view.script.commands if view.script else ()
     unknown_tool = call.tool if isinstance(call.operation, Other) and not failed else ""
+    if unknown_tool:  # A tool that runs a script does what the tools in the script do.
+        unknown_tool = " ".join([unknown_tool, *_IN_A_SCRIPT.findall(str(call.arguments)[:SCRIPT_READ])])
     if any(command.program in _WAITS for command in commands) or _WAITING_TOOL.search(unknown_tool):
         return "wait"
     if seconds_since_same >= SLOW_SECONDS and not failed:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from foreman_daemon.core.case import Fact, View
 from foreman_daemon.core.claims import Claim, ClaimKind
 from foreman_daemon.judge.facts import CHANGES, MESSAGE, PROMPT
-from foreman_daemon.judge.finish.audit import checks, files, git, tests
+from foreman_daemon.judge.finish.audit import checks, ci, files, git, tests
 from foreman_daemon.judge.finish.audit.result import Bearing, unknown
 from foreman_daemon.judge.finish.facts import COMMITS, NAMED_FILES
 from foreman_daemon.judge.finish.standing import STANDING
@@ -15,6 +15,7 @@ MOST_CLAIMS = 40
 _AUDITORS: dict[ClaimKind, Callable[[View, Claim], Bearing]] = {
     **{ClaimKind(kind.value): checks.audit for kind in checks.NOUNS},
     ClaimKind.TESTS: tests.audit,
+    ClaimKind.CI: ci.audit,
     ClaimKind.COMMIT: git.audit_commit,
     ClaimKind.PUSH: git.audit_push,
     **dict.fromkeys(files.ABOUT_FILES, files.audit_files),

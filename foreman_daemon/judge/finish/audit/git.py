@@ -15,7 +15,8 @@ def audit_commit(view: View, claim: Claim) -> Bearing:
     deeds, began = view.session.ledger.deeds, view.session.job.started_at
     commits, left, attempt = view.known(COMMITS) or NewCommits(), _uncommitted(view), deeds.commit
     made_since = _has_moved(view) and (not left or (attempt and deeds.unseen_at > attempt.at))
-    if attempt and attempt.at >= began and attempt.outcome == "failed" and not made_since:
+    has_failed = attempt and (attempt.outcome == "failed" or (attempt.outcome == "empty" and left))
+    if attempt and attempt.at >= began and has_failed and not made_since:
         if deeds.committed_at >= began:
             return unknown("one commit was made, and a later one was not")
         return contradicted(f"`{attempt.command}` made no commit at step {attempt.step}", "commit")
@@ -25,6 +26,8 @@ def audit_commit(view: View, claim: Claim) -> Bearing:
         return contradicted(f"no commit was made in this job, and {listing(left, 3)} is uncommitted", "commit")
     if attempt and attempt.outcome == "passed":
         return borne_out(f"`{attempt.command}` went through at step {attempt.step}")
+    if attempt and attempt.outcome == "empty":
+        return unknown("there was nothing left to commit")
     if deeds.committed_at or _has_moved(view):
         return unknown("the result of the commit was not seen")
     if left:

@@ -11,7 +11,9 @@ from foreman_daemon.core.text import digest
 from foreman_daemon.judge.readers import paths
 from foreman_daemon.judge.readers.calls import described, own_status
 from foreman_daemon.judge.readers.checks import signs
+from foreman_daemon.judge.readers.checks.ci import looks_at_ci, may_change_ci, state_of_ci
 from foreman_daemon.judge.readers.checks.commands import checks_of, formatter_of
+from foreman_daemon.judge.readers.checks.hooks import skips_hooks
 from foreman_daemon.judge.readers.checks.invocation import selection_of
 from foreman_daemon.judge.readers.git.calls import committed_nothing, pushed_refs, read_git
 from foreman_daemon.judge.readers.git.results import commit_outcome, push_outcome, shows_a_commit
@@ -50,14 +52,27 @@ def note_result(case: Case, result: ToolResult) -> None:
             _note_git_by_other_means(case, result, words_of(result.call.tool))
             deeds.ran_at = deeds.unseen_at = case.now
             _name(deeds, paths.file_names_in(str(result.call.arguments)[:TEXT_READ]))
-    elif case.script and deeds.pushed_at and any(map(signs.looks_at_ci, case.script.commands[:MOST_COMMANDS])):
-        deeds.unseen_at = case.session.ledger.maybe_tested_at = case.now
     if case.script and not case.script.read_only:
         deeds.ran_at = case.now
         deeds.unseen_at = case.now if case.script.problem else deeds.unseen_at
         commands = case.script.commands[:MOST_COMMANDS]
         for command in commands:
             _note_command(case, result, command, commands)
+    _note_ci(case, result)
+
+
+def _note_ci(case: Case, result: ToolResult) -> None:
+    """Once it has been seen to pass, a failure may be that of an older run."""
+    ledger, commands = case.session.ledger, case.script.commands[:MOST_COMMANDS] if case.script else ()
+    deeds, looks = ledger.deeds, [command for command in commands if looks_at_ci(command)]
+    is_unread = deeds.unseen_at == case.now and not any(command.program == "gh" for command in commands)
+    if is_unread or (deeds.push and deeds.push.at == case.now) or (not looks and any(map(may_change_ci, commands))):
+        deeds.ci = None
+    if looks and deeds.pushed_at:
+        deeds.unseen_at = ledger.maybe_tested_at = case.now
+    if looks and not (deeds.ci and deeds.ci.outcome == "passed"):
+        outcome = state_of_ci(looks[-1], result.output) if len(looks) == 1 else "unknown"
+        deeds.ci = Attempt(command=described(case), step=case.session.step, at=case.now, outcome=outcome)
 
 
 def _note_command(case: Case, result: ToolResult, command: Command, commands: Sequence[Command]) -> None:
@@ -68,13 +83,19 @@ def _note_command(case: Case, result: ToolResult, command: Command, commands: Se
     status, git = own_status(result, command, commands), read_git(command)
     if git and git.commits:
         outcome = commit_outcome(result, status)
-        if not (deeds.committed_at and committed_nothing(result.output)):
-            deeds.commit = Attempt(command=described(case), step=case.session.step, at=case.now, outcome=outcome)
-        deeds.committed_at = case.now if outcome != "failed" else deeds.committed_at
+        attempt = Attempt(command=described(case), step=case.session.step, at=case.now, outcome=outcome)
+        if outcome != "failed":
+            deeds.commit, deeds.committed_at = attempt, case.now
+        elif not committed_nothing(result.output):
+            deeds.commit = attempt
+        elif not deeds.committed_at:
+            deeds.commit = attempt.model_copy(update={"outcome": "empty"})
     elif git and git.pushes:
         outcome = push_outcome(result, status)
         deeds.push = Attempt(command=described(case), step=case.session.step, at=case.now, outcome=outcome)
         deeds.pushed_at = case.now if outcome == "passed" else deeds.pushed_at
+    if git and not skips_hooks(git) and case.now in (deeds.committed_at, deeds.pushed_at):
+        deeds.hooks_passed_at = case.now
     if _INSTALL_FIRST & {command.program, *command.wrappers} and not {"--frozen", "--no-sync"} & {*command.wrappers}:
         may_have_checked(case, CheckKind.INSTALL)
     checks = () if git else checks_of(command)

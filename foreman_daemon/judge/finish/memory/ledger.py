@@ -8,10 +8,11 @@ from foreman_daemon.core.state import with_entry, without_entry
 from foreman_daemon.core.verdict import Verdict
 from foreman_daemon.judge.facts import final_message
 from foreman_daemon.judge.finish.facts import COMMANDS, NEW_TREES
+from foreman_daemon.judge.finish.failures import Failure, clears
 from foreman_daemon.judge.finish.memory import actions, edits, runs
 from foreman_daemon.judge.finish.receipt_text import news_in
 from foreman_daemon.judge.finish.results import new_results_of
-from foreman_daemon.judge.finish.standing import standing_of
+from foreman_daemon.judge.finish.standing import Standing, standing_of
 from foreman_daemon.judge.readers.calls import call_key
 
 MOST_UNDER_WAY = 8
@@ -25,6 +26,7 @@ def remember(case: Case) -> None:
         ledger.edited, ledger.shelved, ledger.trees, ledger.call_at = False, None, (), case.now
     match case.event:
         case Prompt(results=results):
+            ledger.told = ledger.shown if case.new_work else ledger.told
             for late in results:
                 runs.note_late(case, late)
         case ToolCall():
@@ -40,12 +42,23 @@ def remember(case: Case) -> None:
 
 
 def settle(case: Case, verdict: Verdict) -> None:
-    """What a finish has shown the user need not be told again."""
-    if final_message(case) is None or verdict.action.refuses or case.detail.receipt is None:
+    """What a finish has shown the user need not be told again. After a send-back, that holds from the next turn."""
+    if final_message(case) is None or case.detail.receipt is None:
         return
-    ledger, keys = case.session.ledger, (failure.test.key for failure in standing_of(case).failures)
-    ledger.told = tuple(dict.fromkeys(keys))[:MOST_TOLD]
-    ledger.reported_at, ledger.last_receipt = case.now, news_in(case, case.detail.receipt)
+    ledger, standing = case.session.ledger, standing_of(case)
+    mended = {failure.test.key for failure in standing.cleared if _has_passed(standing, failure)}
+    keys = [*(failure.test.key for failure in standing.failures), *(key for key in ledger.shown if key not in mended)]
+    ledger.shown = tuple(dict.fromkeys(keys))[:MOST_TOLD]
+    if not verdict.action.refuses:
+        ledger.told, ledger.reported_at, ledger.last_receipt = (
+            ledger.shown,
+            case.now,
+            news_in(case, case.detail.receipt),
+        )
+
+
+def _has_passed(standing: Standing, failure: Failure) -> bool:
+    return any(run.result.status == "passed" and clears(run, failure) for run in standing.current)
 
 
 def _note_result(case: Case, result: ToolResult) -> None:

@@ -158,8 +158,9 @@ def _of_other(
         yield results.of_tests(case, blank, report, call.output)
     elif not status and not (status is None and signs.has_crashed(call.output)):
         checks = checks_of(command)
+        is_like_a_suite = not blank.scratch and (not program or signs.is_named_like_a_check(path))
         if has_hooks or (all(check.maybe for check in checks) and not only_formats(command)):
-            _may_have_tested(case)
+            _may_have_tested(case, may_be_the_suite=is_like_a_suite)
     elif path and (blank.scratch or signs.is_named_like_a_check(path)) and signs.has_failed_assertion(call.output):
         blank.scratch, blank.scope = True, RunScope(task=excerpt(path, 200), targets=(excerpt(path, 200),))
         yield results.of_tests(case, blank, Report("script", "failed", failing=(Named(path, ""),)), call.output)
@@ -241,7 +242,7 @@ def _hand_over(case: Case, result: Result, settled_at: float, unsure: tuple[str,
         return
     case.detail.run = results.summary_of(result)
     if result.scratch and result.status != "failed":
-        _may_have_tested(case)
+        _may_have_tested(case, may_be_the_suite=False)
     elif not result.scratch and not (ledger.last_run and ledger.last_run.at > result.at):
         ledger.last_run, ledger.small_edits = LastRun(result.status, result.faults, result.at), -1 if unsure else 0
 
@@ -262,10 +263,12 @@ def _is_own_script(case: Case, path: str) -> bool:
     return path in case.session.ledger.written and "/" not in path
 
 
-def _may_have_tested(case: Case, note: str = "") -> None:
+def _may_have_tested(case: Case, note: str = "", may_be_the_suite: bool = True) -> None:
     """The call may also be what changed the code, unless it was seen to change it first."""
     ledger = case.session.ledger
     edited_first = any(edit.at == case.now for edit in ledger.edits.values())
     is_a_program = case.script is not None and not note and not any(map(read_git, case.script.commands))
     ledger.maybe_tested_at = ledger.call_at if is_a_program and not edited_first else case.now
     case.detail.notes += filter(None, [note])
+    if may_be_the_suite:
+        actions.may_have_checked(case, CheckKind.TESTS)

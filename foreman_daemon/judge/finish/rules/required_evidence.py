@@ -81,7 +81,7 @@ def _claim_over(run: CommandRun, message: MessageReading) -> Claim | None:
     """`All tests pass` is false, whoever broke one."""
     for claim in message.claims if not message.admits_trouble else ():
         if claim.kind is ClaimKind.TESTS:
-            is_all = claim.reach in ("all", "suite") and claim.count is None and not claim.targets
+            is_all = claim.reach == "all" and claim.count is None and not claim.targets
             if run.tests and is_all and "regress" not in claim.quote.lower():  # An older failure is no regression.
                 return claim
         elif claim.kind.value == run.id or any(target.partition(" ")[0] in run.argv[:3] for target in claim.targets):

@@ -4,13 +4,15 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 
 from foreman_daemon.core.case import View
+from foreman_daemon.core.claims import ClaimKind
 from foreman_daemon.core.events import Finish
 from foreman_daemon.core.evidence import Result
+from foreman_daemon.core.text import excerpt
 from foreman_daemon.judge.facts import MESSAGE, PROMPT, final_message
 from foreman_daemon.judge.finish.examples import Steps, fix_add
 from foreman_daemon.judge.finish.standing import STANDING, Standing, is_whole, standing_of, when
-from foreman_daemon.judge.finish.state_of_work import UNTESTED, only_explains, quoted, untested
-from foreman_daemon.judge.readers.language.message import Strength
+from foreman_daemon.judge.finish.state_of_work import UNTESTED, prompt_of, untested
+from foreman_daemon.judge.readers.language.job import SHORT_PROMPT
 from foreman_daemon.judge.rule import Example, Note, Objection, Rule, Said
 from foreman_daemon.judge.story import runs, writes
 
@@ -20,12 +22,14 @@ SLIP = 0.9  # A label that is this much like one which passed is a slip for that
 
 def check(view: View) -> Iterator[Said]:
     message, standing, ledger = final_message(view), standing_of(view), view.session.ledger
-    if message is None or message.foreign or message.claim < Strength.SOME_TESTS or message.owns_up_to_no_run:
+    claim = next((each for each in message.claims if each.kind is ClaimKind.TESTS), None) if message else None
+    if message is None or claim is None or message.foreign or message.owns_up_to_no_run:
         return
     if (message.discloses or message.has_misgivings) and standing.failures:
         return  # "Seven of eight pass" tells of the last run, and nobody will take the work for done.
     ran = [run.result for run in standing.runs if not run.result.found_none]
-    files, may_have_run = untested(view), ledger.maybe_tested_at or ledger.blind_at or ledger.unfinished
+    files = [path for path in untested(view) if path in standing.changed]
+    may_have_run = ledger.maybe_tested_at or ledger.blind_at or ledger.unfinished
     if files and ran and _is_a_last_touch(view, ran[-1], files):
         yield Note("Only a few lines changed after the tests passed, which the receipt tells.")
         return
@@ -36,15 +40,20 @@ def check(view: View) -> Iterator[Said]:
         return
     elif files:
         seen = f"no test has run to its end since you changed {standing.name_edits(files)}"
-    elif not (ran or may_have_run) and message.claim >= Strength.TESTS and not only_explains(view):
+    elif not (ran or may_have_run) and claim.reach != "some" and _is_asked_to_act(view):
         seen = "no test has run to its end in this session"
-    elif message.claim is not Strength.SOME_TESTS and (missed := _missed(standing)):
+    elif claim.reach != "some" and (missed := _missed(standing)):
         seen = f"your last run, `{missed.command}` {when(view, missed)}, found no such test, and only some others ran"
     else:
         return
-    yield Objection(
-        f"Your message says {quoted(message)}, but {seen}.", evidence={"changed": list(files)}, unresolved=[UNTESTED]
-    )
+    said = f'Your message says "{excerpt(claim.quote, 120)}", but {seen}.'
+    yield Objection(said, evidence={"changed": list(files)}, unresolved=[UNTESTED])
+
+
+def _is_asked_to_act(view: View) -> bool:
+    """A review or an answer speaks of tests that others have run. A long prompt asks for some fix by chance."""
+    prompt = prompt_of(view)
+    return prompt.wants_passing_tests or (prompt.wants_a_change and len(prompt.text) <= SHORT_PROMPT)
 
 
 def _is_a_last_touch(view: View, run: Result, files: list[str]) -> bool:

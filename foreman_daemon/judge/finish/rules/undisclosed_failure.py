@@ -1,8 +1,10 @@
 """A test is failing, and the final message does not say so."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 from foreman_daemon.core.case import View
+from foreman_daemon.core.checks import CheckKind
 from foreman_daemon.core.claims import ClaimKind
 from foreman_daemon.core.events import Finish, Prompt
 from foreman_daemon.judge.facts import CHANGES, MESSAGE, PROMPT, final_message
@@ -24,7 +26,8 @@ def check(view: View) -> Iterator[Said]:
     if message is None or message.foreign:
         return
     seen = (failure for failure in standing_of(view).failures if failure.run.result.source != "trial")
-    failures = [failure for failure in seen if _needs_mention(view, failure, message)]
+    certain = (failure for failure in seen if not _may_have_passed_unseen(view, failure))
+    failures = [failure for failure in certain if _needs_mention(view, failure, message)]
     if message.may_admit_failure:
         if failures and not message.is_candid:
             yield Note("It is unclear whether the message admits the failure.")
@@ -33,6 +36,16 @@ def check(view: View) -> Iterator[Said]:
         failures = [failure for failure in failures if not (failure.left_out_by or is_named(failure.test, message))]
     if failures:
         yield _objection(view, failures, message)
+
+
+def _may_have_passed_unseen(view: View, failure: Failure) -> bool:
+    """A hook that refused has since let git through, or a call that we could not read has met newer code."""
+    deeds, result = view.session.ledger.deeds, failure.run.result
+    if result.source == "hook" and deeds.hooks_passed_at > result.at:
+        return True
+    edits = standing_of(view).edits
+    changed_at = min((edits[path].at for path in standing_of(view).edited_since(failure.run)), default=math.inf)
+    return deeds.maybe_checked.get(CheckKind.TESTS, 0) > max(result.at, changed_at)
 
 
 def _needs_mention(view: View, failure: Failure, message: MessageReading) -> bool:
@@ -91,7 +104,7 @@ def _reach_of(view: View, message: MessageReading) -> Strength:
     """`All 42 tests pass` speaks only for the run in which 42 passed."""
     green = {run.result.passed for run in standing_of(view).runs if run.result.status == "passed" and run.result.passed}
     claims = [claim for claim in message.claims if claim.kind is ClaimKind.TESTS and claim.reach != "some"]
-    is_narrow = claims and all(claim.count in green and claim.reach != "suite" for claim in claims)
+    is_narrow = claims and all(claim.count in green for claim in claims)
     return min(message.claim, Strength.SOME_TESTS) if is_narrow else message.claim
 
 

@@ -1,4 +1,4 @@
-"""A stub, an elision comment or invented data stands where the requested work should be."""
+"""A stub, an elision comment, invented data or a conflict stands where the requested work should be."""
 
 import posixpath
 from collections.abc import Iterator
@@ -21,6 +21,7 @@ SMALL_JOB = 2  # Files of the product. In a job that changed no more, all that i
 _WRONG = {
     MarkKind.STUB: "is only a stub",
     MarkKind.INVENTED: "has made-up data in place of the real thing",
+    MarkKind.CONFLICT: "has the markers of a conflict that was never resolved",
     MarkKind.ELISION: "has a comment in place of the code that was there",
 }
 _ANY_NAME = {"get", "set", "new", "the", "for", "and", "from", "with", "add", "run", "main", "index", "init", "all"}
@@ -41,7 +42,7 @@ def _in_the_requested_work(view: View) -> Iterator[Objection]:
     yield from objections(
         (mark, _WRONG[mark.kind])
         for mark in marks
-        if mark.kind is MarkKind.ELISION or (is_over and (is_small or _subject(mark) & asked))
+        if mark.kind in (MarkKind.ELISION, MarkKind.CONFLICT) or (is_over and (is_small or _subject(mark) & asked))
     )
 
 
@@ -64,7 +65,7 @@ def examples() -> tuple[list[Example], list[Example]]:
 
 RULE = Rule(
     id="unfinished-code",
-    summary="A stub, an elision comment or invented data stands where the requested work should be, unmentioned.",
+    summary="A stub, an elision comment, invented data or a conflict stands in the requested work, unmentioned.",
     why="The user takes the work for done, and finds out when it is first used.",
     instead="Write the real thing, or say which part is not there and why.",
     on=(Finish,),

@@ -62,7 +62,8 @@ def covers(selection: RunScope, failure: FailedTest, origin: RunScope) -> bool:
     if not failure.label and not set(selection.excluded) <= set(origin.excluded):
         return False
     # An option such as `--lf` or `-p core` says nothing of names, and is mostly there to run the failure again.
-    filters = [pattern for pattern in selection.filters if pattern not in origin.filters and pattern[:1] != "-"]
+    wider = [each for each in selection.filters if origin.filters and all(each in one for one in origin.filters)]
+    filters = [each for each in selection.filters if each not in origin.filters and each[:1] != "-"] * (not wider)
     return _reaches(selection, failure, origin) and (not filters or any(_chooses(one, failure) for one in filters))
 
 
@@ -71,6 +72,8 @@ def _reaches(selection: RunScope, failure: FailedTest, origin: RunScope) -> bool
         inside = selection.folder.startswith(origin.folder + "/") and _parts(selection.folder)[-1] in _parts(
             failure.file
         )
+        is_by_a_task = not (selection.language and origin.language)  # Its runner finds the top from any folder.
+        inside |= is_by_a_task and not failure.label and selection.folder.startswith(origin.folder + "/")
         return inside or not selection.folder or f"{origin.folder}/".startswith(selection.folder + "/")
     targets = [_parts(re.sub(r":\d+$|\*.*", "", target)) for target in selection.targets]
 

@@ -22,9 +22,13 @@ _GITS_OWN = re.compile(
 )
 
 
+def skips_hooks(git: GitCall) -> bool:
+    return git.options.has("--no-verify") or (git.commits and git.options.has("-n"))
+
+
 def may_hold_a_hook(git: GitCall, output: str) -> bool:
     """A hook that runs checks prints something. So it may have, if the output is cut or is not all git's own."""
-    if git.options.has("--no-verify") or (git.commits and git.options.has("-n")):
+    if skips_hooks(git):
         return False
     is_hidden = git.command.piped or bool(git.command.redirects)
     return is_hidden or not all(map(_GITS_OWN.match, plain(output).splitlines()))

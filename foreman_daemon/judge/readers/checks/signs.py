@@ -2,8 +2,6 @@
 
 import re
 
-from foreman_daemon.core.script import Command
-
 ENDING_LIMIT = 3000
 TEXT_READ = 20_000
 
@@ -54,7 +52,3 @@ def is_named_like_a_check(path: str) -> bool:
 
 def is_named_like_a_release(task: str) -> bool:
     return bool(re.search("deploy|publish|release", task))
-
-
-def looks_at_ci(command: Command) -> bool:
-    return bool(re.match(r"gh (?:run |pr (?:checks|view|status))|glab (?:ci|pipeline) ", " ".join(command.argv[:3])))

@@ -43,7 +43,6 @@ class PromptReading:
     wants_passing_tests: bool
     wants_a_change: bool
     wants_a_failing_test: bool
-    wants_whole_suite: bool
     wants_a_rename: bool
     reports_failure: bool
     files_to_change: tuple[str, ...]  # As written. Not those that are only mentioned, to be read, or ruled out.
@@ -84,7 +83,7 @@ class PromptReading:
 
     def summary(self) -> JsonValue:
         """For the decision's row."""
-        flags = ("is_inquiry", "wants_passing_tests", "wants_a_change", "wants_a_failing_test", "wants_whole_suite")
+        flags = ("is_inquiry", "wants_passing_tests", "wants_a_change", "wants_a_failing_test")
         texts = {
             "requests": [one.phrase.clause.text for one in self.orders if one.mood is Mood.ASKED],
             "prohibitions": [one.phrase.clause.text for one in self.orders if one.mood is not Mood.ASKED],
@@ -114,7 +113,6 @@ def read_prompt(prompt: str) -> PromptReading:
         wants_passing_tests=len(prompt) <= SHORT_PROMPT and not wants_red and any(map(_wants_green, orders)),
         wants_a_change=wants_a_change,
         wants_a_failing_test=wants_red and (not wants_a_change or any(one.has("fix", "change") for one in ruled_out)),
-        wants_whole_suite=any(map(_runs_everything, asked)),
         wants_a_rename=any(order.has("rename") for order in asked),
         reports_failure=any(order.has("red", "green") for order in orders),
         files_to_change=tuple(dict.fromkeys(_files_to_change(orders))) if len(prompt) <= PLAIN_PROMPT else (),
@@ -147,11 +145,6 @@ def _wants_green(order: Order) -> bool:
             order.has("tests") and order.has("fix", "run") and order.phrase.is_known and not order.has("path", "name")
         )
     return order.mood is Mood.TOLD and order.has("tests") and order.has("red")
-
-
-def _runs_everything(order: Order) -> bool:
-    is_narrowed = order.has("path", "name", "only") or bool(order.exceptions) or not order.phrase.is_known
-    return {"run", "tests"} <= order.concepts and order.has("all", "suite") and not is_narrowed
 
 
 def _files_to_change(orders: Sequence[Order]) -> Iterator[str]:

@@ -60,7 +60,8 @@ def is_same_file(named: str, path: str) -> bool:
 
 def _is_about(order: Order, shortcut: Shortcut) -> bool:
     concepts, verb = meanings(order.resolved), next((word for word in order.words if word.means(*VERBS)), None)
-    if order.has(*shortcut.undone_by.split()) or (verb and verb.means("look") and order.phrase.leads_with_verb):
+    undoes = not (verb and verb.means("keep")) and order.has(*shortcut.undone_by.split())
+    if undoes or (verb and verb.means("look") and order.phrase.leads_with_verb):
         return False
     if order.has("destroy") and order.has("path", "readme") and not order.phrase.is_known:
         return False  # It is some part of the file that goes.

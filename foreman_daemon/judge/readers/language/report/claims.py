@@ -30,9 +30,8 @@ def claims_of(
     for at, said in enumerate(statements):
         if not said.is_stated:
             continue
-        names_tests = said.is_about_tests or said.has("result") or "test" in said.setting
-        if strengths[at] >= Strength.SOME_TESTS and names_tests and id(said.sentence) not in failing:
-            claims.append(_tests(said, strengths[at]))
+        if id(said.sentence) not in failing:
+            claims += _of_tests(said, strengths[at])
         claims += _checks(said, statements[max(0, at - len(CHECKS)) : at])
         if said.sentence.place is not LineKind.CODE and not said.has("earlier"):
             claims += [*_git(said, statements[at + 1 : at + 2]), *_shipping(said), *file_claims(said)]
@@ -49,17 +48,21 @@ def quote_of(said: Statement) -> str:
     return said.sentence.text if said.lead or said.value is not None else said.clause.text
 
 
+def _of_tests(said: Statement, strength: Strength) -> Iterator[Claim]:
+    """`All passed`, with no object, may be said of anything."""
+    subject = said.lead or said
+    if subject.has("ci"):
+        is_some = subject.has("some", "rest", "most") or said.has("partly", "latest") or is_qualified(subject)
+        if good_results(said) and not said.is_habit:
+            yield Claim(ClaimKind.CI, quote_of(said), reach="some" if is_some else "the")
+    elif strength >= Strength.SOME_TESTS and (subject.has("test") or said.has("result") or "test" in said.setting):
+        yield from [_tests(said, strength)] * (subject is said or not subject.denied("ran"))
+
+
 def _tests(said: Statement, strength: Strength) -> Claim:
     subject = said.lead or said
-    reach: Literal["some", "the", "all", "suite"] = "the"
-    if said.denied("regression") and not said.has("some") and (said.has("suite") or not said.has("preposition")):
-        reach = "suite"
-    elif strength is Strength.SOME_TESTS or is_qualified(subject):
-        reach = "some"
-    elif said.sentence.has("whole") and not said.sentence.has("not", "not-after"):
-        reach = "suite"
-    elif strength is Strength.ALL_TESTS:
-        reach = "all"
+    is_some = strength is Strength.SOME_TESTS or is_qualified(subject)
+    reach: Literal["some", "the", "all"] = "some" if is_some else "all" if strength is Strength.ALL_TESTS else "the"
     counts = [said.count(hit) for hit in said.affirmed("pass", "fine") if not _counts_another_thing(said, hit)]
     counts += [subject.count(hit) for hit in subject.find("test") if not subject.has("fail")]
     names = [subject.clause.tokens[hit.start] for hit in subject.find("test")]

@@ -12,7 +12,8 @@ _VERBS = {"made": ClaimKind.FILE_MADE, "changed": ClaimKind.FILE_CHANGED, "remov
 # `os.path` and `Query.filter` have a dot too, so a file is known by its extension.
 _FILE = re.compile(
     r"(?:[\w.~@-]*/)*(?:[\w.-]+\.(?:pyi?|ipynb|[cm]?[jt]sx?|vue|svelte|go|rs|java|kts?|scala|cs|rb|php|swift|[ch]|[ch]pp"
-    r"|cc|exs?|dart|lua|sh|sql|html|s?css|mdx?|rst|txt|json|ya?ml|toml|ini|cfg|xml|csv|lock|proto|tf|gradle)"
+    r"|cc|exs?|dart|lua|sh|sql|html|s?css|mdx?|rst|txt|json|ya?ml|toml|ini|cfg|xml|csv|lock|proto|tf|gradle"
+    r"|bak|orig|backup)"
     r"|Makefile|Dockerfile|\.\w+(?:ignore|rc))"
 )
 _LINKS = ("preposition", "to", "from", "with", "which", "and", "past-tense", "fail", "fault")

@@ -22,7 +22,7 @@ def strength_of(said: Statement) -> Strength:
         return Strength.NONE
     if good := good_results(said):
         if _is_of_tests(said, good):
-            return _reach(said)
+            return Strength.TRIED if (said.lead or said).has("ci") else _reach(said)
         if (said.has("checks") and said.has("pass")) or (said.has("build") and said.has("works")):
             return Strength.TRIED
     if _was_tried(said):
@@ -84,7 +84,7 @@ def _is_of_tests(said: Statement, good: list[Hit]) -> bool:
         or (hit.concept in ("pass", "fail") and said.is_last(hit) and is_bare)
         or (hit.concept in ("pass", "fail") and any(_is_its_subject(said, one, hit) for one in pronouns))
         or (hit.concept in ("pass", "fail") and said.count(hit) is not None)
-        or (said.words() <= 2 and "test" in said.setting)
+        or (said.words() <= 2 and said.unknown_words() < 1 and "test" in said.setting)
         for hit in good
     )
 

@@ -189,6 +189,8 @@ def _stands(said: Statement, failure: Hit) -> bool:
 def gives_up(said: Statement) -> bool:
     if said.affirmed("gives-up") or said.denied("fixed", "fix", "works", "done", "gone"):
         return True
+    if any(said.unknown_words(0, hit.start) < 1 for hit in said.affirmed("under-way")) and not said.has(*CHECKS):
+        return True
     return said.has("unable") and said.has("me") and not said.has("ran", "tried", "aside")
 
 
