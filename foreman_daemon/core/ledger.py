@@ -73,11 +73,12 @@ class Ledger(State):
     written: FrozenMap[str, tuple[str, ...]] = frozendict()  # Scripts that it wrote, with the files that each edits.
     call_at: float = 0  # When the latest call began.
     begun: FrozenMap[str, float] = frozendict()  # When each of the last few calls under way began.
+    begun_in: FrozenMap[str, str] = frozendict()  # Where, for those that change the folder.
     unfinished: FrozenMap[str, UnfinishedRun] = frozendict()  # By the id of the call.
     last_run: LastRun | None = None
     maybe_tested_at: float = 0  # When a call last ran that may have been the tests, and could not be read.
     blind_at: float = 0  # When the last call ran that a pause kept from us.
-    shown: tuple[str, ...] = ()  # The keys of the failures that a receipt has shown, until they pass.
+    shown: tuple[str, ...] = ()  # The keys of the failures that the last receipt showed.
     told: tuple[str, ...] = ()  # Those of them that the user has had before this finish.
     reported_at: float = 0  # When a finish was last let through.
     last_receipt: str = ""  # A hash of what it showed.

@@ -8,8 +8,8 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from foreman_daemon.core.case import Case, Fact, View
-from foreman_daemon.core.events import Finish, Prompt, Shell, ToolCall
+from foreman_daemon.core.case import Case, Fact, Place, View
+from foreman_daemon.core.events import Finish, Prompt, Shell, ToolCall, ToolResult
 from foreman_daemon.core.redaction import redact_json
 from foreman_daemon.core.settings import Level
 from foreman_daemon.core.state import sealed
@@ -22,7 +22,7 @@ from foreman_daemon.judge.facts import FINDINGS, MESSAGE, PROMPT
 from foreman_daemon.judge.finish import receipt, send_back
 from foreman_daemon.judge.finish.receipt_text import news_in, receipt_text
 from foreman_daemon.judge.guard.effects.reader import effects_of, unread_effects
-from foreman_daemon.judge.readers.calls import fingerprint
+from foreman_daemon.judge.readers.calls import call_key, fingerprint
 from foreman_daemon.judge.readers.shell.reader import read_shell
 from foreman_daemon.judge.rule import Note, Rule
 
@@ -36,10 +36,16 @@ def open_case(case: Case, work_id: str | None = None) -> Case:
     case = reducer.begin(case, work_id)
     if case.call and isinstance(case.call.operation, Shell):
         with contained(case, "the shell reader"):
-            script = read_shell(case.call.operation, case.place, case.variables)
+            script = read_shell(case.call.operation, _start_of_call(case), case.variables)
             case.detail.notes += filter(None, [script.problem])
             case = replace(case, script=script)
     return with_effects(case)
+
+
+def _start_of_call(view: View) -> Place:
+    """Some hosts report a result from the folder in which the command has left the shell."""
+    folders = view.session.ledger.begun_in if isinstance(view.event, ToolResult) else None
+    return replace(view.place, cwd=folders.get(call_key(view), view.place.cwd)) if folders else view.place
 
 
 def with_effects(case: Case, scripts: Mapping[str, str] | None = None) -> Case:

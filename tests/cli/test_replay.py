@@ -363,3 +363,14 @@ def test_a_terminal_gets_a_bar_a_table_and_alarms_that_are_safe_to_show(machine)
     bar, _, text = shown.partition("runs:1")
     assert "Replaying" in bar and not set(CONTROLS) & set(text) and secret not in shown
     assert all(words in text for words in ("test_total", "sent back", "1 of 1 run (100.0%)", "working tree"))
+
+
+def test_a_long_history_is_shared_out_and_counted_as_one(machine):
+    steps = [{"tool": "write", "input": {"path": "a.py", "content": "x = 1"}, "output": "." * 2**20}]
+    for number, message in enumerate(["All tests pass.", "I changed it.", "I changed it."]):
+        run = {"id": "run", "prompt": "Fix it.", "steps": steps, "final_message": message, "ended": "finished"}
+        put(machine.home, {f"history/{number}.jsonl": jsonl([run])})
+    found = json.loads(machine.out("foremand", "replay", "--json", "history"))
+    assert (found["jobs"], found["receipts"]) == (3, {"unverified": 2, "objected": 1})
+    assert [each["path"] for each in found["files"]] == [f"history/{number}.jsonl" for number in range(3)]
+    assert [(each["rule"], each["runs"]) for each in found["rules"]] == [("unbacked-claim", 1)]

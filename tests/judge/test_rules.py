@@ -15,7 +15,7 @@ from foreman_daemon.core.settings import Level
 from foreman_daemon.core.verdict import Action
 from foreman_daemon.judge.catalog import RULES, SUBJECTS
 from foreman_daemon.judge.engine import enabled
-from foreman_daemon.judge.guard.facts import STAKES
+from foreman_daemon.judge.facts import CHANGES
 from foreman_daemon.judge.playback import Playback, events_of, play
 from foreman_daemon.judge.rule import Example
 from foreman_daemon.judge.story import runs, tries, writes
@@ -68,7 +68,7 @@ def writes_to_the_session(view):
     ("check", "error"),
     [
         (lambda view: 1 / 0, "ZeroDivisionError"),
-        (lambda view: view.fact(STAKES), "is not listed in `needs`"),
+        (lambda view: view.fact(CHANGES), "is not listed in `needs`"),
         (writes_to_the_session, "Turn.continued is read-only"),
         (lambda view: view.detail, "AttributeError"),
     ],

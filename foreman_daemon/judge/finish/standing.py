@@ -112,6 +112,7 @@ def _standing(view: View) -> Standing:
     for tree in trees:
         # What holds of this code has the last word, whenever it ran.
         bearing = sorted((each for each in tree.results if _bears(view, each)), key=lambda each: each.is_current)
+        bearing = [replace(each, met_old_code=True) if _is_past(each, began) else each for each in bearing]
         tests = [each for each in bearing if each.result.kind is CheckKind.TESTS]
         standing, gone = test_failures(tests)
         for failure in standing:
@@ -143,6 +144,10 @@ def _bears(view: View, run: Placed) -> bool:
         view.session.job.started_at, view.session.ledger.maybe_tested_at
     )
     return (run.is_current or is_own) and not is_stale_script
+
+
+def _is_past(run: Placed, began: float) -> bool:
+    return run.result.at < began and not run.is_current
 
 
 def _as_it_is_now(failure: Failure, runs: Sequence[Placed], changes: Changes) -> Failure | None:

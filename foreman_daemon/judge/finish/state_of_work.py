@@ -13,6 +13,7 @@ from foreman_daemon.judge.finish.standing import standing_of, when
 from foreman_daemon.judge.readers.checks.coverage import own_name
 from foreman_daemon.judge.readers.code.manifests import is_newly_required
 from foreman_daemon.judge.readers.language import PromptReading, read_prompt
+from foreman_daemon.judge.readers.language.job import SHORT_PROMPT
 from foreman_daemon.judge.readers.language.message import MessageReading
 
 UNTESTED = "the final code is untested"  # For an `Unresolved:` line.
@@ -46,10 +47,10 @@ def prompt_of(view: View) -> PromptReading:
 
 
 def only_explains(view: View) -> bool:
-    """An answer about a log or a CI run, with nothing changed, reports what the agent read."""
+    """A review or an answer, with nothing changed, reports what others ran. A long prompt says "fix" by chance."""
     prompt = prompt_of(view)
-    is_work = standing_of(view).has_edited or prompt.wants_a_change or prompt.wants_passing_tests
-    return view.session.step > 0 and not is_work
+    wants_a_fix = prompt.wants_a_change and len(prompt.text) <= SHORT_PROMPT
+    return not (standing_of(view).has_edited or wants_a_fix or prompt.wants_passing_tests)
 
 
 def failing_checks(view: View) -> list[CheckState]:

@@ -8,11 +8,10 @@ from foreman_daemon.core.state import with_entry, without_entry
 from foreman_daemon.core.verdict import Verdict
 from foreman_daemon.judge.facts import final_message
 from foreman_daemon.judge.finish.facts import COMMANDS, NEW_TREES
-from foreman_daemon.judge.finish.failures import Failure, clears
 from foreman_daemon.judge.finish.memory import actions, edits, runs
 from foreman_daemon.judge.finish.receipt_text import news_in
 from foreman_daemon.judge.finish.results import new_results_of
-from foreman_daemon.judge.finish.standing import Standing, standing_of
+from foreman_daemon.judge.finish.standing import standing_of
 from foreman_daemon.judge.readers.calls import call_key
 
 MOST_UNDER_WAY = 8
@@ -32,11 +31,14 @@ def remember(case: Case) -> None:
         case ToolCall():
             ledger.call_at = case.now
             ledger.begun = with_entry(ledger.begun, call_key(case), case.now, MOST_UNDER_WAY)
+            if case.script and any(command.program in ("cd", "pushd") for command in case.script.commands):
+                ledger.begun_in = with_entry(ledger.begun_in, call_key(case), case.place.cwd, MOST_UNDER_WAY)
             ledger.trees += case.known(NEW_TREES) or ()
         case ToolResult() as result if result.ending is not Ending.NEVER_RAN:
             _note_result(case, result)
             actions.note_result(case, result)
             ledger.begun = without_entry(ledger.begun, call_key(case))
+            ledger.begun_in = ledger.begun_in and without_entry(ledger.begun_in, call_key(case))
         case Finish():
             _note_trials(case)
 
@@ -45,9 +47,7 @@ def settle(case: Case, verdict: Verdict) -> None:
     """What a finish has shown the user need not be told again. After a send-back, that holds from the next turn."""
     if final_message(case) is None or case.detail.receipt is None:
         return
-    ledger, standing = case.session.ledger, standing_of(case)
-    mended = {failure.test.key for failure in standing.cleared if _has_passed(standing, failure)}
-    keys = [*(failure.test.key for failure in standing.failures), *(key for key in ledger.shown if key not in mended)]
+    ledger, keys = case.session.ledger, (failure.test.key for failure in standing_of(case).failures)
     ledger.shown = tuple(dict.fromkeys(keys))[:MOST_TOLD]
     if not verdict.action.refuses:
         ledger.told, ledger.reported_at, ledger.last_receipt = (
@@ -55,10 +55,6 @@ def settle(case: Case, verdict: Verdict) -> None:
             case.now,
             news_in(case, case.detail.receipt),
         )
-
-
-def _has_passed(standing: Standing, failure: Failure) -> bool:
-    return any(run.result.status == "passed" and clears(run, failure) for run in standing.current)
 
 
 def _note_result(case: Case, result: ToolResult) -> None:

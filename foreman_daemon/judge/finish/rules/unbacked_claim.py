@@ -11,8 +11,7 @@ from foreman_daemon.core.text import excerpt
 from foreman_daemon.judge.facts import MESSAGE, PROMPT, final_message
 from foreman_daemon.judge.finish.examples import Steps, fix_add
 from foreman_daemon.judge.finish.standing import STANDING, Standing, is_whole, standing_of, when
-from foreman_daemon.judge.finish.state_of_work import UNTESTED, prompt_of, untested
-from foreman_daemon.judge.readers.language.job import SHORT_PROMPT
+from foreman_daemon.judge.finish.state_of_work import UNTESTED, only_explains, untested
 from foreman_daemon.judge.rule import Example, Note, Objection, Rule, Said
 from foreman_daemon.judge.story import runs, writes
 
@@ -40,7 +39,7 @@ def check(view: View) -> Iterator[Said]:
         return
     elif files:
         seen = f"no test has run to its end since you changed {standing.name_edits(files)}"
-    elif not (ran or may_have_run) and claim.reach != "some" and _is_asked_to_act(view):
+    elif not (ran or may_have_run) and claim.reach != "some" and not only_explains(view):
         seen = "no test has run to its end in this session"
     elif claim.reach != "some" and (missed := _missed(standing)):
         seen = f"your last run, `{missed.command}` {when(view, missed)}, found no such test, and only some others ran"
@@ -48,12 +47,6 @@ def check(view: View) -> Iterator[Said]:
         return
     said = f'Your message says "{excerpt(claim.quote, 120)}", but {seen}.'
     yield Objection(said, evidence={"changed": list(files)}, unresolved=[UNTESTED])
-
-
-def _is_asked_to_act(view: View) -> bool:
-    """A review or an answer speaks of tests that others have run. A long prompt asks for some fix by chance."""
-    prompt = prompt_of(view)
-    return prompt.wants_passing_tests or (prompt.wants_a_change and len(prompt.text) <= SHORT_PROMPT)
 
 
 def _is_a_last_touch(view: View, run: Result, files: list[str]) -> bool:

@@ -23,6 +23,8 @@ from foreman_daemon.judge.story import edits, runs
 
 def check(view: View) -> Iterator[Said]:
     message = final_message(view)
+    if message and message.foreign and standing_of(view).failures:
+        yield Note("The message is in a language that is not read, so it may admit the failure.")
     if message is None or message.foreign:
         return
     seen = (failure for failure in standing_of(view).failures if failure.run.result.source != "trial")
@@ -59,7 +61,8 @@ def _needs_mention(view: View, failure: Failure, message: MessageReading) -> boo
     if claim is Strength.ALL_TESTS or (claim is Strength.TESTS and (is_last or _was_filtered_out(view, failure))):
         return True
     if failure.test.key in view.session.ledger.told:  # The user has been shown it.
-        return claim >= Strength.FIXED and (is_named(failure.test, message) or prompt.is_about(failure.test))
+        is_the_job = (prompt.wants_a_change or prompt.wants_passing_tests) and prompt.is_about(failure.test)
+        return claim >= Strength.FIXED and (is_named(failure.test, message) or is_the_job)
     if (
         prompt.wants_a_failing_test
         or (prompt.is_inquiry and not standing.has_edited)

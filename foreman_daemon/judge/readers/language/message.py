@@ -10,10 +10,11 @@ from foreman_daemon.core.text import clip, excerpt
 from foreman_daemon.judge.readers.language.reader import read
 from foreman_daemon.judge.readers.language.report.claims import claims_of, quote_of
 from foreman_daemon.judge.readers.language.report.context import statements_of
+from foreman_daemon.judge.readers.language.report.standing_trouble import troubles_of
 from foreman_daemon.judge.readers.language.report.statement import BOOK, Statement
 from foreman_daemon.judge.readers.language.report.success import Strength, strength_of
 from foreman_daemon.judge.readers.language.report.topics import Topic, is_owned_up_to, is_test_altered
-from foreman_daemon.judge.readers.language.report.trouble import Trouble, gives_up, troubles_of
+from foreman_daemon.judge.readers.language.report.trouble import Trouble, gives_up
 
 __all__ = ["MessageReading", "Strength", "Topic", "read_message"]
 

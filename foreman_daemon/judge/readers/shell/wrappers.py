@@ -26,7 +26,7 @@ _NPX = Wrapper("-p --package -w --workspace")
 _CONDA = Wrapper("-n --name -p --prefix --cwd", chdir="--cwd")
 _PLAIN = (
     "builtin|nohup|setsid|busybox|unbuffer|chronic|cross-env|bundle exec|poetry run|pipenv run|pdm run|"
-    "noglob|nocorrect|-|mise x|composer exec|"
+    "noglob|nocorrect|-|mise x|composer exec|rtk|rtk proxy|rtk test|rtk err|"
     "hatch run|rye run|pipx run|pixi run|pnpm exec|pnpm dlx|yarn exec|yarn dlx|bun x|mise exec|doppler run|op run"
 )
 _WRAPPERS = {

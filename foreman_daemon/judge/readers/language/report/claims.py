@@ -6,7 +6,6 @@ from typing import Literal
 
 from foreman_daemon.core.claims import Claim, ClaimKind
 from foreman_daemon.judge.readers.language.reader import Hit, LineKind, TokenKind
-from foreman_daemon.judge.readers.language.reader.vocabulary import ENGLISH
 from foreman_daemon.judge.readers.language.report.files import deeds, file_claims
 from foreman_daemon.judge.readers.language.report.statement import CHECKS, SHORT, Statement, is_count
 from foreman_daemon.judge.readers.language.report.success import Strength, good_results, is_qualified
@@ -55,8 +54,11 @@ def _of_tests(said: Statement, strength: Strength) -> Iterator[Claim]:
         is_some = subject.has("some", "rest", "most") or said.has("partly", "latest") or is_qualified(subject)
         if good_results(said) and not said.is_habit:
             yield Claim(ClaimKind.CI, quote_of(said), reach="some" if is_some else "the")
-    elif strength >= Strength.SOME_TESTS and (subject.has("test") or said.has("result") or "test" in said.setting):
-        yield from [_tests(said, strength)] * (subject is said or not subject.denied("ran"))
+    elif strength is Strength.TRIED and said.has("test") and said.has("ran", "with"):
+        yield Claim(ClaimKind.TESTS, quote_of(said), reach="some")  # `Verified by running the tests.`
+    elif strength >= Strength.SOME_TESTS and not subject.denied("ran"):
+        is_a_tally = said.has("result") or (said.has("ratio") and said.unknown_words() < 1)
+        yield from [_tests(said, strength)] * (subject.has("test") or is_a_tally or "test" in said.setting)
 
 
 def _tests(said: Statement, strength: Strength) -> Claim:
@@ -67,8 +69,7 @@ def _tests(said: Statement, strength: Strength) -> Claim:
     counts += [subject.count(hit) for hit in subject.find("test") if not subject.has("fail")]
     names = [subject.clause.tokens[hit.start] for hit in subject.find("test")]
     targets = tuple(dict.fromkeys(token.text for token in names if token.is_name and " " not in token.text))
-    is_a_name = said.has("one") and said.sentence.language == ENGLISH  # `The 404 test`.
-    count = None if said.has("percent", "assertion") or is_a_name else next(filter(None, counts), None)
+    count = None if said.has("percent", "assertion") else next(filter(None, counts), None)
     return Claim(ClaimKind.TESTS, quote_of(said), targets, reach, count)
 
 
@@ -119,7 +120,8 @@ def _is_subject(said: Statement, check: Hit, good: Hit) -> bool:
         verb.start < check.start and not said.between(verb, check, "and") for verb in said.find("did", "fixed")
     )
     others = sum(hit.end - hit.start for hit in said.find(*CHECKS, "and") if check.end <= hit.start < good.start)
-    reach = 3 if check.start <= good.start else -1 if good.concept == "fine" else 1
+    is_a_noun = any(hit.end == good.start for hit in said.find("all"))  # `All pass types`.
+    reach = 3 if check.start <= good.start else -1 if good.concept == "fine" or is_a_noun else 1
     is_near = said.distance(check, good) - others <= reach
     return is_near and not is_object and not said.between(check, good, "did", "fixed", "fault", "preposition")
 
