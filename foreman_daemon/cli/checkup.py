@@ -14,6 +14,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from foreman_daemon.cli.alerts import alert_diagnoses
 from foreman_daemon.cli.common import ask
 from foreman_daemon.cli.settings import place_here
 from foreman_daemon.client import pauses
@@ -40,6 +41,7 @@ def checkup(layout: Layout) -> list[Diagnosis]:
         *_guarded("data", "Set FOREMAN_DATA_DIR to a folder of your own.", partial(_data, layout)),
         *_guarded("daemon", f"Run `foremand stop`, and read {layout.log}.", partial(_daemon, layout)),
         *_guarded("settings", "Mend the file.", partial(_settings, layout)),
+        *_guarded("alerts", f"Remove {layout.failed_alerts}.", partial(alert_diagnoses, layout)),
         *_guarded("round trip", REINSTALL, _round_trip),
     ]
     hosts = [*_hosts(layout), *_guarded("pi-durable", "Install its packages again.", durable_here)]

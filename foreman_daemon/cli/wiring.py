@@ -42,11 +42,15 @@ def install(
     as_json: AsJson = False,
 ) -> None:
     """Wire the supervisor into a host's settings."""
+    from foreman_daemon.cli.alerts import alert_hint
+
     if project and data_dir:
         raise Invalid("--project writes no path, so it takes no --data-dir; set FOREMAN_DATA_DIR for the host")
     chosen = _chosen(hosts, crew, project, must_find=True)
     reports = [_change(wiring, True, crew, data_dir, dry_run) for wiring in chosen]
     _tell(reports, ("installed in", "already installed in"), dry_run, as_json)
+    if not (dry_run or as_json or project) and (hint := alert_hint(Layout(data_dir))):
+        print(hint)
 
 
 @app.command()
@@ -128,7 +132,8 @@ def _tell(reports: list[Json], wording: tuple[str, str], dry_run: bool, as_json:
             print(f"foremand: {one_line(report['error'])}. Nothing was changed for {report['host']}.", file=sys.stderr)
         elif not as_json:
             print(_account(report, wording, dry_run))
-    raise typer.Exit(1 if any(report["error"] for report in reports) else 0)
+    if any(report["error"] for report in reports):
+        raise typer.Exit(1)
 
 
 def _account(report: Json, wording: tuple[str, str], dry_run: bool) -> str:

@@ -16,6 +16,7 @@ SUCCESSOR_SECONDS = 10
 LOCK_FD, SOCKET_FD = 3, 4
 # A daemon that a hook starts serves every later caller, so it takes none of this caller's keys or settings.
 _KEPT = ("HOME", "PATH", "USER", "LOGNAME", "LANG", "LC_ALL", "TZ", "PYTHONUSERBASE", "LD_LIBRARY_PATH")
+_DESKTOP = ("DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR", "DISPLAY")  # For an alert that no event sets off.
 
 
 def claim(layout: Layout) -> tuple[int, int] | None:
@@ -61,7 +62,7 @@ def launch(layout: Layout, environment: Mapping[str, str] | None = None) -> bool
     if claimed is None:
         return False
     if environment is None:
-        environment = {name: os.environ[name] for name in _KEPT if name in os.environ}
+        environment = {name: os.environ[name] for name in _KEPT + _DESKTOP if name in os.environ}
     log = os.open(layout.log, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
     child = os.fork()
     if child == 0:

@@ -11,6 +11,7 @@ _OURS = (
     ".env",
     "paused",
     "checkpoints",
+    "failed-alerts",
     "last-good",
     "trusted",
     "installed-",
@@ -34,6 +35,7 @@ class Layout:
         self.timed_pause = f"{self.data_dir}/paused-until"  # Seconds since the epoch.
         self.paused_repositories = f"{self.data_dir}/paused-repositories"
         self.missed_prompts = f"{self.data_dir}/paused-prompts"
+        self.failed_alerts = f"{self.data_dir}/failed-alerts"
         self.successor = f"{self.data_dir}/foremand.next"  # The newer release that the daemon has made way for.
         self.starting = f"{self.data_dir}/foremand.starting"  # From the claim of the lock until the daemon answers.
         self.socket = f"{self.data_dir}/foremand.sock"

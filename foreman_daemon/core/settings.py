@@ -112,6 +112,12 @@ class CheckpointSettings(Table):
     max_file_mb: Positive = 10
 
 
+class AlertSettings(Table):
+    desktop: bool = False
+    command: tuple[str, ...] = ()
+    after_seconds: float = Field(default=60, ge=0)  # The finish of a shorter turn alerts nobody.
+
+
 class DaemonSettings(Table):
     idle_exit_seconds: float = Field(default=4 * 3600, ge=0)  # 0 means never.
     max_decisions: int = Field(default=100_000, ge=100, lt=2**62)
@@ -127,6 +133,7 @@ class RepositorySettings(Table):
 class Settings(RepositorySettings):
     mode: Annotated[Literal["enforce", "observe"], AnyCase] = "enforce"
     receipts: Annotated[Literal["always", "attention", "off"], AnyCase] = "always"
+    alerts: AlertSettings = AlertSettings()
     checkpoints: CheckpointSettings = CheckpointSettings()
     hooks: HookSettings = HookSettings()
     budgets: BudgetSettings = BudgetSettings()

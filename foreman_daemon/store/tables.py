@@ -62,7 +62,7 @@ decisions = Table(
     sqlite_autoincrement=True,
 )
 
-# The answer that was given under a `work_id` or an `event_id`.
+# The answer that was given under a `work_id` or an `event_id`, or the cause of an alert that was sent.
 replays = Table(
     "replays",
     metadata,

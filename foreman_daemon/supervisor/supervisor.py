@@ -42,6 +42,7 @@ from foreman_daemon.store.database import Database
 from foreman_daemon.store.ownership import Span, put_span
 from foreman_daemon.store.statements import Query
 from foreman_daemon.supervisor import safekeeping
+from foreman_daemon.supervisor.alerts.sender import AlertSender
 from foreman_daemon.supervisor.extending.extensions import Extensions
 from foreman_daemon.supervisor.facts import gather
 from foreman_daemon.supervisor.facts.guard.scripts import with_own_scripts
@@ -97,6 +98,7 @@ class Supervisor:
         self.results = ResultKeeper(database)
         self.extensions = Extensions(layout)
         self.panel = Panel(database)
+        self.alerts = AlertSender(layout, database)
         self.feed = Feed()
         self.feed.latest = self._last_id = last_decision_id
         self._sessions = SessionCache()
@@ -106,6 +108,7 @@ class Supervisor:
         self.extensions.close()
         await self.results.close()
         await self.panel.close()
+        await self.alerts.close()
 
     async def hook(self, client: str, body: bytes, variables: Mapping[str, str], delivery: Delivery) -> bytes:
         """Answer a host's event in its own format. The answer is committed before it is returned."""

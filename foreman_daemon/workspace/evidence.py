@@ -61,7 +61,9 @@ class _Watcher(asyncio.SubprocessProtocol):
         return CUT + text[max(len(text) - OUTPUT_LIMIT + len(CUT), len(text) // 4) :]
 
 
-async def run_evidence(command: EvidenceCommand, folder: str, variables: Mapping[str, str]) -> tuple[CommandRun, str]:
+async def run_evidence(
+    command: EvidenceCommand, folder: str, variables: Mapping[str, str], stdin: int = subprocess.DEVNULL
+) -> tuple[CommandRun, str]:
     """The record, and the output to read. Nothing that it started is left running, even when this is cancelled."""
     run = CommandRun(
         id=command.id, argv=redact_words(command.command), required=command.required, status="launch_failed"
@@ -73,7 +75,7 @@ async def run_evidence(command: EvidenceCommand, folder: str, variables: Mapping
             *command.command,
             cwd=folder,
             env={**_environment(variables, folder), MARK_VARIABLE: mark},
-            stdin=subprocess.DEVNULL,
+            stdin=stdin,
             start_new_session=True,
         )
     except (OSError, ValueError) as error:

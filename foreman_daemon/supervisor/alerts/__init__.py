@@ -1,0 +1,1 @@
+"""Tells a user who is away."""
