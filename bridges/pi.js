@@ -187,6 +187,7 @@ class Bridge {
     if (outcome !== "completed" || goingOn || this.#run.halt) return undefined;
     const work = this.#work;
     const said = textOf(context.llmMessages.findLast(({ role }) => role === "assistant")?.content);
+    this.#screen.checking(ctx);
     const answer = await this.#ask(ctx, { type, outcome, last_assistant_message: said });
     this.#run.judged = !answer.failed;
     if (answer.action === "inject_context") this.#screen.tell(ctx, answer.reason, "warning");

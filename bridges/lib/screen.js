@@ -78,6 +78,16 @@ export class Screen {
   }
 
   /**
+   * A finish may wait for the project's checks. The next look replaces this line.
+   * @param {Context} ctx
+   */
+  checking(ctx) {
+    if (!ctx.hasUI || crewSocket()) return;
+    this.#looks++;
+    ctx.ui.setStatus("foreman", "foreman: checking the work");
+  }
+
+  /**
    * The end of a run. Only one whose finish was judged has a receipt of its own.
    * @param {Context} ctx
    * @param {boolean} [judged]

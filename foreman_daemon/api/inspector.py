@@ -1,23 +1,27 @@
 """Answers the inspection routes. It knows no HTTP, so `foremand` can also use it when no daemon runs."""
 
+import time
 from dataclasses import dataclass
 
 from pydantic import BaseModel, Field
 
 from foreman_daemon.advisors.status import JudgeStatus, SessionBudget, judge_status, session_budgets
 from foreman_daemon.api.digest import concerns_since
+from foreman_daemon.api.digest.late import standing_failures
 from foreman_daemon.api.digest.views import Concern
 from foreman_daemon.client import pauses
 from foreman_daemon.client.layout import Layout
 from foreman_daemon.config.source import Config
+from foreman_daemon.core.checks import CheckKind
 from foreman_daemon.core.errors import Conflict, NotFound
 from foreman_daemon.core.events import SessionKey
 from foreman_daemon.core.receipt import Receipt
 from foreman_daemon.core.session import Phase, Session
 from foreman_daemon.core.text import clip, listing, storable
+from foreman_daemon.core.watches import WatchStatus
 from foreman_daemon.crew.status import AgentLine, crew_status
 from foreman_daemon.judge.catalog import RULES
-from foreman_daemon.store import browsing
+from foreman_daemon.store import browsing, watches
 from foreman_daemon.store.database import Database
 from foreman_daemon.store.history import time_of_prompt
 from foreman_daemon.store.views import Decision, DecisionFilter, LastObjection
@@ -63,6 +67,14 @@ class PauseView(BaseModel):
     until: float | None = Field(description="Null for until `foremand resume`.")
 
 
+class LateView(BaseModel):
+    client: str
+    session_id: str
+    kind: CheckKind
+    status: WatchStatus
+    text: str
+
+
 class Status(BaseModel):
     running: bool
     pid: int | None
@@ -79,6 +91,9 @@ class Status(BaseModel):
     sessions_total: int
     agents: list[AgentLine]
     earlier: list[Concern] = Field([], description="What recent jobs before each session's latest have left.")
+    late: list[LateView] = Field(
+        [], description="CI and background checks: each session's latest, and what still fails."
+    )
 
 
 class DecisionPage(BaseModel):
@@ -118,7 +133,16 @@ class Inspector:
             sessions_total=page.total,
             agents=await crew_status(self.database),
             earlier=await self._earlier(page.sessions),
+            late=await self._late(),
         )
+
+    async def _late(self) -> list[LateView]:
+        now, stored = time.time(), await watches.stored(self.database)
+        recent = [each for each in stored if each.started_at > now - LOOK_BACK_SECONDS]
+        latest = {(each.session, each.check): each for each in recent}.values()
+        shown = await standing_failures(self.database, recent, 0)
+        shown += (each for each in latest if each.is_running(now) or each.status in ("passed", "unknown"))
+        return [LateView(**w.session._asdict(), kind=w.kind, status=w.status, text=w.text) for w in shown]
 
     async def _earlier(self, shown: list[SessionView]) -> list[Concern]:
         begun = [each.started_at for each in shown if each.jobs > 1]

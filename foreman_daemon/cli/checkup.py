@@ -15,6 +15,7 @@ from functools import partial
 from pathlib import Path
 
 from foreman_daemon.cli.alerts import alert_diagnoses
+from foreman_daemon.cli.ci import ci_diagnoses
 from foreman_daemon.cli.common import ask
 from foreman_daemon.cli.settings import place_here
 from foreman_daemon.client import pauses
@@ -30,6 +31,7 @@ from foreman_daemon.hosts.wiring.registry import WIRINGS, project_wirings
 from foreman_daemon.supervisor.facts.finish.commands import FINISH_SECONDS
 from foreman_daemon.supervisor.problems import problems_of
 from foreman_daemon.version import VERSION
+from foreman_daemon.workspace.ci import github
 from foreman_daemon.workspace.git import find_root, git_program
 
 REINSTALL = "Install foreman-daemon again, in an environment of its own."
@@ -42,6 +44,7 @@ def checkup(layout: Layout) -> list[Diagnosis]:
         *_guarded("daemon", f"Run `foremand stop`, and read {layout.log}.", partial(_daemon, layout)),
         *_guarded("settings", "Mend the file.", partial(_settings, layout)),
         *_guarded("alerts", f"Remove {layout.failed_alerts}.", partial(alert_diagnoses, layout)),
+        *_guarded("ci", "Mend `gh`.", partial(ci_diagnoses, layout)),
         *_guarded("round trip", REINSTALL, _round_trip),
     ]
     hosts = [*_hosts(layout), *_guarded("pi-durable", "Install its packages again.", durable_here)]
@@ -138,7 +141,9 @@ def _daemon(layout: Layout) -> Iterator[Diagnosis]:
 def _settings(layout: Layout) -> Iterator[Diagnosis]:
     source, mend = ConfigSource(layout.data_dir), "Mend it; no restart is needed."
     config = source.load(os.environ)
-    problems = [problem for problem in problems_of(layout, config) if REMEDY not in problem]  # That is a version's.
+    problems = [
+        problem for problem in problems_of(layout, config) if problem != github.MISSING and REMEDY not in problem
+    ]  # That is a version's.
     checks = [Diagnosis("settings", "fault", problem, mend) for problem in problems]
     config = source.at(place_here(layout.data_dir), config)
     settings = config.settings
@@ -152,7 +157,9 @@ def _settings(layout: Layout) -> Iterator[Diagnosis]:
     if settings.hooks.repositories == ():
         fix = f"List your repositories in {config.path}, or remove the key."
         checks.append(Diagnosis("settings", "warning", "hooks.repositories is empty, so nothing is supervised", fix))
-    if (total := sum(command.timeout_seconds for command in settings.evidence.commands)) > FINISH_SECONDS:
+    if (
+        total := sum(each.timeout_seconds for each in settings.evidence.commands if not each.background)
+    ) > FINISH_SECONDS:
         detail = f"the evidence commands may take {total:g} s, but a finish gives them only {FINISH_SECONDS} s"
         checks.append(Diagnosis("settings", "warning", detail, "Lower their timeout_seconds; see `foremand config`."))
     found = config.path if os.path.exists(config.path) else f"the defaults (there is no {config.path})"

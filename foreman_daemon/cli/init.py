@@ -7,7 +7,7 @@ import shlex
 import sys
 import time
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TextIO
 
 import typer
 
@@ -26,7 +26,8 @@ if TYPE_CHECKING:
     from foreman_daemon.core.settings import EvidenceCommand
     from foreman_daemon.workspace.projects.offers import Offer
 
-LONGEST_SECONDS = 300  # One that takes longer is no check to wait for at every finish.
+LONGEST_SECONDS = 300  # One that takes longer is no check to run at every finish.
+WAITED_SECONDS = 20  # One that takes longer goes on in the background.
 HEADER = """\
 # The checks that foreman-daemon runs when an agent finishes. After an edit, run `foremand trust`.
 # With `baseline`, only what a job breaks is held against it.
@@ -71,15 +72,16 @@ def init(yes: Yes = False, data_dir: DataDir = None, as_json: AsJson = False) ->
         raise Invalid("nothing was run or written; `--yes` does it without asking")
     tried = []
     Layout(data_dir).prepare()
-    settings = ConfigSource(place.data_dir).load(os.environ).settings.checkpoints
-    watch = TreeWatch(Checkpoints(place.data_dir), place, settings, os.environ.get("FOREMAN_CONFIG", ""))
+    own = ConfigSource(place.data_dir).load(os.environ).settings
+    watch = TreeWatch(Checkpoints(place.data_dir), place, own.checkpoints, os.environ.get("FOREMAN_CONFIG", ""))
     for offer in offers.to_try():
         tried.append(last := asyncio.run(_try(offer, root, watch)))
         print(one_line(f"{last.command.id}: {last.result}"), file=shown, flush=True)
         if last.settles:
             offers.settle(offer)
     if kept := [each.command for each in tried if each.kept]:
-        content = "\n".join([HEADER, *map(_as_toml, kept)]).encode()
+        ci = [] if own.ci.is_on else _offer_ci(root, may_ask=not (yes or as_json), shown=shown)
+        content = "\n".join([HEADER, *map(_as_toml, kept), *ci]).encode()
         with open(path, "xb") as file:
             file.write(content)
         Trust(place.data_dir, root).grant(content)
@@ -91,6 +93,20 @@ def init(yes: Yes = False, data_dir: DataDir = None, as_json: AsJson = False) ->
         print(one_line(f"Wrote {path} and trusted it. Commit it, to share it and to use `foremand check` in CI."))
     if not kept:
         raise Invalid("no check could be kept, so nothing was written; install the project's tools and try again")
+
+
+def _offer_ci(root: str, may_ask: bool, shown: TextIO) -> list[str]:
+    """It sends something off the machine, so `--yes` does not switch it on."""
+    from foreman_daemon.cli.ci import is_on_github
+
+    if not is_on_github(root):
+        if os.path.exists(f"{root}/.gitlab-ci.yml") or os.path.isdir(f"{root}/.github/workflows"):
+            print("To follow each push through CI, set `command` under [ci] in your config.toml.", file=shown)
+    elif may_ask and agreed("Follow each push through CI? Your `gh` will ask GitHub about the commit.", False, False):
+        return ["[ci]\ngithub = true\n"]
+    else:
+        print("To follow each push through CI, set `github = true` under [ci] in your config.toml.", file=shown)
+    return []
 
 
 async def _try(offer: "Offer", root: str, watch: TreeWatch) -> _Tried:
@@ -115,8 +131,9 @@ async def _try(offer: "Offer", root: str, watch: TreeWatch) -> _Tried:
         if not (fault := why_it_cannot_run(run, output)):
             ending = "fails, and is kept: only new failures will count" if run.exit_code else "passes"
             timeout = max(120, min(60 * math.ceil(3 * took / 60), LONGEST_SECONDS + 120))
-            kept = command.model_copy(update={"timeout_seconds": timeout})
-            return _Tried(kept, f"{spelled} {ending} ({took:.1f} s).", kept=True)
+            kept = command.model_copy(update={"timeout_seconds": timeout, "background": took > WAITED_SECONDS})
+            ending += f" ({took:.1f} s)." + " It will run in the background." * kept.background
+            return _Tried(kept, f"{spelled} {ending}", kept=True)
         faults.append(f"left out, as {spelled} cannot be used: {fault}")
     return _Tried(offer.command, faults[0], kept=False, settles=False)
 

@@ -126,6 +126,7 @@ def trust(
         raise Invalid(f"{file.path}: {'. '.join(file.mistakes)}. It cannot be trusted until that is mended.")
     own = ConfigSource(place.data_dir).load(os.environ).settings
     runs, others = [command_line(each) for each in file.settings.evidence.commands], list(_effects(file.settings, own))
+    runs += [f"`{shlex.join(file.settings.ci.command)}` after a push"] * bool(file.settings.ci.command)
     if not as_json:
         listed = [f"  {one_line(line)}" for line in (*(f"run {line}" for line in runs), *others)]
         print(
@@ -153,6 +154,10 @@ def _effects(theirs: "RepositorySettings", own: "Settings") -> Iterator[str]:
             yield f"loosen {rule} from {level_of(rule, own)} to {level}"
     if "require_tests" in theirs.model_fields_set and theirs.require_tests != own.require_tests:
         yield "require tests" if theirs.require_tests else "loosen require_tests to false"
+    if theirs.ci.asks_github:
+        yield "ask GitHub about each pushed commit, through your `gh`"
+    if "ci" in theirs.model_fields_set and own.ci.is_on:
+        yield "replace your own [ci]"
     ids = {command.id for command in theirs.evidence.commands}
     yield from (f"replace your own evidence command {each.id}" for each in own.evidence.commands if each.id in ids)
     yield from (f"protect {path}" for path in theirs.guard.protected_paths if path.startswith(("/", "~")))

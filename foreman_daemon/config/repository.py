@@ -70,6 +70,7 @@ def _trusted(own: Settings, theirs: RepositorySettings) -> Settings:
     commands = {command.id: command for command in (*own.evidence.commands, *theirs.evidence.commands)}
     changes = {
         "require_tests": (theirs if "require_tests" in theirs.model_fields_set else own).require_tests,
+        "ci": (theirs if "ci" in theirs.model_fields_set else own).ci,
         "rules": own.rules | levels,
         "guard": own.guard.model_copy(update=guard),
         "evidence": EvidenceSettings(commands=tuple(commands.values())),

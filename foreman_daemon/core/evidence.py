@@ -66,6 +66,8 @@ class Result(State):
     scratch: bool = False  # Of a throwaway script or copy, and not of the project.
     source: Literal["agent", "hook", "trial", "ci"] = "agent"
     trial: CommandRun | None = None
+    commit: str = ""  # That CI was asked about.
+    note: str = ""  # Why CI gave no result.
     session: int = 0  # Its row. 0 for `foremand check`.
     step: int = 0
     at: float = 0

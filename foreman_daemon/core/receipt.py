@@ -56,6 +56,7 @@ class ReceiptCheck(BaseModel):
     skipped: int | None = None
     failing: tuple[str, ...] = ()  # The first few tests or complaints.
     source: str = ""  # For one that did not run: what asks for it, such as `ci.yml:14`.
+    id: str = ""  # For an evidence command that is running.
 
 
 class Receipt(BaseModel):

@@ -94,10 +94,25 @@ class EvidenceCommand(Table):
     folder: Annotated[str, AfterValidator(_subfolder)] = ""
     paths: tuple[Annotated[Text, AfterValidator(_unnegated)], ...] = ()  # What must have changed. With none, any file.
     baseline: bool = False  # What fails without the job's changes too is not held against the job.
+    background: bool = False  # A finish does not wait for it.
 
 
 class EvidenceSettings(Table):
     commands: Annotated[tuple[EvidenceCommand, ...], AfterValidator(_distinct)] = ()
+
+
+class CiSettings(Table):
+    github: bool = False
+    command: tuple[str, ...] = ()  # It is asked in place of GitHub.
+    poll_seconds: float = Field(default=30, ge=0.1, le=900)
+
+    @property
+    def is_on(self) -> bool:
+        return self.github or bool(self.command)
+
+    @property
+    def asks_github(self) -> bool:
+        return self.github and not self.command
 
 
 class HookSettings(Table):
@@ -128,6 +143,7 @@ class RepositorySettings(Table):
     rules: dict[str, Annotated[Level, AnyCase]] = {}
     guard: GuardSettings = GuardSettings()
     evidence: EvidenceSettings = EvidenceSettings()
+    ci: CiSettings = CiSettings()
 
 
 class Settings(RepositorySettings):

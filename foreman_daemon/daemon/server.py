@@ -64,6 +64,7 @@ async def _serve(layout: Layout, lock: int, listener: socket.socket) -> None:
         for problem in supervisor.configs.load(os.environ).problems:
             log.warning("%s", problem)
         await recover(layout, database)
+        await supervisor.ci.resume()
         server = _Server(_config(Gate(create_app(services), daemon_lock)))
         sys.setswitchinterval(0.001)  # A hook waits this long, at each of its turns, for a thread that is computing.
         gc.freeze()

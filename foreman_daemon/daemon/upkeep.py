@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 async def watch(services: Services, daemon_lock: DaemonLock) -> None:
     while daemon_lock.holds():
-        if services.crew.busy:
+        if services.crew.busy or services.supervisor.watches.live:
             daemon_lock.note_activity()
         limit = services.supervisor.configs.load(os.environ).settings.daemon.idle_exit_seconds
         if 0 < limit <= daemon_lock.idle_seconds():

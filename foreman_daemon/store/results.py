@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
-from sqlalchemy import ColumnElement, Select, literal_column, select, union
+from sqlalchemy import ColumnElement, Select, func, literal_column, select, union
 
 from foreman_daemon.core.evidence import Result
 from foreman_daemon.core.text import digest
@@ -38,6 +38,12 @@ async def bearing_on(database: Database, repository: str, versions: Collection[s
     parts += [_latest(results.c.session == session, MOST_READ)] * bool(session)
     wanted = union(*(part.subquery().select() for part in parts))
     return _read(await database.rows(select(results).where(results.c.id.in_(wanted)).order_by(results.c.at, _ORDER)))
+
+
+async def of_ci(database: Database, repository: str, version: str) -> list[Result]:
+    """The oldest first."""
+    found = select(results).filter_by(repository=repository, version=version).order_by(results.c.at)
+    return _read(await database.rows(found.where(func.json_extract(results.c.record, "$.source") == "ci")))
 
 
 async def since(database: Database, repository: str, moment: float) -> list[Result]:

@@ -20,7 +20,7 @@ from foreman_daemon.store.tables import metadata
 from foreman_daemon.version import VERSION
 
 # Oldest first. A test holds this to migrations/, so that an ordinary start need not import alembic.
-REVISIONS = ("0001", "0002", "0003", "0004", "0005")
+REVISIONS = ("0001", "0002", "0003", "0004", "0005", "0006")
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _CATALOGUE = table("sqlite_master", column("name"))
 _ALEMBIC = Table("alembic_version", MetaData(), Column("version_num", String(32), primary_key=True))

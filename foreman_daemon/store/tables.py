@@ -124,6 +124,16 @@ results = Table(
     Index("results_by_session", "session", "at"),
 )
 
+# A check that reports late. It outlives its session, and supervisor/late/watches.py keeps the rows few.
+watches = Table(
+    "watches",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("repository", Text, nullable=False),
+    Column("at", Float, nullable=False),
+    Column("record", Text, nullable=False),  # A `Watch`, as JSON.
+)
+
 work_spending = Table(
     "work_spending",
     metadata,

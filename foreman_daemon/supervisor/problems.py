@@ -15,6 +15,7 @@ from foreman_daemon.core.sqlite_version import REMEDY, sqlite_fault
 from foreman_daemon.core.text import digest, excerpt, sendable
 from foreman_daemon.store.schema import damaged_copies
 from foreman_daemon.supervisor.extending.faults import extension_problems
+from foreman_daemon.workspace.ci import github
 from foreman_daemon.workspace.scope import fault_of, lies_below
 
 MOST_REMEMBERED = 256
@@ -31,6 +32,7 @@ def problems_of(layout: Layout, config: Config) -> list[str]:
         *_idle_entries(config),
         *problems(config.settings, config.variables),
         *extension_problems(layout, config),
+        *([github.MISSING] if config.settings.ci.asks_github and not github.find_gh(config.variables) else []),
         *damaged,
         *([f"{fault} {REMEDY}"] if (fault := sqlite_fault()) else []),
     ]

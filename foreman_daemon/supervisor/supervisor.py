@@ -40,7 +40,7 @@ from foreman_daemon.judge.turns import overrule, supersede
 from foreman_daemon.store import decisions, sessions
 from foreman_daemon.store.database import Database
 from foreman_daemon.store.ownership import Span, put_span
-from foreman_daemon.store.statements import Query
+from foreman_daemon.store.statements import Query, query_of
 from foreman_daemon.supervisor import safekeeping
 from foreman_daemon.supervisor.alerts.sender import AlertSender
 from foreman_daemon.supervisor.extending.extensions import Extensions
@@ -59,6 +59,8 @@ from foreman_daemon.supervisor.identity import (
     source_of,
     was_heard,
 )
+from foreman_daemon.supervisor.late.ci import CiWatcher
+from foreman_daemon.supervisor.late.watches import Watches
 from foreman_daemon.supervisor.problems import Outsiders, problems_of, tell_once
 from foreman_daemon.supervisor.projects import Projects, in_its_tree, may_have_strayed
 from foreman_daemon.supervisor.recording import decision_row, numbered
@@ -83,6 +85,7 @@ class _Arrival:
     place: Place
     projects: Projects
     large: bool = False
+    hears_before_calls: bool = True
     identities: Sequence[Identity] = ()
     duplicate_key: str = ""
     source: str = ""
@@ -99,6 +102,8 @@ class Supervisor:
         self.extensions = Extensions(layout)
         self.panel = Panel(database)
         self.alerts = AlertSender(layout, database)
+        self.watches = Watches(database, self.alerts)
+        self.ci = CiWatcher(layout, self.configs, self.watches)
         self.feed = Feed()
         self.feed.latest = self._last_id = last_decision_id
         self._sessions = SessionCache()
@@ -106,6 +111,8 @@ class Supervisor:
 
     async def close(self) -> None:
         self.extensions.close()
+        await self.ci.settled()
+        await self.watches.close()
         await self.results.close()
         await self.panel.close()
         await self.alerts.close()
@@ -131,7 +138,7 @@ class Supervisor:
         if (arrival := await self._arrive(envelope, variables)) is None:
             notice = await self._outsiders.notice(envelope, variables)
             return render(Verdict(notice=notice)) if notice else SILENCE
-        arrival.large = large
+        arrival.large, arrival.hears_before_calls = large, getattr(host.adapter, "hears_before_calls", True)
         arrival.identities = await _compute(large, lambda: identities(envelope, document, delivery))
         arrival.duplicate_key = await _compute(large, lambda: duplicate_key(body))
         arrival.source, arrival.render = source_of(client, variables), render
@@ -214,13 +221,16 @@ class Supervisor:
         case = await _compute(slow, partial(open_case, case, envelope.work_id))
         case = await with_own_scripts(await arrival.projects.added_to(case))
         if isinstance(case.event, Prompt) and case.session.parent is None:
-            tell_once(case, await asyncio.to_thread(problems_of, self.layout, config))
+            problems = await asyncio.to_thread(problems_of, self.layout, config)
+            tell_once(case, [*problems, *self.ci.problems.get(case.place.root, ())])
+        elif isinstance(case.event, Finish):
+            await self.ci.settled()
         rules = enabled(case, [*RULES.values(), *self.extensions.rules(config.settings)])
         model = model_for(case.variables)
         commands = self.panel.wanted_commands(case) if model else set()
         left = arrival.deadline - time.monotonic()
         deadline = arrival.deadline - (min(model.limits.decision_timeout_seconds, left / 2) if model else 0)
-        parts = (self.database, self.results, self.checkpoints, self.extensions, arrival.projects)
+        parts = (self.database, self.results, self.checkpoints, self.extensions, arrival.projects, self.watches)
         sources = Sources(*parts, config.for_commands, needed(rules), commands, deadline)
         wanted = needed(rules) | ({COMMANDS} if sources.commands else set())
         await gather(case, wanted | ({SURVEY} if config.settings.checkpoints.enabled else set()), sources)
@@ -228,8 +238,9 @@ class Supervisor:
         slow = slow or case.known(STAGING) is not None
         findings = await _compute(slow, partial(examine, case, rules))
         advice = await self.panel.advise(case, _hurried(model, arrival.deadline), findings) if model else []
-        verdict = decide(case, findings + advice)
+        verdict = decide(case, findings + advice + self.watches.news_for(case, arrival.hears_before_calls))
         statements = [*safekeeping.found_at_prompt(case), *self.results.rows_of(case)]
+        statements += map(query_of, self.watches.rows_of(case, verdict.action))
         if isinstance(case.event, ToolCall) and (case.effects or write_scope_of(case) is not None):
             await self.results.settled(case.session.row)  # The last check's code must be seen before it changes.
         if case.effects and not verdict.action.refuses:
@@ -251,6 +262,8 @@ class Supervisor:
         await self.database.commit([*statements, *stored.changes(), decision_row(case, verdict), *replays])
         self.feed.publish(decision_id)
         self.results.take_versions(case)
+        self.watches.note_decision(case, decision_id)
+        self.ci.note(case, arrival.config.callers, decision_id)
         return verdict, answer
 
 

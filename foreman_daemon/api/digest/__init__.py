@@ -9,11 +9,12 @@ from typing import Any, get_args
 from foreman_daemon.api.digest import present, recorded
 from foreman_daemon.api.digest.failures import failures
 from foreman_daemon.api.digest.jobs import PastJob, jobs_of
+from foreman_daemon.api.digest.late import concerns_of, standing_failures
 from foreman_daemon.api.digest.recorded import Leftover
 from foreman_daemon.api.digest.views import Concern, ConcernKind, Digest, DigestRepository, RuleCount
 from foreman_daemon.core.session import Turn
 from foreman_daemon.core.verdict import Action
-from foreman_daemon.store import results
+from foreman_daemon.store import results, watches
 from foreman_daemon.store.database import Database
 from foreman_daemon.store.history import SessionHistory, histories, parts_of
 from foreman_daemon.workspace.git import repository_of
@@ -22,7 +23,8 @@ from foreman_daemon.workspace.git import repository_of
 async def digest_of(database: Database, since: float) -> Digest:
     sessions = await histories(database, since)
     jobs = await asyncio.to_thread(_by_repository, sessions, since)
-    attention = await _concerns(database, jobs)
+    late = concerns_of(await standing_failures(database, await watches.stored(database), since), jobs)
+    attention = _by_urgency([*await _concerns(database, jobs), *late])
     return await asyncio.to_thread(_assembled, since, sessions, jobs, attention)
 
 
@@ -62,7 +64,10 @@ async def _concerns(database: Database, jobs: Mapping[str, list[PastJob]]) -> li
         ]
 
     found = await asyncio.gather(*(asyncio.to_thread(leftovers, *each) for each in jobs.items()))
-    concerns = [_concern(each) for group in found for each in group]
+    return _by_urgency([_concern(each) for group in found for each in group])
+
+
+def _by_urgency(concerns: list[Concern]) -> list[Concern]:
     return sorted(concerns, key=lambda each: (get_args(ConcernKind).index(each.kind), -each.at))
 
 

@@ -28,8 +28,8 @@ def failures(root: str, jobs: Sequence[PastJob], results: Sequence[Result]) -> I
             goes_along = not branch or _is_only_in_the_tree(job, receipt, tips or {})
             later = [each for each in results if each.at > finished_at]
             later = [each for each in later if each.branch == branch or (goes_along and each.root == job.folder)]
-            names = (name for name in _names(receipt) if (branch, name) not in told)
-            if left := [name for name in names if not _is_mended(name, job, results, later)]:
+            names = (name for name in _names(receipt) if (branch, name) not in told and name != "CI")  # See late.py.
+            if left := [name for name in names if not is_mended(name, job.folder, results, later)]:
                 told.update((branch, name) for name in left)
                 yield Leftover("failing", listing(left, 3), job, job.finish)
         verified.update([branch] * (receipt.outcome == "verified"))
@@ -47,9 +47,9 @@ def _names(receipt: Receipt) -> Sequence[str]:
     return receipt.failing or [name for names in lists for name in re.split(", | and ", names)]
 
 
-def _is_mended(name: str, job: PastJob, results: Sequence[Result], later: Sequence[Result]) -> bool:
+def is_mended(name: str, root: str, results: Sequence[Result], later: Sequence[Result]) -> bool:
     failed = (each for each in reversed(results) if each.status == "failed" and each not in later)
-    unknown = Result(scope=RunScope(folder=job.folder))
+    unknown = Result(scope=RunScope(folder=root))
     origin = next((each for each in failed if name in _names_in(each)), unknown)
     if origin is unknown and any(each.status == "passed" and name in _names_in(each) - {"tests"} for each in later):
         return True

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-ConcernKind = Literal["failing", "halted", "mark", "stash", "objection", "unpushed"]  # The most urgent first.
+ConcernKind = Literal["failing", "ci", "halted", "mark", "stash", "objection", "unpushed"]  # The most urgent first.
 
 
 class Concern(BaseModel):

@@ -45,7 +45,7 @@ def _attention(digest: Json) -> Iterator[Line]:
         [
             [
                 (names[each["repository"]], "blue"),
-                (each["kind"], "red" if each["kind"] in ("failing", "halted") else "yellow"),
+                (each["kind"], "red" if each["kind"] in ("failing", "ci", "halted") else "yellow"),
                 (f"#{each['decision_id']}", "dim"),
                 (words.concern(each), ""),
             ]

@@ -97,6 +97,8 @@ def _blocks(status: Json, width: int, most_agents: int | None) -> Iterator[list[
         session = sessions.get(key)
         earlier = [each for each in status.get("earlier", ()) if (each["client"], each["session_id"]) == key]
         lines = [_title(session, who, width), *_facts(session, names, earlier)] if session else [row("●", who, gap=" ")]
+        late = [each for each in status.get("late", ()) if (each["client"], each["session_id"]) == key]
+        lines += (_fact(each["kind"], cell(each["text"], STYLES[wording.check_status(each).tone])) for each in late)
         yield [*lines, *_agents(families[key], most_agents)]
 
 

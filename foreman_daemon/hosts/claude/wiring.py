@@ -14,6 +14,7 @@ MANAGED = [
 
 class ClaudeWiring(HookWiring):
     reads_bom = True
+    shows_status = True
     next_step = "Restart any Claude Code that is running."
 
     def obstacles(self, settings: JsonText) -> Iterator[Diagnosis]:

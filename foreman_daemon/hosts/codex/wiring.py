@@ -23,6 +23,7 @@ TRUST = "Start `codex`, type /hooks and trust the foreman hooks. Until then Code
 
 
 class CodexWiring(HookWiring):
+    shows_status = True
     next_step = TRUST
 
     def holds_place(self, settings: JsonText, entry: HookEntry) -> bool:

@@ -6,6 +6,7 @@ from foreman_daemon.hosts.wiring.hooks import HookWiring
 
 class DeepAgentsWiring(HookWiring):
     fail_closed = {"onError": "deny"}
+    shows_status = True
     next_step = "Restart any dcode that is running. It must be 0.1.83 or later."
 
     def handler(self, event: str, data_dir: str | None) -> Json:

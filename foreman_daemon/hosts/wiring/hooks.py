@@ -34,6 +34,7 @@ from foreman_daemon.hosts.wiring.settings import Extras, SettingsWiring
 # Fixed, because Codex withdraws its trust from a handler that changes. At an interrupt or an end it allows only 3.
 _TIMEOUTS: dict[type[Event], int] = {Finish: START_SECONDS + ANSWER_SECONDS, Interrupt: 3, End: 3}
 _USUAL_TIMEOUT = 120
+AT_A_FINISH = "foreman is checking the work"
 _EVERY_TOOL = (None, "", "*", ".*")
 
 
@@ -93,6 +94,7 @@ def _is_well_formed(group: Any) -> bool:
 class HookWiring(SettingsWiring):
     fail_closed: ClassVar[Json] = {"onFailure": "block"}
     next_step: ClassVar[str]
+    shows_status: ClassVar[bool] = False  # While a hook runs, the screen has its `statusMessage`.
 
     @property
     def events(self) -> Mapping[str, type[Event]]:
@@ -127,6 +129,7 @@ class HookWiring(SettingsWiring):
     def handler(self, event: str, data_dir: str | None) -> Json:
         kind = self.events[event]
         handler = {"type": "command", "command": self.command(data_dir), "timeout": _TIMEOUTS.get(kind, _USUAL_TIMEOUT)}
+        handler |= {"statusMessage": AT_A_FINISH} if kind is Finish and self.shows_status else {}
         # Only before a tool: failing closed at a finish would send the agent back for ever.
         # And not for colleagues, whose shell may not know the command.
         return handler | self.fail_closed if kind is ToolCall and not self.project else handler

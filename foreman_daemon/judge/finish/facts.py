@@ -5,6 +5,7 @@ from foreman_daemon.core.changes import NamedFile, NewCommits
 from foreman_daemon.core.evidence import Suite, TreeEvidence
 from foreman_daemon.core.ledger import TreeStart
 from foreman_daemon.core.trials import CommandRun
+from foreman_daemon.core.watches import LateChecks
 
 CHILDREN = Fact[tuple[int, ...]]("the subagents' sessions")
 COMMITS = Fact[NewCommits]("the job's commits")
@@ -14,5 +15,6 @@ TEST_TEXTS = Fact[dict[str, str]]("the tests of the changed files")
 USERS_WORK = Fact[dict[str, str]]("the user's uncommitted work")  # The commit's text of each file that had some.
 UNWATCHED = Fact[bool]("whether the work was done out of sight")  # As on a branch: only its diff and trials are known.
 EVIDENCE = Fact[tuple[TreeEvidence, ...]]("the stored results")
+LATE = Fact[LateChecks]("the checks that report late")
 SUITE = Fact[Suite]("the project's tests")
 NEW_TREES = Fact[tuple[TreeStart, ...]]("the other trees that the call is the first to reach")

@@ -18,7 +18,7 @@ def receipt_text(receipt: Receipt) -> str:
         return ""
     done = "; ".join(_done(receipt))
     heading = "needs a look" if receipt.outcome == "unverified" and receipt.verified else HEADINGS[receipt.outcome]
-    first = [f"{SPEAKER}{heading}{f' ({done})' if done else ''}.", *_passed(receipt.checks)]
+    first = [f"{SPEAKER}{heading}{f' ({done})' if done else ''}.", *_passed(receipt.checks), *_running(receipt.checks)]
     lines = [*receipt.unverified, *receipt.remarks]
     if len(receipt.unverified) == 1 and len(lines[0]) <= SHORT_GAP:
         first.append(lines.pop(0))
@@ -60,6 +60,11 @@ def _passed(checks: Sequence[ReceiptCheck]) -> list[str]:
         passed, skipped = (sum(getattr(check, name) or 0 for check in tests) for name in ("passed", "skipped"))
         said.insert(0, (counted(passed, "test") if passed else "tests") + f", {skipped} skipped" * bool(skipped))
     return [f"Passed: {'; '.join(said)}."] if said else []
+
+
+def _running(checks: Sequence[ReceiptCheck]) -> list[str]:
+    subjects = (f"The check {check.id}" if check.id else "CI" for check in checks if check.status == "running")
+    return [f"{subject} is running." for subject in dict.fromkeys(subjects)]
 
 
 def _name_of(check: ReceiptCheck) -> str:

@@ -7,7 +7,9 @@ from foreman_daemon.core.checks import CheckKind
 from foreman_daemon.core.evidence import Result
 from foreman_daemon.core.ledger import FailedTest
 from foreman_daemon.core.text import excerpt, listing
+from foreman_daemon.core.watches import LateChecks
 from foreman_daemon.judge.facts import CHANGES, PROMPT
+from foreman_daemon.judge.finish.facts import LATE
 from foreman_daemon.judge.finish.failures import CheckState, Failure
 from foreman_daemon.judge.finish.standing import standing_of, when
 from foreman_daemon.judge.readers.checks.coverage import own_name
@@ -27,6 +29,11 @@ def untested(view: View) -> list[str]:
     waiting = (run.result.at for run in ledger.unfinished.values())
     doubt = max([ledger.maybe_tested_at, ledger.blind_at, *waiting])
     return [] if all(standing.edits[path].at <= doubt for path in files) else files
+
+
+def awaits_tests(view: View) -> bool:
+    """A trial of them is running in the background, on this code."""
+    return any(watch.kind is CheckKind.TESTS for watch in (view.known(LATE) or LateChecks()).running)
 
 
 def name_failures(failures: Sequence[Failure]) -> str:

@@ -10,14 +10,17 @@ from foreman_daemon.core.receipt import CheckStatus, ReceiptCheck
 from foreman_daemon.core.script import within
 from foreman_daemon.core.text import listing
 from foreman_daemon.judge.finish import trial_wording
-from foreman_daemon.judge.finish.facts import COMMANDS, SUITE, UNWATCHED
+from foreman_daemon.judge.finish.facts import COMMANDS, LATE, SUITE, UNWATCHED
 from foreman_daemon.judge.finish.failures import Failure
 from foreman_daemon.judge.finish.standing import Standing, is_whole, standing_of, when
-from foreman_daemon.judge.finish.state_of_work import how_it_failed, name_failures, still_required
+from foreman_daemon.judge.finish.state_of_work import awaits_tests, how_it_failed, name_failures, still_required
 from foreman_daemon.judge.readers import paths
 from foreman_daemon.judge.readers.checks.coverage import includes, places_of
 
-TALLY_NEEDS = (SUITE,)
+TALLY_NEEDS = (
+    LATE,
+    SUITE,
+)
 MOST_NAMED = 5
 
 
@@ -44,7 +47,7 @@ def tally_of(view: View, files: Sequence[str], has_acted: bool) -> Tally:
         tally.gaps += trial_wording.gaps(run)
     untested = list(_untested(view, standing, files)) if has_acted else []
     suite = view.known(SUITE)
-    is_expected = bool(files or view.known(UNWATCHED)) and (suite is None or suite.exists)
+    is_expected = bool(files or view.known(UNWATCHED)) and (suite is None or suite.exists) and not awaits_tests(view)
     tally.is_whole = has_acted and not (untested or tally.gaps or tally.failures)
     tally.gaps += untested if is_expected and not tally.fails else ()
     if is_expected and not any(row.kind is CheckKind.TESTS for row in tally.rows):

@@ -14,11 +14,13 @@ from foreman_daemon.core.receipt import Receipt
 from foreman_daemon.core.session import UserJob
 from foreman_daemon.core.text import excerpt
 from foreman_daemon.judge.engine import decide, examine
-from foreman_daemon.judge.finish.facts import EVIDENCE, SUITE
+from foreman_daemon.judge.finish.facts import EVIDENCE, LATE, SUITE
+from foreman_daemon.store import watches
 from foreman_daemon.store.read_only import read_only
 from foreman_daemon.supervisor.checking.base import find_base
 from foreman_daemon.supervisor.checking.unseen_job import finish_of, provide_diff
 from foreman_daemon.supervisor.facts.finish.evidence import evidence_of
+from foreman_daemon.supervisor.facts.finish.late import late_checks_of
 from foreman_daemon.supervisor.facts.finish.suite import suite_of
 from foreman_daemon.workspace.changes import MOST_FILES, changes_between, changes_since
 from foreman_daemon.workspace.git import Git
@@ -45,6 +47,7 @@ async def look_up(place: Place, named: str | None, variables: Mapping[str, str])
     changes = provide_diff(case, changes)
     async with read_only(Path(Layout(place.data_dir).database)) as database:
         found = [await evidence_of(case, database, changes, tree) for tree in changes.trees]
+        case.provide(LATE, await late_checks_of(case, database, changes, await watches.stored(database)))
     case.provide(EVIDENCE, tuple(evidence for evidence, _ in found))
     case.provide(SUITE, suite_of(case))
     decide(case, examine(case, ()))

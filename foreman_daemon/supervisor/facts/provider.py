@@ -8,6 +8,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from foreman_daemon.core.case import Case, Fact, Unknown
 from foreman_daemon.store.database import Database
 from foreman_daemon.supervisor.extending.extensions import Extensions
+from foreman_daemon.supervisor.late.watches import Watches
 from foreman_daemon.supervisor.projects import Projects
 from foreman_daemon.supervisor.result_keeper import ResultKeeper
 from foreman_daemon.workspace.checkpoints import Checkpoints
@@ -21,6 +22,7 @@ class Sources(NamedTuple):
     checkpoints: Checkpoints
     extensions: Extensions
     projects: Projects
+    watches: Watches
     variables: Mapping[str, str]  # For the evidence commands.
     for_rules: Collection[Fact[Any]]  # The facts that the enabled rules need.
     commands: Collection[str] = ()  # The evidence commands that a decision model will be shown.

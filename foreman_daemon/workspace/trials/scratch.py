@@ -19,9 +19,9 @@ _REMOVER = 'read -r _; rm -rf "$@" || { sleep 1; chmod -R u+rwX "$@"; rm -rf "$@
 
 
 @contextlib.asynccontextmanager
-async def turn_in(root: str, deadline: float) -> AsyncIterator[bool]:
+async def turn_in(root: str, deadline: float, is_apart: bool = False) -> AsyncIterator[bool]:
     """Whether the turn came in time. Worktrees share it, as their tests may share a port or a database."""
-    common = git_dirs(root)[1]
+    common = git_dirs(root)[1] + "/objects" * is_apart  # Those in the background take turns among themselves.
     lock = os.open(common if os.path.isdir(common) else root, os.O_RDONLY)
     try:
         while not (taken := _take(lock)) and time.monotonic() < deadline:

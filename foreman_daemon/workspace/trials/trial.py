@@ -43,10 +43,10 @@ class _Try(NamedTuple):
 
 @contextlib.asynccontextmanager
 async def trials_of(
-    origin: Origin, root: str, variables: Mapping[str, str], deadline: float, watch: TreeWatch
+    origin: Origin, root: str, variables: Mapping[str, str], deadline: float, watch: TreeWatch, is_apart: bool = False
 ) -> AsyncIterator["Trials"]:
     """Waits for the repository's turn. All of it ends by `deadline` on the monotonic clock."""
-    async with turn_in(root, deadline) as has_turn, contextlib.AsyncExitStack() as cleanup:
+    async with turn_in(root, deadline, is_apart) as has_turn, contextlib.AsyncExitStack() as cleanup:
         yield Trials(origin, root, variables, deadline if has_turn else 0, watch, cleanup)
 
 

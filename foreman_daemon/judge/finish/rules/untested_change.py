@@ -7,8 +7,9 @@ from foreman_daemon.core.events import Finish
 from foreman_daemon.core.settings import Settings
 from foreman_daemon.judge.facts import MESSAGE, final_message
 from foreman_daemon.judge.finish.examples import fix_add
+from foreman_daemon.judge.finish.facts import LATE
 from foreman_daemon.judge.finish.standing import STANDING, standing_of
-from foreman_daemon.judge.finish.state_of_work import UNTESTED, untested
+from foreman_daemon.judge.finish.state_of_work import UNTESTED, awaits_tests, untested
 from foreman_daemon.judge.rule import Example, Objection, Rule, Said
 from foreman_daemon.judge.story import runs
 
@@ -17,7 +18,7 @@ def check(view: View) -> Iterator[Said]:
     message = final_message(view)
     if not view.settings.require_tests or message is None:
         return
-    if message.admits_trouble or message.cannot_run:
+    if message.admits_trouble or message.cannot_run or awaits_tests(view):
         return
     standing = standing_of(view)
     if files := [path for path in untested(view) if path in standing.changed]:
@@ -45,7 +46,7 @@ RULE = Rule(
     why="The user wants no untested work, whatever the message claims.",
     instead="Run the tests and report what they show, or say why they cannot be run.",
     on=(Finish,),
-    needs=(MESSAGE, STANDING),
+    needs=(MESSAGE, LATE, STANDING),
     check=check,
     examples=examples,
     rank=50,

@@ -41,6 +41,8 @@ class Bench(NamedTuple):
     deadline: float  # On the monotonic clock.
     runs_required: bool  # A rule will judge the required commands.
     announce: Callable[[EvidenceCommand], None] = lambda _: None
+    puts_off: Callable[[EvidenceCommand], bool] = lambda _: False  # Asked of each command that has to run.
+    is_apart: bool = False  # They run in the background, and no finish waits for its turn behind them.
 
 
 async def run_commands(
@@ -56,11 +58,11 @@ async def run_commands(
     ]
     runs = {each.id: _earlier(case, each, root) for each in commands if each.id not in shown_to_a_model}
     runs = {each.id: runs.get(each.id) or _forbidden(case, each) for each in commands}
-    if fresh := [command for command in commands if not runs[command.id]]:
+    if fresh := [command for command in commands if not runs[command.id] and not bench.puts_off(command)]:
         origin = Origin(case.place, job, changes, job.started_at if since is None else since, tree.inside)
         settings_file = expanded(case.variables.get("FOREMAN_CONFIG", ""), case.place)
         watch = TreeWatch(bench.checkpoints, case.place, case.settings.checkpoints, settings_file)
-        async with trials_of(origin, root, bench.variables, bench.deadline, watch) as trials:
+        async with trials_of(origin, root, bench.variables, bench.deadline, watch, bench.is_apart) as trials:
             for command in fresh:
                 bench.announce(command)
                 runs[command.id] = await trials.run(command)

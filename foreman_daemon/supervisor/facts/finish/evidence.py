@@ -43,7 +43,7 @@ async def evidence_of(
 ) -> tuple[TreeEvidence, list[Query]]:
     """With the statements that let a later reader find the results that hold of this code without its texts."""
     repository = repository_of(tree.root)
-    head = tree.version.heads.get("") if _has_shipped(view, tree) else None
+    head = tree.version.heads.get("") if has_shipped(view, tree) else None
     commit = await asyncio.to_thread(version_of_commit, tree.root, head) if head else None
     versions = {tree.version.id, (commit or tree.version).id} - {NOT_TAKEN}
     stored = await results.bearing_on(database, repository, versions, view.session.row)
@@ -58,7 +58,7 @@ async def evidence_of(
     return evidence, [results.put_for_version(repository, each.model_copy(update={"version": kept})) for each in new]
 
 
-def _has_shipped(view: View, tree: ChangedTree) -> bool:
+def has_shipped(view: View, tree: ChangedTree) -> bool:
     """Whether this turn has committed or pushed. An earlier turn's commit has had its receipt."""
     ledger = view.session.ledger
     since, deeds = max(ledger.reported_at, view.session.job.started_at), ledger.deeds
@@ -71,7 +71,7 @@ def _weighed(
 ) -> TreeEvidence:
     own = [each for each in own_changes(view, changes) if each.path.startswith(tree.prefix)]
     at_start = {each.path.removeprefix(tree.prefix): each.before_id for each in own}
-    left = [tree.prefix + path for path in _left_uncommitted(tree.version)] if commit else []
+    left = [tree.prefix + path for path in left_uncommitted(tree.version)] if commit else []
     candidates = list(_candidates(view, changes, tree, stored))
 
     def placed_in(code: CodeInQuestion) -> tuple[Placed, ...]:
@@ -91,7 +91,7 @@ def _weighed(
     return replace(evidence, results=in_tree, of_commit=in_commit, not_committed=tuple(left))
 
 
-def _left_uncommitted(version: CodeVersion) -> Iterator[str]:
+def left_uncommitted(version: CodeVersion) -> Iterator[str]:
     for path, (committed, _) in version.files.items():
         is_litter = not committed and (paths.is_scratch(path) or (is_leftover(path) and not paths.is_code(path)))
         if paths.is_versioned(path) and path not in version.drafts and not is_litter:

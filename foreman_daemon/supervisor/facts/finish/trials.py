@@ -11,7 +11,8 @@ from foreman_daemon.core.settings import REPOSITORY_FILE, EvidenceSettings, Sett
 from foreman_daemon.core.trials import CommandRun
 from foreman_daemon.judge.facts import CHANGES
 from foreman_daemon.judge.finish.facts import COMMANDS
-from foreman_daemon.supervisor.facts.finish.commands import FINISH_SECONDS, TRIALS_SHARE, Bench, recorded, run_commands
+from foreman_daemon.supervisor.facts.finish.background import run_or_start
+from foreman_daemon.supervisor.facts.finish.commands import FINISH_SECONDS, TRIALS_SHARE, Bench, recorded
 from foreman_daemon.supervisor.facts.provider import FactProvider, Sources
 from foreman_daemon.workspace.checkpoints.worth import place_at, tree_root
 
@@ -35,7 +36,7 @@ async def _gather(case: Case, sources: Sources) -> tuple[CommandRun, ...] | Unkn
             there = await asyncio.to_thread(sources.projects.reaching, there, [root])
         if changes:
             there.provide(CHANGES, changes.of(tree))
-        found = await run_commands(there, bench, tree, sources.commands if is_first else ())
+        found = await run_or_start(there, sources, bench, tree, sources.commands if is_first else ())
         runs += found if root == here else (_seen_from(root, run) for run in found)
     case.detail.commands = list(map(recorded, runs))
     return tuple(runs)

@@ -1,0 +1,1 @@
+"""What reports after the answer has gone out."""

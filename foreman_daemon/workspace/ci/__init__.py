@@ -1,0 +1,1 @@
+"""What has been pushed, and what CI says of it."""
