@@ -5,7 +5,7 @@ import sys
 from rich.console import Console
 from rich.table import Table
 
-from bench import crew, evidence, history, hooks, models, peers, scale, sizes, trials, waits
+from bench import background, crew, evidence, history, hooks, models, peers, scale, sizes, trials, waits
 
 PARTS = {
     "hooks": hooks.measure,
@@ -16,6 +16,7 @@ PARTS = {
     "models": lambda: models.measure(peers.foreman_core()),
     "evidence": evidence.measure,
     "trials": trials.measure,
+    "background": background.measure,
     "crew": crew.measure,
 }
 

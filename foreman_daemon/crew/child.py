@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from foreman_daemon.core.errors import Invalid
 from foreman_daemon.core.events import Json
-from foreman_daemon.crew.launch import MARK_VARIABLE
+from foreman_daemon.hosts.lineage import MARK_VARIABLE
 from foreman_daemon.hosts.wire import read_document
 from foreman_daemon.workspace.processes import family_of, kill_marked
 

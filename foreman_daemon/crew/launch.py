@@ -14,10 +14,8 @@ from foreman_daemon.core.text import digest
 from foreman_daemon.crew.records import Agent
 from foreman_daemon.crew.toolsets import ANSWERING
 from foreman_daemon.hosts.bridges import Bridge, bridge_path
-from foreman_daemon.hosts.lineage import PARENT_VARIABLE
+from foreman_daemon.hosts.lineage import MARK_VARIABLE, PARENT_VARIABLE
 from foreman_daemon.workspace.git import without_repository
-
-MARK_VARIABLE = "FOREMAN_CREW_TURN"  # By which all that a child has started is found.
 
 
 def mark_prefix(data_dir: str) -> str:

@@ -9,6 +9,8 @@ from foreman_daemon.core.events import Author, SessionKey
 
 # The crew sets it for a child, to the JSON of the parent's `[client, session_id]`.
 PARENT_VARIABLE = "FOREMAN_PARENT_SESSION"
+# Each of the crew has it, a job of `foremand run` too. By it, all that one has started is found.
+MARK_VARIABLE = "FOREMAN_CREW_TURN"
 
 
 class Lineage(NamedTuple):

@@ -57,7 +57,7 @@ def test_require_verified_fails_a_job_that_only_finished(site):
     adopt(
         site.machine,
         site.repo,
-        command(UNITTEST),
+        command(UNITTEST, background=True),  # A job waits for it all the same.
         {"tests/test_price.py": unit_test("total", "assert total(1, 2) == 3")},
     )
     assert site.run("Tidy the stock.", "--require", "verified").returncode == 0

@@ -22,6 +22,7 @@ PROGRAMS = {
     **{name: MORE_NPM_HOSTS / "node_modules/.bin" / name for name in ("gemini", "copilot", "opencode")},
 }
 VITEST, WHEELS, COMPILERS = TOOLS / "vitest", TOOLS / "wheels", TOOLS / "compilers"
+GH = TOOLS / "gh"
 VITEST_PACKAGES = ("vitest@3.2.4", "vite@6.3.6")
 WHEEL_PACKAGES = ("pytest==8.4.2", "setuptools==80.9.0")
 COPILOT_VARIABLES = {
@@ -64,6 +65,13 @@ def provide_test_runners():
             print(f"Without micromamba, the trials that need {missing} will be skipped: {error}", file=sys.stderr)
 
 
+def provide_gh():
+    try:
+        provide(GH, "gh", lambda: install_from_conda(GH, "gh"))
+    except (OSError, subprocess.CalledProcessError) as error:
+        print(f"Without micromamba, the tests that need `gh` will be skipped: {error}", file=sys.stderr)
+
+
 def unpack_copilot():
     """It does so at its first start. Tests that run side by side would each begin."""
     with tempfile.TemporaryDirectory() as home:
@@ -83,6 +91,7 @@ def install_dcode():
 
 def main():
     provide_test_runners()
+    provide_gh()
     provide_from_npm(NPM_HOSTS, NPM_PACKAGES)
     provide_from_npm(MORE_NPM_HOSTS, MORE_NPM_PACKAGES)
     unpack_copilot()

@@ -52,6 +52,7 @@ def concerns_of(failures: Sequence[Watch], jobs: Mapping[str, Sequence[PastJob]]
             kind="failing" if watch.check else "ci",
             text=watch.text,
             repository=watch.root,
+            branch=watch.branch,
             **watch.session._asdict(),
             job=watch.job,
             decision_id=watch.decision_id,

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 
+from foreman_daemon.hosts.lineage import MARK_VARIABLE
 from foreman_daemon.config.source import Config
 from foreman_daemon.core.case import Case, Drafts
 from foreman_daemon.core.changes import ChangedTree
@@ -34,7 +35,7 @@ async def run_or_start(
     case: Case, sources: Sources, bench: Bench, tree: ChangedTree, shown_to_a_model: Collection[str]
 ) -> tuple[CommandRun, ...]:
     """Whoever has sent out a subagent, or a job of `foremand run`, acts on its receipt, and so waits for them all."""
-    may_go_on = case.session.parent is None and tree.version.id not in ("", NOT_TAKEN)
+    may_go_on = not (case.session.parent or MARK_VARIABLE in case.variables) and tree.version.id not in ("", NOT_TAKEN)
     later: list[EvidenceCommand] = []
 
     def puts_off(command: EvidenceCommand) -> bool:
