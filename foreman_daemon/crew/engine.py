@@ -11,10 +11,10 @@ from foreman_daemon.core.known_secrets import add_secrets, known_secrets, learn_
 from foreman_daemon.crew import transcripts
 from foreman_daemon.crew.caller import Caller
 from foreman_daemon.crew.dispatch import Dispatcher
-from foreman_daemon.hosts.lineage import MARK_VARIABLE
 from foreman_daemon.crew.launch import Launcher, mark_prefix
 from foreman_daemon.crew.run import AgentRun
 from foreman_daemon.crew.tree import Forest
+from foreman_daemon.hosts.lineage import MARK_VARIABLE
 from foreman_daemon.store import crew as store
 from foreman_daemon.supervisor.supervisor import Supervisor
 from foreman_daemon.workspace.processes import marks_of

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from foreman_daemon.client.layout import Layout
 from foreman_daemon.core.events import SessionKey
-from foreman_daemon.hosts.lineage import MARK_VARIABLE
 from foreman_daemon.crew.launch import mark_prefix
 from foreman_daemon.crew.records import Mail, Record
 from foreman_daemon.crew.tree import Forest
+from foreman_daemon.hosts.lineage import MARK_VARIABLE
 from foreman_daemon.store import crew as store
 from foreman_daemon.store.database import Database
 from foreman_daemon.workspace.processes import kill_marked

@@ -81,6 +81,11 @@ def as_stored(version: CodeVersion) -> CodeVersion:
     return version if is_listable else CodeVersion(id=version.id, is_listed=False)
 
 
+def id_without(version: CodeVersion, files: Iterable[str]) -> str:
+    """The id that it would have with these of its files as they are in the commit."""
+    return _id(int(version.id, 16) - _change({path: version.files[path] for path in files}))
+
+
 def between(git_dir: str, old: str, new: str) -> Iterator[tuple[str, str, str]]:
     """Each file in which two commits differ, with its id in both. An empty commit has no files."""
     git = Git("/", git_dir=git_dir)

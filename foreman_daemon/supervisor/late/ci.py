@@ -142,10 +142,11 @@ class CiWatcher:
 
     async def _take(self, watch: Watch, config: Config, answer: CiAnswer, last: CiAnswer, is_last: bool) -> None:
         poll, now, before = config.settings.ci.poll_seconds, time.time(), watch.model_copy()
+        is_early = now < watch.started_at + FIRST_CHECK_WITHIN * poll
         if answer.is_fault:
             watch.is_live = not is_last
             watch.status, watch.note = (watch.status, "") if watch.status == "failed" else ("unknown", answer.note)
-        elif answer.status == "running" or _may_grow(answer, last, now < watch.started_at + FIRST_CHECK_WITHIN * poll):
+        elif answer.status == "running" or (now < watch.until and _may_grow(answer, last, is_early)):
             watch.status, watch.failing, watch.note, watch.until = "running", (), "", watch.started_at + WATCH_SECONDS
         else:
             watch.status, watch.failing, watch.note = answer.status, answer.failing, answer.note

@@ -69,12 +69,12 @@ class Watches:
                 await self.give_up(watch, excerpt(str(error) or type(error).__name__, 300))
 
         self.kept[watch.id] = watch
-        await self._database.commit([watches.put(watch), *map(watches.drop, self._forget_old())])
         # A provider of facts is sealed, and its task would be too.
         task = self._tasks[watch.id] = asyncio.create_task(contained(), context=contextvars.Context())
         task.add_done_callback(lambda _: self._tasks.pop(watch.id))
+        await self._database.commit([watches.put(watch), *map(watches.drop, self._forget_old())])
         for oldest in self.live[:-MOST_LIVE]:
-            self._tasks[oldest.id].cancel()
+            self._cancel(oldest)
             await self.give_up(oldest, f"{MOST_LIVE} later checks were being watched")
 
     async def report(self, watch: Watch, config: Config, found: Sequence[Result], is_own: bool = True) -> None:
@@ -101,8 +101,7 @@ class Watches:
 
     async def stop(self, watch: Watch) -> None:
         """Its code is gone, so nothing is left to say of it."""
-        if (task := self._tasks.get(watch.id)) and task is not asyncio.current_task():
-            task.cancel()
+        self._cancel(watch)
         self.kept.pop(watch.id, None)
         await self._database.commit([watches.drop(watch)])
 
@@ -133,6 +132,10 @@ class Watches:
         for watch in self.live:
             if not watch.decision_id and watch.session == case.session.key:
                 watch.decision_id = str(decision_id)
+
+    def _cancel(self, watch: Watch) -> None:
+        if (task := self._tasks.get(watch.id)) and task is not asyncio.current_task():
+            task.cancel()
 
     def _no_longer_news(self, old: Iterable[Watch]) -> list[Statement]:
         rows = []

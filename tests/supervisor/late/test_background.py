@@ -18,7 +18,7 @@ GATED = f"echo $$ >> ~/runs; echo 1 > report.json; until [ -e ~/go ]; do sleep 0
 @pytest.fixture
 def repo(machine):
     put(machine.home, {"runs": ""})
-    settings = command(["sh", "-c", GATED], background=True) + command(["true"], id="lint", paths=["*.txt"])
+    settings = command(["sh", "-c", GATED], background=True) + command(["true"], id="lint", paths=["*.md"])
     adopt(machine, made := machine.repo(SHOP), settings)
     return made
 
@@ -50,7 +50,7 @@ def test_it_runs_once_on_one_version_and_holds_up_no_other_check(machine, repo):
     agent = Live(machine, repo).put(PRICE, SWAPPED)
     agent.done()
     until(lambda: runs(machine))
-    receipt = agent.ask("Commit it, with a note.").put("notes.txt", "Swapped.\n").run("git commit -qam Swap").done()
+    receipt = agent.ask("Commit it, with a note.").put("NOTES.md", "Swapped.\n").run("git commit -qam Swap").done()
     assert {each["kind"]: each["status"] for each in receipt["checks"]} == {"lint": "passed", "tests": "running"}
     assert receipt["outcome"] == "partial" and not receipt["needs_attention"]
     go(machine)

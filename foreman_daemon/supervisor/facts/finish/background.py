@@ -6,7 +6,6 @@ from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 
-from foreman_daemon.hosts.lineage import MARK_VARIABLE
 from foreman_daemon.config.source import Config
 from foreman_daemon.core.case import Case, Drafts
 from foreman_daemon.core.changes import ChangedTree
@@ -17,6 +16,7 @@ from foreman_daemon.core.settings import EvidenceCommand, EvidenceSettings
 from foreman_daemon.core.text import excerpt
 from foreman_daemon.core.trials import CommandRun
 from foreman_daemon.core.watches import WATCH_SECONDS, Watch
+from foreman_daemon.hosts.lineage import MARK_VARIABLE
 from foreman_daemon.judge.finish import trial_wording
 from foreman_daemon.judge.finish.memory.edits import tokens_of
 from foreman_daemon.judge.finish.results import of_trial
@@ -25,7 +25,7 @@ from foreman_daemon.supervisor.facts.finish.commands import Bench, run_commands
 from foreman_daemon.supervisor.facts.provider import Sources
 from foreman_daemon.supervisor.late.watches import Watches, new_watch
 from foreman_daemon.workspace.checkpoints.survey import Survey
-from foreman_daemon.workspace.versions import as_stored, version_of_tree
+from foreman_daemon.workspace.versions import as_stored, id_without, version_of_tree
 
 LOOK_SECONDS = 1
 LOOK_SHARE = 0.05  # Of the time, at most, goes to seeing whether the code has changed.
@@ -42,8 +42,10 @@ async def run_or_start(
         later.extend([command] * (may_go_on and command.background and command.id not in shown_to_a_model))
         return command in later
 
-    for watch in sources.watches.live:
-        if watch.check and watch.root == tree.root and not _is_same_code(watch.version, tree.version):
+    for watch in (each for each in sources.watches.live if each.check and each.root == tree.root):
+        if _is_same_code(watch.version, tree.version):
+            watch.version = as_stored(tree.version)
+        else:
             await sources.watches.stop(watch)
     runs = await run_commands(case, bench._replace(puts_off=puts_off), tree, shown_to_a_model)
     await _start(case, sources, bench, tree, later)
@@ -101,15 +103,11 @@ def _version_now(case: Case) -> CodeVersion:
 def _is_same_code(old: CodeVersion, new: CodeVersion) -> bool:
     """A check may write reports, which git does not always ignore."""
 
-    def code_in(version: CodeVersion) -> dict[str, tuple[str, str]]:
-        files = version.files.items()
-        return {
-            path: ids
-            for path, ids in files
-            if paths.is_versioned(path) and (ids[0] or paths.is_code(path) or paths.is_test(path))
-        }
+    def without_reports(version: CodeVersion) -> str:
+        new = (path for path, (committed, _) in version.files.items() if not committed)
+        return id_without(version, [path for path in new if not (paths.is_code(path) or paths.is_test(path))])
 
-    return old.id == new.id or (old.is_listed and old.heads == new.heads and code_in(old) == code_in(new))
+    return old.id == new.id or (new.id not in ("", NOT_TAKEN) and without_reports(old) == without_reports(new))
 
 
 def _conclude(case: Case, tree: ChangedTree, watch: Watch, run: CommandRun) -> list[Result]:
