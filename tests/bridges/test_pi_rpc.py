@@ -121,6 +121,7 @@ def test_the_ui_gets_status_receipt_and_notices_with_no_escapes(pi, model, repo,
     model.play(bash("true"), "Done.")
     with pi.rpc(repo) as rpc:
         rpc.prompt("Do it.")
+    assert "foreman: checking the work" in [each["statusText"] for each in rpc.shown("setStatus")]
     assert rpc.shown("setStatus")[-1]["statusText"] == "foreman: observe only · tests: 2 failing"
     assert [each["message"] for each in rpc.shown("notify")] == [
         "foreman: config.toml has a mistake.",

@@ -1,7 +1,5 @@
 """The part of a receipt that reports late: CI, and the trials in the background."""
 
-from collections.abc import Iterator
-
 from foreman_daemon.core.case import View
 from foreman_daemon.core.checks import CheckKind
 from foreman_daemon.core.receipt import ReceiptCheck
@@ -10,8 +8,8 @@ from foreman_daemon.judge.finish.facts import LATE
 from foreman_daemon.judge.finish.tally import MOST_NAMED, Tally
 
 
-def add_late_checks(view: View, tally: Tally) -> None:
-    """One that is still running needs no attention. The checks here can pass without CI, but not without a trial."""
+def add_late_checks(view: View, tally: Tally) -> list[str]:
+    """Returns remarks. What still runs needs no attention. The checks can pass without CI, but not without a trial."""
     late = view.known(LATE) or LateChecks()
     for watch in late.running:
         tally.rows += (ReceiptCheck(kind=watch.kind, command=watch.command, status="running", id=watch.check),)
@@ -26,9 +24,5 @@ def add_late_checks(view: View, tally: Tally) -> None:
             tally.failures.append(ci_failure(result.commit, result.branch, jobs))
             tally.failing += (result.tool,)
             tally.fails = True
-
-
-def late_remarks(view: View) -> Iterator[str]:
-    for result in (view.known(LATE) or LateChecks()).ci:
-        if result.status == "unknown":
-            yield f"CI gave no result: {result.note.removesuffix('.') or 'it was no longer watched'}."
+    unknown = (each.note.removesuffix(".") for each in late.ci if each.status == "unknown")
+    return [f"CI gave no result: {note or 'it was no longer watched'}." for note in unknown]

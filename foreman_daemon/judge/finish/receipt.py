@@ -12,7 +12,7 @@ from foreman_daemon.judge.facts import CHANGES, FINDINGS, final_message, own_cha
 from foreman_daemon.judge.finish import trial_wording
 from foreman_daemon.judge.finish.audit import AUDIT
 from foreman_daemon.judge.finish.facts import COMMANDS, COMMITS, EVIDENCE, UNWATCHED
-from foreman_daemon.judge.finish.late import add_late_checks, late_remarks
+from foreman_daemon.judge.finish.late import add_late_checks
 from foreman_daemon.judge.finish.marks import MARKS, standing_marks
 from foreman_daemon.judge.finish.standing import STANDING, standing_of
 from foreman_daemon.judge.finish.tally import TALLY_NEEDS, Tally, tally_of
@@ -42,15 +42,14 @@ def receipt_of(case: Case) -> Receipt:
     files = [*(each.path for each in own), *commits.files] if changes else standing.changed
     has_acted = bool(files or receipt.commits or receipt.push or receipt.deleted or _may_have_changed(case))
     tally = tally_of(case, [path for path in dict.fromkeys(files) if paths.is_versioned(path)], has_acted)
-    if has_acted or case.session.row == NO_SESSION:
-        add_late_checks(case, tally)
+    late = add_late_checks(case, tally) if has_acted or case.session.row == NO_SESSION else []
     doubts = list(_doubts(case))
     others = [*_mishaps(case, receipt), *_false_claims(case)]
     receipt.outcome = _outcome(tally, has_acted, bool(doubts))
     receipt.checks, receipt.failing = tally.rows[:MOST_LISTED], tally.failing[:MOST_LISTED]
     receipt.verified = _lines(tally.passes)
     receipt.unverified = _lines([*tally.failures, *doubts, *others, *tally.gaps])
-    receipt.remarks = _lines([*_remarks(case, own), *(late_remarks(case) if has_acted else ())])
+    receipt.remarks = _lines([*_remarks(case, own), *late])
     receipt.needs_attention = bool(receipt.unverified)
     return receipt
 

@@ -58,6 +58,7 @@ def tally_of(view: View, files: Sequence[str], has_acted: bool) -> Tally:
 def _add_tests(view: View, standing: Standing, tally: Tally, since: float) -> None:
     failures = [each for each in standing.failures if not each.run.result.scratch and each.run.result.at >= since]
     on_this_code = [each for each in failures if each.run.is_current]
+    failures = on_this_code if awaits_tests(view) else failures
     runs = [run for run in standing.current if run.result.at >= since and not run.result.found_none]
     for run in runs:
         result, own = run.result, [each for each in on_this_code if each.run is run]

@@ -7,7 +7,7 @@ import pytest
 
 from foreman_daemon.cli import init
 from tests.support.late import alerting, attention, checks, late, until_late
-from tests.support.live import PRICE, RIGHT, RUN, SHOP, SWAPPED, WRONG, Live
+from tests.support.live import PRICE, RUN, SHOP, SWAPPED, WRONG, Live
 from tests.support.machine import put
 from tests.support.trials import adopt, command
 from tests.support.waiting import until
@@ -42,8 +42,10 @@ def test_a_failure_is_told_once_to_each_and_stays_until_it_is_mended(machine, re
     assert kind == "failing" and "Broken by this job" in text and "test_total" in text
     assert checks(machine, repo) == {"tests": "failed"} and [each["kind"] for each in until(alerts)] == ["failing"]
     assert "test_total" in agent.prompt("Mend it.")["reason"] and not agent.attempt("ls")
-    agent.put(PRICE, RIGHT).run(RUN).done()
-    assert not attention(agent) and not late(agent)
+    receipt = agent.put(PRICE, SWAPPED).done()
+    assert not receipt["needs_attention"] and not receipt["answer"], receipt["text"]
+    until_late(agent, "passed")
+    assert not attention(agent)
 
 
 def test_it_runs_once_on_one_version_and_holds_up_no_other_check(machine, repo):
