@@ -25,6 +25,7 @@ from foreman_daemon.crew.requests import TEXT_LIMIT
 from foreman_daemon.crew.schemas import faults_of_answer
 from foreman_daemon.crew.toolsets import ANSWERING
 from foreman_daemon.crew.tree import AgentTree
+from foreman_daemon.hosts.lineage import MARK_VARIABLE
 from foreman_daemon.hosts.wire import text_in
 from foreman_daemon.store import sessions
 from foreman_daemon.supervisor.supervisor import Supervisor
@@ -200,7 +201,8 @@ class AgentRun:
             raise Invalid("no structured answer is expected of this agent now")
         if reason is None and (faults := await asyncio.to_thread(faults_of_answer, self.brief.schema, data)):
             raise Invalid(f"The answer does not fit the schema: {'; '.join(faults)}")
-        verdict = await judge_answer(self._supervisor, self._key, self.launcher.variables, data, reason)
+        variables = {**self.launcher.variables, MARK_VARIABLE: self.mark}
+        verdict = await judge_answer(self._supervisor, self._key, variables, data, reason)
         self.turn.attempts += 1
         if verdict and verdict.action is not Action.ALLOW:
             self._note(verdict.reason)
