@@ -2,9 +2,8 @@
 
 import json
 import uuid
-from http.server import BaseHTTPRequestHandler
 
-from tests.support.model import Call, Request, ScriptedModel
+from tests.support.model import OUTAGE, Call, Outage, Request, ScriptedModel
 from tests.support.serving import Handler
 
 USAGE = {"input_tokens": 1, "output_tokens": 1}
@@ -43,6 +42,8 @@ class GeminiModel(ToolModel):
 class _GeminiHandler(Handler):
     def do_POST(self):
         reply = self.server.reply_to(WholeRequest(json.loads(self.body())))
+        if isinstance(reply, Outage):
+            return self.reply(reply.status, OUTAGE)
         parts = [
             {"functionCall": {"name": part.name, "args": part.arguments}} if isinstance(part, Call) else {"text": part}
             for part in (reply if isinstance(reply, list) else [reply])
@@ -54,18 +55,17 @@ class _GeminiHandler(Handler):
             self.reply(200, answer.encode())
 
 
-class _Handler(BaseHTTPRequestHandler):
+class _Handler(Handler):
     def do_POST(self):
-        reply = self.server.reply_to(WholeRequest(json.loads(self.rfile.read(int(self.headers["content-length"])))))
+        reply = self.server.reply_to(WholeRequest(json.loads(self.body())))
+        if isinstance(reply, Outage):
+            return self.reply(reply.status, OUTAGE)
         self.send_response(200)
         self.send_header("content-type", "text/event-stream")
         self.end_headers()
         dialect = _responses if self.path.startswith("/v1/responses") else _messages
         for kind, fields in dialect(reply, uuid.uuid4().hex[:12]):
             self.wfile.write(f"event: {kind}\ndata: {json.dumps({'type': kind, **fields})}\n\n".encode())
-
-    def log_message(self, *_):
-        pass
 
 
 def _responses(reply, id):

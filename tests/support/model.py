@@ -15,6 +15,7 @@ from tests.support.serving import Handler, InBackground
 
 PATIENCE = 120
 UNSCRIPTED = "The script has no reply to this."
+OUTAGE = b'{"error": {"message": "A scripted outage."}}'
 USAGE = {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 110}
 
 
@@ -137,7 +138,7 @@ class _Handler(Handler):
     def do_POST(self):
         reply = self.server.reply_to(Request(json.loads(self.body())))
         if isinstance(reply, Outage):
-            self.reply(reply.status, b'{"error": {"message": "A scripted outage."}}')
+            self.reply(reply.status, OUTAGE)
         else:
             self.reply(200, f"data: {json.dumps(_chunk(reply))}\n\ndata: [DONE]\n\n".encode(), "text/event-stream")
 
