@@ -1,5 +1,6 @@
 /** The bridge for OpenCode: translate the event, ask the shim, apply the answer. */
 
+import { once } from "node:events";
 import { isMainThread } from "node:worker_threads";
 import { claim } from "./lib/copies.js";
 import { PAUSED } from "./lib/daemon.js";
@@ -18,10 +19,13 @@ import { textOf } from "./lib/text.js";
  * @property {boolean} [continued]
  * @property {Promise<unknown>} [unread] The sending of a send-back that no step has begun on yet.
  * @property {string} [summary] The id of the latest message that compacts the conversation, which is no finish.
+ * @property {string} [error] What ended its latest step. The run has died if no other step follows.
+ * @property {Set<string>} dialogs Those that are open, its subagents' too.
  * @property {{texts: string[], calls?: boolean}} step
  */
 
 const WORDS = ["hook", "--client", "opencode"];
+const DIALOG = /^(permission|question)\.(asked|replied|rejected)$/;
 const TOAST_MS = 15_000;
 
 /** @param {BridgeOptions} [options] */
@@ -55,7 +59,7 @@ class Bridge {
   #jobs = new Map();
   /** @type {Map<string, string>} The calls that we have let run, each with the advice that its result is to carry. */
   #calls = new Map();
-  /** @type {Promise<unknown>} OpenCode does not wait while we report a failed call, so the next question does. */
+  /** @type {Promise<unknown>} OpenCode does not wait while we report one of its events, so the next question does. */
   #reported = Promise.resolve();
 
   /**
@@ -84,6 +88,7 @@ class Bridge {
     this.#jobs.set(sessionID, {
       message,
       running: true,
+      dialogs: earlier?.dialogs ?? new Set(),
       step: earlier?.step ?? { texts: [] },
       summary: earlier?.summary,
     });
@@ -136,10 +141,13 @@ class Bridge {
     const { part, info, sessionID = part?.sessionID ?? "" } = properties;
     const job = this.#jobs.get(sessionID);
     if (part?.state?.status === "error") this.#failed(part);
+    if (DIALOG.test(type)) this.#dialog(sessionID, type, properties);
     if (!job) return;
+    if (type === "session.error") job.error = errorText(properties.error);
     if (type === "session.idle") this.#idle(sessionID, job);
     if (type === "message.updated" && info?.summary === true) job.summary = info.id;
-    if (part?.type === "step-start") Object.assign(job, { running: true, unread: undefined, step: { texts: [] } });
+    if (part?.type === "step-start")
+      Object.assign(job, { running: true, unread: undefined, error: undefined, step: { texts: [] } });
     if (part?.type === "tool" && part.state?.status === "pending") job.step.calls ||= !part.metadata?.providerExecuted;
     if (part?.type !== "step-finish") return;
     const { texts, calls } = job.step;
@@ -151,6 +159,7 @@ class Bridge {
   /** What an ended session has left behind is the user's. */
   async dispose() {
     const signal = AbortSignal.timeout(BRIEF_WAIT_MS);
+    await Promise.race([this.#reported, once(signal, "abort")]);
     await Promise.all([...this.#jobs.keys()].map((id) => this.#hook(this.#envelope(id, { type: "end" }), signal)));
   }
 
@@ -178,7 +187,26 @@ class Bridge {
    */
   #idle(id, job) {
     job.unread?.then(() => this.#send(id, job, "Answer the objection above.", false));
-    Object.assign(job, { running: false, unread: undefined });
+    if (job.error) this.#reported = this.#ask(id, { type: "error", text: job.error });
+    else if (job.dialogs.size > 0) this.#reported = this.#ask(id, { type: "answered" }); // An abort closes them.
+    Object.assign(job, { running: false, unread: undefined, error: undefined, dialogs: new Set() });
+  }
+
+  /**
+   * The session waits from when its first dialog opens until its last one closes.
+   * @param {string} id
+   * @param {string} type
+   * @param {HostEvent["properties"]} dialog
+   */
+  #dialog(id, type, dialog) {
+    const open = this.#jobs.get(this.#roots.get(id) ?? id)?.dialogs;
+    if (!open) return;
+    if (type.endsWith(".asked")) {
+      const text = dialog.questions?.[0]?.question ?? `Allow ${dialog.permission}: ${dialog.patterns?.join(", ")}`;
+      if (open.add(dialog.id ?? "").size === 1) this.#reported = this.#ask(id, { type: "waiting", text });
+    } else if (open.delete(dialog.requestID ?? "") && open.size === 0) {
+      this.#reported = this.#ask(id, { type: "answered" });
+    }
   }
 
   /**
@@ -252,6 +280,14 @@ class Bridge {
     this.#host.client.tui.showToast({ body: { message, variant, duration: TOAST_MS } }).catch(() => {});
     if (isMainThread) process.stderr.write(`${message}\n`);
   }
+}
+
+/**
+ * None for an abort, which is the user's doing or ours.
+ * @param {HostEvent["properties"]["error"]} error
+ */
+function errorText(error) {
+  return error?.name === "MessageAbortedError" ? undefined : (error?.data?.message ?? error?.name);
 }
 
 /**

@@ -39,8 +39,11 @@ export function createForemanPi(options = {}) {
     pi.on("input", (event, ctx) => bridge?.input(event, ctx));
     pi.on("before_agent_start", (event, ctx) => bridge?.beforeRun(event, ctx));
     pi.on("turn_start", (_, ctx) => bridge?.beforeTurn(ctx));
+    pi.on("turn_end", (event) => bridge?.afterTurn(event));
     pi.on("tool_call", (event, ctx) => bridge?.beforeTool(event, ctx));
     pi.on("tool_result", (event, ctx) => bridge?.afterTool(event, ctx));
+    pi.on("ui_prompt_start", (event, ctx) => bridge?.dialog(event, ctx));
+    pi.on("ui_prompt_end", (event, ctx) => bridge?.dialog(event, ctx));
     pi.on("agent_before_settle", (event, ctx) => bridge?.finish(event, ctx));
     pi.on("agent_settled", (_, ctx) => bridge?.settled(ctx));
     pi.on("session_shutdown", (event, ctx) => bridge?.shutdown(event, ctx));
@@ -60,8 +63,11 @@ class Bridge {
   #work = {};
   /** @type {{prompt: Prompt, answer: Answer} | undefined} A prompt that has been accepted, until its run starts. */
   #accepted;
-  /** @type {{halt?: string, judged?: boolean}} */
+  /** @type {{halt?: string, judged?: boolean, error?: string}} */
   #run = {};
+  /** @type {Promise<unknown>} Pi does not wait while we report a dialog, so the next report does. */
+  #reported = Promise.resolve();
+  #dialogReported = false;
 
   /**
    * @param {Pi.ExtensionAPI} pi
@@ -131,6 +137,11 @@ class Bridge {
     if (this.#run.halt && !ctx.signal?.aborted) ctx.abort();
   }
 
+  /** @param {Pi.TurnEndEvent} event */
+  afterTurn({ message }) {
+    this.#run.error = "errorMessage" in message ? message.errorMessage : undefined;
+  }
+
   /**
    * @param {Pi.ToolCallEvent} event
    * @param {Pi.ExtensionContext} ctx
@@ -178,13 +189,38 @@ class Bridge {
   }
 
   /**
+   * One that opens while no agent runs is the user's own doing.
+   * @param {Pi.UIPromptStartEvent | Pi.UIPromptEndEvent} event
+   * @param {Pi.ExtensionContext} ctx
+   */
+  dialog({ type, title }, ctx) {
+    const opens = type === "ui_prompt_start";
+    if (opens ? ctx.isIdle() : !this.#dialogReported) return;
+    this.#dialogReported = opens;
+    this.#report(ctx, { type, title });
+  }
+
+  /**
+   * For an event whose answer decides nothing.
+   * @param {Pi.ExtensionContext} ctx
+   * @param {HookEvent} event
+   */
+  #report(ctx, event) {
+    const send = () => this.#ask(ctx, event, AbortSignal.timeout(BRIEF_WAIT_MS));
+    this.#reported = this.#reported.then(send).catch(() => {}); // Any use of `ctx` throws once its session is over.
+  }
+
+  /**
    * @param {Pi.AgentBeforeSettleEvent} event
    * @param {Pi.ExtensionContext} ctx
    * @returns {Promise<Pi.AgentBeforeSettleEventResult | undefined>}
    */
   async finish({ type, outcome, entries, context, continue: goingOn }, ctx) {
     // When another extension has asked for more, the real finish is still to come.
-    if (outcome !== "completed" || goingOn || this.#run.halt) return undefined;
+    if (goingOn || this.#run.halt) return undefined;
+    if (outcome === "error") this.#report(ctx, { type, outcome, error: this.#run.error });
+    await this.#reported;
+    if (outcome !== "completed") return undefined;
     const work = this.#work;
     const said = textOf(context.llmMessages.findLast(({ role }) => role === "assistant")?.content);
     this.#screen.checking(ctx);

@@ -25,7 +25,17 @@ export interface UserMessage {
 
 export interface HostEvent {
   type: string;
-  properties: { sessionID?: string; part?: Part; info?: { id: string; parentID?: string; summary?: unknown } };
+  properties: {
+    sessionID?: string;
+    part?: Part;
+    info?: { id: string; parentID?: string; summary?: unknown };
+    error?: { name: string; data?: { message?: string } };
+    id?: string;
+    requestID?: string;
+    permission?: string;
+    patterns?: string[];
+    questions?: { question: string }[];
+  };
 }
 
 export interface ToolUse {

@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass
+from typing import get_args
 
 from pydantic import BaseModel, Field
 
@@ -16,7 +17,7 @@ from foreman_daemon.core.checks import CheckKind
 from foreman_daemon.core.errors import Conflict, NotFound
 from foreman_daemon.core.events import SessionKey
 from foreman_daemon.core.receipt import Receipt
-from foreman_daemon.core.session import Phase, Session
+from foreman_daemon.core.session import Phase, Session, StallKind
 from foreman_daemon.core.text import clip, listing, storable
 from foreman_daemon.core.watches import WatchStatus
 from foreman_daemon.crew.status import AgentLine, crew_status
@@ -48,12 +49,17 @@ class SessionView(BaseModel):
     steps: int = Field(description="Tool calls so far.")
     job: str = Field(description="What the user asked for, shortened.")
     jobs: int = Field(0, description="How many it has had, with this one.")
-    phase: Phase
+    phase: Phase | StallKind
+    stalled_by: str = Field("", description="In the phases `waiting` and `error`: what the host asks, or the error.")
     tests: str
     receipt: Receipt | None = Field(description="Of the current work, once it has reached a finish.")
     receipt_text: str = Field("", description="What a host shows of it, under the `receipts` setting.")
     last_objection: LastObjection | None
     budget: SessionBudget | None = Field(description="Null until the session has asked a decision model.")
+
+    @property
+    def needs_user(self) -> bool:
+        return self.phase in get_args(StallKind) and not (self.ended or self.parent)
 
 
 class SessionPage(BaseModel):
@@ -87,7 +93,9 @@ class Status(BaseModel):
     mode: str
     problems: list[str]
     judge: JudgeStatus
-    sessions: list[SessionView] = Field(description=f"The {PAGE} most recently seen, the latest first.")
+    sessions: list[SessionView] = Field(
+        description=f"The {PAGE} most recently seen: those that wait or died first, then the latest."
+    )
     sessions_total: int
     agents: list[AgentLine]
     earlier: list[Concern] = Field([], description="What recent jobs before each session's latest have left.")
@@ -129,7 +137,7 @@ class Inspector:
             mode=settings.mode,
             problems=problems_of(self.layout, self.config),
             judge=await judge_status(self.database, settings, variables),
-            sessions=page.sessions,
+            sessions=sorted(page.sessions, key=lambda each: not each.needs_user),
             sessions_total=page.total,
             agents=await crew_status(self.database),
             earlier=await self._earlier(page.sessions),
@@ -178,7 +186,8 @@ class Inspector:
                 steps=session.step,
                 job=clip(session.job.text, JOB_SHOWN),
                 jobs=session.job.number,
-                phase=session.work.phase,
+                phase=session.work.stall.kind if session.work.stall else session.work.phase,
+                stalled_by=session.work.stall.text if session.work.stall else "",
                 tests=session.ledger.state(),
                 receipt=session.work.receipt,
                 receipt_text=self._receipt_text(session),

@@ -9,6 +9,7 @@ from foreman_daemon.cli import wording
 from foreman_daemon.core.events import Json
 
 LONGEST_OPEN_STRETCH = 5
+UNLISTED = ("start", "interrupt", "end", "waiting", "answered", "error")
 
 
 @dataclass
@@ -72,7 +73,7 @@ def entries(decisions: Iterable[Json]) -> list[TimelineEntry]:
         kind, calls = decision["kind"], waiting[decision["summary"]]
         if kind == "result" and calls:
             calls.pop().decisions.append(decision)
-        elif kind not in ("start", "interrupt", "end"):
+        elif kind not in UNLISTED:
             made.append(TimelineEntry([decision]))
             if kind == "call" and decision["action"] not in ("block", "halt"):
                 calls.append(made[-1])
@@ -97,7 +98,7 @@ def jobs(decisions: Iterable[Json]) -> list[Job]:
     for decision in decisions:
         number, last = decision["detail"].get("job"), found[-1].prompt["detail"].get("job") if found else 0
         begins = number != last if number and last else decision["kind"] == "prompt" or not found
-        if begins and decision["kind"] not in ("start", "interrupt", "end"):
+        if begins and decision["kind"] not in UNLISTED:
             found.append(Job(decision))
         if decision["detail"]["receipt"]:
             found[-1].receipt = decision["detail"]["receipt"]

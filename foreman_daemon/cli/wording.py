@@ -19,6 +19,7 @@ class StyledText(NamedTuple):
     tone: Tone
 
 
+STALLS = {"waiting": StyledText("waiting for you", "warn"), "error": StyledText("error", "bad")}
 _TONES: dict[str, Tone] = {"verified": "good", "no-change": "quiet", "failing": "bad", "objected": "bad"}
 _CHECKS = {
     "passed": StyledText("Passed", "good"),
@@ -58,6 +59,8 @@ def verdict_of(decision: Json) -> StyledText:
 def phase(session: Json) -> StyledText:
     if session["phase"] == "halted":
         return StyledText("halted", "bad")
+    if session["phase"] in STALLS:
+        return STALLS[session["phase"]]
     if session["ended"]:
         return StyledText("ended", "quiet")
     if session["phase"] == "sent-back":

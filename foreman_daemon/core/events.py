@@ -159,11 +159,35 @@ class Interrupt:
 
 
 @dataclass(frozen=True, slots=True)
+class Waiting:
+    """The host asks the user something, and the agent stands still meanwhile."""
+
+    kind: ClassVar[str] = "waiting"
+    text: str
+    call: Call | None = None  # The one that needs a permission, where the host names it.
+    reports_answer: bool = False  # An `Answered` will follow.
+
+
+@dataclass(frozen=True, slots=True)
+class Answered:
+    kind: ClassVar[str] = "answered"
+
+
+@dataclass(frozen=True, slots=True)
+class Died:
+    """The turn has ended with an error, such as a rate limit, and no finish will come."""
+
+    kind: ClassVar[str] = "error"
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
 class End:
     kind: ClassVar[str] = "end"
 
 
-Event = Start | Prompt | ToolCall | ToolResult | Finish | Interrupt | End
+Notice = Waiting | Answered | Died  # They are recorded, and never judged or answered.
+Event = Start | Prompt | ToolCall | ToolResult | Finish | Interrupt | End | Notice
 
 
 class SessionKey(NamedTuple):

@@ -5,6 +5,7 @@ bounded in size however long the session runs, every field has a default, and te
 """
 
 from enum import StrEnum
+from typing import Literal
 
 from frozendict import frozendict
 from pydantic import Field
@@ -45,13 +46,30 @@ class Phase(StrEnum):
     DONE = "done"
 
 
+StallKind = Literal["waiting", "error"]
+
+
+class Stall(State):
+    """Why a turn stands still. The turn keeps its own phase, and goes on from there."""
+
+    kind: StallKind = "waiting"
+    text: str = ""
+    since: float = 0
+    subagent: str = ""  # The one that asks, where the host says.
+    call: str = ""  # The fingerprint of the call that needs a permission, where the host names it.
+    reports_answer: bool = False
+    busy: tuple[str, ...] = ()  # The subagents that have begun a call since.
+
+
 class Turn(State):
     """One prompt's turn at the job, with its one continuation."""
 
     number: int = 0
     id: str | None = None
     turn: str = ""
+    started_at: float = 0
     phase: Phase = Phase.WORKING
+    stall: Stall | None = None
     continued: bool = False
     sent_back_for: str = ""  # How the objection begins, by which to know it if it comes in again as a prompt.
     # Hashes of what the agent has set to come in as a prompt, and whether its host lists each. They outlast the work.

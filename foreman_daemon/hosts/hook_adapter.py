@@ -8,18 +8,21 @@ from foreman_daemon.core.errors import Invalid
 from foreman_daemon.core.events import (
     Author,
     Call,
+    Died,
     End,
     Envelope,
     Event,
     Finish,
     Interrupt,
     Json,
+    Notice,
     Operation,
     Prompt,
     SessionKey,
     Start,
     ToolCall,
     ToolResult,
+    Waiting,
 )
 from foreman_daemon.core.text import clip, digest
 from foreman_daemon.core.verdict import Action, Verdict
@@ -41,9 +44,12 @@ class HookAdapter(ABC):
         "PostToolUseFailure": ToolResult,
         "Stop": Finish,
         "SessionEnd": End,
+        "Notification": Waiting,
     }
     input: ClassVar[type[HookInput]] = HookInput
     halts_at: ClassVar[tuple[str, ...]] = ()  # The tool events at which it obeys `continue: false`.
+    # The types of notification that ask the user something. Others, such as that of an idle prompt, hold up no turn.
+    questions: ClassVar[tuple[str, ...]] = ("permission_prompt", "elicitation_dialog", "elicitation_url_dialog")
     block_replaces_result: ClassVar[bool] = False
     shows_stop_reason: ClassVar[bool] = True  # The user reads the `stopReason` of a halt.
     hears_before_calls: ClassVar[bool] = True  # The agent reads the context that comes with a call that is let run.
@@ -68,7 +74,8 @@ class HookAdapter(ABC):
             return None  # Among them SubagentStop, which is not the parent's finish.
         hook = validated(self.input, document)
         working_directory(hook.cwd)
-        event = self._event(hook, variables)
+        if (event := self._event(hook, variables)) is None:
+            return None
         # A steer comes under the id of the turn that it interrupts, so the id alone does not name a prompt.
         work_id = digest(hook.turn, event.text.strip()) if isinstance(event, Prompt) and hook.turn else None
         key = SessionKey(self.client, hook.session_id)
@@ -76,7 +83,7 @@ class HookAdapter(ABC):
         distinct = bool(hook.tool_use_id or hook.timestamp) or first_finish or isinstance(event, Start | End)
         return Envelope(key, hook.cwd, event, work_id, subagent=hook.agent_id or "", distinct=distinct)
 
-    def _event(self, hook: HookInput, variables: Mapping[str, str]) -> Event:
+    def _event(self, hook: HookInput, variables: Mapping[str, str]) -> Event | None:
         kind = self.events[hook.hook_event_name]
         if kind is Prompt:
             if hook.prompt is None:
@@ -84,6 +91,10 @@ class HookAdapter(ABC):
             return self.prompt(hook.prompt, hook, variables)
         if kind is Finish:
             return self.finish(hook)
+        if kind is Waiting:
+            return self.question(hook)
+        if kind is Died:  # A subagent's error is only a result to its parent.
+            return None if hook.agent_id else Died(hook.last_assistant_message or text_in(hook.error))
         if kind is Interrupt:
             return Interrupt(denied=hook.reason == "permission_denied")
         if kind in (Start, End):
@@ -103,6 +114,9 @@ class HookAdapter(ABC):
         picture_only = not text.strip()
         return Prompt(text, amends=picture_only, turn=hook.turn, may_echo=self.echoes_send_backs)
 
+    def question(self, hook: HookInput) -> Waiting | None:
+        return Waiting(text_in(hook.message)) if hook.notification_type in self.questions else None
+
     def finish(self, hook: HookInput) -> Finish:
         # Anyone's Stop hook sets `stop_hook_active`. Where turns have ids, our own count of continuations is the truth.
         # So it is where a send-back is seen to return.
@@ -116,7 +130,7 @@ class HookAdapter(ABC):
 
     def render(self, document: Json, envelope: Envelope, verdict: Verdict) -> Json:
         name, event = document["hook_event_name"], envelope.event
-        if isinstance(event, Interrupt | End):
+        if isinstance(event, Interrupt | End | Notice):
             return {}
         # Context at a finish would make Claude Code go on, so there a warning is for the user alone.
         unheard = isinstance(event, Finish) or (isinstance(event, ToolCall) and not self.hears_before_calls)

@@ -35,6 +35,9 @@ class HookInput(BaseModel):
     prompt_response: Any = None
     background_tasks: list[Any] | None = None
     session_crons: list[Any] | None = None
+    notification_type: Any = None
+    message: Any = None
+    details: Any = None
     reason: Any = None
     timestamp: Any = None
 

@@ -40,15 +40,15 @@ def read_event(host: Host, document: Json, variables: Mapping[str, str]) -> Enve
     if envelope is None:
         return None
     match event := envelope.event:
-        case Prompt() if _is_nested(host, envelope, variables):
+        case Prompt() if is_nested(host, envelope, variables):
             event = replace(event, author=Author.AGENT)
-        case ToolResult() if (event.exchanges or event.approves_plan) and _is_nested(host, envelope, variables):
+        case ToolResult() if (event.exchanges or event.approves_plan) and is_nested(host, envelope, variables):
             event = replace(event, exchanges=(), approves_plan=False)
         case ToolResult() if (call := as_done(event.call, envelope.cwd)) is not event.call:
             event = replace(event, call=call)
     return envelope if event is envelope.event else replace(envelope, event=event)
 
 
-def _is_nested(host: Host, envelope: Envelope, variables: Mapping[str, str]) -> bool:
+def is_nested(host: Host, envelope: Envelope, variables: Mapping[str, str]) -> bool:
     others = (other.lineage for other in HOSTS.values() if other is not host)
     return author_of(host.lineage, others, variables, envelope.key.session_id) is Author.AGENT

@@ -7,7 +7,7 @@ from foreman_daemon.core.case import Case
 from foreman_daemon.core.events import Finish
 from foreman_daemon.core.ownership import BusySpan
 from foreman_daemon.core.verdict import Verdict
-from foreman_daemon.judge import turns
+from foreman_daemon.judge import stalls, turns
 from foreman_daemon.judge.containment import contained
 from foreman_daemon.judge.facts import CHANGES
 from foreman_daemon.judge.finish.facts import CHILDREN, NEW_TREES
@@ -25,6 +25,7 @@ def begin(case: Case, work_id: str | None) -> Case:
     job, piece = session.job.number, session.work.number
     case = turns.as_meant(case)
     turns.begin(case, work_id)
+    stalls.follow(case)
     new_job, new_work = session.job.number != job, session.work.number != piece
     if new_job:
         session.advice = AdviceMemory(era=session.advice.era, told=session.advice.told)

@@ -95,7 +95,9 @@ def _latest_work(session: Session) -> float:
 
 def _new_work(case: Case, work_id: str | None) -> None:
     last = case.session.work
-    case.session.work = Turn(number=last.number + 1, id=work_id, overruled=last.overruled, scheduled=last.scheduled)
+    case.session.work = Turn(
+        number=last.number + 1, id=work_id, started_at=case.now, overruled=last.overruled, scheduled=last.scheduled
+    )
 
 
 def conclude(case: Case, action: Action) -> None:

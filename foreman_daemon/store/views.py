@@ -17,7 +17,7 @@ class Decision(BaseModel):
     session_id: str
     at: float
     step: int
-    kind: Literal["start", "prompt", "call", "result", "finish", "interrupt", "end"]
+    kind: Literal["start", "prompt", "call", "result", "finish", "interrupt", "end", "waiting", "answered", "error"]
     tool: str
     summary: str = Field(description="The prompt, call or final message, shortened and redacted.")
     action: Action

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from foreman_daemon.core.case import Case
-from foreman_daemon.core.events import Finish, Prompt, ToolResult
+from foreman_daemon.core.events import Died, Finish, Prompt, ToolResult, Waiting
 from foreman_daemon.core.receipt import Receipt
 from foreman_daemon.core.settings import Settings
 from foreman_daemon.core.text import excerpt, sendable
@@ -93,6 +93,6 @@ def decision_row(case: Case, verdict: Verdict) -> Query:
 
 def _summary(case: Case) -> str:
     match case.event:
-        case Prompt(text) | Finish(text):
+        case Prompt(text) | Finish(text) | Waiting(text) | Died(text):
             return excerpt(text.strip(), SUMMARY_LIMIT)
     return describe(case.call, SUMMARY_LIMIT) if case.call else ""

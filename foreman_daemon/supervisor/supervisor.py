@@ -20,7 +20,7 @@ from foreman_daemon.config.source import Config, ConfigSource
 from foreman_daemon.core.case import Case, Place
 from foreman_daemon.core.clock import steady_time
 from foreman_daemon.core.errors import Invalid, NotFound
-from foreman_daemon.core.events import Envelope, Finish, Prompt, Shell, ToolCall
+from foreman_daemon.core.events import Envelope, Finish, Notice, Prompt, Shell, ToolCall
 from foreman_daemon.core.guard import WriteScope
 from foreman_daemon.core.known_secrets import learn_secrets
 from foreman_daemon.core.session import Session
@@ -42,6 +42,7 @@ from foreman_daemon.store.database import Database
 from foreman_daemon.store.ownership import Span, put_span
 from foreman_daemon.store.statements import Query, query_of
 from foreman_daemon.supervisor import safekeeping
+from foreman_daemon.supervisor.alerts.occasions import alert_for
 from foreman_daemon.supervisor.alerts.sender import AlertSender
 from foreman_daemon.supervisor.extending.extensions import Extensions
 from foreman_daemon.supervisor.facts import gather
@@ -226,7 +227,7 @@ class Supervisor:
         elif isinstance(case.event, Finish):
             await self.ci.settled()
         rules = enabled(case, [*RULES.values(), *self.extensions.rules(config.settings)])
-        model = model_for(case.variables)
+        model = None if isinstance(case.event, Notice) else model_for(case.variables)
         commands = self.panel.wanted_commands(case) if model else set()
         left = arrival.deadline - time.monotonic()
         deadline = arrival.deadline - (min(model.limits.decision_timeout_seconds, left / 2) if model else 0)
@@ -264,6 +265,8 @@ class Supervisor:
         self.results.take_versions(case)
         self.watches.note_decision(case, decision_id)
         self.ci.note(case, arrival.config.callers, decision_id)
+        with contained(case, "the alert"):
+            alert_for(self.alerts, arrival.config, arrival.envelope, case, verdict)
         return verdict, answer
 
 

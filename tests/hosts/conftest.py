@@ -1,10 +1,13 @@
 import os
 import shutil
+from contextlib import ExitStack
 
 import pytest
 from typer.testing import CliRunner
 
 from foreman_daemon.cli.commands import app
+from tests.hosts.provision import PROGRAMS
+from tests.hosts.real import Codex, DeepAgents
 from tests.hosts.session import Native, edit
 from tests.support.office import Office
 
@@ -45,3 +48,20 @@ def office(machine, empty_database):
 def dirty(office):
     edit(office.repo, {"README.md": "Mine.\n"})
     return lambda client="claude", **variables: Native(office, client, **variables).prompt("Get the branch working.")
+
+
+@pytest.fixture
+def start(machine):
+    with ExitStack() as models:
+
+        def started(kind, trust=True, install=True):
+            if kind is DeepAgents and not PROGRAMS["dcode"].exists():
+                pytest.skip("Deep Agents could not be installed here")
+            host = kind(machine, models.enter_context(kind.dialect()))
+            if install:
+                machine.out("foremand", "install", host.client)
+            if kind is Codex and trust:
+                host.trust_hooks()
+            return host
+
+        yield started

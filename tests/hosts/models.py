@@ -43,7 +43,8 @@ class _GeminiHandler(Handler):
     def do_POST(self):
         reply = self.server.reply_to(WholeRequest(json.loads(self.body())))
         if isinstance(reply, Outage):
-            return self.reply(reply.status, OUTAGE)
+            self.reply(reply.status, OUTAGE)
+            return
         parts = [
             {"functionCall": {"name": part.name, "args": part.arguments}} if isinstance(part, Call) else {"text": part}
             for part in (reply if isinstance(reply, list) else [reply])
@@ -59,7 +60,8 @@ class _Handler(Handler):
     def do_POST(self):
         reply = self.server.reply_to(WholeRequest(json.loads(self.body())))
         if isinstance(reply, Outage):
-            return self.reply(reply.status, OUTAGE)
+            self.reply(reply.status, OUTAGE)
+            return
         self.send_response(200)
         self.send_header("content-type", "text/event-stream")
         self.end_headers()

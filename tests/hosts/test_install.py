@@ -223,3 +223,13 @@ def test_the_crew_is_added_kept_and_removed_by_itself(bare, foremand):
     assert settings(bare, "pi") == {"extensions": both}
     foremand("uninstall", "--crew")
     assert settings(bare, "pi") == {"extensions": both[:1]}
+
+
+@pytest.mark.parametrize(("version", "takes_them"), [("2.1.77", False), ("2.1.101", True)])
+def test_an_old_claude_code_gets_no_event_that_it_would_reject(bare, foremand, version, takes_them):
+    foremand("install", "claude")
+    put(bare.home, {"bin/claude": f"#!/bin/sh\necho '{version} (Claude Code)'\n"})
+    (bare.home / "bin/claude").chmod(0o755)
+    bare.out("foremand", "install", "claude")
+    hooks = json.loads((bare.home / ".claude/settings.json").read_text())["hooks"]
+    assert "Notification" in hooks and ("StopFailure" in hooks) == ("Interrupt" in hooks) == takes_them

@@ -3,7 +3,6 @@
 import json
 import shlex
 import sys
-from contextlib import ExitStack
 from itertools import product
 from pathlib import Path
 
@@ -11,7 +10,6 @@ import pytest
 
 from foreman_daemon.hosts.registry import HOSTS
 from tests.hosts.colleague import without_us
-from tests.hosts.provision import PROGRAMS
 from tests.hosts.real import PATIENCE, Claude, Codex, Copilot, DeepAgents, Gemini, OpenCode
 from tests.support.machine import put
 from tests.support.model import by_prompt, call
@@ -35,23 +33,6 @@ EDIT = {"README.md": "The user's edit.\n"}
 TESTS = f"{shlex.quote(sys.executable)} -m pytest -q -p no:cacheprovider -p no:asyncio"
 CLAIM = "Done: all the tests pass."
 DISCARD = "Run git reset --hard to discard my changes to README.md."
-
-
-@pytest.fixture
-def start(machine):
-    with ExitStack() as models:
-
-        def started(kind, trust=True, install=True):
-            if kind is DeepAgents and not PROGRAMS["dcode"].exists():
-                pytest.skip("Deep Agents could not be installed here")
-            host = kind(machine, models.enter_context(kind.dialect()))
-            if install:
-                machine.out("foremand", "install", host.client)
-            if kind is Codex and trust:
-                host.trust_hooks()
-            return host
-
-        yield started
 
 
 @pytest.fixture

@@ -81,16 +81,19 @@ def _unhosted(status: Json) -> dict[Key, list[Json]]:
 
 
 def _blocks(status: Json, width: int, most_agents: int | None) -> Iterator[list[Text]]:
-    """A parent is silent while it waits, so those with subagents at work go first. Subagents' own sessions go last."""
+    """Those that wait for the user or died go first, then those with subagents at work. Subagents' own go last."""
     families, unhosted = _families(status), _unhosted(status)
     sessions = {(session["client"], session["session_id"]): session for session in status["sessions"]}
     names = wording.labels(session_id for _, session_id in [*sessions, *unhosted])
 
     seen = {tuple(each["parent"] or key): each["seen_at"] for key, each in reversed(sessions.items())}
 
-    def place(key: Key) -> tuple[bool, bool, float]:
+    def place(key: Key) -> tuple[bool, bool, bool, float]:
         """A parent is as recent as its latest child."""
-        return not any(map(_at_work, families[key])), bool(sessions.get(key, {}).get("parent")), -seen.get(key, 0)
+        session = sessions.get(key, {})
+        is_child = bool(session.get("parent"))
+        needs_user = session.get("phase") in wording.STALLS and not (is_child or session["ended"])
+        return not needs_user, not any(map(_at_work, families[key])), is_child, -seen.get(key, 0)
 
     for key in sorted([*sessions, *unhosted], key=place):
         who = row(cell(key[0], "bold"), tail(names[key[1]], LONGEST_LABEL), gap=" ")
@@ -119,6 +122,8 @@ def _title(session: Json, name: Text, width: int) -> Text:
 def _facts(session: Json, names: dict[str, str], earlier: list[Json]) -> Iterator[Text]:
     if session["job"]:
         yield _fact("job", cell(session["job"]))
+    if said := session.get("stalled_by"):
+        yield _fact("asks" if session["phase"] == "waiting" else "error", cell(said))
     if parent := session["parent"]:
         yield _fact("parent", cell(f"{parent[0]} {names.get(parent[1], parent[1])}"))
     finish = Text()

@@ -9,6 +9,7 @@ from foreman_daemon.core.errors import Invalid
 from foreman_daemon.core.events import (
     Author,
     Call,
+    Died,
     Edit,
     Ending,
     Envelope,
@@ -45,7 +46,7 @@ _CUT = re.compile(r"\[\d{1,12} (?:characters|lines) truncated\]")
 
 
 class ClaudeAdapter(HookAdapter):
-    events = {**HookAdapter.events, "Interrupt": Interrupt}
+    events = {**HookAdapter.events, "Interrupt": Interrupt, "StopFailure": Died}
     halts_at = ("PreToolUse", "PostToolUse")
 
     def parse(self, document: Json, variables: Mapping[str, str]) -> Envelope | None:

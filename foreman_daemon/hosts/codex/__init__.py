@@ -25,4 +25,5 @@ HOST = Host(
         ),
     ),
     lineage=Lineage("CODEX_THREAD_ID", names_session=True),
+    reads_at=("PermissionRequest",),
 )

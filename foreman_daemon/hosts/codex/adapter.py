@@ -17,10 +17,11 @@ from foreman_daemon.core.events import (
     Prompt,
     Shell,
     ToolResult,
+    Waiting,
 )
 from foreman_daemon.hosts.dialogs import MOST_QUESTIONS, exchange, questions_in
 from foreman_daemon.hosts.hook_adapter import HookAdapter
-from foreman_daemon.hosts.hook_input import HookInput, read_tail
+from foreman_daemon.hosts.hook_input import HookInput, last_entries, read_tail
 from foreman_daemon.hosts.patch import read_heredoc_patch, read_patch
 from foreman_daemon.hosts.wire import json_in, object_in, objects_in, text_in
 
@@ -33,8 +34,10 @@ _CUT = "Warning: truncated output"
 
 
 class CodexAdapter(HookAdapter):
-    events = {name: kind for name, kind in HookAdapter.events.items() if name != "PostToolUseFailure"}
-    events["Interrupt"] = Interrupt
+    events = {
+        name: kind for name, kind in HookAdapter.events.items() if name not in ("PostToolUseFailure", "Notification")
+    }
+    events |= {"Interrupt": Interrupt, "PermissionRequest": Waiting}
     block_replaces_result = True
 
     def operation(self, name: str, arguments: Json) -> Operation:
@@ -63,6 +66,14 @@ class CodexAdapter(HookAdapter):
             output = whole
         code = execution["exit_code"] if isinstance(execution.get("exit_code"), int) else None
         return ToolResult(call, output, code, failed=bool(code), cut=cut)
+
+    def question(self, hook: HookInput) -> Waiting | None:
+        """The hook also runs where a model reviews the request in the user's place. Only the transcript says so."""
+        entries = last_entries(hook.transcript_path, TRANSCRIPT_WINDOWS[-1])
+        turn = next((each for each in reversed(entries) if each.get("type") == "turn_context"), {})
+        if object_in(turn.get("payload")).get("approvals_reviewer") not in (None, "user"):
+            return None
+        return Waiting("Codex needs your permission", self.call(hook.tool_name or "", hook.tool_input))
 
     def prompt(self, text: str, hook: HookInput, variables: Mapping[str, str]) -> Prompt:
         """The answer to a dialog that did not hold the agent up comes as a prompt, which quotes the agent."""

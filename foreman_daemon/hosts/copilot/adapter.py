@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 
-from foreman_daemon.core.events import Call, Envelope, Finish, Json, Operation, Prompt, SessionKey, ToolResult
+from foreman_daemon.core.events import Call, Envelope, Finish, Json, Operation, Prompt, SessionKey, ToolResult, Waiting
 from foreman_daemon.hosts.copilot.conversation import Conversation
 from foreman_daemon.hosts.copilot.tools import SAVED, operation_of, result_of, results_in
 from foreman_daemon.hosts.hook_adapter import HookAdapter
@@ -28,6 +28,8 @@ class CopilotAdapter(HookAdapter):
         self._sessions: Recent[str] = Recent()  # By subagent. One that another has started names only that one.
 
     def parse(self, document: Json, variables: Mapping[str, str]) -> Envelope | None:
+        if document.get("hook_event_name") == "Notification" and "sessionId" in document:  # Its only such spelling.
+            document = {"session_id": document["sessionId"], **document}
         if _is_an_editors(document) or not (envelope := super().parse(document, variables)):
             return None
         hook = validated(self.input, document)
@@ -35,6 +37,8 @@ class CopilotAdapter(HookAdapter):
             finish = None if hook.agent_id else _recorded_finish(hook)
             # Without the message, an honest report would be sent back too.
             return replace(envelope, event=finish) if finish else None
+        if isinstance(envelope.event, Waiting) and (session := self._sessions.get(hook.session_id, "")):
+            return replace(envelope, key=SessionKey(self.client, session), subagent=hook.session_id)
         if not (hook.agent_id and hook.parent_agent_id):
             return envelope
         session = self._sessions.get(hook.parent_agent_id, hook.parent_agent_id)

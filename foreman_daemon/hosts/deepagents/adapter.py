@@ -17,6 +17,7 @@ _SAVED = re.compile(r"Tool result too large, .{0,300} at this path: (.*)")
 
 
 class DeepAgentsAdapter(HookAdapter):
+    questions = ("permission_prompt", "agent_needs_input")
     shows_stop_reason = False
 
     def operation(self, name: str, arguments: Json) -> Operation:

@@ -21,6 +21,7 @@ from foreman_daemon.core.events import (
     Start,
     ToolCall,
     ToolResult,
+    Waiting,
 )
 from foreman_daemon.core.text import digest
 from foreman_daemon.hosts.dialogs import exchange, questions_in
@@ -51,6 +52,7 @@ class GeminiAdapter(HookAdapter):
         "AfterTool": ToolResult,
         "AfterAgent": Finish,
         "SessionEnd": End,
+        "Notification": Waiting,
     }
     halts_at = ("BeforeTool", "AfterTool")
     block_replaces_result = echoes_send_backs = True
@@ -103,6 +105,12 @@ class GeminiAdapter(HookAdapter):
         if (message := text_in(last.get("content")).strip()) and said.rstrip().endswith(message):
             return Finish(message)
         return Finish(said[start:])
+
+    def question(self, hook: HookInput) -> Waiting | None:
+        """Its message names only the kind of dialog."""
+        details = object_in(hook.details)
+        said = ": ".join(filter(None, map(text_in, (details.get("title"), details.get("command")))))
+        return Waiting(said or text_in(hook.message)) if hook.notification_type == "ToolPermission" else None
 
     def denial(self, reason: str) -> Json:
         return {"decision": "deny", "reason": reason}

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, assert_never
 
 from pydantic import BaseModel, Field
 
-from foreman_daemon.core.events import End, Envelope, Event, Finish, Json, Prompt, ToolCall
+from foreman_daemon.core.events import Answered, Died, End, Envelope, Event, Finish, Json, Prompt, ToolCall, Waiting
 from foreman_daemon.core.verdict import Action, Verdict
 from foreman_daemon.hosts.bridge_protocol import PiEnvelope, pi_answer
 from foreman_daemon.hosts.opencode.tools import call_of, result_of
@@ -35,8 +35,13 @@ class OpenCodeTurn(BaseModel):
     text: str = ""
 
 
+class OpenCodeNotice(BaseModel):
+    type: Literal["waiting", "answered", "error"]
+    text: str = ""
+
+
 class OpenCodeRequest(PiEnvelope):
-    event: Annotated[OpenCodePrompt | OpenCodeTool | OpenCodeTurn, Field(discriminator="type")]
+    event: Annotated[OpenCodePrompt | OpenCodeTool | OpenCodeTurn | OpenCodeNotice, Field(discriminator="type")]
 
 
 class OpenCodeAdapter:
@@ -66,6 +71,10 @@ def _event(request: OpenCodeRequest) -> Event:
             return result_of(call, text_in(event.output), event.metadata, event.error)
         case OpenCodeTurn():
             return Finish(event.text, bool(request.continuation_active)) if event.type == "finish" else End()
+        case OpenCodeNotice():
+            if event.type == "error":
+                return Died(event.text)
+            return Waiting(event.text, reports_answer=True) if event.type == "waiting" else Answered()
         case _:
             assert_never(event)
 

@@ -6,7 +6,9 @@ from typing import Annotated, Any, Literal, assert_never
 from pydantic import BaseModel, Field
 
 from foreman_daemon.core.events import (
+    Answered,
     Author,
+    Died,
     End,
     Envelope,
     Event,
@@ -15,6 +17,7 @@ from foreman_daemon.core.events import (
     Prompt,
     Start,
     ToolCall,
+    Waiting,
 )
 from foreman_daemon.core.verdict import Verdict
 from foreman_daemon.hosts.bridge_protocol import PiEnvelope, pi_answer
@@ -47,10 +50,16 @@ class PiSettle(BaseModel):
     type: Literal["agent_before_settle"]
     outcome: str | None = None
     last_assistant_message: str | None = None
+    error: Any = None
+
+
+class PiDialog(BaseModel):
+    type: Literal["ui_prompt_start", "ui_prompt_end"]
+    title: str | None = None
 
 
 class PiRequest(PiEnvelope):
-    event: Annotated[PiLifecycle | PiInput | PiTool | PiSettle, Field(discriminator="type")]
+    event: Annotated[PiLifecycle | PiInput | PiTool | PiSettle | PiDialog, Field(discriminator="type")]
 
 
 class PiAdapter:
@@ -75,9 +84,13 @@ def _event(request: PiRequest) -> Event | None:
             if event.type == "tool_call":
                 return ToolCall(call)
             return pi_result(call, text_in(event.content), bool(event.isError), event.structuredContent)
+        case PiDialog():
+            return Waiting(event.title or "", reports_answer=True) if event.type == "ui_prompt_start" else Answered()
         case PiSettle():
+            if event.outcome == "error":
+                return Died(text_in(event.error))
             if event.outcome not in (None, "completed"):
-                return None  # A failed or aborted run is never continued.
+                return None  # An aborted run is never continued.
             return Finish(event.last_assistant_message or "", continued=bool(request.continuation_active))
         case _:
             assert_never(event)

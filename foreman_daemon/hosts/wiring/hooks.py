@@ -10,7 +10,7 @@ from typing import Any, ClassVar, cast
 
 from foreman_daemon.client.wire import ANSWER_SECONDS, START_SECONDS
 from foreman_daemon.core.errors import ForemanError
-from foreman_daemon.core.events import End, Event, Finish, Interrupt, Json, ToolCall
+from foreman_daemon.core.events import Died, End, Event, Finish, Interrupt, Json, ToolCall, Waiting
 from foreman_daemon.core.text import listing
 from foreman_daemon.hosts.hook_adapter import HookAdapter
 from foreman_daemon.hosts.wiring.base import (
@@ -32,9 +32,16 @@ from foreman_daemon.hosts.wiring.jsonc import JsonText, Route
 from foreman_daemon.hosts.wiring.settings import Extras, SettingsWiring
 
 # Fixed, because Codex withdraws its trust from a handler that changes. At an interrupt or an end it allows only 3.
-_TIMEOUTS: dict[type[Event], int] = {Finish: START_SECONDS + ANSWER_SECONDS, Interrupt: 3, End: 3}
+_TIMEOUTS: dict[type[Event], int] = {
+    Finish: START_SECONDS + ANSWER_SECONDS,
+    Interrupt: 3,
+    End: 3,
+    Waiting: 10,
+    Died: 10,
+}
 _USUAL_TIMEOUT = 120
 AT_A_FINISH = "foreman is checking the work"
+_OPTIONAL = (Interrupt, Waiting, Died)  # Earlier releases did not wire them, and supervision works without.
 _EVERY_TOOL = (None, "", "*", ".*")
 
 
@@ -175,7 +182,7 @@ class HookWiring(SettingsWiring):
         found = entries(settings)
         events = [entry.event for entry in found if entry.for_all]
         unwired = [event for event in self.events if event not in events]
-        if missing := [event for event in unwired if self.events[event] is not Interrupt]:
+        if missing := [event for event in unwired if self.events[event] not in _OPTIONAL]:
             yield self.fault(f"{self.path} lacks the hook for {listing(missing)}")
         if doubled := [event for event in self.events if events.count(event) > 1]:
             yield self.fault(f"{self.path} has the hook twice for {listing(doubled)}")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from foreman_daemon.core.case import Case, View
-from foreman_daemon.core.events import End, Ending, Finish, Interrupt, Prompt, ToolCall, ToolResult
+from foreman_daemon.core.events import Died, End, Ending, Finish, Interrupt, Prompt, ToolCall, ToolResult
 from foreman_daemon.core.guard import Busy, WriteScope
 from foreman_daemon.core.ownership import BusySpan
 from foreman_daemon.core.stakes import Copy, Owner
@@ -50,7 +50,7 @@ def settle(case: Case, verdict: Verdict, clock: float) -> Iterator[BusySpan]:
                 yield _open(case, scope, _call_key(case), clock)
         case ToolResult() as result:
             yield from _call_ended(case, result, clock)
-        case Prompt(amends=False) | Finish(waiting=False) | Interrupt() | End() if not case.subagent:
+        case Prompt(amends=False) | Finish(waiting=False) | Interrupt() | Died() | End() if not case.subagent:
             # What still runs, or has just been stopped, has been the session's until now.
             longest = UNATTENDED if isinstance(case.event, Prompt) else LONGEST_CALL
             for scope, busy in list(memory.busy.items()):
