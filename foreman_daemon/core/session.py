@@ -76,6 +76,7 @@ class Turn(State):
     scheduled: FrozenMap[str, bool] = frozendict()
     offered: tuple[str, ...] = ()  # The names in the `Unresolved:` lines of its send-back.
     offered_at: int = 0  # The step of that send-back.
+    halted_at: float = 0
     stopped_by: Finding | None = None  # A halt in mid-run. It holds until the user speaks.
     overruled: tuple[str, ...] = ()  # Fingerprints of calls that the user has allowed, each until it has run.
     receipt: Receipt | None = None

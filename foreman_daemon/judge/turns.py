@@ -104,6 +104,8 @@ def conclude(case: Case, action: Action) -> None:
     work, event = case.session.work, case.event
     if work.overruled and isinstance(event, ToolResult) and event.ending is not Ending.NEVER_RAN and not event.failed:
         work.overruled = tuple(call for call in work.overruled if call != fingerprint(event.call, case.place.cwd))
+    if action is Action.HALT and work.phase is not Phase.HALTED:
+        work.halted_at = case.now
     if isinstance(event, Finish):
         work.phase, work.receipt = _AFTER_FINISH[action], case.detail.receipt
         work.continued |= action.refuses

@@ -169,6 +169,8 @@ class HookWiring(SettingsWiring):
                 settings.replace(group, {"hooks": []})
             elif entry.index < len(handlers):
                 steps = self.after_moving_handlers()
+            if entry.event not in self.events and not settings.get(group[:2]):
+                settings.remove(group[:2])  # The host may reject the very name.
         return steps
 
     def holds_place(self, settings: JsonText, entry: HookEntry) -> bool:

@@ -50,9 +50,7 @@ def _occasion(case: Case, verdict: Verdict) -> Occasion | None:
     if isinstance(case.event, Finish) and case.now - work.started_at < case.settings.alerts.after_seconds:
         return None
     if verdict.action is Action.HALT:
-        # A halt in mid-run refuses every later call, and the finish.
-        finding = work.stopped_by or case.detail.findings[0]
-        return Occasion("halted", verdict.for_user, f"halted {work.number} {finding.rule} {finding.seen}")
+        return Occasion("halted", verdict.for_user, f"halted {work.halted_at}")
     return _finished(case, verdict)
 
 
