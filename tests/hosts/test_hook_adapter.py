@@ -48,7 +48,7 @@ anything = st.recursive(
 
 
 def answer(client, name, action, notice="", receipt="", **fields):
-    document, host = tool_event(name, prompt="Go.", **fields), host_for(client).adapter
+    document, host = tool_event(name, prompt="Go.", notification_type="permission_prompt", **fields), host_for(client).adapter
     return host.render(
         document, host.parse(document, {}), Verdict(action, "Why.", "a-rule", "7", notice, receipt, for_user="You.")
     )
@@ -75,7 +75,7 @@ def test_nor_is_one_in_the_hosts_with_tools_of_their_own(tool, arguments, junk, 
 
 
 @every_client
-@pytest.mark.parametrize("name", ["SubagentStart", "SubagentStop", "PermissionRequest", "PreCompact", "SomethingNew"])
+@pytest.mark.parametrize("name", ["SubagentStart", "SubagentStop", "Notification", "PreCompact", "SomethingNew"])
 def test_other_events_are_not_supervised(client, name):
     assert host_for(client).adapter.parse(native(name), {}) is None
 
