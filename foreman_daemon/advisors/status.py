@@ -19,7 +19,7 @@ class Spent(BaseModel):
 
 class JudgeStatus(BaseModel):
     in_force: str = "embedded"  # Or the provider's name.
-    summary: str = "built-in rules only; nothing leaves this machine"  # One line, with any outage or spent budget.
+    summary: str = "built-in rules only; no model is asked"  # One line, with any outage or spent budget.
     today: Spent = Spent()
 
 

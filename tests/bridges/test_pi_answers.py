@@ -95,7 +95,9 @@ def test_a_failed_run_is_never_continued(pi, model, repo, stand_in):
     stand_in.judge(on("agent_before_settle", say("block", "A test fails.")))
     model.play(Outage())
     assert pi.print(repo, "Do it.").returncode == 1
-    assert len(model.requests) == 1 and [each["outcome"] for each in stand_in.events("agent_before_settle")] == ["error"]
+    assert len(model.requests) == 1 and [each["outcome"] for each in stand_in.events("agent_before_settle")] == [
+        "error"
+    ]
 
 
 def test_calls_inside_codemode_are_judged_and_advice_gets_out(pi, model, repo, stand_in):

@@ -48,7 +48,10 @@ anything = st.recursive(
 
 
 def answer(client, name, action, notice="", receipt="", **fields):
-    document, host = tool_event(name, prompt="Go.", notification_type="permission_prompt", **fields), host_for(client).adapter
+    document, host = (
+        tool_event(name, prompt="Go.", notification_type="permission_prompt", **fields),
+        host_for(client).adapter,
+    )
     return host.render(
         document, host.parse(document, {}), Verdict(action, "Why.", "a-rule", "7", notice, receipt, for_user="You.")
     )

@@ -230,6 +230,7 @@ def test_an_old_claude_code_gets_no_event_that_it_would_reject(bare, foremand, v
     foremand("install", "claude")
     put(bare.home, {"bin/claude": f"#!/bin/sh\necho '{version} (Claude Code)'\n"})
     (bare.home / "bin/claude").chmod(0o755)
+    assert ("may ignore all of" in bare.run("foremand", "doctor").stdout) != takes_them
     bare.out("foremand", "install", "claude")
     hooks = json.loads((bare.home / ".claude/settings.json").read_text())["hooks"]
     assert "Notification" in hooks and ("StopFailure" in hooks) == ("Interrupt" in hooks) == takes_them

@@ -28,6 +28,11 @@ class ClaudeWiring(HookWiring):
         is_strict = bool(release) and release < SKIPS_UNKNOWN_EVENTS
         return {name: kind for name, kind in super().events.items() if not (is_strict and name in LATER_EVENTS)}
 
+    def problems(self, settings: JsonText) -> Iterator[Diagnosis]:
+        if unknown := [name for name in LATER_EVENTS if name not in self.events and name in settings.get(("hooks",))]:
+            yield self.fault(f"Claude Code {self.version} may ignore all of {self.path}, because it names {unknown[0]}")
+        yield from super().problems(settings)
+
     def obstacles(self, settings: JsonText) -> Iterator[Diagnosis]:
         yield from super().obstacles(settings)
         local = [project / self.files.folder / name for project in projects_here() for name in self.files.names[::-1]]
