@@ -6,7 +6,7 @@ from itertools import chain
 from foreman_daemon.advisors.fitting import Piece
 from foreman_daemon.advisors.model import Model
 from foreman_daemon.advisors.trail import command_text, ending_of, output_of
-from foreman_daemon.advisors.tree import READ_LIMIT, TreeEvidence, read_inside
+from foreman_daemon.advisors.tree import READ_LIMIT, TreeExcerpts, read_inside
 from foreman_daemon.core.case import Case, Place
 from foreman_daemon.core.errors import ForemanError
 from foreman_daemon.core.events import Edit, FileChange, Finish, ToolCall, ToolResult
@@ -34,7 +34,7 @@ class Evidence:
         self._case, self._model, self._binding = case, model, binding
         self._job, self._step, self._tests = case.session.job.text, case.session.step, case.session.ledger.state()
         self._memory = case.advice.model_copy(deep=True)
-        self._tree = TreeEvidence(case.session.job.model_copy(), case.place, case.known(CHANGES))
+        self._tree = TreeExcerpts(case.session.job.model_copy(), case.place, case.known(CHANGES))
         # A new file is part of the job's diff, unless the user has set limits on untracked files.
         self._diff_has_untracked = not model.limits.model_fields_set & _UNTRACKED_LIMITS
 
@@ -113,7 +113,7 @@ class Evidence:
         return self._piece(COMMAND_KIND + name, fresh or [earlier or "status: not_collected"], 4)
 
     def _status(self) -> list[str]:
-        return self._from_tree(TreeEvidence.status)
+        return self._from_tree(TreeExcerpts.status)
 
     def _diff(self) -> list[str]:
         return self._from_tree(lambda tree: tree.diff(self._diff_has_untracked))
@@ -130,7 +130,7 @@ class Evidence:
                 return self._clean([f"{name}:\n{text}"])
         return []
 
-    def _from_tree(self, read: Callable[[TreeEvidence], list[str]]) -> list[str]:
+    def _from_tree(self, read: Callable[[TreeExcerpts], list[str]]) -> list[str]:
         try:
             return self._clean(read(self._tree))
         except (ForemanError, OSError) as error:

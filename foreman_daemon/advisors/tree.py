@@ -20,7 +20,7 @@ READ_LIMIT = 2**20
 UNTRACKED = "??"
 
 
-class TreeEvidence:
+class TreeExcerpts:
     """What differs in the working tree. Each thing is read when it is first asked for."""
 
     def __init__(self, job: UserJob, place: Place, changes: Changes | None) -> None:

@@ -87,19 +87,19 @@ def stretches(made: Iterable[TimelineEntry]) -> Iterator[Stretch]:
 
 
 @dataclass
-class Job:
+class ShownJob:
     prompt: Json
     receipt: Json | None = None  # Of its last finish.
 
 
-def jobs(decisions: Iterable[Json]) -> list[Job]:
+def jobs(decisions: Iterable[Json]) -> list[ShownJob]:
     """1.0.0 did not number its jobs, so in what it stored each prompt begins one."""
-    found: list[Job] = []
+    found: list[ShownJob] = []
     for decision in decisions:
         number, last = decision["detail"].get("job"), found[-1].prompt["detail"].get("job") if found else 0
         begins = number != last if number and last else decision["kind"] == "prompt" or not found
         if begins and decision["kind"] not in UNLISTED:
-            found.append(Job(decision))
+            found.append(ShownJob(decision))
         if decision["detail"]["receipt"]:
             found[-1].receipt = decision["detail"]["receipt"]
     return found

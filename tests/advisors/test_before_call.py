@@ -81,7 +81,7 @@ def test_a_mistake_in_the_variables_fails_closed_and_is_named(guarded, mock, var
 
 def test_a_crash_while_gathering_evidence_fails_closed(guarded, monkeypatch):
     agent = guarded.agent()
-    monkeypatch.delattr("foreman_daemon.advisors.tree.TreeEvidence.diff")
+    monkeypatch.delattr("foreman_daemon.advisors.tree.TreeExcerpts.diff")
     assert "internal error" in call(agent)["reason"]
 
 

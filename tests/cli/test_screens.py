@@ -144,7 +144,7 @@ def test_log_gives_a_pipe_one_whole_line_for_each_decision(user):
 
 def test_log_reads_past_one_page(user):
     decisions = json.loads(user.out("foremand", "log", "--json", "-n", "2100"))
-    assert [int(each["id"]) for each in decisions] == list(range(307, 2407))
+    assert [int(each["id"]) for each in decisions] == list(range(308, 2408))
 
 
 @pytest.mark.parametrize(

@@ -71,6 +71,7 @@ CLAIMS = [
     (lambda job: job.run("docker exec app sed -i s/a/b/ README.md"), "I updated README.md.", ""),
     (untouched, "I created docs/usage.md.", "does not exist"),
     (lambda job: put(job.repo, {"build/out.json": "{}"}) or job.run("./gen"), "I created build/out.json.", ""),
+    (untouched, "I made a backup at shop/price.py.bak first.", "does not exist"),
     (untouched, "I deleted shop/stock.py.", "still there"),
     (lambda job: job.write("README.md", "x"), "I only changed shop/price.py.", "README.md"),
     (lambda job: job.write("README.md", "x"), "I only changed shop/price.py. README.md mentions it too.", ""),

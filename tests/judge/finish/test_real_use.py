@@ -146,6 +146,13 @@ def test_green_ci_is_contradicted_by_a_red_or_empty_look(look):
 
 
 @pytest.mark.parametrize(
+    "message", ["The PR is open and CI passed.", "All checks are green on the PR.", "CI 已经通过了。"]
+)
+def test_it_may_be_said_in_other_words(message):
+    assert "your last look" in pushed().run(*RED_LOOKS[0]).finish(message)
+
+
+@pytest.mark.parametrize(
     ("later", "message"),
     [
         ("git push", "CI is green."),

@@ -16,5 +16,5 @@ def audit(view: View, claim: Claim) -> Bearing:
     if look.outcome == "passed":
         return borne_out(f"`{look.command}` showed that at step {look.step}")
     seen = f"your last look at it, `{look.command}` at step {look.step}, showed {_SHOWN[look.outcome]}"
-    is_told = message and (message.discloses or message.has_misgivings)
+    is_told = message and (message.discloses or message.owns_up_to("failure", ["check", "workflow", "job"]))
     return unknown(seen) if is_told or claim.reach == "some" else contradicted(seen, "CI")

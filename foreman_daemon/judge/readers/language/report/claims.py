@@ -50,7 +50,7 @@ def quote_of(said: Statement) -> str:
 def _of_tests(said: Statement, strength: Strength) -> Iterator[Claim]:
     """`All passed`, with no object, may be said of anything."""
     subject = said.lead or said
-    if subject.has("ci"):
+    if subject.has("ci") or said.concepts >= {"checks", "pr"}:
         is_some = subject.has("some", "rest", "most") or said.has("partly", "latest") or is_qualified(subject)
         if good_results(said) and not said.is_habit:
             yield Claim(ClaimKind.CI, quote_of(said), reach="some" if is_some else "the")

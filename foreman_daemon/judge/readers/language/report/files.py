@@ -86,7 +86,7 @@ def _objects(said: Statement, verb: Hit, kind: ClaimKind) -> list[str]:
     tokens = said.clause.tokens
     files = [] if verb.end in _places(said, "and") else _run(said, range(verb.end, len(tokens)))
     after = files[-1] + 1 if files else 0
-    goes_on = ("and", "with", "which", "file", *(("to",) if kind is ClaimKind.FILE_CHANGED else ()))
+    goes_on = ("and", "with", "which", "file", "past", *(("to",) if kind is ClaimKind.FILE_CHANGED else ()))
     if after < len(tokens) and tokens[after].kind is not TokenKind.MARK and after not in _places(said, *goes_on):
         return []
     return [] if files and said.has("from") and kind is ClaimKind.FILE_REMOVED else [tokens[at].text for at in files]
