@@ -1,14 +1,14 @@
-"""Reads the tasks of each task runner as shell scripts.
+"""Reads the tasks of each task runner as steps for the shell.
 
-What a task depends on comes first in its script, as calls of the runner. `{posargs}` or `{posargs:default}` stands for
-the arguments that it is given, as in tox. A line that may fail ends in `|| true`. A broken file raises `Invalid`.
+What a task depends on comes first among its steps, as calls of the runner. `{posargs}` or `{posargs:default}` stands
+for its arguments, as in tox. A line that may fail ends in `|| true`. A broken file raises `Invalid`.
 """
 
 import configparser
 import posixpath
 import re
 import shlex
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -22,14 +22,27 @@ TASKFILES = "Taskfile.yml Taskfile.yaml taskfile.yml taskfile.yaml Taskfile.dist
 MISE_FILES = "mise.toml .mise.toml .mise/config.toml mise/config.toml .config/mise.toml .config/mise/config.toml"
 MISE_FOLDERS = "mise-tasks .mise-tasks .mise/tasks mise/tasks .config/mise/tasks"
 DEFAULT = ""  # The name of the task that runs when none is named.
+OTHERS = "*"  # Among the given variables: the value of any other, where the rest of a Makefile is out of sight.
 LONGEST_SCRIPT = 20_000
 MOST_INCLUDED = 20
 MOST_ROUNDS = 6  # Of variables that hold variables.
+_PYTHON_TABLES = ("poe.tasks", "pdm.scripts", "taskipy.tasks", "pixi.tasks")
 
-
-Tasks = Mapping[str, str]  # Each script, by its name.
+Steps = tuple[str, ...]  # Each runs in a shell of its own, and the first that fails ends the task.
+Tasks = Mapping[str, Steps]  # By name.
 Given = Mapping[str, str]  # Variables from the command line.
 Read = Callable[[str], str]  # The text of a file, by its path from the runner's folder. Empty if there is none.
+
+
+def may_fail(line: str) -> bool:
+    return bool(re.search(r"\|\| *(?:true|:|exit 0|echo [^;&|{}\n]*) *$", line))
+
+
+def with_arguments(steps: Steps, arguments: Sequence[str] = ()) -> Steps:
+    def value(mark: re.Match[str]) -> str:
+        return shlex.join(arguments) or mark[1] or ""
+
+    return tuple(re.sub(r"\{posargs(?::([^{}]*))?\}", value, step).rstrip() for step in steps)
 
 
 def _first(read: Read, names: str) -> str:
@@ -57,9 +70,8 @@ def _calls(runner: str, names: Iterable[str]) -> list[str]:
     return [f"{runner} {name}" for name in names]
 
 
-def _lines(lines: Iterable[str]) -> str:
-    """Each in a shell of its own."""
-    return "\n".join(f"( {line}\n)" for line in lines if not re.fullmatch(r"\s*(?:#.*)?", line))
+def _steps(lines: Iterable[str]) -> Steps:
+    return tuple(line for line in lines if not re.fullmatch(r"\s*(?:#.*)?", line))
 
 
 def _filled(text: str, variable: str, value_of: Callable[[str], str]) -> str:
@@ -86,7 +98,7 @@ def package_scripts(read: Read, _: Given) -> Tasks:
         return [f"npm run {shlex.quote(name)}"] if name in scripts else []
 
     return {
-        name: _lines([*hook(f"pre{name}"), f"{script} {{posargs}}", *hook(f"post{name}")])
+        name: _steps([*hook(f"pre{name}"), f"{script} {{posargs}}", *hook(f"post{name}")])
         for name, script in scripts.items()
     }
 
@@ -96,7 +108,7 @@ def deno_tasks(read: Read, _: Given) -> Tasks:
     for name, task in table(at(_document(read, "deno.json deno.jsonc"), "tasks")).items():
         command = string(task) or string(at(task, "command"))
         before = _calls("deno task", strings(at(task, "dependencies")))
-        tasks[name] = _lines([*before, command and f"{command} {{posargs}}"])
+        tasks[name] = _steps([*before, command and f"{command} {{posargs}}"])
     return tasks
 
 
@@ -106,34 +118,38 @@ def composer_scripts(read: Read, _: Given) -> Tasks:
         return text and re.sub(r"^@", "composer run-script ", text) + " {posargs}"
 
     scripts = table(at(_document(read, "composer.json"), "scripts"))
-    return {name: _lines(map(line, strings(script))) for name, script in scripts.items()}
+    return {name: _steps(map(line, strings(script))) for name, script in scripts.items()}
 
 
 def make_targets(read: Read, given: Given) -> Tasks:
-    """Both arms of a condition count."""
+    """Both arms of a condition count. Of two recipes for one target, the last does."""
     text = _with_included(read, MAKEFILES, r"^-?include +(.*)").replace("$$", "\0")
     text = re.sub(r"(?m)^ *(?:ifn?eq|ifn?def|else|endif|#).*\n", "", text)
     variables = {"MAKE": "make", "CURDIR": ".", "CC": "cc", "CXX": "c++"}
     for name, how, value in re.findall(r"^(?:export +)?([\w.-]+)[ \t]*([:?+!]*)=[ \t]*([^#\n]*)", text, re.M):
         before = variables.get(name, "") if how in ("+", "?") else ""
         variables[name] = UNKNOWN if how == "!" else before if how == "?" and before else f"{before} {value}".strip()
-    variables |= given
+    variables, unset = {**variables, **given}, given.get(OTHERS, "")
+
+    def is_a_target(name: str) -> bool:
+        return name in rules or (OTHERS in given and "." not in name)
 
     def filled(line: str) -> str:
         def value_of(name: str) -> str:
-            return (UNKNOWN if " " in name else variables.get(name, "")).replace(UNKNOWN, "\0" + UNKNOWN[1:])
+            return (UNKNOWN if " " in name else variables.get(name, unset)).replace(UNKNOWN, "\0" + UNKNOWN[1:])
 
         return _filled(line, r"\$[({]([^(){}]*)[)}]", value_of).replace("\0", "$")
 
     rules: dict[str, tuple[list[str], list[str]]] = {}
-    for targets, head, recipe in re.findall(r"^([^\s:=#][^:=\n]*)::?(?![:=])(.*)((?:\n+\t.*)*)", text, re.M):
+    for targets, adds, head, recipe in re.findall(r"^([^\s:=#][^:=\n]*):(:?)(?![:=])(.*)((?:\n+\t.*)*)", text, re.M):
         needs, _, inline = head.partition("#")[0].partition(";")
         for target in filled(targets).split() if "=" not in needs else ():
             rule = rules.setdefault(target, ([], []))
             rule[0].extend(filled(needs).split())
-            rule[1].extend(_recipe_line(filled(line.replace("$@", target))) for line in (inline, *recipe.split("\n")))
+            own = _steps(_recipe_line(filled(line.replace("$@", target))) for line in (inline, *recipe.split("\n")))
+            rule[1][:] = [*rule[1], *own] if adds else own or rule[1]
     tasks = {
-        target: (_lines([*_calls("make", (shlex.quote(each) for each in needs if each in rules)), *recipe]))
+        target: _steps([*_calls("make", map(shlex.quote, filter(is_a_target, needs))), *recipe])
         for target, (needs, recipe) in rules.items()
         if not target.startswith(".")
     }
@@ -146,7 +162,7 @@ def just_recipes(read: Read, given: Given) -> Tasks:
     text = _with_included(read, JUSTFILES, r"""^import\?? +['"](.*)['"]""")
     variables = {**dict(re.findall(r"""^(?:export +)?([\w-]+) *:= *['"]([^'"\n]*)['"] *$""", text, re.M)), **given}
     recipes = r"""^((?:\[.*\n){0,9})@?([\w-]+)((?:[^:\n'"]|'[^'\n]*'|"[^"\n]*")*):(?!=)(.*)((?:\n+[ \t].*)*)"""
-    tasks: dict[str, str] = {}
+    tasks: dict[str, Steps] = {}
     for attributes, name, parameters, needs, body in re.findall(recipes, text, re.M):
         defaults = re.findall(r"""([\w-]+)(?:=('[^']*'|"[^"]*"|\S+))?""", parameters)
         own = {each: default.strip("'\"") for each, default in defaults}
@@ -158,7 +174,7 @@ def just_recipes(read: Read, given: Given) -> Tasks:
         if moved := re.search(r"""working-directory[(:] *('[^']*'|"[^"]*")""", attributes):
             lines = [f"cd {moved[1]}\n{line}" for line in lines]
         if "windows" not in attributes:
-            tasks[name] = _lines([*before, *lines])
+            tasks[name] = _steps([*before, *lines])
             tasks.setdefault(DEFAULT, tasks[name])
     return tasks | {
         alias: tasks[name] for alias, name in re.findall(r"^alias (\S+) *:= *(\S+)", text, re.M) if name in tasks
@@ -171,12 +187,12 @@ def mise_scripts(read: Read, paths: Iterable[str]) -> Tasks:
     for path in paths:
         name = posixpath.splitext(path.partition("tasks/")[2])[0].removesuffix("/_default").replace("/", ":")
         needs = "".join(re.findall(r"^# ?\[?MISE\]? depends *=(.*)", read(path), re.M))
-        tasks[name] = _lines([*_calls("mise run", re.findall(r'"[^"]+"', needs)), f"{shlex.quote(path)} {{posargs}}"])
+        tasks[name] = _steps([*_calls("mise run", re.findall(r'"[^"]+"', needs)), f"{shlex.quote(path)} {{posargs}}"])
     return tasks
 
 
 def mise_tasks(read: Read, _: Given) -> Tasks:
-    tasks: dict[str, str] = {}
+    tasks: dict[str, Steps] = {}
     for file in MISE_FILES.split():
         for name, task in table(at(_document(read, file), "tasks")).items():
             steps = listed(at(task, "run") if isinstance(task, dict) else task)
@@ -186,13 +202,13 @@ def mise_tasks(read: Read, _: Given) -> Tasks:
             own[-1:] = [f"{line} {{posargs}}" if "\n" not in line else line for line in own[-1:]]
             where = re.sub(r"\{\{ *(?:config_root|cwd) *\}\}", ".", string(at(task, "dir"))) or "."
             lines = [*_calls("mise run", [*needs_of, *called]), *(f"cd {shlex.quote(where)}\n{line}" for line in own)]
-            tasks |= dict.fromkeys([name, *strings(at(task, "alias"))], _lines(lines))
+            tasks |= dict.fromkeys([name, *strings(at(task, "alias"))], _steps(lines))
     return tasks
 
 
 def taskfile_tasks(read: Read, given: Given) -> Tasks:
     document = _document(read, TASKFILES)
-    tasks: dict[str, str] = {}
+    tasks: dict[str, Steps] = {}
     for name, task in table(at(document, "tasks")).items():
         variables = {**string_table(at(document, "vars")), **given, **string_table(at(task, "vars"))}
         where = re.sub(r"\{\{ *\.(?:ROOT|TASKFILE)_DIR *\}\}", ".", string(at(task, "dir"))) or "."
@@ -201,16 +217,27 @@ def taskfile_tasks(read: Read, given: Given) -> Tasks:
         steps = [*listed(at(task, "cmds")), *listed(at(task, "cmd"))] if isinstance(task, dict) else listed(task)
         lines = _calls("task", (string(each) or string(at(each, "task")) for each in listed(at(task, "deps"))))
         for step in steps:
-            own = f"cd {where}\n{string(step) or string(at(step, 'cmd'))}"
+            own = f"cd {where}\n{(string(step) or string(at(step, 'cmd'))).rstrip()}"
+            own += " || true" * ("true" in (at(step, "ignore_error"), at(task, "ignore_error")))
             lines += _calls("task", strings(at(step, "task"))) or [own]
-        script = _filled(_lines(lines), r"\{\{ *\.?([^{}]*)\}\}", partial(_value, variables))
+        script = _steps(_filled(line, r"\{\{ *\.?([^{}]*)\}\}", partial(_value, variables)) for line in lines)
         tasks |= dict.fromkeys([name, *strings(at(task, "aliases")), *[DEFAULT] * (name == "default")], script)
     for prefix, included in table(at(document, "includes")).items():
         path = string(included) or string(at(included, "taskfile"))
         inner = posixpath.dirname(path) if path.endswith((".yml", ".yaml")) else path
         files = " ".join(posixpath.join(inner, name) for name in TASKFILES.split())
         for name in table(at(_document(read, files), "tasks")) if at(included, "dir") else ():
-            tasks[f"{prefix}:{name}"] = shlex.join(["task", "--dir", inner, name])
+            tasks[f"{prefix}:{name}"] = (shlex.join(["task", "--dir", inner, name]),)
+    return tasks
+
+
+def python_tasks(read: Read, _: Given) -> Tasks:
+    """Those of Poe, PDM, taskipy and Pixi, all as if they were Poe's."""
+    tools, tasks = at(_document(read, "pyproject.toml"), "tool"), {}
+    for name, task in (each for place in _PYTHON_TABLES for each in table(at(tools, *place.split("."))).items()):
+        needs = [need for key in ("deps", "depends-on", "sequence", "composite") for need in strings(at(task, key))]
+        own = [*strings(task), *strings(at(task, "cmd")), *strings(at(task, "shell"))]
+        tasks[name] = _steps([*_calls("poe", needs), *own])
     return tasks
 
 
@@ -230,9 +257,9 @@ def tox_environments(read: Read, _: Given) -> Tasks:
         scripts = {name.partition(":")[2] or "py": _tox_lines(text) for name, text in texts.items()}
         names = parser.get("tox", "envlist", fallback="") or parser.get("tox", "env_list", fallback="")
         wanted = re.findall(r"[\w.-]+", re.sub(r"\{[^{}]*\}", "", names))
-    tasks = {name: _lines(lines) for name, lines in scripts.items() if lines}
+    tasks = {name: _steps(lines) for name, lines in scripts.items() if lines}
     run = dict.fromkeys(name if name in tasks else "py" for name in wanted or ["py"])
-    return tasks | {DEFAULT: _lines(f"tox -e {name} -- {{posargs}}" for name in run)} if tasks else {}
+    return tasks | {DEFAULT: _steps(f"tox -e {name} -- {{posargs}}" for name in run)} if tasks else {}
 
 
 def _tox_words(command: object) -> str:

@@ -14,12 +14,14 @@ from foreman_daemon.judge.readers.checks.commands import formatter_of
 from foreman_daemon.judge.readers.checks.invocation import selection_of
 from foreman_daemon.judge.readers.paths import is_source
 from foreman_daemon.judge.readers.shell.options import names
+from foreman_daemon.judge.readers.task_calls import TASK_RUNNERS, TOX
+from foreman_daemon.judge.readers.task_files import may_fail
 from foreman_daemon.workspace.projects.ci.step import Step
 from foreman_daemon.workspace.projects.ecosystems import BY_TOOL, READ_BY
 from foreman_daemon.workspace.projects.layout import Subproject, folders_with, projects_in
 from foreman_daemon.workspace.projects.reach import read_by
 from foreman_daemon.workspace.projects.runs import TracedCommand, runs_in
-from foreman_daemon.workspace.projects.tasks import TASK_RUNNERS, TOX, call_of, tasks_in
+from foreman_daemon.workspace.projects.tasks import call_of, tasks_in
 from foreman_daemon.workspace.projects.tree import FileTree, Folder
 
 # The tasks that are checks by custom, the preferred first. A colon also stands for `-` and `_`.
@@ -27,7 +29,6 @@ _TASKS = (
     "test tests test:unit lint:check check:lint lint lint:ci typecheck type:check check:types types typing tsc mypy "
     "format:check fmt:check check:format check"
 )
-_MAY_FAIL = r"\|\| *(?:true|:|exit 0|echo [^;&|{}]*) *$"
 _PICK_A_PLACE = names("-C -c -d -p --config --cwd --dir --directory --file --manifest-path --prefix --project")
 _SOME_TESTS = "some tests"
 _IN_A_BROWSER = ("playwright", "cypress")
@@ -160,7 +161,7 @@ def _named_in(script: str, step: Step, origin: Origin, folder: Folder) -> Iterat
 def _script(step: Step) -> str:
     """Less the lines that may fail. Where a variable picks tox's environment, the command is made to say so."""
     lines = "\n".join(line for _, line in step.lines).replace("\\\n", " ").split("\n")
-    script = "\n".join(line for line in lines if not re.search(_MAY_FAIL, line))
+    script = "\n".join(line for line in lines if not may_fail(line))
     if picked := step.variables.get("TOXENV") or step.variables.get("TOX_ENV"):
         name = picked if re.fullmatch(r"(?!py|\d)[\w,.-]+", picked) else "py"
         script = re.sub(r"(?m)\btox(?: run)?(?!.* -e)(?= *$| -)", rf"\g<0> -e {name}", script)

@@ -14,6 +14,7 @@ from foreman_daemon.judge.readers.checks.invocation import selection_of
 from foreman_daemon.judge.readers.shell.options import names
 from foreman_daemon.judge.readers.shell.programs import only_reads
 from foreman_daemon.judge.readers.shell.reader import read_script
+from foreman_daemon.judge.readers.task_files import may_fail
 from foreman_daemon.workspace.projects.ecosystems import BY_TOOL, Ecosystem
 from foreman_daemon.workspace.projects.tasks import TaskBody, bodies_of
 from foreman_daemon.workspace.projects.tree import Folder
@@ -58,16 +59,19 @@ class TracedCommand:
     task: str = ""  # The task or script that it is written in.
     within: Ecosystem | None = None  # That of the nearest task runner around it that has one.
     inner: "tuple[TracedCommand, ...] | None" = None  # None for a leaf.
+    may_fail: bool = False  # Its task goes on whatever it finds, so it checks nothing.
 
     @cached_property
     def leaves(self) -> tuple["TracedCommand", ...]:
-        if self.inner is None:
-            return (self,)
+        if self.may_fail or self.inner is None:
+            return () if self.may_fail else (self,)
         return tuple(dict.fromkeys(leaf for run in self.inner for leaf in run.leaves))
 
     @cached_property
     def checking(self) -> tuple["TracedCommand", ...]:
         """The innermost runs that are known to check something."""
+        if self.may_fail:
+            return ()
         below = tuple(dict.fromkeys(each for run in self.inner or () for each in run.checking))
         return (*below, self) if set(self.kinds) - {kind for each in below for kind in each.kinds} else below
 
@@ -99,6 +103,8 @@ class TracedCommand:
     @cached_property
     def kinds(self) -> tuple[CheckKind, ...]:
         """A task's name counts only for what its script leaves open."""
+        if self.may_fail:
+            return ()
         found, named = {kind for run in self.inner or () for kind in run.kinds}, self._named_kinds()
         if self.inner is None or (not found and not all(leaf.is_idle for leaf in self.leaves)):
             found = named
@@ -109,7 +115,8 @@ class TracedCommand:
     @property
     def _does_more(self) -> bool:
         """It runs a program that is not known for a check."""
-        return any(not (run.kinds or only_reads(run.command) or run.tool in _TIDY) for run in self.inner or ())
+        heeded = (run for run in self.inner or () if not run.may_fail)
+        return any(not (run.kinds or only_reads(run.command) or run.tool in _TIDY) for run in heeded)
 
     @property
     def has_another_job(self) -> bool:
@@ -150,11 +157,14 @@ class TracedCommand:
 
 def runs_in(script: str, folder: Folder) -> list[TracedCommand]:
     """Its commands that run in a known folder of the tree."""
-    commands = read_script(script, replace(folder.tree.place, cwd=folder.absolute), {}).commands
-    placed = ((command, folder.tree.relative(command.cwd)) for command in commands if command.argv)
+    placed = ((command, folder.tree.relative(command.cwd)) for command in _commands(script, folder) if command.argv)
     return [
         _Follower().follow(TracedCommand(each, Folder(folder.tree, path))) for each, path in placed if path is not None
     ]
+
+
+def _commands(script: str, folder: Folder) -> tuple[Command, ...]:
+    return read_script(script, replace(folder.tree.place, cwd=folder.absolute), {}).commands
 
 
 class _Follower:
@@ -164,7 +174,6 @@ class _Follower:
 
     def follow(self, run: TracedCommand) -> TracedCommand:
         argv = run.command.argv
-        argv = argv[2:] if argv[1:3] == ("-m", "tox") else argv
         bodies = bodies_of(argv, run.folder) if argv and not run.command.remote else None
         if bodies is None or len(bodies) > self._room or len(self._open) >= DEEPEST:
             return run
@@ -179,9 +188,12 @@ class _Follower:
     def _runs_of(self, body: TaskBody) -> list[TracedCommand]:
         self._open.append(body)
         runs, tree = [], body.folder.tree
-        for command in read_script(body.script, replace(tree.place, cwd=body.folder.absolute), {}).commands:
-            path = tree.relative(command.cwd)
-            folder = body.folder if path is None else Folder(tree, path)
-            runs.append(self.follow(TracedCommand(command, folder, body.name, body.ecosystem)))
+        for step in body.steps:
+            # In `a; b || true`, `a` still counts.
+            forgiven = _commands(re.split(r"[;\n]", step)[-1], body.folder) if may_fail(step) else ()
+            for command in _commands(step, body.folder):
+                path, is_forgiven = tree.relative(command.cwd), any(each.argv == command.argv for each in forgiven)
+                folder = body.folder if path is None else Folder(tree, path)
+                runs.append(self.follow(TracedCommand(command, folder, body.name, body.ecosystem, None, is_forgiven)))
         self._open.pop()
         return runs

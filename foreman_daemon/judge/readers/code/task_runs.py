@@ -4,24 +4,22 @@ import posixpath
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from fnmatch import fnmatchcase
 
 from foreman_daemon.core.case import Place
 from foreman_daemon.core.checks import CheckKind
 from foreman_daemon.core.script import Command
 from foreman_daemon.judge.readers.checks.commands import checks_of
-from foreman_daemon.judge.readers.checks.invocation import TASK_RUNNERS, program_of, selection_of
+from foreman_daemon.judge.readers.checks.invocation import program_of, selection_of
 from foreman_daemon.judge.readers.code.tasks import Task
 from foreman_daemon.judge.readers.shell.options import names
 from foreman_daemon.judge.readers.shell.programs import passive
 from foreman_daemon.judge.readers.shell.reader import read_script
+from foreman_daemon.judge.readers.task_calls import read_task_call
 
 DEEPEST = 10  # Tasks that call tasks.
 MOST_RUNS = 50  # Of one task.
 
 _TOP = "/project"
-_CALL_TASKS = TASK_RUNNERS | names("run-s run-p npm-run-all deno tox")
-_OWN_FILES = {"make": r"akefile$|\.mk$", "just": "ustfile$", "tox": r"tox\.ini$", "task": "Taskfile"}
 _CHORES = names("mkdir rm rmdir cp mv touch chmod export unset source . trap shift return local")
 _RUN_NOTHING = names("--collect-only --co --listTests --list --no-run --dry-run --version --help -DskipTests")
 _FORGIVEN = r"\|\| *(?:true\b|:(?!\S)|exit 0\b|echo [^;&|\n]*$)"
@@ -61,12 +59,7 @@ class TaskRuns:
         return self._known[task]
 
     def _runs(self, task: Task) -> Iterator[Run]:
-        for need in task.needs:
-            called = [other for name, other in self.files[task.path].items() if fnmatchcase(name, need)]
-            yield from (run for other in called for run in self.of(other))
-            yield from () if called or "." in need else (Run(None, need, command=need),)
-        is_script = task.name == posixpath.basename(task.path)
-        folder = _TOP if is_script else posixpath.normpath(posixpath.join(_TOP, posixpath.dirname(task.path)))
+        folder = _TOP if task.runner is None else posixpath.normpath(posixpath.join(_TOP, posixpath.dirname(task.path)))
         for step in task.steps:
             step = _reached(step.replace("\\\n", " "))
             heeded = {command.argv for command in _commands(_heeded(step), folder)}
@@ -91,12 +84,11 @@ class TaskRuns:
             yield Run(None, text, command=text)
 
     def _called(self, command: Command, caller: Task) -> list[Task]:
-        folder = posixpath.relpath(command.cwd or _TOP, _TOP).removeprefix(".")
-        if command.program in _CALL_TASKS and not {"-C", "--prefix", "--filter", "-r", "--cwd"} & {*command.argv}:
-            own = _OWN_FILES.get(command.program, r"\.(?:json|toml)$")
-            near = (path for path in self.files if posixpath.dirname(path) == folder and re.search(own, path))
-            tasks = [task for path in near for task in self.files[path].values() if task != caller]
-            return [task for task in tasks if any(fnmatchcase(task.name, word) for word in command.argv[1:6])]
+        if (call := read_task_call(command.argv)) and call.members is None:
+            folder = posixpath.relpath(posixpath.join(command.cwd or _TOP, call.folder), _TOP).removeprefix(".")
+            near = (tasks for path, tasks in self.files.items() if posixpath.dirname(path) == folder)
+            own = {task.name: task for tasks in near for task in tasks.values() if task.runner is call.runner}
+            return [own[name] for name in call.found_in(own) or call.wanted[:1] if own.get(name, caller) != caller]
         program = program_of(command)
         path = posixpath.relpath(program.path, _TOP) if program and program.path.startswith("/") else ""
         return list(self.files.get(path, {}).values())

@@ -20,7 +20,7 @@ KINDS = (CheckKind.TESTS, CheckKind.LINT, CheckKind.TYPES)
 MOST_FILES = 40
 
 _SAMPLES = r"(?:^|/)_*(?:fixtures?|testdata|examples?|samples?|templates?)_*/"
-_CHECKS = "(?:run|unit)?tests?|testenv|specs?|lint|type.?check|types|typing|mypy|checks?|ci|verify|validate|qa"
+_CHECKS = "(?:run|unit)?tests?|^py$|specs?|lint|type.?check|types|typing|mypy|checks?|ci|verify|validate|qa"
 _CHORES = "fix|watch|debug|update|setup|clean|install|ui|dev|build|seed|start|stop|up|down|db"
 
 
@@ -122,7 +122,7 @@ def _is_a_check(name: str) -> bool:
 
 
 def _is_same(task: Task, other: Task | None) -> bool:
-    return other is not None and (task.steps, task.needs) == (other.steps, other.needs)
+    return other is not None and task.steps == other.steps
 
 
 def _leaves_out_more(heir: Run, run: Run) -> bool:
