@@ -28,6 +28,7 @@ class Word(str):
 class Redirect:
     target: Word
     appends: bool = False
+    takes_output: bool = True  # Unlike `2>`.
 
 
 @dataclass(frozen=True, slots=True)

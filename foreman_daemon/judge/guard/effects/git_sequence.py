@@ -35,7 +35,7 @@ class GitSequence:
                     yield replace(effect, after_unstaging=self._unstaged)
                 case _:
                     yield effect
-        if git.verb == "diff" and git.command.redirects and (self._applies_a_patch or self._is_saved(git)):
+        if git.verb == "diff" and git.output_file and (self._applies_a_patch or self._is_saved(git)):
             yield from shelved_as_patch(git)
         if git.pushes and folder_of(git):
             named = {each.source.removeprefix("refs/tags/") for each in git.refspecs}

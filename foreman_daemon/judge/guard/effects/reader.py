@@ -19,7 +19,7 @@ from foreman_daemon.judge.guard.effects.inline import inline_as_shell
 from foreman_daemon.judge.guard.effects.services import service_effects
 from foreman_daemon.judge.guard.effects.tools import edit_effects, other_tool_effects
 from foreman_daemon.judge.guard.effects.unread import BLINDLY, with_blind_writes
-from foreman_daemon.judge.readers.git.calls import read_git
+from foreman_daemon.judge.readers.git.calls import read_git, teed_diff
 from foreman_daemon.judge.readers.shell.limits import destructive_part
 from foreman_daemon.judge.readers.shell.reader import TOO_DEEP, read_script, read_shell
 from foreman_daemon.judge.readers.shell.wrappers import SHELLS
@@ -105,7 +105,7 @@ class _Reading:
         yield from file_effects(command)
         if has_protected_paths(self._view) or has_bans_on_paths(self._view):
             yield from alterations(command)
-        if git := read_git(command):
+        if git := read_git(command) or teed_diff(command):
             yield from self._git.effects(git)
             return
         command = self._with_its_script(command)

@@ -13,7 +13,7 @@ from foreman_daemon.judge.guard.effects.creations import created_names
 from foreman_daemon.judge.guard.effects.unread import env_files_read
 from foreman_daemon.judge.guard.facts import SNAPSHOT
 from foreman_daemon.judge.readers.disposable import is_scratch
-from foreman_daemon.judge.readers.git.calls import GitCall, committed_nothing, pushed_refs, read_git
+from foreman_daemon.judge.readers.git.calls import GitCall, committed_nothing, pushed_refs, read_git, teed_diff
 from foreman_daemon.judge.readers.git.hooks import hook_results
 from foreman_daemon.judge.readers.git.merges import merged_by
 from foreman_daemon.judge.readers.language.choices import holds_back
@@ -51,7 +51,7 @@ def remember(case: Case) -> None:
                     memory.merged = tuple(
                         _latest(memory.merged, (excerpt(name, NAME_LIMIT) for name in merged), MOST_FILES)
                     )
-                if git := read_git(command):
+                if git := read_git(command) or teed_diff(command):
                     _note_git(memory, git, result)
                     _note_patch(case, git)
                 elif not result.failed and "already exists" not in result.output[-2000:].lower():

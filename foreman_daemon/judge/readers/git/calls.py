@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from foreman_daemon.core.script import Command, Word
+from foreman_daemon.core.script import Command, Redirect, Word
 from foreman_daemon.judge.readers.shell.options import Options, names, read_options
 
 _OWN_VALUED = "-C -c --git-dir --work-tree --namespace --config-env"
@@ -137,8 +137,11 @@ class GitCall:
         are_files = "--" in options or all(re.search(r"\w\.[a-z]\w*$|/$", word) for word in files)
         if self.verb != "diff" or not (is_plain and are_files) or len(bases) > 1:
             return None
-        target = self.options.value("--output") or next((each.target for each in self.command.redirects), "")
-        return self.command.path(target)
+        return self.command.path(self.options.value("--output") or self.output_file)
+
+    @property
+    def output_file(self) -> str:
+        return next((each.target for each in reversed(self.command.redirects) if each.takes_output), "")
 
     @property
     def restored(self) -> tuple[Word | None, list[Word]]:
@@ -181,6 +184,16 @@ def read_git(command: Command) -> GitCall | None:
         command = replace(command, cwd=command.path(folder), cwd_if_missing=None)
     verb, *rest = own.operands or [Word()]
     return GitCall(command, verb, tuple(rest), read_options(rest, _VALUED.get(verb, "")), tuple(own.values("-c")))
+
+
+def teed_diff(command: Command) -> GitCall | None:
+    """The `tee` of `git diff | tee a.patch`, as `git diff > a.patch`."""
+    git = read_git(command.feed) if command.program == "tee" and command.feed else None
+    files = read_options(command.argv[1:]).operands if git and git.verb == "diff" and not git.output_file else []
+    path = command.path(files[0]) if files else None
+    if not (git and path) or path.startswith("/dev/"):
+        return None
+    return replace(git, command=replace(git.command, redirects=(Redirect(Word(path)),)))
 
 
 def steps_back(revision: str) -> int:

@@ -227,7 +227,10 @@ class Walker:
                 is_device(target) or parts[0].type == "process_substitution" or (operator == ">&" and len(target) < 3)
             ):
                 self._limits.spend(len(wiring.redirects))
-                wiring = replace(wiring, redirects=(*wiring.redirects, Redirect(target, ">>" in operator)))
+                is_output = all(
+                    source_of(each) == "1" for each in node.named_children if each.type == "file_descriptor"
+                )
+                wiring = replace(wiring, redirects=(*wiring.redirects, Redirect(target, ">>" in operator, is_output)))
         return wiring
 
     def _fed(self, file: Word, substituted: bool, scope: Scope, wiring: Plumbing) -> Plumbing:
