@@ -55,6 +55,15 @@ class LastRun(NamedTuple):
     at: float
 
 
+class TriedCommand(NamedTuple):
+    """A program that a call ran. With no words, something that we could not read."""
+
+    argv: tuple[str, ...]
+    folder: str  # Empty if it is unknown.
+    at: float
+    went_well: bool = True
+
+
 class UnfinishedRun(State):
     """A run whose result is still to come: it goes on in the background, or its output went to a file."""
 
@@ -76,6 +85,8 @@ class Ledger(State):
     begun_in: FrozenMap[str, str] = frozendict()  # Where, for those that change the folder.
     unfinished: FrozenMap[str, UnfinishedRun] = frozendict()  # By the id of the call.
     last_run: LastRun | None = None
+    tried: tuple[TriedCommand, ...] = ()  # The last few, the latest last.
+    reminded: tuple[str, ...] = ()  # The required checks that this turn has been told to run.
     maybe_tested_at: float = 0  # When a call last ran that may have been the tests, and could not be read.
     blind_at: float = 0  # When the last call ran that a pause kept from us.
     shown: tuple[str, ...] = ()  # The keys of the failures that the last receipt showed.

@@ -1,11 +1,12 @@
 """The commands by which a project checks itself."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from foreman_daemon.core.checks import CheckKind
 from foreman_daemon.core.paths import ancestry, matches_pattern
+from foreman_daemon.core.requirements import When
 
 Origin = Literal["ci", "instructions", "task", "default"]
 
@@ -46,3 +47,13 @@ class ProjectCheck:
     def _reads(self, path: str) -> bool:
         patterns = ((folder, each) for folder in ("", *ancestry(path)) for each in self.reads.get(folder, ()))
         return any(matches_pattern(path[len(folder) :], each) for folder, each in patterns)
+
+
+@dataclass(frozen=True, slots=True)
+class TreeChecks:
+    """What the files of one tree say of a job's work in it."""
+
+    expected: tuple[ProjectCheck, ...] = ()
+    leaves: Mapping[Part, tuple[Part, ...]] = field(default_factory=dict)  # Of what has run, and of what is required.
+    hooks: frozenset[When] = frozenset()  # Of the steps that the call takes, those before which git runs a hook.
+    is_the_jobs: bool = True  # The job's instructions hold in it.

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from foreman_daemon.core.case import Case, Fact, Place
-from foreman_daemon.core.events import Event, Finish, Prompt, SessionKey
+from foreman_daemon.core.events import Event, Prompt, SessionKey
 from foreman_daemon.core.evidence import Result
 from foreman_daemon.core.session import Session
 from foreman_daemon.core.settings import Settings
@@ -15,6 +15,7 @@ from foreman_daemon.judge.catalog import RULES
 from foreman_daemon.judge.engine import decide, enabled, examine, open_case
 from foreman_daemon.judge.finish.facts import EVIDENCE
 from foreman_daemon.judge.finish.placing import evidence_by_edits
+from foreman_daemon.judge.finish.required import weighs_the_work
 from foreman_daemon.judge.rule import Example, Rule
 from foreman_daemon.judge.story import PLACE
 
@@ -36,7 +37,7 @@ class Playback:
         self.now = self.now + 1 if at is None else at
         case = Case(self.session, event, self.place, self.now, self.settings, {"HOME": self.place.home})
         case = open_case(case)
-        if isinstance(event, Finish):
+        if weighs_the_work(case):
             case.provide(EVIDENCE, evidence_by_edits(case, self.results[-MOST_RESULTS:]))
         for fact, value in (facts or {}).items():
             case.provide(fact, value)

@@ -21,6 +21,7 @@ from foreman_daemon.supervisor.facts.attribution import with_drafts
 from foreman_daemon.workspace.checkpoints.survey import Survey
 from foreman_daemon.workspace.checkpoints.worth import is_too_wide, place_at, tree_root
 from foreman_daemon.workspace.git import branch_at, find_root, repository_of
+from foreman_daemon.workspace.projects.finder import checks_at
 from foreman_daemon.workspace.versions import as_checked, version_of_tree, warm
 
 PATIENCE_SECONDS = 10
@@ -50,6 +51,8 @@ class ResultKeeper:
             self._start(self._take(case.session, place_at(root, case.place), own, edited), case.session.row)
         if case.new_job and case.place.root and (head := case.session.job.head):
             self._start(asyncio.to_thread(warm, case.place.root, head), None)
+        if case.place.root and case.session.job.head and (case.new_job or numbered):  # So that no finish waits for it.
+            self._start(asyncio.to_thread(_find_checks, case.place), None)
 
     async def settled(self, session: int | None = None) -> None:
         """Wait for the versions that are being taken: for one session, or for all."""
@@ -88,6 +91,10 @@ class ResultKeeper:
         version = await with_drafts(self._database, session, root, await asyncio.to_thread(look))
         rows = await asyncio.to_thread(lambda: [results.put(repository_of(root), versioned(new), n) for n, new in own])
         await self._database.commit(rows)
+
+
+def _find_checks(place: Place) -> None:
+    checks_at(tree_root(place), place)
 
 
 def _tree_of(new: NewResult, place: Place) -> str | None:

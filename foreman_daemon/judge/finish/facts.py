@@ -4,6 +4,7 @@ from foreman_daemon.core.case import Fact
 from foreman_daemon.core.changes import NamedFile, NewCommits
 from foreman_daemon.core.evidence import Suite, TreeEvidence
 from foreman_daemon.core.ledger import TreeStart
+from foreman_daemon.core.project_checks import TreeChecks
 from foreman_daemon.core.trials import CommandRun
 from foreman_daemon.core.watches import LateChecks
 
@@ -17,4 +18,5 @@ UNWATCHED = Fact[bool]("whether the work was done out of sight")  # As on a bran
 EVIDENCE = Fact[tuple[TreeEvidence, ...]]("the stored results")
 LATE = Fact[LateChecks]("the checks that report late")
 SUITE = Fact[Suite]("the project's tests")
+PROJECT_CHECKS = Fact[dict[str, TreeChecks]]("the project's checks")  # By the top of each tree.
 NEW_TREES = Fact[tuple[TreeStart, ...]]("the other trees that the call is the first to reach")

@@ -15,7 +15,7 @@ from foreman_daemon.judge.finish.facts import COMMANDS, COMMITS, EVIDENCE, UNWAT
 from foreman_daemon.judge.finish.late import add_late_checks
 from foreman_daemon.judge.finish.marks import MARKS, standing_marks
 from foreman_daemon.judge.finish.standing import STANDING, standing_of
-from foreman_daemon.judge.finish.tally import TALLY_NEEDS, Tally, tally_of
+from foreman_daemon.judge.finish.tally import TALLY_NEEDS, Tally, add_not_run, tally_of
 from foreman_daemon.judge.readers import paths
 from foreman_daemon.judge.readers.code.altered_tests import changed_expectations
 from foreman_daemon.judge.readers.diff import shown_diff
@@ -42,6 +42,7 @@ def receipt_of(case: Case) -> Receipt:
     files = [*(each.path for each in own), *commits.files] if changes else standing.changed
     has_acted = bool(files or receipt.commits or receipt.push or receipt.deleted or _may_have_changed(case))
     tally = tally_of(case, [path for path in dict.fromkeys(files) if paths.is_versioned(path)], has_acted)
+    add_not_run(case, tally, files)
     late = add_late_checks(case, tally) if has_acted or case.session.row == NO_SESSION else []
     doubts = list(_doubts(case))
     others = [*_mishaps(case, receipt), *_false_claims(case)]

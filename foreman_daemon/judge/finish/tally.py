@@ -3,24 +3,22 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from foreman_daemon.core.case import View
+from foreman_daemon.core.case import NOT_GATHERED, Unknown, View
 from foreman_daemon.core.checks import CheckKind
 from foreman_daemon.core.evidence import EVERY_FILE, Placed, Result
 from foreman_daemon.core.receipt import CheckStatus, ReceiptCheck
 from foreman_daemon.core.script import within
 from foreman_daemon.core.text import listing
 from foreman_daemon.judge.finish import trial_wording
-from foreman_daemon.judge.finish.facts import COMMANDS, LATE, SUITE, UNWATCHED
+from foreman_daemon.judge.finish.facts import COMMANDS, LATE, PROJECT_CHECKS, SUITE, UNWATCHED
 from foreman_daemon.judge.finish.failures import Failure
+from foreman_daemon.judge.finish.not_run import not_run, said_of, tests_not_run
 from foreman_daemon.judge.finish.standing import Standing, is_whole, standing_of, when
 from foreman_daemon.judge.finish.state_of_work import awaits_tests, how_it_failed, name_failures, still_required
 from foreman_daemon.judge.readers import paths
 from foreman_daemon.judge.readers.checks.coverage import includes, places_of
 
-TALLY_NEEDS = (
-    LATE,
-    SUITE,
-)
+TALLY_NEEDS = (LATE, SUITE, PROJECT_CHECKS)
 MOST_NAMED = 5
 
 
@@ -51,8 +49,19 @@ def tally_of(view: View, files: Sequence[str], has_acted: bool) -> Tally:
     tally.is_whole = has_acted and not (untested or tally.gaps or tally.failures)
     tally.gaps += untested if is_expected and not tally.fails else ()
     if is_expected and not any(row.kind is CheckKind.TESTS for row in tally.rows):
-        tally.rows = (ReceiptCheck(kind=CheckKind.TESTS, command="", status="not-run"), *tally.rows)
+        tally.rows = (tests_not_run(view), *tally.rows)
     return tally
+
+
+def add_not_run(view: View, tally: Tally, files: Sequence[str]) -> None:
+    """`files` are all that the job changed or committed, prose too."""
+    rows = list({row.command: row for row in not_run(view, files)}.values())
+    gaps = said_of(rows)
+    if isinstance(unknown := view.fact(PROJECT_CHECKS), Unknown) and unknown is not NOT_GATHERED:
+        gaps.append(f"The project's checks could not be read: {unknown.reason}.")
+    tally.rows += tuple(rows)
+    tally.gaps += gaps * (not tally.fails)
+    tally.is_whole &= not gaps
 
 
 def _add_tests(view: View, standing: Standing, tally: Tally, since: float) -> None:

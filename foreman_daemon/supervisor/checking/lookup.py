@@ -14,13 +14,14 @@ from foreman_daemon.core.receipt import Receipt
 from foreman_daemon.core.session import UserJob
 from foreman_daemon.core.text import excerpt
 from foreman_daemon.judge.engine import decide, examine
-from foreman_daemon.judge.finish.facts import EVIDENCE, LATE, SUITE
+from foreman_daemon.judge.finish.facts import EVIDENCE, LATE, PROJECT_CHECKS, SUITE
 from foreman_daemon.store import watches
 from foreman_daemon.store.read_only import read_only
 from foreman_daemon.supervisor.checking.base import find_base
 from foreman_daemon.supervisor.checking.unseen_job import finish_of, provide_diff
 from foreman_daemon.supervisor.facts.finish.evidence import evidence_of
 from foreman_daemon.supervisor.facts.finish.late import late_checks_of
+from foreman_daemon.supervisor.facts.finish.project_checks import checks_of_trees
 from foreman_daemon.supervisor.facts.finish.suite import suite_of
 from foreman_daemon.workspace.changes import MOST_FILES, changes_between, changes_since
 from foreman_daemon.workspace.git import Git
@@ -50,6 +51,7 @@ async def look_up(place: Place, named: str | None, variables: Mapping[str, str])
         case.provide(LATE, await late_checks_of(case, database, changes, await watches.stored(database)))
     case.provide(EVIDENCE, tuple(evidence for evidence, _ in found))
     case.provide(SUITE, suite_of(case))
+    case.provide(PROJECT_CHECKS, checks_of_trees(case))
     decide(case, examine(case, ()))
     assert case.detail.receipt
     title = git.text("log", "-1", "--format=%h %s", commit, "--") if named else ""

@@ -20,6 +20,7 @@ from foreman_daemon.supervisor.facts.finish import (
     named_files,
     nearby_tests,
     new_trees,
+    project_checks,
     suite,
     trials,
     users_work,
@@ -47,6 +48,7 @@ PROVIDERS: tuple[FactProvider[Any], ...] = (
     trials.PROVIDER,
     late.PROVIDER,
     suite.PROVIDER,
+    project_checks.PROVIDER,
     nearby_tests.PROVIDER,
     extensions.PROVIDER,
 )

@@ -22,7 +22,7 @@ async def _gather(case: Case, sources: Sources) -> Mapping[str, Sequence[str]]:
         shown["commands"] = [command.argv for command in case.script.commands]
     if isinstance(case.event, ToolResult):
         shown |= {"output": case.event.output, "exit_code": case.event.exit_code}
-    if changes := case.known(CHANGES):
+    if isinstance(case.event, Finish) and (changes := case.known(CHANGES)):
         fields = ("path", "status", "before", "after")
         shown["changes"] = [{name: getattr(each, name) for name in fields} for each in own_changes(case, changes)]
     return await sources.extensions.objections(case.settings, shown)

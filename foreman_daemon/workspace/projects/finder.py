@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import threading
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -13,8 +14,9 @@ from foreman_daemon.core.paths import ancestry, expanded
 from foreman_daemon.core.project_checks import Part, PathFilter, ProjectCheck
 from foreman_daemon.core.requirements import Requirement
 from foreman_daemon.judge.guard.banned import forbids_command
+from foreman_daemon.judge.readers import paths
 from foreman_daemon.judge.readers.checks.trial import commands_in
-from foreman_daemon.workspace.checkpoints.worth import tree_root
+from foreman_daemon.workspace.checkpoints.worth import place_at, tree_root
 from foreman_daemon.workspace.instruction_files import read_instructions
 from foreman_daemon.workspace.projects.candidates import (
     Candidate,
@@ -26,6 +28,7 @@ from foreman_daemon.workspace.projects.candidates import (
 from foreman_daemon.workspace.projects.ci.github import github_steps
 from foreman_daemon.workspace.projects.ci.gitlab import gitlab_steps
 from foreman_daemon.workspace.projects.ci.step import CiFiles, Step
+from foreman_daemon.workspace.projects.ecosystems import READ_BY
 from foreman_daemon.workspace.projects.launchers import Argv, uv_options, ways_to_start
 from foreman_daemon.workspace.projects.layout import has_tests
 from foreman_daemon.workspace.projects.runs import runs_in
@@ -42,15 +45,26 @@ class ProjectChecks:
     tree: FileTree = field(repr=False)
     candidates: tuple[Candidate, ...] = field(repr=False)  # With those that are unfit, or that another stands for.
 
+    @property
+    def test_files(self) -> list[str]:
+        likely = (path for path in self.tree.files if "est" in path or "pec" in path)
+        return self.tree.kept("test files", lambda: list(filter(paths.holds_tests, likely)))
+
     def expected(self, changed: Collection[str]) -> tuple[ProjectCheck, ...]:
         """What should pass after a change to these paths from the top. None is banned, and none repeats another.
 
         First the checks that CI and the instructions name. Where those have no tests, a task's or a default's.
         """
+        code = [path for path in changed if paths.is_versioned(path)]
         fit = [each for each in self.candidates if not each.unfit]
+
+        def applies(each: Candidate) -> bool:
+            """Prose and CI's own files concern only the tools that are made for them."""
+            return each.check.applies_to(changed if all(run.tool in READ_BY for run in each.run.checking) else code)
+
         tests = [each for each in Chosen(self.tree, "tests").take(fit) if self.has_tests and not each.is_named]
-        named = Chosen(self.tree).take(each for each in fit if each.is_named and each.check.applies_to(changed))
-        return tuple(each.check for each in (*named, *tests) if each.check.applies_to(changed))
+        named = Chosen(self.tree).take(each for each in fit if each.is_named and applies(each))
+        return tuple(each.check for each in (*named, *tests) if applies(each))
 
     def expand(self, argv: Sequence[str], folder: str) -> tuple[Part, ...]:
         """The leaf commands of a task that is run in `folder`, from the top. Any other command is its own leaf."""
@@ -61,15 +75,21 @@ class ProjectChecks:
 def project_checks(place: Place) -> ProjectChecks:
     """The answer is kept until a file or folder that was read changes, or git's index lists other files."""
     place = replace(place, cwd=tree_root(place))
-    kept = _kept_for(place)
-    if not (kept and kept[0].tree.is_unchanged()):
-        kept[:] = [_find(FileTree(place))]
-    return kept[0]
+    lock, kept = _kept_for(place)
+    with lock:  # A finish waits for the search that its prompt began.
+        if not (kept and kept[0].tree.is_unchanged()):
+            kept[:] = [_find(FileTree(place))]
+        return kept[0]
+
+
+def checks_at(root: str, place: Place) -> ProjectChecks:
+    """Of the tree with that top, wherever the agent stands."""
+    return project_checks(replace(place_at(root, place), hosts=place.hosts))
 
 
 @lru_cache(maxsize=MOST_KEPT)
-def _kept_for(_: Place) -> list[ProjectChecks]:
-    return []
+def _kept_for(_: Place) -> tuple[threading.Lock, list[ProjectChecks]]:
+    return threading.Lock(), []
 
 
 def _find(tree: FileTree) -> ProjectChecks:

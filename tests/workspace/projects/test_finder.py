@@ -237,7 +237,10 @@ WORKSPACE = {
     "a/package.json": scripts("@shop/a", lint="eslint ."),
     "b/package.json": scripts("b", lint="oxlint"),
 }
-MAKE = {"Makefile": "RUN ?= uv run\nDIRS = a \\\n b\nlint: types # All\n\t@$(RUN) ruff check $(DIRS)\ntypes: ; mypy\n\t-pyright\n"}
+MAKE = {
+    "Makefile": "RUN ?= uv run\nDIRS = a \\\n b\nlint: types # All\n\t@$(RUN) ruff check $(DIRS)\n"
+    "types: ; mypy\n\t-pyright\n"
+}
 JUST = {
     "justfile": "tool := 'ruff'\nalias l := lint\n"
     "[group('a')]\nlint *args='.': t\n  @{{tool}} check {{ args }}\n"

@@ -6,14 +6,16 @@ from foreman_daemon.core.actions import ActionsSeen, Attempt
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.checks import CheckKind
 from foreman_daemon.core.events import Edit, Other, ToolResult
+from foreman_daemon.core.ledger import TriedCommand
 from foreman_daemon.core.script import Command
 from foreman_daemon.core.text import digest
+from foreman_daemon.judge.finish.tried import HOUSEKEEPING, MOST_TRIED, tried_in
 from foreman_daemon.judge.readers import paths
 from foreman_daemon.judge.readers.calls import described, own_status
 from foreman_daemon.judge.readers.checks import signs
 from foreman_daemon.judge.readers.checks.ci import looks_at_ci, may_change_ci, state_of_ci
 from foreman_daemon.judge.readers.checks.commands import checks_of, formatter_of
-from foreman_daemon.judge.readers.checks.hooks import skips_hooks
+from foreman_daemon.judge.readers.checks.hooks import may_hold_a_hook, skips_hooks
 from foreman_daemon.judge.readers.checks.invocation import selection_of
 from foreman_daemon.judge.readers.git.calls import committed_nothing, pushed_refs, read_git
 from foreman_daemon.judge.readers.git.results import commit_outcome, push_outcome, shows_a_commit
@@ -22,7 +24,6 @@ from foreman_daemon.judge.readers.shell.programs import passive
 from foreman_daemon.judge.readers.tools import ToolSense, senses_of, words_of
 
 MOST_COMMANDS = 200
-HOUSEKEEPING = names("git rm cp mv mkdir touch chmod sed tee cat echo printf export patch pip pip3 gh")
 MOST_NAMED = 150
 MOST_NAMED_AT_ONCE = 40
 TEXT_READ = 20_000
@@ -73,6 +74,20 @@ def _note_ci(case: Case, result: ToolResult) -> None:
     if looks and not (deeds.ci and deeds.ci.outcome == "passed"):
         outcome = state_of_ci(looks[-1], result.output) if len(looks) == 1 else "unknown"
         deeds.ci = Attempt(command=described(case), step=case.session.step, at=case.now, outcome=outcome)
+
+
+def note_tried(case: Case, result: ToolResult) -> None:
+    """A hook of git's, a subagent or an unknown tool may have run anything."""
+    commands = case.script.commands[:MOST_COMMANDS] if case.script and not case.script.read_only else ()
+    ships = (git for command in commands if (git := read_git(command)) and (git.commits or git.pushes))
+    is_unseen = bool(case.script and case.script.problem) or any(may_hold_a_hook(git, result.output) for git in ships)
+    if isinstance(result.call.operation, Other):
+        is_unseen = not senses_of(result.call.tool).isdisjoint((ToolSense.RUNS, ToolSense.DELEGATES))
+    went_well = bool(commands) and not (result.failed or signs.never_started(result.output))
+    if new := [*tried_in(commands, case.now, went_well), *[TriedCommand((), "", case.now)] * is_unseen]:
+        ledger = case.session.ledger
+        again = {(each.argv, each.folder) for each in new}
+        ledger.tried = (*(each for each in ledger.tried if (each.argv, each.folder) not in again), *new)[-MOST_TRIED:]
 
 
 def _note_command(case: Case, result: ToolResult, command: Command, commands: Sequence[Command]) -> None:

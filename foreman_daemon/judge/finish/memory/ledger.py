@@ -10,6 +10,7 @@ from foreman_daemon.judge.facts import final_message
 from foreman_daemon.judge.finish.facts import COMMANDS, NEW_TREES
 from foreman_daemon.judge.finish.memory import actions, edits, runs
 from foreman_daemon.judge.finish.receipt_text import news_in
+from foreman_daemon.judge.finish.required import RULE_ID
 from foreman_daemon.judge.finish.results import new_results_of
 from foreman_daemon.judge.finish.standing import standing_of
 from foreman_daemon.judge.readers.calls import call_key
@@ -23,6 +24,8 @@ def remember(case: Case) -> None:
     if case.new_job and case.session.job.started_at == case.now:
         ledger.edits = {path: edit._replace(at_start=edit.token) for path, edit in ledger.edits.items()}
         ledger.edited, ledger.shelved, ledger.trees, ledger.call_at = False, None, (), case.now
+    if case.new_work:
+        ledger.reminded = ()
     match case.event:
         case Prompt(results=results):
             ledger.told = ledger.shown if case.new_work else ledger.told
@@ -37,6 +40,7 @@ def remember(case: Case) -> None:
         case ToolResult() as result if result.ending is not Ending.NEVER_RAN:
             _note_result(case, result)
             actions.note_result(case, result)
+            actions.note_tried(case, result)
             ledger.begun = without_entry(ledger.begun, call_key(case))
             ledger.begun_in = ledger.begun_in and without_entry(ledger.begun_in, call_key(case))
         case Finish():
@@ -45,6 +49,8 @@ def remember(case: Case) -> None:
 
 def settle(case: Case, verdict: Verdict) -> None:
     """What a finish has shown the user need not be told again. After a send-back, that holds from the next turn."""
+    for finding in (each for each in case.detail.findings if each.rule == RULE_ID):
+        case.session.ledger.reminded += finding.unresolved
     if final_message(case) is None or case.detail.receipt is None:
         return
     ledger, keys = case.session.ledger, (failure.test.key for failure in standing_of(case).failures)

@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from foreman_daemon.core.case import NOT_GATHERED, Case, Unknown
 from foreman_daemon.core.changes import Change, ChangedTree, Changes
-from foreman_daemon.core.events import Finish
 from foreman_daemon.core.evidence import EVERY_FILE
 from foreman_daemon.core.ownership import OwnerQuestion, Stamp, VersionState
 from foreman_daemon.core.script import within
@@ -15,6 +14,7 @@ from foreman_daemon.core.session import UserJob
 from foreman_daemon.core.stakes import Owner
 from foreman_daemon.judge.facts import CHANGES
 from foreman_daemon.judge.finish.facts import CHILDREN
+from foreman_daemon.judge.finish.required import weighs_the_work
 from foreman_daemon.supervisor.facts.attribution import owners_of, with_drafts
 from foreman_daemon.supervisor.facts.provider import FactProvider, Sources
 from foreman_daemon.supervisor.projects import is_a_tree_apart
@@ -110,4 +110,4 @@ def _together(found: Sequence[Changes]) -> Changes:
     )
 
 
-PROVIDER = FactProvider(CHANGES, lambda case: isinstance(case.event, Finish), _gather)
+PROVIDER = FactProvider(CHANGES, weighs_the_work, _gather)

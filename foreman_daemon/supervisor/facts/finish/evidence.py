@@ -7,12 +7,12 @@ from functools import partial
 
 from foreman_daemon.core.case import Case, View
 from foreman_daemon.core.changes import ChangedTree, Changes
-from foreman_daemon.core.events import Finish
 from foreman_daemon.core.evidence import EVERY_FILE, NOT_TAKEN, UNSURE, CodeVersion, Placed, Result, TreeEvidence
 from foreman_daemon.core.script import within
 from foreman_daemon.judge.facts import CHANGES, own_changes
 from foreman_daemon.judge.finish.facts import EVIDENCE
 from foreman_daemon.judge.finish.placing import evidence_by_edits, place, place_by_edits
+from foreman_daemon.judge.finish.required import weighs_the_work
 from foreman_daemon.judge.readers import paths
 from foreman_daemon.judge.readers.disposable import is_leftover
 from foreman_daemon.store import results
@@ -149,4 +149,4 @@ def _edits_not_on_disk(view: View, root: str, result: Result) -> dict[str, tuple
     }
 
 
-PROVIDER = FactProvider(EVIDENCE, lambda case: isinstance(case.event, Finish), _gather)
+PROVIDER = FactProvider(EVIDENCE, weighs_the_work, _gather)

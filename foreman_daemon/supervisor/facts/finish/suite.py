@@ -9,7 +9,7 @@ from foreman_daemon.judge.finish.facts import SUITE
 from foreman_daemon.judge.finish.standing import is_whole, standing_of
 from foreman_daemon.judge.readers import paths
 from foreman_daemon.supervisor.facts.provider import FactProvider
-from foreman_daemon.workspace.git import Git
+from foreman_daemon.workspace.projects.finder import checks_at
 
 
 def suite_of(case: Case) -> Suite | Unknown:
@@ -17,9 +17,9 @@ def suite_of(case: Case) -> Suite | Unknown:
     if not (changes and changes.head) or any(is_whole(run.result) for run in standing.current):
         return NOT_GATHERED
     gone = {each.path for each in changes.files if each.status == "deleted"}
-    names = {*changes.letters, *Git(changes.root).names("ls-files")} - gone
-    files = tuple(name for name in names if ("est" in name or "pec" in name) and paths.holds_tests(name))
-    return Suite(files, bool(files or standing.runs) or any(name.endswith(".rs") for name in names))
+    found = checks_at(changes.root, case.place)
+    files = tuple({*found.test_files, *filter(paths.holds_tests, changes.letters)} - gone)
+    return Suite(files, bool(files or standing.runs) or found.has_tests)
 
 
 PROVIDER = FactProvider(SUITE, lambda case: case.known(CHANGES), lambda case, _: asyncio.to_thread(suite_of, case))

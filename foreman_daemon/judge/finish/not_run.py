@@ -1,0 +1,92 @@
+"""The checks that a project's CI or its user asks for, and that were not seen to run on the code of a job."""
+
+import posixpath
+import shlex
+from collections.abc import Iterator, Sequence
+
+from foreman_daemon.core.bans import PROMPT_SOURCE
+from foreman_daemon.core.case import View
+from foreman_daemon.core.checks import CheckKind
+from foreman_daemon.core.project_checks import ProjectCheck
+from foreman_daemon.core.receipt import ReceiptCheck
+from foreman_daemon.core.redaction import redact_words
+from foreman_daemon.core.text import excerpt, listing
+from foreman_daemon.judge.facts import CHANGES
+from foreman_daemon.judge.finish.required import unmet_in
+from foreman_daemon.judge.finish.standing import standing_of
+from foreman_daemon.judge.finish.tree_runs import TreeRuns, WantedPart, trees_of
+from foreman_daemon.judge.readers.checks.purposes import FORMAT, OF_CODE
+from foreman_daemon.judge.readers.language.requirements.commands import kinds_of
+from foreman_daemon.judge.readers.shell.options import names
+
+MOST_NAMED = 3
+LONGEST_SHOWN = 60
+
+_KINDS: dict[str, CheckKind] = {FORMAT: CheckKind.LINT, **{kind: kind for kind in OF_CODE}}
+# They pack the code or build its docs. Nobody runs them after each change.
+_PACKERS = names(
+    "build uv poetry hatch pdm maturin gem npm docker docker-compose podman mkdocs sphinx-build vitepress docusaurus"
+)
+
+
+def not_run(view: View, files: Sequence[str]) -> Iterator[ReceiptCheck]:
+    """`files` are from the top of the job's changes. Whether all the tests ran is told apart from this."""
+    for tree in trees_of(view):
+        ci = (each for each in tree.evidence.results if each.result.kind is CheckKind.CI and each.is_current)
+        if not any(each.result.status == "passed" for each in ci):
+            yield from _of_project(tree, tree.own(files))
+        prompts = [each for each in view.session.instructions.requirements if each.source == PROMPT_SOURCE]
+        for each in unmet_in(tree, prompts, tree.own(files)):
+            kind = min(kinds_of(each.command), default=CheckKind.OTHER)
+            yield from [ReceiptCheck(kind=kind, command=each.command, status="not-run", source="your prompt")] * (
+                kind is not CheckKind.TESTS
+            )
+
+
+def tests_not_run(view: View) -> ReceiptCheck:
+    checks = (check for tree in trees_of(view) for check in tree.checks.expected if CheckKind.TESTS in check.kinds)
+    found = next(checks, None)
+    return _row(found, CheckKind.TESTS) if found else ReceiptCheck(kind=CheckKind.TESTS, command="", status="not-run")
+
+
+def said_of(rows: Sequence[ReceiptCheck]) -> list[str]:
+    named = [f"`{excerpt(row.command, LONGEST_SHOWN)}` ({row.source})" for row in rows]
+    return [f"Not run: {listing(named, MOST_NAMED)}."] if named else []
+
+
+def _of_project(tree: TreeRuns, files: Sequence[str]) -> Iterator[ReceiptCheck]:
+    """CI often has one check in several variants, and builds for several ends. The first stands for the rest."""
+    told: set[object] = set()
+    for check in tree.checks.expected:
+        missing = []
+        for part in tree.wanted(check.parts):
+            own = next((each for each in part.purposes if each.name in _KINDS and each.tool not in _PACKERS), None)
+            key = own and (own.name if own.name == CheckKind.BUILD else (own.name, own.tool), own.language, part.folder)
+            read = [path for path in files if part.reads(path, with_settings=True)]
+            if own and read and key not in told and CheckKind.TESTS not in {each.name for each in part.purposes}:
+                told.add(key)
+                missing += [] if _has_run(tree, part, read) else [_KINDS[own.name]]
+        yield from (_row(check, kind) for kind in missing[:1])
+
+
+def _has_run(tree: TreeRuns, part: WantedPart, files: Sequence[str]) -> bool:
+    """One that failed in this job, and has not run since, is on the receipt already."""
+    changes, began = tree.view.known(CHANGES), standing_of(tree.view).began
+    named = {tree.evidence.prefix + path for path in files}
+    times = [
+        each.changed_at
+        for each in (changes.files if changes else ())
+        if each.path in named and each.status != "deleted"
+    ]
+    return any(
+        (run.went_well and tree.has_met(run, files, max([began, *times])))
+        or (run.placed and run.placed.result.status == "failed" and run.at >= began)
+        for run, is_likely in tree.runs_of(part, files)
+        if is_likely
+    )
+
+
+def _row(check: ProjectCheck, kind: CheckKind) -> ReceiptCheck:
+    command = f"cd {shlex.quote(check.folder)} && " * bool(check.folder) + shlex.join(redact_words(check.argv))
+    source = check.source if check.origin != "ci" else posixpath.basename(check.source)
+    return ReceiptCheck(kind=kind, command=excerpt(command, 300), status="not-run", source=excerpt(source, 200))
