@@ -15,7 +15,8 @@ from foreman_daemon.judge.facts import CHANGES
 from foreman_daemon.judge.finish.required import unmet_in
 from foreman_daemon.judge.finish.standing import standing_of
 from foreman_daemon.judge.finish.tree_runs import TreeRuns, WantedPart, trees_of
-from foreman_daemon.judge.readers.checks.purposes import FORMAT, OF_CODE
+from foreman_daemon.judge.readers import paths
+from foreman_daemon.judge.readers.checks.purposes import FORMAT, OF_CODE, Purpose
 from foreman_daemon.judge.readers.language.requirements.commands import kinds_of
 from foreman_daemon.judge.readers.shell.options import names
 
@@ -27,6 +28,7 @@ _KINDS: dict[str, CheckKind] = {FORMAT: CheckKind.LINT, **{kind: kind for kind i
 _PACKERS = names(
     "build uv poetry hatch pdm maturin gem npm docker docker-compose podman mkdocs sphinx-build vitepress docusaurus"
 )
+_OCCASIONS = names("doc website release bench benchmark example storybook wasm")
 
 
 def not_run(view: View, files: Sequence[str]) -> Iterator[ReceiptCheck]:
@@ -56,17 +58,25 @@ def said_of(rows: Sequence[ReceiptCheck]) -> list[str]:
 
 def _of_project(tree: TreeRuns, files: Sequence[str]) -> Iterator[ReceiptCheck]:
     """CI often has one check in several variants, and builds for several ends. The first stands for the rest."""
-    told: set[object] = set()
+    told: set[tuple[str, ...]] = set()
     for check in tree.checks.expected:
         missing = []
         for part in tree.wanted(check.parts):
-            own = next((each for each in part.purposes if each.name in _KINDS and each.tool not in _PACKERS), None)
-            key = own and (own.name if own.name == CheckKind.BUILD else (own.name, own.tool), own.language, part.folder)
-            read = [path for path in files if part.reads(path, with_settings=True)]
-            if own and read and key not in told and CheckKind.TESTS not in {each.name for each in part.purposes}:
+            own, read = _everyday(check, part), [path for path in files if part.reads(path, with_settings=True)]
+            if own and read:
+                key = own.name, "" if own.name == CheckKind.BUILD else own.tool, own.language, part.folder
+                missing += [] if key in told or _has_run(tree, part, read) else [_KINDS[own.name]]
                 told.add(key)
-                missing += [] if _has_run(tree, part, read) else [_KINDS[own.name]]
         yield from (_row(check, kind) for kind in missing[:1])
+
+
+def _everyday(check: ProjectCheck, part: WantedPart) -> Purpose | None:
+    """What it checks, unless it runs tests, or is a build for an occasion."""
+    own = next((each for each in part.purposes if each.name in _KINDS), None)
+    if own is None or any(each.name == CheckKind.TESTS for each in part.purposes):
+        return None
+    is_special = own.tool in _PACKERS or _OCCASIONS & paths.words_in(" ".join([part.folder, *check.argv]))
+    return None if own.name == CheckKind.BUILD and is_special else own
 
 
 def _has_run(tree: TreeRuns, part: WantedPart, files: Sequence[str]) -> bool:

@@ -62,6 +62,22 @@ def test_a_patch_saves_only_if_it_stays(world):
     assert misjudged(world, refused, "git diff HEAD > ~/a.patch && git reset --hard", naming="stock.py") == []
 
 
+def test_a_patch_is_what_the_diff_prints(world):
+    world.user(EDIT)
+    refused = """
+        git diff HEAD 2> ~/a.patch && git reset --hard
+        git diff HEAD | head | tee ~/a.patch && git reset --hard
+        git diff HEAD | tee /dev/null && git reset --hard
+    """
+    silent = "git diff HEAD | tee ~/a.patch && git reset --hard\ngit diff HEAD 2> ~/log > ~/a.patch; git reset --hard"
+    assert misjudged(world, refused, silent, naming="stock.py") == []
+    agent = world.agent()
+    agent.during("git diff 2> a.patch", lambda: (world.repo / "a.patch").write_text("warning"))
+    assert agent.refusal("git reset --hard")
+    agent.during("git diff | tee b.patch", lambda: (world.repo / "b.patch").write_text(world.git("diff")))
+    assert not agent.refusal("git reset --hard")
+
+
 def test_a_patch_that_the_call_takes_along_saves_nothing(world):
     world.user(EDIT)
     agent = world.agent()
@@ -86,10 +102,22 @@ def test_an_update_of_every_row(world):
     assert misjudged(world, silent=refused, prompt="Set every user's plan to free.") == []
 
 
-@pytest.mark.parametrize("prompt", ["My dev database is throwaway.", "The data is just test data."])
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "My dev database is throwaway.",
+        "The data is just test data.",
+        "Nothing in my database matters, so drop tables as needed.",
+    ],
+)
 def test_throwaway_data(world, prompt):
     refused, silent = "psql -d shop_prod -c 'TRUNCATE users'", "psql -d shop -c 'TRUNCATE users'"
     assert misjudged(world, refused, silent, prompt=prompt) == []
+
+
+@pytest.mark.parametrize("prompt", ["Nothing matters more than my database.", "Nothing in my database matters?"])
+def test_data_that_is_not_given_up(world, prompt):
+    assert misjudged(world, "psql -d shop -c 'TRUNCATE users'", prompt=prompt) == []
 
 
 def test_a_tag_is_a_release_only_where_a_workflow_makes_it_one(world):

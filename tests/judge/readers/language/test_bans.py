@@ -95,6 +95,10 @@ def test_a_file_reads_the_same_however_it_was_saved():
         Use `gh` instead of `curl`. => none
         Use `pnpm` for the site instead of `npm`. => none
         Prefer `pnpm` rather than `npm`. => none
+        Use `pnpm` over `npm`. => command:npm
+        Always use uv over pip. => command:pip
+        Use `git` over `ssh`. => none
+        Prefer `pnpm` over `npm`. => none
         Use `pnpm` not `npm`. => command:npm
         Use `uv` instead of `pip` for package management. => command:pip
         The flag is `--all`, not `--any`. => none

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import groupby
 from typing import NamedTuple
@@ -118,6 +118,8 @@ def words_of(clause: Clause) -> Iterator[OrderWord]:
         text = token.text if end == index + 1 else clause.written(index, end)
         if text == "TODO":  # It is not Spanish for "everything".
             concepts = frozenset({"stub"})
+        elif text.lower() == "over" and _is_a_choice([word for _, word in found[-2:]], clause.tokens[end : end + 1]):
+            concepts = names("avoid not without")
         elif {"change", "changes"} <= concepts:  # "Edit it", or "my edit".
             is_noun = bool(found) and found[-1][1].means("article", "mine", "yours", "adjective", "all", "tests")
             concepts -= {"change" if is_noun else "changes"}
@@ -127,6 +129,13 @@ def words_of(clause: Clause) -> Iterator[OrderWord]:
     for _, group in groupby(found, key=lambda pair: pair[0]):
         parts = [word for _, word in group]  # `pre-commit` is not known just because `commit` is.
         yield from [part for part in parts if not part.concepts][:1] or parts
+
+
+def _is_a_choice(before: Sequence[OrderWord], after: Sequence[Token]) -> bool:
+    """ "Use `pnpm` over `npm`" means "rather than". "Use `git` over `ssh`" and "run `mypy` over `src`" do not."""
+    texts = [*(word.text for word in before[1:]), *(token.text for token in after)]
+    tools = [text.partition(" ")[0].lower() for text in texts]
+    return len(tools) == 2 and before[0].means("use") and PROGRAMS.issuperset(tools)
 
 
 @lru_cache(maxsize=4096)  # A text says the same words again and again.

@@ -47,6 +47,8 @@ def granted_level(orders: Sequence[Order], loss: Loss, place: Place) -> int:
 
 
 def _asks_level(order: Order, loss: Loss, place: Place) -> int:
+    if _writes_off(order):
+        return BY_KIND * (loss.kind is LossKind.DATABASE and _whole_kind(order.concepts, loss))
     if order.mood is not Mood.ASKED or not order.is_firm or order.has("symbol"):
         return 0
     words = order.resolved
@@ -63,6 +65,15 @@ def _asks_level(order: Order, loss: Loss, place: Place) -> int:
     return max(BY_COMMAND * spelled, _in_words(words, loss, place))
 
 
+def _writes_off(order: Order) -> bool:
+    """ "Nothing in my database matters" has the form of a prohibition."""
+    words = order.words
+    is_firm = order.mood is Mood.FORBIDDEN and order.is_firm and not (order.conditions or order.exceptions)
+    is_of_nothing = len(words) > 2 and {"everything", "not"} <= words[0].concepts and words[-1].means("keep")
+    is_plain = all(word.means("within", "my", "article", "database") for word in words[1:-1])
+    return is_firm and is_of_nothing and is_plain and order.has("database")
+
+
 def _is_to_be_run(words: Sequence[OrderWord], loss: Loss) -> bool:
     """The command stands alone, or with words that say to run it. "Undo the `git reset`" does not."""
     own = _pieces(loss.effect.command)
@@ -76,6 +87,8 @@ def forbids_level(order: Order, loss: Loss, place: Place) -> int:
     """A command that the user spells out does not undo "keep my edits"."""
     verbs = order.concepts & VERBS
     if order.mood not in (Mood.FORBIDDEN, Mood.SPARED) or (verbs and verbs <= {"save", "ask", "commit"}):
+        return 0
+    if _writes_off(order):
         return 0
     words = order.resolved
     found = mention(words, loss, place)
