@@ -11,7 +11,9 @@ from foreman_daemon.core.project_checks import ProjectCheck
 from foreman_daemon.core.receipt import ReceiptCheck
 from foreman_daemon.core.redaction import redact_words
 from foreman_daemon.core.text import excerpt, listing
+from foreman_daemon.core.watches import LateChecks
 from foreman_daemon.judge.facts import CHANGES
+from foreman_daemon.judge.finish.facts import LATE
 from foreman_daemon.judge.finish.required import unmet_in
 from foreman_daemon.judge.finish.standing import standing_of
 from foreman_daemon.judge.finish.tree_runs import TreeRuns, WantedPart, trees_of
@@ -33,10 +35,11 @@ _OCCASIONS = names("doc website release bench benchmark example storybook wasm")
 
 def not_run(view: View, files: Sequence[str]) -> Iterator[ReceiptCheck]:
     """`files` are from the top of the job's changes. Whether all the tests ran is told apart from this."""
+    late = view.known(LATE) or LateChecks()
+    running = {watch.kind for watch in late.running}
     for tree in trees_of(view):
-        ci = (each for each in tree.evidence.results if each.result.kind is CheckKind.CI and each.is_current)
-        if not any(each.result.status == "passed" for each in ci):
-            yield from _of_project(tree, tree.own(files))
+        if not any(result.status == "passed" for result in late.ci):
+            yield from (row for row in _of_project(tree, tree.own(files)) if row.kind not in running)
         prompts = [each for each in view.session.instructions.requirements if each.source == PROMPT_SOURCE]
         for each in unmet_in(tree, prompts, tree.own(files)):
             kind = min(kinds_of(each.command), default=CheckKind.OTHER)
