@@ -11,7 +11,7 @@ from foreman_daemon.advisors.model import Model
 from foreman_daemon.advisors.questioner import Questioner
 from foreman_daemon.advisors.review import review, reviewers
 from foreman_daemon.advisors.routing import active_among, context_for, route
-from foreman_daemon.advisors.watch import Watch
+from foreman_daemon.advisors.watch import WorkWatch
 from foreman_daemon.core.case import Case
 from foreman_daemon.core.events import Finish, Prompt, ToolCall, ToolResult
 from foreman_daemon.core.responsibilities import COMMAND_KIND
@@ -24,7 +24,7 @@ from foreman_daemon.store.database import Database
 class Panel:
     def __init__(self, database: Database) -> None:
         self._questioner = Questioner(database)
-        self._watch = Watch(self._questioner)
+        self._watch = WorkWatch(self._questioner)
         self._resolved: tuple[Settings | None, list[Responsibility]] = (None, [])
 
     def wanted_commands(self, case: Case) -> set[str]:

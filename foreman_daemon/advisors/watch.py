@@ -37,7 +37,7 @@ class _Pending:
     at: float
 
 
-class Watch:
+class WorkWatch:
     def __init__(self, questioner: Questioner) -> None:
         self._questioner = questioner
         self._pending: dict[int, _Pending] = {}  # By session row: one check at a time.
