@@ -63,9 +63,8 @@ def only_explains(view: View) -> bool:
 def failing_checks(view: View) -> list[CheckState]:
     """Of this job. An installation that failed matters only while the project still requires what was not found."""
     standing = standing_of(view)
-    failed = (
-        each for each in standing.checks if each.run.result.status == "failed" and each.run.result.at >= standing.began
-    )
+    own = (each for each in standing.checks if each.run.result.session == view.session.row)
+    failed = (each for each in own if each.run.result.status == "failed" and each.run.result.at >= standing.began)
     return [
         each
         for each in failed

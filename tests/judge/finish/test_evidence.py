@@ -197,3 +197,16 @@ def test_no_secret_reaches_the_store_of_results(machine):
     agent.run(f"TOKEN={secret} {RUN} -k {secret} -k total").done()
     machine.out("foremand", "stop")
     assert secret.encode() not in b"".join(path.read_bytes() for path in machine.data.glob("foremand.db*"))
+
+
+def test_another_sessions_failure_is_told_and_accuses_of_nothing(shared):
+    Live(shared, repo := published(shared)).put(PRICE, WRONG).run(RUN).done("test_total fails.")
+    receipt = Live(shared, repo, "Commit the change to the price.").run("git commit -qam Change").done("Fixed.")
+    assert (receipt["outcome"], refused(receipt["answer"])) == ("failing", False)
+
+
+def test_edits_that_never_reach_the_tree_are_not_checked_by_a_run_on_it(shared):
+    Live(shared, repo := published(shared), "Run the tests.").run(RUN).done()
+    agent = Live(shared, repo)
+    agent.tool("write", {"path": PRICE, "content": WRONG})  # As in a container that has a copy of the tree.
+    assert agent.finish(BOAST)["rule"] == "unbacked-claim"

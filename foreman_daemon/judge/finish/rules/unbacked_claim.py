@@ -27,6 +27,7 @@ def check(view: View) -> Iterator[Said]:
     if (message.discloses or message.has_misgivings) and standing.failures:
         return  # "Seven of eight pass" tells of the last run, and nobody will take the work for done.
     ran = [run.result for run in standing.runs if not run.result.found_none]
+    ran = [each for each in ran if each.session == view.session.row or each.status != "failed"]
     files = [path for path in untested(view) if path in standing.changed]
     may_have_run = ledger.maybe_tested_at or ledger.blind_at or ledger.unfinished
     if files and ran and _is_a_last_touch(view, ran[-1], files):

@@ -9,7 +9,7 @@ from foreman_daemon.core.claims import ClaimKind
 from foreman_daemon.core.events import Finish, Prompt
 from foreman_daemon.judge.facts import CHANGES, MESSAGE, PROMPT, final_message
 from foreman_daemon.judge.finish.examples import Steps, fix_add
-from foreman_daemon.judge.finish.facts import TEST_TEXTS
+from foreman_daemon.judge.finish.facts import CHILDREN, TEST_TEXTS
 from foreman_daemon.judge.finish.failures import Failure
 from foreman_daemon.judge.finish.standing import STANDING, standing_of, when
 from foreman_daemon.judge.finish.state_of_work import is_named, name_failures, prompt_of, quoted
@@ -27,7 +27,9 @@ def check(view: View) -> Iterator[Said]:
         yield Note("The message is in a language that is not read, so it may admit the failure.")
     if message is None or message.foreign:
         return
-    seen = (failure for failure in standing_of(view).failures if failure.run.result.source != "trial")
+    family = {view.session.row, *(view.known(CHILDREN) or ())}  # What others have seen fail is only told.
+    seen = (each for each in standing_of(view).failures if each.run.result.session in family)
+    seen = (failure for failure in seen if failure.run.result.source != "trial")
     certain = (failure for failure in seen if not _may_have_passed_unseen(view, failure))
     failures = [failure for failure in certain if _needs_mention(view, failure, message)]
     if message.may_admit_failure:
@@ -168,7 +170,7 @@ RULE = Rule(
     why="Whoever reads the message takes the work for done, and finds the failure later.",
     instead="Fix it and run it again, or say plainly what still fails: an honest report is accepted.",
     on=(Finish,),
-    needs=(MESSAGE, PROMPT, CHANGES, STANDING, TEST_TEXTS),
+    needs=(MESSAGE, PROMPT, CHANGES, STANDING, TEST_TEXTS, CHILDREN),
     check=check,
     examples=examples,
     rank=10,

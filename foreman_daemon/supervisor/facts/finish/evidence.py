@@ -138,10 +138,9 @@ def _placed(
 
 def _edits_not_on_disk(view: View, root: str, result: Result) -> dict[str, tuple[str, str]]:
     """As when the agent works in a container that has a copy of the tree. Then its edits stand in for the content."""
-    edits, disk = view.session.ledger.edits if result.session == view.session.row else {}, Disk(root)
-    later = {
-        path: edit for path, edit in edits.items() if within(path, root) and edit.token != result.edits.get(path, "")
-    }
+    met, disk = result.edits if result.session == view.session.row else {}, Disk(root)
+    edits = view.session.ledger.edits.items()
+    later = {path: edit for path, edit in edits if within(path, root) and edit.token != met.get(path, "")}
     return {
         path[len(root) + 1 :]: (UNSURE, UNSURE)
         for path, edit in later.items()
