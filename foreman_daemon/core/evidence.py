@@ -61,6 +61,7 @@ class Result(State):
     points_at_edits: bool = False  # Its errors lead into a file that the job had changed.
     missing: tuple[str, ...] = ()  # Packages that the registry did not know.
     found_none: bool = False  # The labels that it was given name no test.
+    mistyped: bool = False  # One of them names none.
     is_task: bool = False  # A task or a script of the project's, which may run any tool.
     in_build: bool = False  # It is a build, or what a build checks on its way, such as types.
     scratch: bool = False  # Of a throwaway script or copy, and not of the project.

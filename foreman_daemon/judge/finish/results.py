@@ -54,6 +54,7 @@ def of_tests(view: View, blank: Result, report: Report, output: str) -> Result:
         "failed": report.failed,
         "skipped": report.skipped if report.passed is not None else None,
         "deselected": report.deselected + report.mistyped,
+        "mistyped": bool(report.mistyped),
         "shows_tests": report.shows_a_pass,
         "faults": tuple(map(_defect, report.failing[:MOST_FAILURES])),
         "names_all": report.names_all and not report.stopped_early and len(report.failing) <= MOST_FAILURES,

@@ -117,7 +117,7 @@ def _concluded(case: Case, blank: Result, call: ToolResult, report: Report, stat
     if skipped_all or (report.outcome == "unknown" and (report.empty or signs.never_started(call.output))):
         case.detail.notes.append("No test ran.")
         if report.empty and blank.scope.targets:
-            yield blank.model_copy(update={"found_none": True})
+            yield blank.model_copy(update={"found_none": True, "mistyped": True})
         return
     is_cut_off = call.ending is Ending.INTERRUPTED
     report = (

@@ -128,12 +128,15 @@ def _placed(
     view: View, changes: Changes, tree: ChangedTree, code: CodeInQuestion, at_start: dict[str, str], result: Result
 ) -> Placed:
     ids = (result.version.id, code.version.id)
+    is_own = result.session == view.session.row
     if NOT_TAKEN in ids or not all(ids):
-        is_own = result.session == view.session.row
         placed = place_by_edits(view, result, changes.root) if is_own else Placed(result, (EVERY_FILE,))
         return replace(placed, is_certain=NOT_TAKEN not in ids)
     difference = {**code.difference_from(result.version), **_edits_not_on_disk(view, tree.root, result)}
-    return place(result, difference, at_start, tree.prefix, lambda path: code.is_cosmetic(path, difference[path]))
+    placed = place(result, difference, at_start, tree.prefix, lambda path: code.is_cosmetic(path, difference[path]))
+    if is_own and not at_start:  # The tree shows none of the job's work.
+        return replace(placed, met_old_code=place_by_edits(view, result, changes.root).met_old_code)
+    return placed
 
 
 def _edits_not_on_disk(view: View, root: str, result: Result) -> dict[str, tuple[str, str]]:
