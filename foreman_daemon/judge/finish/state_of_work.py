@@ -1,6 +1,5 @@
 """The questions about a finish that several rules and the receipt share."""
 
-import posixpath
 from collections.abc import Sequence
 
 from foreman_daemon.core.case import View
@@ -27,8 +26,7 @@ def untested(view: View) -> list[str]:
     standing, ledger = standing_of(view), view.session.ledger
     runs = [run for run in standing.runs if not run.result.scratch and not run.result.found_none]
     files = min(map(standing.edited_since, reversed(runs)), key=len, default=standing.edited_since(None))
-    cleared_away = {posixpath.relpath(path, standing.top) for path, edit in ledger.edits.items() if not edit.token}
-    files = [path for path in files if path not in cleared_away or not any(path in run.gone for run in runs)]
+    files = [path for path in files if not (path in ledger.written and any(path in run.gone for run in runs))]
     waiting = (run.result.at for run in ledger.unfinished.values())
     doubt = max([ledger.maybe_tested_at, ledger.blind_at, *waiting])
     return [] if all(standing.edits[path].at <= doubt for path in files) else files
