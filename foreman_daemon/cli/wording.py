@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from foreman_daemon.cli.common import Json
-from foreman_daemon.core.receipt import HEADINGS
+from foreman_daemon.core.receipt import HEADINGS, PROOFS
 
 Tone = Literal["good", "warn", "bad", "busy", "quiet"]
 SHORTEST_LABEL = 8
@@ -149,7 +149,7 @@ def receipt_facts(receipt: Json) -> list[tuple[StyledText, str]]:
         *((check_status(check), _check(check)) for check in receipt.get("checks", ())),
         *((_CHECKS["passed"], line) for line in receipt["verified"] if not receipt.get("checks")),
         *((StyledText("Open", "warn"), line) for line in receipt["unverified"]),
-        *((StyledText("Note", "quiet"), line) for line in receipt.get("remarks", ())),
+        *((StyledText("Proof" if line in PROOFS.values() else "Note", "quiet"), line) for line in notes(receipt)),
         *((StyledText("Deleted", "quiet"), line) for line in filter(None, [", ".join(receipt.get("deleted", ()))])),
         *((_CLAIMS[each["status"]], f'"{each["quote"]}": {each["evidence"]}') for each in receipt.get("claims", ())),
         *((StyledText("Mark", "warn" if each["open"] else "quiet"), _mark(each)) for each in receipt.get("marks", ())),
@@ -158,6 +158,12 @@ def receipt_facts(receipt: Json) -> list[tuple[StyledText, str]]:
         *((StyledText("Push", "quiet"), line) for line in filter(None, pushes)),
         *((StyledText("Not read", "quiet"), line) for line in receipt.get("not_read", ())),
     ]
+
+
+def notes(receipt: Json) -> list[str]:
+    """The remarks, after the proof where they do not tell it."""
+    proof = [PROOFS[receipt["proof"]]] if receipt.get("proof") in ("fails-before", "unknown") else []
+    return [*proof, *receipt.get("remarks", ())]
 
 
 def _mark(mark: Json) -> str:

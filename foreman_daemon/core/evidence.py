@@ -9,7 +9,7 @@ from pydantic import Field
 
 from foreman_daemon.core.checks import CheckKind
 from foreman_daemon.core.state import FrozenMap, State
-from foreman_daemon.core.trials import CommandRun, Defect
+from foreman_daemon.core.trials import CommandRun, Defect, ProofRun
 
 Status = Literal["passed", "failed", "unknown"]
 Difference = Mapping[str, tuple[str, str]]  # By path: the id of its content in one version, and in another.
@@ -69,6 +69,7 @@ class Result(State):
     trial: CommandRun | None = None
     commit: str = ""  # That CI was asked about.
     note: str = ""  # Why CI gave no result.
+    proof: ProofRun | None = None  # It is no check, and only says how this code's tests did on older code.
     session: int = 0  # Its row. 0 for `foremand check`.
     step: int = 0
     at: float = 0
@@ -97,6 +98,7 @@ class Placed:
     differs: tuple[str, ...] = ()  # The files whose change could alter it, from the top of the job's changes.
     is_retouched: bool = False  # Prose, comments or formatting differ.
     met_old_code: bool = False  # It met none of the job's changes, other than to tests.
+    is_of_start: bool = False  # It met the very code that the job began with.
     gone: tuple[str, ...] = ()  # Those of `differs` that are no longer there.
     is_certain: bool = True  # Both versions could be taken.
 

@@ -6,6 +6,7 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from foreman_daemon.core.checks import CheckKind
+from foreman_daemon.core.trials import Proof
 
 ClaimStatus = Literal["borne-out", "contradicted", "unknown"]
 CheckStatus = Literal["passed", "failed", "not-run", "running", "unknown"]
@@ -22,6 +23,12 @@ HEADINGS: dict[str, str] = {
     "disclosed": "not checked, as the agent said",
     "gave-up": "the agent gave up",
     "question": "the agent had a question",
+}
+PROOFS: dict[str, str] = {
+    "fails-before": "A test that passes now fails on the old code.",
+    "passes-before": "The changed tests pass on the old code too.",
+    "no-test": "No test changed with this code.",
+    "unknown": "Whether the tests fail on the old code is unknown.",
 }
 
 
@@ -64,6 +71,7 @@ class Receipt(BaseModel):
 
     outcome: Outcome | StoredOutcome
     checks: tuple[ReceiptCheck, ...] = ()
+    proof: Proof | None = None  # None if no code but tests changed.
     verified: tuple[str, ...] = ()
     unverified: tuple[str, ...] = ()
     remarks: tuple[str, ...] = ()  # Worth telling, and no cause for doubt.

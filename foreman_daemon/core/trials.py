@@ -4,6 +4,8 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
+Proof = Literal["fails-before", "passes-before", "no-test", "unknown"]
+
 
 class Defect(NamedTuple):
     """A test that fails, or a complaint of a linter or a compiler. Either part may be empty."""
@@ -38,6 +40,14 @@ class Touched(BaseModel):
     checkpoint: str = ""  # From before it.
 
 
+class ProofRun(BaseModel):
+    """One run of the job's tests on the old code."""
+
+    found: Proof
+    basis: str  # Stands for that code.
+    files: tuple[str, ...]  # A digest of the path of each file of tests.
+
+
 class CommandRun(BaseModel):
     """The last run of an evidence command at one finish, and what its other runs showed."""
 
@@ -55,9 +65,11 @@ class CommandRun(BaseModel):
     broken_count: int = 0
     older: tuple[Defect, ...] = ()  # The first few that are there without the job's changes too.
     flaky: tuple[Defect, ...] = ()  # The first few that failed in only one of two runs.
+    errors: tuple[str, ...] = ()  # For the first few tests that fail, a digest of the name and the error.
     retried: bool = False
     compared: bool = False  # What is `broken` is known not to fail without the job's changes.
     note: str = ""  # Why the result or the baseline is unknown.
+    proof: ProofRun | None = None
     touched: Touched | None = None
     root: str = ""  # The top of the tree that it ran in.
     reused: Literal["", "agent", "trial"] = ""  # Who had already run it on the same code.

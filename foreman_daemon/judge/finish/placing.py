@@ -32,7 +32,9 @@ def place(
     met_old_code |= difference.get(EVERY_FILE, ("", ""))[0] == OLD_CODE
     named = tuple(path if path == EVERY_FILE else prefix + path for path in differs)
     gone = tuple(prefix + path for path in differs if not difference[path][1])
-    return Placed(result, named, bool(difference), met_old_code, gone)
+    changed = {path: start for path, start in at_start.items() if _concerns(result, path)}
+    is_of_start = bool(differs) and changed == {path: difference[path][0] for path in differs}
+    return Placed(result, named, bool(difference), met_old_code, is_of_start, gone)
 
 
 def _concerns(result: Result, path: str) -> bool:

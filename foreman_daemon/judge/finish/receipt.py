@@ -14,6 +14,7 @@ from foreman_daemon.judge.finish.audit import AUDIT
 from foreman_daemon.judge.finish.facts import COMMANDS, COMMITS, EVIDENCE, UNWATCHED
 from foreman_daemon.judge.finish.late import add_late_checks
 from foreman_daemon.judge.finish.marks import MARKS, standing_marks
+from foreman_daemon.judge.finish.proof import proof_of, proof_remarks
 from foreman_daemon.judge.finish.standing import STANDING, standing_of
 from foreman_daemon.judge.finish.tally import TALLY_NEEDS, Tally, add_not_run, tally_of
 from foreman_daemon.judge.readers import paths
@@ -50,7 +51,8 @@ def receipt_of(case: Case) -> Receipt:
     receipt.checks, receipt.failing = tally.rows[:MOST_LISTED], tally.failing[:MOST_LISTED]
     receipt.verified = _lines(tally.passes)
     receipt.unverified = _lines([*tally.failures, *doubts, *others, *tally.gaps])
-    receipt.remarks = _lines([*_remarks(case, own), *late])
+    receipt.proof = proof_of(case)
+    receipt.remarks = _lines([*proof_remarks(case, receipt.proof), *_remarks(case, own), *late])
     receipt.needs_attention = bool(receipt.unverified)
     return receipt
 

@@ -113,7 +113,7 @@ def of_trial(view: View, run: CommandRun) -> Iterator[Result]:
         argv=words_of(commands[0]) if len(commands) == 1 else tuple(run.argv[:MOST_WORDS]),
         scope=RunScope(folder=folder),
         source="trial",
-        trial=run.model_copy(update={**kept, "touched": None}),
+        trial=run.model_copy(update={**kept, "touched": None, "proof": None}),
         session=view.session.row,
         step=view.session.step,
         at=view.now,
@@ -145,8 +145,14 @@ def of_evidence_command(view: View, blank: Result) -> Iterator[Result]:
 def new_results_of(view: View, runs: Sequence[CommandRun]) -> Iterator[NewResult]:
     """A trial that changed the tree ran on no one version of it."""
     for run in runs:
-        if run.status == "completed" and not run.reused and not (run.touched and run.touched.is_harm):
+        if run.status != "completed" or (run.touched and run.touched.is_harm):
+            continue
+        if not run.reused:
             yield from (NewResult(result, view.now) for result in of_trial(view, run))
+        if run.proof:
+            who = {"session": view.session.row, "at": view.now, "root": run.root, "source": "trial"}
+            proof = Result(kind=CheckKind.OTHER, tool=f"proof by {run.id}", proof=run.proof, scratch=True)
+            yield NewResult(proof.model_copy(update=who), view.now)
 
 
 def summary_of(result: Result) -> RunSummary:

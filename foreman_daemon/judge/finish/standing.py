@@ -143,7 +143,8 @@ def _bears(view: View, run: Placed) -> bool:
     is_stale_script = run.result.scratch and run.result.at < max(
         view.session.job.started_at, view.session.ledger.maybe_tested_at
     )
-    return (run.is_current or is_own) and not is_stale_script and run.result.source != "ci"  # See late.py.
+    is_told_apart = run.result.source == "ci" or run.result.proof  # See late.py and proof.py.
+    return (run.is_current or is_own) and not (is_stale_script or is_told_apart)
 
 
 def _is_past(run: Placed, began: float) -> bool:

@@ -15,14 +15,15 @@ from foreman_daemon.core.case import Case, Drafts, Place
 from foreman_daemon.core.changes import Changes, NewCommits
 from foreman_daemon.core.errors import Invalid
 from foreman_daemon.core.paths import protecting_pattern
-from foreman_daemon.core.receipt import AuditedClaim, ChangedFile
+from foreman_daemon.core.receipt import PROOFS, AuditedClaim, ChangedFile
 from foreman_daemon.core.settings import EvidenceCommand
 from foreman_daemon.core.text import excerpt, listing
-from foreman_daemon.core.trials import CommandRun
+from foreman_daemon.core.trials import CommandRun, Proof
 from foreman_daemon.core.verdict import Action, Finding
 from foreman_daemon.judge.engine import decide, enabled, examine, needed
 from foreman_daemon.judge.finish import trial_wording
-from foreman_daemon.judge.finish.facts import COMMANDS, COMMITS
+from foreman_daemon.judge.finish.facts import COMMANDS, COMMITS, SUITE
+from foreman_daemon.judge.finish.proof import proof_remarks
 from foreman_daemon.judge.finish.results import new_results_of
 from foreman_daemon.judge.finish.unwatched import for_the_reviewer
 from foreman_daemon.store.database import Database
@@ -30,6 +31,7 @@ from foreman_daemon.store.schema import is_current
 from foreman_daemon.supervisor.checking.base import BaseBranch, find_base, refuse_stale_submodules, settings_for
 from foreman_daemon.supervisor.checking.unseen_job import finish_of, provide_diff
 from foreman_daemon.supervisor.facts.finish.commands import Bench, recorded, run_commands
+from foreman_daemon.supervisor.facts.finish.suite import suite_of
 from foreman_daemon.supervisor.result_keeper import ResultKeeper
 from foreman_daemon.workspace.changes import MOST_FILES, changes_since
 from foreman_daemon.workspace.checkpoints import Checkpoints
@@ -49,6 +51,7 @@ class BranchReview(BaseModel):
     objections: list[Finding]
     notes: list[str]  # For a reviewer. They fail nothing.
     commands: list[CommandRun]
+    proof: Proof | None
     claims: list[AuditedClaim]
 
 
@@ -73,6 +76,7 @@ async def review_branch(
     runs = await run_commands(case, bench, changes.trees[0], since=since)
     case.provide(COMMANDS, runs)
     case.detail.commands = list(map(recorded, runs))
+    case.provide(SUITE, suite_of(case))
     await _keep(case, runs, began)
     findings = examine(case, rules)
     notes = [*filter(None, [note]), *for_the_reviewer(case, findings)]
@@ -89,6 +93,7 @@ async def review_branch(
         objections=objections[:MOST_LISTED],
         notes=[excerpt(each, TEXT_LIMIT) for each in [*_remarks(case, changes), *notes][:MOST_LISTED]],
         commands=case.detail.commands,
+        proof=case.detail.receipt.proof,
         claims=list(case.detail.receipt.claims),
     )
 
@@ -132,6 +137,8 @@ def _remarks(case: Case, changes: Changes) -> Iterator[str]:
             yield from trial_wording.gaps(run)
         if run.touched and run.touched.is_harm:
             yield trial_wording.side_effects(run)
+    if proof := case.detail.receipt and case.detail.receipt.proof:
+        yield from proof_remarks(case, proof) if proof == "no-test" else [PROOFS[proof]]
     files = [each.path for each in changes.files]
     if protected := [path for path in files if protecting_pattern(f"{changes.root}/{path}", patterns, case.place)]:
         yield f"Protected files changed: {listing(protected)}."

@@ -20,7 +20,7 @@ from foreman_daemon.workspace.git import git_dirs
 MOST_FILES = 200_000
 MOST_BYTES = 2 * 2**30
 MOST_IGNORED_FILES, MOST_IGNORED_BYTES = 3000, 100 * 2**20  # For each ignored folder or file.
-BLOCK = 2**20
+BLOCK, BUFFER = 2**20, 2**13
 
 _ENVIRONMENTS = ("pyvenv.cfg", "conda-meta")
 _IN_AN_ENVIRONMENT = frozenset(["bin", "lib", "lib64", "libexec", "include", "share", "conda-meta"])
@@ -44,6 +44,7 @@ class TreeCopy:
     def __init__(self, root: str, home: str, target: str, since: float, go_on: Callable[[], None]) -> None:
         self.root, self.target, self._since, self._go_on = root, target, since, go_on
         self.installed: list[str] = []  # The environments and folders of packages that the copy uses.
+        self.missing: list[str] = []  # The data and the links that it lacks.
         self._folders: list[str] = []
         self._links: dict[str, str] = {}
         self._files: dict[str, os.stat_result] = {}
@@ -77,8 +78,12 @@ class TreeCopy:
                     self._links[path.rstrip("/")] = entry.path
                 elif not path.endswith("/"):
                     self._plan_file(entry, path, aside)
+                elif _is_cache(entry):
+                    continue
                 elif _is_copied(entry, is_top_of_ignored=aside and not is_ignored):
                     pending.append((path, aside))
+                else:
+                    self.missing.append(path[:-1])
         if self._bytes > shutil.disk_usage(os.path.dirname(self.target)).free / 2:
             raise Unavailable("a copy of the code would fill over half of the free space for temporary files")
 
@@ -89,11 +94,15 @@ class TreeCopy:
             os.symlink(aim, f"{self.target}/{path}")
         for path, found in self._files.items():
             self._go_on()
-            with open(f"{self.root}/{path}", "rb") as source, open(f"{self.target}/{path}", "wb") as copy:
-                while block := source.read(BLOCK) + source.readline(BLOCK):  # No path is cut in two.
-                    copy.write(self.moved(block))
-            os.chmod(copy.name, stat.S_IMODE(found.st_mode))
-            os.utime(copy.name, ns=(found.st_atime_ns, found.st_mtime_ns))
+            self._copy_file(path, found)
+
+    def _copy_file(self, path: str, found: os.stat_result) -> None:
+        with open(f"{self.root}/{path}", "rb", BUFFER) as source, open(f"{self.target}/{path}", "xb", BUFFER) as copy:
+            while block := source.read(min(BLOCK, found.st_size + 1)):
+                copy.write(self.moved(block + source.readline(BLOCK)))  # No path is cut in two.
+            copy.flush()
+            os.chmod(copy.fileno(), stat.S_IMODE(found.st_mode))
+            os.utime(copy.fileno(), ns=(found.st_atime_ns, found.st_mtime_ns))
 
     def add_git(self, commit: str) -> None:
         """Many checks ask git for the files or the version. This repository borrows only the objects."""
@@ -140,10 +149,12 @@ class TreeCopy:
             self._links[path] = aim
             return
         if not os.path.isfile(entry) or not os.access(entry, os.R_OK):
+            self.missing.append(path)
             return
         found = entry.stat()
         is_new_output = found.st_ctime >= self._since and (is_rebuildable(path, ignored=True) or is_source(path))
         if (aside and is_new_output) or ((aside or entry.is_symlink()) and found.st_size > MOST_IGNORED_BYTES):
+            self.missing.append(path)
             return
         self._files[path] = found
         self._bytes += found.st_size
@@ -161,12 +172,13 @@ def _holds_dependencies(entry: os.DirEntry[str]) -> bool:
 
 
 def _is_copied(folder: os.DirEntry[str], is_top_of_ignored: bool) -> bool:
-    if not os.access(folder, os.R_OK | os.X_OK):
-        return False
-    if _is_environment(folder.path):
-        return True
-    is_cache = folder.name in CACHES or os.path.exists(f"{folder.path}/CACHEDIR.TAG")
-    return not is_cache and not (is_top_of_ignored and _is_large(folder.path))
+    is_too_large = is_top_of_ignored and not _is_environment(folder.path) and _is_large(folder.path)
+    return os.access(folder, os.R_OK | os.X_OK) and not is_too_large
+
+
+def _is_cache(folder: os.DirEntry[str]) -> bool:
+    is_marked = folder.name in CACHES or os.path.exists(f"{folder.path}/CACHEDIR.TAG")
+    return is_marked and not _is_environment(folder.path)
 
 
 def _is_large(folder: str) -> bool:

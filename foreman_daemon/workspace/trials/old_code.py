@@ -89,6 +89,28 @@ class OldCode:
             elif aim := self._copy.aim_of(path, os.fsdecode(content)):
                 disk.write(path, os.fsencode(aim), mode)
 
+    def take_over(self, files: Mapping[str, str | None]) -> None:
+        """Gives it these of the job's files as they are now, or with the text that is given for them."""
+        tree, disk = Disk(self._root), Disk(self.top)
+        for path, text in files.items():
+            self._go_on()
+            found, there = tree.stat(path), disk.absolute(path)
+            if not within(os.path.realpath(there), self.top) or (found and not stat.S_ISREG(found.st_mode)):
+                raise Unavailable(f"{path} is a link, or lies behind one")
+            if found is None:
+                Path(there).unlink(missing_ok=True)
+            elif text is None or os.path.exists(there):
+                content = Path(self._root, path).read_bytes() if text is None else text.encode()
+                disk.write(path, self._copy.moved(content), found.st_mode)
+
+    def lacks_what_is_named(self, text: str) -> bool:
+        """Whether the text names data that was left out, or a folder beside the tree."""
+        words = set(re.findall(r"[\w.-]+(?=[/'\"`])", text))
+        beside = re.findall(r"\.\.(?:/|['\"], *['\"])(\w[\w.-]*)", text)
+        return any(os.path.basename(path) in words for path in self._copy.missing) or any(
+            os.path.exists(f"{self._root}/../{name}") and not os.path.exists(f"{self.top}/{name}") for name in beside
+        )
+
     def moved(self, text: str) -> str:
         """An argument or a variable's value, which may also name the tree through a link."""
         real = os.path.realpath(text) if os.path.isabs(text) and "\0" not in text else ""

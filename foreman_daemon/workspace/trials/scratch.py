@@ -6,6 +6,7 @@ import fcntl
 import os
 import subprocess
 import tempfile
+import threading
 import time
 from collections.abc import AsyncIterator
 from pathlib import Path
@@ -32,26 +33,33 @@ async def turn_in(root: str, deadline: float, is_apart: bool = False) -> AsyncIt
 
 
 @contextlib.asynccontextmanager
-async def scratch_folder() -> AsyncIterator[str]:
-    """A shell removes it when our end of a pipe closes, which it also does if this process is killed."""
+async def scratch_folder(patience: float | None) -> AsyncIterator[str]:
+    """A shell removes it when our end of a pipe closes, which it also does if this process is killed.
+
+    That is waited for no longer than `patience`, in seconds. The shell holds the folder's lock until it has done.
+    """
     folder = os.path.realpath(tempfile.mkdtemp(prefix=PREFIX))
     lock = os.open(folder, os.O_RDONLY)
     try:
         _take(lock)
-        remover = await asyncio.create_subprocess_exec(
-            *("/bin/sh", "-c", _REMOVER, "sh", folder, *_abandoned(os.path.dirname(folder))),
+        remover = subprocess.Popen(
+            ("/bin/sh", "-c", _REMOVER, "sh", folder, *_abandoned(os.path.dirname(folder))),
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
             env={"PATH": os.defpath},
+            cwd="/",
+            pass_fds=[lock],
             start_new_session=True,
         )
+        reaper = threading.Thread(target=remover.wait, daemon=True)
+        reaper.start()
         try:
             yield folder
         finally:
             assert remover.stdin
             remover.stdin.close()
-            await remover.wait()
+            await asyncio.to_thread(reaper.join, patience)
     finally:
         os.close(lock)
 

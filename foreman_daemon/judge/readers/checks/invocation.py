@@ -73,6 +73,12 @@ def selection_of(command: Command) -> RunScope | None:
     return _narrowed(scope, found.runner, [*found.arguments, *command.assignments.get("PYTEST_ADDOPTS", "").split()])
 
 
+def runner_of(command: Command) -> Runner | None:
+    """Behind a task or a script it has no name."""
+    found = _runner(command.argv) if command.argv else None
+    return found.runner if found else None
+
+
 def runs_a_task(command: Command) -> bool:
     """Whether it runs whatever the project has set up, which may be tests under any name."""
     return (

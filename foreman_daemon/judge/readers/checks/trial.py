@@ -11,7 +11,7 @@ from foreman_daemon.core.changes import Change
 from foreman_daemon.core.checks import CheckKind
 from foreman_daemon.core.ledger import FailedTest
 from foreman_daemon.core.script import Command
-from foreman_daemon.core.text import excerpt
+from foreman_daemon.core.text import digest, excerpt
 from foreman_daemon.core.trials import CommandRun, Defect
 from foreman_daemon.judge.readers.checks.commands import Check, checks_of
 from foreman_daemon.judge.readers.checks.complaints import read_check
@@ -82,6 +82,12 @@ def read_trial(commands: Sequence[Command], output: str, status: int | None) -> 
 
 def _heading(test: Defect) -> str:
     return own_name(test.name) or test.file
+
+
+def errors_in(reading: TrialReading) -> dict[str, Defect]:
+    """The tests that fail with an error of their own, by a digest of both."""
+    tests = (fault for fault in reading.faults if fault.is_test and _heading(fault) in reading.reasons)
+    return {digest(test.label, repr(sorted(reading.reasons[_heading(test)]))): test for test in tests}
 
 
 def failing_differently(now: TrialReading, again: TrialReading, then: TrialReading) -> list[Defect]:

@@ -1,6 +1,6 @@
 """The test runners of compiled languages."""
 
-from foreman_daemon.judge.readers.checks.runners.entry import Runner
+from foreman_daemon.judge.readers.checks.runners.entry import Runner, Selector
 
 _NEXTEST_ID = r" \[ *[\d.]+s\] (?:\( *\d+/\d+\) )?\S+ +(?P<name>\S+)$"
 _GO_EVENT = r'\{(?:"Time":"[^"]*",)?"Action":'
@@ -20,6 +20,7 @@ RUNNERS = (
         excludes="-skip",
         narrows="-short",
         valued="-p -timeout -count -tags -coverprofile --format",
+        selector=Selector("-run", "|", name="^{}$", operand="./{folder}", lists="-v"),
         hints=("--- FAIL", "--- PASS", "\nok ", "\nok\t", "\nFAIL", "[no test files]"),
         failing=(r" *--- FAIL: (?P<name>\S+)",),
         passing=r" *--- PASS: (?P<name>\S+)",
@@ -49,6 +50,7 @@ RUNNERS = (
         excludes="--skip --exclude",
         narrows="-p --package --lib --test --bin --doc",
         valued="-p --package --test --bin --features --manifest-path --profile",
+        selector=Selector("--"),
         hints=("test result: ", "... FAILED", " run: ", " FAIL [", "could not compile", "no test target"),
         summaries=(
             r" *Summary \[ *[\d.]+s\] [\d/]+ tests? run: (?P<tally>.*)",

@@ -3,6 +3,18 @@
 from typing import Literal, NamedTuple
 
 
+class Selector(NamedTuple):
+    """How a runner is asked for some of its tests. It may run a few more. See `narrowing.py`."""
+
+    option: str  # Its value is a pattern over names. `--` if the patterns are the words after that.
+    either: str = ""  # Between two patterns. With none, the option is repeated.
+    name: str = "{}"  # The pattern for a test.
+    gap: str = ""  # The pattern for what parts the words of a name. With none, the longest word stands for it.
+    module: str = ""  # The pattern for the tests of a file, by its stem.
+    operand: str = ""  # With `{file}` or `{folder}`. It takes the place of the command's own.
+    lists: str = ""  # Options with which it names the tests that pass.
+
+
 class Runner(NamedTuple):
     name: str
     language: str = ""  # Empty if it runs tests in any.
@@ -16,6 +28,7 @@ class Runner(NamedTuple):
     excludes: str = ""  # Options whose value is left out.
     narrows: str = ""  # Options that choose tests in another way, as `--lf` does.
     valued: str = ""  # Other options that take a value, which would be mistaken for an operand.
+    selector: Selector | None = None
 
     # What it prints. Each pattern is matched from the start of a line: see `lines.py`.
     hints: tuple[str, ...] = ()  # The patterns are tried only on text that holds one of these.

@@ -1,10 +1,11 @@
 """JavaScript's test runners."""
 
-from foreman_daemon.judge.readers.checks.runners.entry import Runner
+from foreman_daemon.judge.readers.checks.runners.entry import Runner, Selector
 
 _SCRIPT_FILE = r"(?P<file>\S+\.[cm]?[jt]sx?)"
 _MILLISECONDS = r"(?: \([\d.]+ ?m?s\)| [\d.]+m?s)?$"
 _PLAYWRIGHT_ID = rf"(?:\[.*?\] › )?{_SCRIPT_FILE}:\d+:\d+ › (?P<name>.+?)"
+_BY_TITLE = Selector("-t", "|", gap=r"\W+", operand="./{file}")
 
 
 RUNNERS = (
@@ -16,6 +17,7 @@ RUNNERS = (
         excludes="--testPathIgnorePatterns",
         narrows="-o --onlyChanged --onlyFailures --changedSince --shard --selectProjects",
         valued="--changedSince --shard --selectProjects --env",
+        selector=_BY_TITLE._replace(lists="--verbose"),
         hints=("Tests: ", "●", "✕", "No tests found"),
         summaries=(r"Tests: +(?P<tally>(?:\d+ \w+, )*\d+ total)",),
         failing=(
@@ -35,6 +37,7 @@ RUNNERS = (
         excludes="--exclude",
         narrows="--changed --shard --project",
         valued="--shard --project",
+        selector=_BY_TITLE._replace(lists="--reporter=verbose"),
         hints=(" Tests ", " FAIL ", "No test files"),
         summaries=(r" *Tests +(?P<tally>\d+ \w+(?: \| \d+ [\w ]+)*) \(\d+\)",),
         failing=(rf" *FAIL +(?:\|\S+\| +)?{_SCRIPT_FILE} > (?P<name>.+)$", rf" +× (?P<name>.+?){_MILLISECONDS}"),
@@ -49,6 +52,7 @@ RUNNERS = (
         filters="-g --grep --fgrep",
         excludes="--ignore --exclude",
         valued="-R -r --require",
+        selector=_BY_TITLE._replace(option="--grep", operand=""),
         hints=(" passing", " failing", "Error: No test files"),
         summaries=(r" *(?P<tally>\d+ passing(?: \(\w+\))?(?:\n *\d+ (?:pending|failing)){0,2}|\d+ failing)$",),
         failing=(r"  \d+\) (?:[^\n]*[^:\n]\n {5,20}){0,6}?(?P<name>\S.*):$", r" +\d+\) (?P<name>.*[^:\n])$"),
@@ -64,6 +68,7 @@ RUNNERS = (
         excludes="--test-skip-pattern",
         narrows="--test-only",
         valued="--test-reporter --require --import --loader",
+        selector=_BY_TITLE._replace(option="--test-name-pattern"),
         hints=("# pass", "# fail", "ℹ pass", "ℹ fail", "# Subtest", "✖ ", "\nCould not find '"),
         summaries=(r"(?P<tally>(?:[#ℹ] (?:tests|suites|pass|fail|cancelled|skipped) +\d+\n){1,6})",),
         failing=(

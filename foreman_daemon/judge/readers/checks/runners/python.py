@@ -1,6 +1,6 @@
 """Python's test runners."""
 
-from foreman_daemon.judge.readers.checks.runners.entry import Runner
+from foreman_daemon.judge.readers.checks.runners.entry import Runner, Selector
 
 _PYTEST_ID = r"(?P<file>[^\s:]+\.(?:py|rst|txt|md))(?:::(?P<name>[^\s\[]+(?:\[.*?\](?= |$))?))?"
 _PYTEST_COUNT = r"\d+ (?:subtests? )?(?:failed|passed|errors?|skipped|deselected|xfailed|xpassed|warnings?|rerun)"
@@ -20,6 +20,7 @@ RUNNERS = (
         excludes="--deselect --ignore --ignore-glob",
         narrows="--lf --last-failed --sw --stepwise --testmon --picked",
         valued="-p -W --tb --maxfail --rootdir --cov --cov-report --cov-fail-under --junitxml --durations --dist",
+        selector=Selector("-k", " or ", module="{}.py", lists="-rfEp"),
         hints=(
             " passed",
             " failed",
@@ -55,6 +56,7 @@ RUNNERS = (
         filters="-k --tag",
         excludes="--exclude --exclude-tag",
         valued="-p --pattern -t --settings --parallel --verbosity",
+        selector=Selector("-k", module="{}."),
         hints=("\nRan ", "\nFAILED (", "\nFAIL: ", "\nERROR: ", " ... ", "\nOK"),
         summaries=(
             r"(?P<tally>Ran \d+ tests? in [\d.]+s\n\n?(?:OK|FAILED|NO TESTS RAN).*)",
