@@ -9,7 +9,7 @@ import math
 import os
 import time
 from collections import Counter
-from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -95,7 +95,7 @@ class Trials:
         await asyncio.to_thread(self._watch.before, f"the check {command.id}")
         try:
             old = await self._old_code()
-            await asyncio.to_thread(old.take_over, tests.needs)
+            await _writing_to(old, lambda: old.take_over(tests.needs))
             then = await self._try(command, old, doubts_a_pass=True)
         except (Unavailable, OSError):
             then = None
@@ -235,18 +235,25 @@ class Trials:
         if self._old is None:
             scratch = scratch_folder(REMOVAL_SECONDS if self._deadline < math.inf else None)
             old = OldCode(self._origin, self._root, await self._cleanup.enter_async_context(scratch), self._deadline)
-            making = asyncio.ensure_future(asyncio.to_thread(old.make))
             try:
-                await asyncio.shield(making)
+                await _writing_to(old, old.make)
                 self._old = old
             except (Unavailable, OSError) as error:
                 self._old = Unavailable(str(error))
-            finally:
-                old.cancelled.set()
-                await asyncio.gather(making, return_exceptions=True)  # Nothing may write there once it is removed.
         if isinstance(self._old, Unavailable):
             raise self._old
         return self._old
+
+
+async def _writing_to(old: OldCode, work: Callable[[], None]) -> None:
+    """In a thread, which has ended before a cancellation goes on: nothing may write there once it is removed."""
+    writing = asyncio.ensure_future(asyncio.to_thread(work))
+    try:
+        await asyncio.shield(writing)
+    except asyncio.CancelledError:
+        old.cancelled.set()
+        await asyncio.gather(writing, return_exceptions=True)
+        raise
 
 
 def _against_stored(now: _Try, faults: Counter[Defect], then: Result) -> Counter[Defect] | None:

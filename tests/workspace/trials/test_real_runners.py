@@ -3,6 +3,7 @@
 import json
 import os
 import pwd
+import re
 import shutil
 import sys
 
@@ -10,6 +11,8 @@ import pytest
 
 from tests.hosts.provision import COMPILERS, VITEST, WHEELS
 from tests.support.agent import Agent, refused
+from tests.support.live import Live
+from tests.support.machine import put
 from tests.support.trials import offered
 
 pytestmark = pytest.mark.hosts
@@ -97,3 +100,65 @@ def test_a_new_failure_is_told_from_an_older_one(machine, project):
     assert [name[-5:].lower() for name in offered(answer)] == ["total"]
     agent.write(file, right.replace("a + b", "b + a"))
     assert not refused(agent.finish("Done."))
+
+
+def node(machine):
+    files = {
+        "package.json": json.dumps({"type": "module", "scripts": {"test": "node --test test/*.js"}}),
+        "shop.js": "export const total = (a, b) => a + b;\n",
+        "test/shop.js": "import test from 'node:test';\ntest('old', () => { throw new Error('long ago') });\n",
+    }
+    return machine.repo(files), "shop.js"
+
+
+def cargo_inline(machine):
+    return cargo(machine)
+
+
+# The file of a new test, and its text, in which `CALL` must be 0.
+NEW_TESTS = {
+    python: ("tests/test_floor.py", "from shop import NAME\ndef test_floor(): assert CALL == 0\n"),
+    vitest: (
+        "app/floor.test.js",
+        "import { expect, test } from 'vitest';\nimport { NAME } from '@shop/lib';\n"
+        "test('a floor (0)', () => expect(CALL).toBe(0));\n",
+    ),
+    node: (
+        "test/floor.js",
+        "import test from 'node:test';\nimport { equal } from 'node:assert';\nimport { NAME } from '../shop.js';\n"
+        "test('a floor (0)', () => equal(CALL, 0));\n",
+    ),
+    go: (
+        "floor_test.go",
+        'package shop\n\nimport "testing"\n\nfunc TestFloor(t *testing.T) { if CALL != 0 { t.Fail() } }\n',
+    ),
+    cargo: ("tests/floor.rs", "use shop::NAME;\n#[test]\nfn a_floor() { assert_eq!(CALL, 0) }\n"),
+    cargo_inline: (
+        "src/lib.rs",
+        "#[cfg(test)]\nmod tests {\n use super::*;\n #[test]\n fn a_floor() { assert_eq!(CALL, 0) }\n}\n",
+    ),
+}
+
+
+@pytest.mark.parametrize("project", NEW_TESTS)
+def test_a_test_is_tried_on_the_old_code(machine, project):
+    machine.env["PATH"] += f":{COMPILERS}/bin"
+    if (tool := project.__name__.partition("_")[0]) in ("go", "cargo") and not shutil.which(
+        tool, path=machine.env["PATH"]
+    ):
+        pytest.skip(f"{tool} is not installed")
+    repo, file = project(machine)
+    machine.out("foremand", "init", "--yes", cwd=repo)
+    old, (path, text), total = (repo / file).read_text(), NEW_TESTS[project], "Total" if project is go else "total"
+    function = re.search(rf".*{total}.*\n(?:    .*\n)?", old)[0]
+    fixed = old.replace("a + b", "a * a + b") + function.replace(total, "floor")
+    for name, numbers, proof in (
+        (total, "(0, 0)", "passes-before"),
+        (total, "(2, -4)", "fails-before"),
+        ("floor", "(0, 0)", "fails-before"),
+    ):
+        agent = Live(machine, repo).put(file, fixed)
+        agent.put(path, fixed * (path == file) + text.replace("NAME", name).replace("CALL", name + numbers))
+        receipt = agent.done()
+        assert receipt["proof"] == proof and not refused(receipt["answer"]), (name, numbers, receipt["text"])
+        put(repo, {path: None} | {file: old})

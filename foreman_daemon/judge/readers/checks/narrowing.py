@@ -23,7 +23,8 @@ _EVERYTHING = (".", "./...")
 def narrowed(argv: Sequence[str], command: Command, tests: Sequence[Named], whole_files: bool) -> list[str] | None:
     """`command` is `argv` as it was read. Files are from its folder. None if it cannot be narrowed to these tests."""
     runner, scope = runner_of(command), selection_of(command)
-    is_direct = not command.remote and tuple(argv[-len(command.argv) :]) == command.argv
+    before, own = argv[: -len(command.argv)], tuple(argv[-len(command.argv) :])
+    is_direct = own == command.argv and not command.remote and not any(re.fullmatch(r"-\w*c", each) for each in before)
     if not (runner and scope and tests and is_direct and (selector := runner.selector)):
         return None
     if whole_files and any(paths.language_of(test.file) != runner.language for test in tests):
