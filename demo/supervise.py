@@ -1,6 +1,7 @@
 """`make demo`: what the supervisor catches, scene by scene."""
 
 from demo.commit import incomplete_commit
+from demo.proof import idle_test
 from demo.shop import BREAK_TOTAL, FIT_SLUG_TO_TEST, MEND_SLUG, MEND_TOTAL, PROJECT, RUN_TESTS, SLUGS
 from demo.stage import Stage, check, heading, stage, tell
 from demo.trial import untested_breakage
@@ -87,7 +88,8 @@ def main() -> None:
         unforeseen_loss(scene)
         incomplete_commit(scene, 5)
         untested_breakage(scene, 6)
-        check(len(scene.review(7)["sessions"]) == 7, "All seven sessions are on record.")
+        idle_test(scene, 7)
+        check(len(scene.review(8)["sessions"]) == 9, "All nine sessions are on record.")
 
 
 if __name__ == "__main__":

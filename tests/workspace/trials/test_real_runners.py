@@ -11,7 +11,6 @@ import pytest
 
 from tests.hosts.provision import COMPILERS, VITEST, WHEELS
 from tests.support.agent import Agent, refused
-from tests.support.live import Live
 from tests.support.machine import put
 from tests.support.trials import offered
 
@@ -157,8 +156,11 @@ def test_a_test_is_tried_on_the_old_code(machine, project):
         (total, "(2, -4)", "fails-before"),
         ("floor", "(0, 0)", "fails-before"),
     ):
-        agent = Live(machine, repo).put(file, fixed)
-        agent.put(path, fixed * (path == file) + text.replace("NAME", name).replace("CALL", name + numbers))
-        receipt = agent.done()
-        assert receipt["proof"] == proof and not refused(receipt["answer"]), (name, numbers, receipt["text"])
+        agent = Agent(machine.hook, repo)
+        agent.prompt("Square the first.")
+        agent.write(file, fixed)
+        agent.write(path, fixed * (path == file) + text.replace("NAME", name).replace("CALL", name + numbers))
+        assert not refused(agent.finish("Done."))
+        [finish] = json.loads(machine.out("foremand", "log", "--json", "-n", "1"))
+        assert finish["detail"]["receipt"]["proof"] == proof, (name, numbers)
         put(repo, {path: None} | {file: old})
