@@ -32,8 +32,10 @@ def place(
     met_old_code |= difference.get(EVERY_FILE, ("", ""))[0] == OLD_CODE
     named = tuple(path if path == EVERY_FILE else prefix + path for path in differs)
     gone = tuple(prefix + path for path in differs if not difference[path][1])
-    changed = {path: start for path, start in at_start.items() if _concerns(result, path)}
-    is_of_start = bool(differs) and changed == {path: difference[path][0] for path in differs}
+    read = [path for path in {*at_start, *difference} if result.kind is not CheckKind.TESTS or _concerns(result, path)]
+    is_of_start = bool(differs) and all(
+        path in difference and difference[path][0] == at_start.get(path) for path in read
+    )
     return Placed(result, named, bool(difference), met_old_code, is_of_start, gone)
 
 
