@@ -145,14 +145,15 @@ def of_evidence_command(view: View, blank: Result) -> Iterator[Result]:
 def new_results_of(view: View, runs: Sequence[CommandRun]) -> Iterator[NewResult]:
     """A trial that changed the tree ran on no one version of it."""
     for run in runs:
-        if run.status != "completed" or (run.touched and run.touched.is_harm):
-            continue
-        if not run.reused:
-            yield from (NewResult(result, view.now) for result in of_trial(view, run))
-        if run.proof:
-            who = {"session": view.session.row, "at": view.now, "root": run.root, "source": "trial"}
-            proof = Result(kind=CheckKind.OTHER, tool=f"proof by {run.id}", proof=run.proof, scratch=True)
-            yield NewResult(proof.model_copy(update=who), view.now)
+        if run.status == "completed" and not (run.touched and run.touched.is_harm):
+            found = [*(() if run.reused else of_trial(view, run)), *of_proof(view, run)]
+            yield from (NewResult(result, view.now) for result in found)
+
+
+def of_proof(view: View, run: CommandRun) -> list[Result]:
+    blank = Result(kind=CheckKind.OTHER, scratch=True, source="trial", session=view.session.row, at=view.now)
+    found = {"tool": f"proof by {run.id}", "proof": run.proof, "root": run.root}
+    return [blank.model_copy(update=found)] if run.proof else []
 
 
 def summary_of(result: Result) -> RunSummary:

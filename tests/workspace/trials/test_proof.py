@@ -8,6 +8,7 @@ from tests.support.agent import refused
 from tests.support.live import RUN, Live, looked_up
 from tests.support.machine import put
 from tests.support.trials import OLD, RIGHT, SHOP, UNITTEST, adopt, command, job, unit_test
+from tests.support.waiting import until
 
 FIXED = "def total(net, tax):\n    return max(0, net + tax)\n"
 TELLING, IDLE = "assert total(-5, 1) == 0", "assert total(5, 1) == 6"
@@ -154,3 +155,11 @@ def test_it_fails_no_branch(machine, body, proof, line):
     assert json.loads(machine.out("foremand", "check", "--json", cwd=repo))["proof"] == proof
     for shape in ("text", "markdown"):
         assert line in machine.out("foremand", "check", "--format", shape, cwd=repo)
+
+
+def test_a_check_in_the_background_leaves_its_proof_for_later(machine):
+    repo = machine.repo()
+    adopt(machine, repo, command(UNITTEST, background=True), SHOP | {".gitignore": "__pycache__/\n"})
+    agent = Live(machine, repo).put("shop/price.py", FIXED).put(NEW, unit_test("floor", IDLE))
+    assert agent.done()["proof"] == "unknown"
+    assert until(lambda: (found := looked_up(machine, repo))["verified"] and found)["proof"] == "passes-before"

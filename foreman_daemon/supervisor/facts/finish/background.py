@@ -19,7 +19,7 @@ from foreman_daemon.core.watches import WATCH_SECONDS, Watch
 from foreman_daemon.hosts.lineage import MARK_VARIABLE
 from foreman_daemon.judge.finish import trial_wording
 from foreman_daemon.judge.finish.memory.edits import tokens_of
-from foreman_daemon.judge.finish.results import of_trial
+from foreman_daemon.judge.finish.results import of_proof, of_trial
 from foreman_daemon.judge.readers import paths
 from foreman_daemon.supervisor.facts.finish.commands import Bench, run_commands
 from foreman_daemon.supervisor.facts.provider import Sources
@@ -123,6 +123,7 @@ def _conclude(case: Case, tree: ChangedTree, watch: Watch, run: CommandRun) -> l
     }[found[0].status]
     notes += [trial_wording.side_effects(run)] if run.touched and run.touched.deleted else []
     watch.note = excerpt(" ".join(notes), 1000)
+    found += (each.model_copy(update=known) for each in of_proof(case, run))
     return found if run.status == "completed" else []
 
 

@@ -64,7 +64,8 @@ async def run_commands(
     runs = {each.id: _earlier(case, each, root, stored.get(each.id, []), changed) for each in commands}
     runs = {each.id: runs[each.id] or _forbidden(case, each) for each in commands}
     fresh = [command for command in commands if not runs[command.id] and not bench.puts_off(command)]
-    allowed = [each for each in commands if each.required and not _forbidden(case, each)]
+    waited_for = (each for each in commands if each in fresh or not each.background)
+    allowed = [each for each in waited_for if each.required and not _forbidden(case, each)]
     proofs = await asyncio.to_thread(ProofPlan, case, tree, allowed, bench.variables)
     if fresh or proofs.is_open(runs):
         origin = Origin(case.place, job, changes, job.started_at if since is None else since, tree.inside)

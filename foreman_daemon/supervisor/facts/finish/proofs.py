@@ -46,24 +46,26 @@ class ProofPlan:
 
     def is_open(self, runs: Runs) -> bool:
         """Whether a run is left that could tell more than is known."""
-        if not self._steps or any(each.found == "fails-before" for each in self._proofs):
+        is_green = any(_has_passed(runs[command.id]) for command, *_ in self._steps)
+        if not is_green or any(each.found == "fails-before" for each in self._proofs):
             return False
         stored = (run for tree in self._case.known(EVIDENCE) or () for run in tree.results if run.is_current)
         fresh = (Placed(each) for run in runs.values() if run and not run.reused for each in of_trial(self._case, run))
         now = [run for run in (*stored, *fresh) if run.result.kind is CheckKind.TESTS and not run.result.scratch]
-        is_green = all(run and _has_passed(run) for run in (runs[command.id] for command, *_ in self._steps))
-        return is_green and not went_from_red_to_green(self._case, self._own, now, self._tree.prefix)
+        return not went_from_red_to_green(self._case, self._own, now, self._tree.prefix)
 
     async def carry_out(self, trials: Trials, runs: Runs) -> None:
         """Each run that gives a proof gets it."""
         for command, chosen, tests in self._steps:
-            if self.is_open(runs) and (run := runs[command.id]):
+            if (run := runs[command.id]) and _has_passed(run) and self.is_open(runs):
                 found = await trials.prove(chosen, run, tests)
                 run.proof = ProofRun(found=found, basis=self._basis, files=tuple(map(digest, tests.files)))
                 self._proofs.append(run.proof)
 
 
-def _has_passed(run: CommandRun) -> bool:
+def _has_passed(run: CommandRun | None) -> bool:
     """Tests that failed before the job do not stand in the way."""
+    if run is None:
+        return False
     went_on = run.excuse == "older" and run.tests is not None and run.tests.names_all
     return (run.exit_code == 0 or run.excuse == "flaky" or went_on) and not (run.touched and run.touched.is_harm)
