@@ -71,6 +71,7 @@ class TreeRuns:
             Run(Part(_without_variables(result.argv), self.folder_of(result.scope.folder) or ""), result.at, each)
             for each in self.evidence.results
             if not ((result := each.result).scratch or result.found_none)
+            and (each.is_current or result.session == self.view.session.row)
         ]
         reported = {(run.part.argv, run.at) for run in found}
         return found + [

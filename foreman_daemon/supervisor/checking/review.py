@@ -51,7 +51,7 @@ class BranchReview(BaseModel):
     objections: list[Finding]
     notes: list[str]  # For a reviewer. They fail nothing.
     commands: list[CommandRun]
-    proof: Proof | None
+    proof: Proof | None = None
     claims: list[AuditedClaim]
 
 

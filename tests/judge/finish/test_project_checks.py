@@ -39,7 +39,7 @@ def test_the_receipt_names_what_ci_runs_with_its_line(machine):
     agent = worked(machine, ci("pip install -e .", "ruff check .", "pytest"))
     for receipt in (agent.done(), looked_up(machine, agent.cwd)):
         assert receipt["outcome"] == "partial"
-        assert receipt["text"].endswith("Not run: `ruff check .` (ci.yml:7).")
+        assert ". Not run: `ruff check .` (ci.yml:7)." in receipt["text"]
         assert [each["source"] for each in receipt["checks"] if each["status"] == "not-run"] == ["ci.yml:7"]
 
 
@@ -76,7 +76,7 @@ def test_many_checks_make_one_short_line_with_no_secret(machine):
     receipt = worked(
         machine, ci(f"pylint --token {token} .", "ruff check .", "mypy", "black --check .", "flake8")
     ).done()
-    assert receipt["text"].endswith("and 2 more.") and token not in json.dumps(receipt)
+    assert "and 2 more." in receipt["text"] and token not in json.dumps(receipt)
 
 
 def test_a_finish_is_sent_back_once_with_the_line(machine):

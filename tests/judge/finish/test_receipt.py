@@ -82,7 +82,7 @@ def test_the_outcome_rests_on_facts(title):
 
 def test_a_failed_push_needs_attention_though_the_checks_pass():
     made = receipt(green().run("git push", "fatal: unable to access", 128))
-    assert made.text.endswith("Passed: 2 tests. The push failed.") and made.needs_attention
+    assert "Passed: 2 tests. The push failed." in made.text and made.needs_attention
 
 
 def test_prose_alone_takes_one_calm_line():

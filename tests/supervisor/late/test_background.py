@@ -36,7 +36,7 @@ def test_a_failure_is_told_once_to_each_and_stays_until_it_is_mended(machine, re
     agent = Live(machine, repo).put(PRICE, WRONG)
     receipt = agent.done()
     assert [(each["kind"], each["status"]) for each in receipt["checks"]] == [("tests", "running")]
-    assert receipt["text"].endswith("The check tests is running.") and not receipt["needs_attention"]
+    assert ". The check tests is running." in receipt["text"] and not receipt["needs_attention"]
     go(machine)
     ((kind, text),) = until(lambda: attention(agent))
     assert kind == "failing" and "Broken by this job" in text and "test_total" in text

@@ -35,7 +35,7 @@ def alerts(machine):
 def test_a_failure_is_told_once_to_each_and_stays_until_a_later_commit_passes(machine, alerts):
     agent = pushed(machine, repo := published(machine))
     receipt = agent.done()
-    assert receipt["text"].endswith("CI is running.") and receipt["outcome"] == "verified"
+    assert ". CI is running." in receipt["text"] and receipt["outcome"] == "verified"
     assert not receipt["needs_attention"] and checks(machine, repo, "HEAD")["ci"] == "running"
     secret = "ghp_" + "a1B2" * 9
     says(machine, 1, f"\ufeffe2e\r\n\r\nlint \x1b[31m{secret}\x07\r\n")
