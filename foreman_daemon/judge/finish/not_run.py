@@ -18,7 +18,7 @@ from foreman_daemon.judge.finish.required import unmet_in
 from foreman_daemon.judge.finish.standing import standing_of
 from foreman_daemon.judge.finish.tree_runs import TreeRuns, WantedPart, trees_of
 from foreman_daemon.judge.readers import paths
-from foreman_daemon.judge.readers.checks.purposes import FORMAT, OF_CODE, Purpose
+from foreman_daemon.judge.readers.checks.purposes import FORMAT, OF_CODE, CheckPurpose
 from foreman_daemon.judge.readers.language.requirements.commands import kinds_of
 from foreman_daemon.judge.readers.shell.options import names
 
@@ -73,7 +73,7 @@ def _of_project(tree: TreeRuns, files: Sequence[str]) -> Iterator[ReceiptCheck]:
         yield from (_row(check, kind) for kind in missing[:1])
 
 
-def _everyday(check: ProjectCheck, part: WantedPart) -> Purpose | None:
+def _everyday(check: ProjectCheck, part: WantedPart) -> CheckPurpose | None:
     """What it checks, unless it runs tests, or is a build for an occasion."""
     own = next((each for each in part.purposes if each.name in _KINDS), None)
     if own is None or any(each.name == CheckKind.TESTS for each in part.purposes):

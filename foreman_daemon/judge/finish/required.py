@@ -12,7 +12,7 @@ from foreman_daemon.core.settings import Level
 from foreman_daemon.judge.finish.standing import standing_of
 from foreman_daemon.judge.finish.tree_runs import TreeRuns, WantedPart, is_in
 from foreman_daemon.judge.readers import paths
-from foreman_daemon.judge.readers.checks.purposes import OWN_JOB, Purpose
+from foreman_daemon.judge.readers.checks.purposes import OWN_JOB, CheckPurpose
 from foreman_daemon.judge.readers.git.calls import GitCall, read_git
 from foreman_daemon.judge.readers.language.requirements.commands import simple_command
 
@@ -74,5 +74,5 @@ def _widened(tree: TreeRuns, part: WantedPart, command: Part, requirement: Requi
     """Some tests will do for a pasted failure. A task that we cannot read may be made of whatever it is named for."""
     purposes = [each._replace(is_narrow=each.is_narrow or requirement.is_pasted) for each in part.purposes]
     if all(each.name == OWN_JOB for each in purposes) and tree.leaves(command) == (command,):
-        purposes += map(Purpose, ("lint", "format", "types"))
+        purposes += map(CheckPurpose, ("lint", "format", "types"))
     return part._replace(purposes=tuple(purposes))

@@ -17,11 +17,11 @@ from foreman_daemon.judge.finish.facts import PROJECT_CHECKS
 from foreman_daemon.judge.finish.standing import standing_of
 from foreman_daemon.judge.finish.tried import MOST_TRIED, tried_in
 from foreman_daemon.judge.readers import paths
-from foreman_daemon.judge.readers.checks.purposes import ANYTHING, FORMAT, OWN_JOB, Purpose, purposes_of
+from foreman_daemon.judge.readers.checks.purposes import ANYTHING, FORMAT, OWN_JOB, CheckPurpose, purposes_of
 from foreman_daemon.judge.readers.git.calls import read_git
 
 
-class Run(NamedTuple):
+class TreeRun(NamedTuple):
     part: Part  # With no words, it may have been anything.
     at: float
     placed: Placed | None = None  # Without a result, only its time tells which code it met.
@@ -31,7 +31,7 @@ class Run(NamedTuple):
 class WantedPart(NamedTuple):
     """One command of a check. A run that meets any of its purposes stands for it."""
 
-    purposes: tuple[Purpose, ...]
+    purposes: tuple[CheckPurpose, ...]
     folder: str
 
     def reads(self, path: str, with_settings: bool) -> bool:
@@ -66,16 +66,16 @@ class TreeRuns:
         )
 
     @cached_property
-    def runs(self) -> list[Run]:
+    def runs(self) -> list[TreeRun]:
         found = [
-            Run(Part(_without_variables(result.argv), self.folder_of(result.scope.folder) or ""), result.at, each)
+            TreeRun(Part(_without_variables(result.argv), self.folder_of(result.scope.folder) or ""), result.at, each)
             for each in self.evidence.results
             if not ((result := each.result).scratch or result.found_none)
             and (each.is_current or result.session == self.view.session.row)
         ]
         reported = {(run.part.argv, run.at) for run in found}
         return found + [
-            Run(Part(each.argv, folder), each.at, None, each.went_well)
+            TreeRun(Part(each.argv, folder), each.at, None, each.went_well)
             for each in self._tried()
             if (folder := self.folder_of(each.folder)) is not None and (each.argv, each.at) not in reported
         ]
@@ -107,11 +107,11 @@ class TreeRuns:
     def leaves(self, part: Part) -> tuple[Part, ...]:
         return self.checks.leaves.get(part) or (part,)
 
-    def _purposes(self, part: Part) -> tuple[Purpose, ...]:
+    def _purposes(self, part: Part) -> tuple[CheckPurpose, ...]:
         return purposes_of(Command(tuple(map(Word, part.argv)), posixpath.join(self.evidence.root, part.folder)))
 
     @cached_property
-    def _done(self) -> list[tuple[Run, str, Purpose]]:
+    def _done(self) -> list[tuple[TreeRun, str, CheckPurpose]]:
         """Each with its folder. A result tells its kind, where its command does not tell the tool."""
         leaves = {
             part: [(leaf.folder, p) for leaf in self.leaves(part) for p in self._purposes(leaf)]
@@ -121,12 +121,12 @@ class TreeRuns:
         for run in self.runs:
             result = run.placed.result if run.placed else None
             if result and not any(purpose.name in (result.kind, FORMAT) for _, purpose in leaves[run.part]):
-                done += [(run, run.part.folder, Purpose(result.kind))] * (self.leaves(run.part) == (run.part,))
+                done += [(run, run.part.folder, CheckPurpose(result.kind))] * (self.leaves(run.part) == (run.part,))
             elif not (result or run.part.argv):
-                done.append((run, "", Purpose(ANYTHING)))
+                done.append((run, "", CheckPurpose(ANYTHING)))
         return done
 
-    def runs_of(self, part: WantedPart, files: Sequence[str]) -> Iterator[tuple[Run, bool]]:
+    def runs_of(self, part: WantedPart, files: Sequence[str]) -> Iterator[tuple[TreeRun, bool]]:
         """Those that may have checked these files as it would, on any code. Each with whether that is likely."""
         for run, folder, purpose in self._done:
             given = {
@@ -140,7 +140,7 @@ class TreeRuns:
             if any(own.is_met_by(purpose) for own in part.purposes):
                 yield run, purpose.name != ANYTHING and any(is_in(path, folder) for path in files)
 
-    def has_met(self, run: Run, files: Sequence[str], changed_at: float) -> bool:
+    def has_met(self, run: TreeRun, files: Sequence[str], changed_at: float) -> bool:
         """Whether it ran on these files as they are. They last changed at that time."""
         if run.placed and EVERY_FILE not in run.placed.differs:
             return set(files).isdisjoint(self.own(run.placed.differs))

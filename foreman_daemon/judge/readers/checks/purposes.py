@@ -29,7 +29,7 @@ _ALSO_RUNS = {"golangci-lint run": ("lint", "go"), "next lint": ("lint", "eslint
 _ALSO_RUNS |= dict.fromkeys(("biome check", "biome ci"), (FORMAT, "biome"))
 
 
-class Purpose(NamedTuple):
+class CheckPurpose(NamedTuple):
     name: str  # A `CheckKind`, or one of the four above.
     tool: str = ""  # Empty if it may be any.
     language: str = ""  # The same.
@@ -37,27 +37,27 @@ class Purpose(NamedTuple):
     is_narrow: bool = False  # It picks some of the tests.
     is_sure: bool = True  # Otherwise it may only be included.
 
-    def is_met_by(self, other: "Purpose") -> bool:
+    def is_met_by(self, other: "CheckPurpose") -> bool:
         pairs = ((self.tool, other.tool), (self.language, other.language))
         is_alike = other.name == self.name and all(one == two or not (one and two) for one, two in pairs)
         return other.name == ANYTHING or (is_alike and (self.is_narrow or not other.is_narrow))
 
 
-def purposes_of(command: Command) -> tuple[Purpose, ...]:
+def purposes_of(command: Command) -> tuple[CheckPurpose, ...]:
     """A program that is no known check has a job of its own. A task or a script that we know nothing of may be any."""
     found = [*_of_tests(command), *(each for check in checks_of(command) for each in _of_check(check))]
     if (formatter := formatter_of(command).partition(" ")[0]) and not found:
-        found.append(Purpose(FORMAT, formatter, language_of_tool(formatter)))
+        found.append(CheckPurpose(FORMAT, formatter, language_of_tool(formatter)))
     if any(each.is_sure for each in found) or not command.argv:
         return tuple(found)
     program = program_of(command)
     is_hidden = runs_a_task(command) and command.program != "cargo" and not checks_of(command)
     is_hidden |= bool(program and _may_be_a_check(program.path))
     name = posixpath.basename(program.path) if program and program.path else command.program
-    return (*found, Purpose(OWN_JOB, name), *[Purpose(ANYTHING, is_sure=False)] * is_hidden)
+    return (*found, CheckPurpose(OWN_JOB, name), *[CheckPurpose(ANYTHING, is_sure=False)] * is_hidden)
 
 
-def _of_tests(command: Command) -> Iterator[Purpose]:
+def _of_tests(command: Command) -> Iterator[CheckPurpose]:
     if scope := selection_of(command):
         name = (
             BROWSER
@@ -65,23 +65,23 @@ def _of_tests(command: Command) -> Iterator[Purpose]:
             else CheckKind.TESTS
         )
         is_narrow = bool(scope.filters or _only_files(tuple(each.partition("::")[0] for each in scope.targets)))
-        yield Purpose(name, language=scope.language, is_narrow=is_narrow)
+        yield CheckPurpose(name, language=scope.language, is_narrow=is_narrow)
 
 
-def _of_check(check: Check) -> Iterator[Purpose]:
+def _of_check(check: Check) -> Iterator[CheckPurpose]:
     program, language = check.tool.partition(" ")[0], language_of_tool(check.prints)
     if check.kind not in OF_CODE:
         return
     if check.maybe or check.is_task or program in _RUN_ANY_TOOL:
-        yield Purpose(check.kind, language=language or language_of_tool(program), is_sure=not check.maybe)
-        yield from [Purpose(FORMAT, is_sure=False)] * (check.kind is CheckKind.LINT)
+        yield CheckPurpose(check.kind, language=language or language_of_tool(program), is_sure=not check.maybe)
+        yield from [CheckPurpose(FORMAT, is_sure=False)] * (check.kind is CheckKind.LINT)
         return
     name = FORMAT if check.prints == "formatter" else check.kind
-    yield Purpose(
+    yield CheckPurpose(
         name, _SAME_TOOL.get(program, program), language or language_of_tool(program), _only_files(check.targets)
     )
     if check.tool in _ALSO_RUNS:
-        yield Purpose(*_ALSO_RUNS[check.tool], is_sure=False)
+        yield CheckPurpose(*_ALSO_RUNS[check.tool], is_sure=False)
 
 
 def _only_files(targets: tuple[str, ...]) -> tuple[str, ...]:
