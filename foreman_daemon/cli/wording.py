@@ -80,7 +80,9 @@ def check_status(check: Json) -> StyledText:
 
 
 def check_counts(check: Json) -> str:
-    return ", ".join(f"{check[name]:,} {name}" for name in ("failed", "passed", "skipped") if check[name])
+    return ", ".join(
+        f"{check[name]:,} {name}" for name in ("failed", "passed", "skipped", "deselected") if check.get(name)
+    )
 
 
 def _check(check: Json) -> str:

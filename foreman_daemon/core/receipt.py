@@ -61,6 +61,7 @@ class ReceiptCheck(BaseModel):
     passed: int | None = None
     failed: int | None = None
     skipped: int | None = None
+    deselected: int = 0  # Left out by a filter, in the command or in the project's settings.
     failing: tuple[str, ...] = ()  # The first few tests or complaints.
     source: str = ""  # For one that did not run: what asks for it, such as `ci.yml:14`.
     id: str = ""  # For an evidence command that is running.

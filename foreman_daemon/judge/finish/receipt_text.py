@@ -57,8 +57,11 @@ def _passed(checks: Sequence[ReceiptCheck]) -> list[str]:
     tests = [check for check in passes if check.kind is CheckKind.TESTS]
     said = list(dict.fromkeys(_name_of(check) for check in passes if check not in tests))
     if tests:
-        passed, skipped = (sum(getattr(check, name) or 0 for check in tests) for name in ("passed", "skipped"))
-        said.insert(0, (counted(passed, "test") if passed else "tests") + f", {skipped} skipped" * bool(skipped))
+        counts = {
+            name: sum(getattr(check, name) or 0 for check in tests) for name in ("passed", "skipped", "deselected")
+        }
+        ran = counted(passed, "test") if (passed := counts.pop("passed")) else "tests"
+        said.insert(0, ", ".join([ran, *(f"{number} {name}" for name, number in counts.items() if number)]))
     return [f"Passed: {'; '.join(said)}."] if said else []
 
 

@@ -53,7 +53,7 @@ def of_tests(view: View, blank: Result, report: Report, output: str) -> Result:
         "passed": report.passed,
         "failed": report.failed,
         "skipped": report.skipped if report.passed is not None else None,
-        "deselected": report.deselected + report.mistyped,
+        "deselected": report.deselected,
         "mistyped": bool(report.mistyped),
         "shows_tests": report.shows_a_pass,
         "faults": tuple(map(_defect, report.failing[:MOST_FAILURES])),

@@ -90,7 +90,8 @@ class Standing:
 
 
 def is_whole(result: Result) -> bool:
-    return not (result.deselected or is_narrowed(result.scope))
+    """Tests that the project's own settings leave out do not count. A job that changes those is marked."""
+    return not (result.mistyped or is_narrowed(result.scope))
 
 
 def when(view: View, result: Result) -> str:

@@ -123,6 +123,7 @@ def _status(run: Placed) -> CheckStatus:
 def _row(result: Result, status: CheckStatus, failing: Sequence[str]) -> ReceiptCheck:
     row = ReceiptCheck(kind=result.kind, command=result.command, status=status, failing=tuple(failing[:MOST_NAMED]))
     row.passed, row.failed, row.skipped = result.passed, result.failed, result.skipped
+    row.deselected = result.deselected
     return row
 
 
@@ -152,7 +153,7 @@ def _untested(view: View, standing: Standing, files: Sequence[str]) -> Iterator[
 def _whole_together(view: View, standing: Standing, passes: Sequence[Result]) -> list[Result]:
     """Those runs, if between them they name every file of tests in their languages."""
     suite, languages = view.known(SUITE), {result.scope.language for result in passes}
-    places = {place for result in passes if not result.deselected for place in places_of(result.scope)}
+    places = {place for result in passes if not result.mistyped for place in places_of(result.scope)}
     files = [path for path in (suite.files if suite else ()) if languages & {"", paths.language_of(path)}]
     is_all = all(any(within(f"{standing.top}/{path}", place) for place in places) for path in files)
     return list(passes) if files and is_all and "rust" not in languages else []

@@ -24,8 +24,8 @@ OUTCOMES = {
     "one file": (lambda: Story().edit().run(f"pytest {TESTS}", GREEN), "partial", "Only some of the tests ran"),
     "a filter in the settings": (
         lambda: Story().edit().run("pytest", "2 passed, 9 deselected in 0.1s"),
-        "partial",
-        "Only some of the tests ran",
+        "verified",
+        "2 tests, 9 deselected",
     ),
     "the suite, then one test": (lambda: green().run("pytest -k total", GREEN), "verified", "Passed"),
     "the suite before the last change": (

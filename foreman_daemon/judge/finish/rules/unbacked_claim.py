@@ -68,7 +68,7 @@ def _missed(standing: Standing) -> Result | None:
     last = standing.runs[-1].result if standing.runs else None
     if last is None or not last.mistyped or last.at < standing.began or any(map(is_whole, passes)):
         return None
-    ran = [target for result in passes if not result.deselected for target in result.scope.targets]
+    ran = [target for result in passes if not (result.mistyped or result.deselected) for target in result.scope.targets]
     return None if all(get_close_matches(label, ran, cutoff=SLIP) for label in last.scope.targets) else last
 
 
