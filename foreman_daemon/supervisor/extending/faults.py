@@ -44,7 +44,7 @@ def missing(name: str) -> str:
     if name in found.select(group=ENTRY_POINTS).names:
         return ""
     if name in found.select(group="foreman.extensions").names:
-        return "it is written for foreman-core. Port it as docs/from-foreman-core.md says, or remove the table."
+        return "it is written for foreman-core. Port it as docs/protocol.md says, or remove the table."
     return "it is not installed. Install its package beside foreman-daemon (`pipx inject`), or remove the table."
 
 
