@@ -1,4 +1,4 @@
-"""Loads vocabulary/<language>/<book>.toml. docs/languages.md describes the format."""
+"""Loads vocabulary/<language>/<book>.toml. docs/reading.md describes the format."""
 
 import re
 import tomllib
