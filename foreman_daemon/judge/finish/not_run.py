@@ -2,6 +2,7 @@
 
 import posixpath
 import shlex
+import textwrap
 from collections.abc import Iterator, Sequence
 
 from foreman_daemon.core.bans import PROMPT_SOURCE
@@ -21,6 +22,7 @@ from foreman_daemon.judge.readers import paths
 from foreman_daemon.judge.readers.checks.purposes import FORMAT, OF_CODE, CheckPurpose
 from foreman_daemon.judge.readers.language.requirements.commands import kinds_of
 from foreman_daemon.judge.readers.shell.options import names
+from foreman_daemon.judge.readers.shell.reader import read_script
 
 MOST_NAMED = 3
 LONGEST_SHOWN = 60
@@ -54,9 +56,16 @@ def tests_not_run(view: View) -> ReceiptCheck:
     return _row(found, CheckKind.TESTS) if found else ReceiptCheck(kind=CheckKind.TESTS, command="", status="not-run")
 
 
-def said_of(rows: Sequence[ReceiptCheck]) -> list[str]:
-    named = [f"`{excerpt(row.command, LONGEST_SHOWN)}` ({row.source})" for row in rows]
+def said_of(view: View, rows: Sequence[ReceiptCheck]) -> list[str]:
+    named = [f"`{_shortened(view, row.command)}` ({row.source})" for row in rows]
     return [f"Not run: {listing(named, MOST_NAMED)}."] if named else []
+
+
+def _shortened(view: View, command: str) -> str:
+    """A long one loses what only starts it, such as `uv run --locked`, and then its end."""
+    commands = read_script(command, view.place, {}).commands if len(command) > LONGEST_SHOWN else ()
+    bare = shlex.join(commands[0].argv) if len(commands) == 1 else command
+    return textwrap.shorten(bare, LONGEST_SHOWN, placeholder=" ...")
 
 
 def _of_project(tree: TreeRuns, files: Sequence[str]) -> Iterator[ReceiptCheck]:

@@ -61,7 +61,7 @@ def _passed(checks: Sequence[ReceiptCheck]) -> list[str]:
             name: sum(getattr(check, name) or 0 for check in tests) for name in ("passed", "skipped", "deselected")
         }
         ran = counted(passed, "test") if (passed := counts.pop("passed")) else "tests"
-        said.insert(0, ", ".join([ran, *(f"{number} {name}" for name, number in counts.items() if number)]))
+        said.insert(0, ", ".join([ran, *(f"{number:,} {name}" for name, number in counts.items() if number)]))
     return [f"Passed: {'; '.join(said)}."] if said else []
 
 

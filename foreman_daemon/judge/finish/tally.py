@@ -56,7 +56,7 @@ def tally_of(view: View, files: Sequence[str], has_acted: bool) -> Tally:
 def add_not_run(view: View, tally: Tally, files: Sequence[str]) -> None:
     """`files` are all that the job changed or committed, prose too."""
     rows = list({row.command: row for row in not_run(view, files)}.values())
-    gaps = said_of(rows)
+    gaps = said_of(view, rows)
     if isinstance(unknown := view.fact(PROJECT_CHECKS), Unknown) and unknown is not NOT_GATHERED:
         gaps.append(f"The project's checks could not be read: {unknown.reason}.")
     tally.rows += tuple(rows)

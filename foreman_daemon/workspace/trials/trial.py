@@ -22,6 +22,7 @@ from foreman_daemon.core.trials import CommandRun, Defect, Proof, TrialTests
 from foreman_daemon.judge.readers.checks.coverage import LANGUAGES, own_name
 from foreman_daemon.judge.readers.checks.old_run import proof_in
 from foreman_daemon.judge.readers.checks.report import Named
+from foreman_daemon.judge.readers.checks.signs import failed_to_download
 from foreman_daemon.judge.readers.checks.trial import (
     TrialReading,
     commands_in,
@@ -110,6 +111,9 @@ class Trials:
 
     async def _judged(self, command: EvidenceCommand, at_start: Result | None) -> CommandRun:
         now = first = await self._try(command)
+        if first.run.exit_code and not first.reading.faults and (line := failed_to_download(first.run.stderr)):
+            first.run.excuse, first.run.note = "unknown", excerpt(line, 300)
+            return first.run
         again, alone, self._seconds[command.id] = first.reading, None, first.seconds
         if command.required and first.run.exit_code and (alone := await self._failing_alone(command, first.reading)):
             again, now.run.retried = alone, True

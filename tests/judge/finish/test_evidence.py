@@ -87,6 +87,11 @@ JOBS = {
         "partial",
         "Only some",
     ),
+    "a pattern for some of them": (
+        lambda a: a.put("test_more.py", SECOND).run(f"{RUN} ./test_mo*"),
+        "partial",
+        "Only some",
+    ),
     "every file of tests by name": (
         lambda a: a.put("test_more.py", SECOND).run(f"{RUN} test_more").run(f"{RUN} {TESTS}"),
         "verified",

@@ -306,6 +306,7 @@ def test_a_follow_up_keeps_the_job(prompt):
         "Leave that. Add tax.",
         "OK, what does clamp do?",
         "Yes. Now write the docs.",
+        "Write a test for the tax. Do not fix it yet.",
         "修复测试",
         "yes " * 100,
     ],

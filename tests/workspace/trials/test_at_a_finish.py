@@ -224,3 +224,9 @@ def test_the_copy_is_removed_after_a_kill(machine):
     assert os.listdir(scratch)
     os.kill(machine.status()["pid"], 9)
     wait_for(lambda: not os.listdir(scratch))
+
+
+def test_a_launcher_that_cannot_download_gives_no_result_and_blames_nobody(office):
+    offline = ["sh", "-c", "echo 'error: Failed to download `ruff`' >&2; exit 2"]
+    assert not refused(job(office, command(offline, "lint"), HARMLESS).finish("Done."))
+    assert office.detail.receipt.outcome == "unverified" and "Failed to download" in office.detail.receipt.text

@@ -118,6 +118,6 @@ def _one_ends_other(one: list[str], other: list[str]) -> bool:
 def places_of(selection: RunScope) -> Iterator[str]:
     """The files and folders of which it runs every test: by a path, a pattern, a project's file or a dotted module."""
     for target in () if selection.task or selection.filters or selection.excluded else selection.targets:
-        place = posixpath.normpath(re.sub(r"/(?:\.\.\.|[^/]*\*.*|[^/]+proj)$", "", target))
+        place = posixpath.normpath(re.sub(r"/(?:\.\.\.|(?:\*\*/)?(?:test_?)?\*[.\w]*|\*\*|[^/]+proj)$", "", target))
         for name in (place, place.replace(".", "/"), place.replace(".", "/") + ".py"):
             yield posixpath.join(selection.folder, name)

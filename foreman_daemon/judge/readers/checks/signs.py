@@ -10,6 +10,7 @@ _NEVER_STARTED = (
     r"|can't open file|error: (?:unrecognized arguments|no such command)|Failed to spawn"
     r"|^(?:\S{0,20}sh): .*(?:No such file|denied)"
 )
+_NO_DOWNLOAD = r"(?m)^ *(?:(?:error:|×) Failed to (?:download|fetch)|npm (?:error|ERR!) code (?:ENOTFOUND|EAI_AGAIN)).*"
 _AT_A_LINE = r'(?::\d+(?!\d|: \w*Warning)|", line \d)'
 _MORE_THAN_TESTS = r"(?i)lint|tsc|type|build|cover|check|prettier|biome|\b(?:xo|standard|flow|nyc|c8|run-[sp])\b|&&"
 _TIMES_AND_ADDRESSES = re.compile(
@@ -52,3 +53,9 @@ def is_named_like_a_check(path: str) -> bool:
 
 def is_named_like_a_release(task: str) -> bool:
     return bool(re.search("deploy|publish|release", task))
+
+
+def failed_to_download(output: str) -> str:
+    """The line in which a launcher such as `uv run` or `npx` says that it could not get what the check needs."""
+    found = re.search(_NO_DOWNLOAD, output[-ENDING_LIMIT:])
+    return found[0].strip() if found else ""

@@ -20,6 +20,7 @@ from foreman_daemon.judge.readers.checks.lines import plain
 from foreman_daemon.judge.readers.checks.output import read_output
 from foreman_daemon.judge.readers.checks.reasons import Reasons, is_same_reason, read_reasons
 from foreman_daemon.judge.readers.checks.report import Report
+from foreman_daemon.judge.readers.checks.signs import failed_to_download
 from foreman_daemon.judge.readers.code.moves import renamed
 from foreman_daemon.judge.readers.shell.reader import read_script
 
@@ -140,6 +141,8 @@ def why_it_cannot_run(run: CommandRun, output: str) -> str:
         return "it finds no tests"
     if not run.exit_code or report.outcome == "failed":
         return ""
+    if line := failed_to_download(plain(output)):
+        return excerpt(line, 200)
     cause = re.search(_NOT_SET_UP, plain(output), re.M)
     if cause or not read_check(Check(CheckKind.LINT, "script", is_task=True), output, run.exit_code).ran:
         return excerpt((cause[0] if cause else output.strip().rpartition("\n")[2]).strip(), 200) or "it did not start"

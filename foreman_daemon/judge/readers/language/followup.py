@@ -26,7 +26,8 @@ def is_follow_up(prompt: str) -> bool:
         return False
     opens = next((order for order in orders if order.concepts - {"ok", "grant"}), orders[0])
     answers = opens.phrase.words[0].means("yes", "no", "go-on") or (opens.has("yes", "go-on") and _is_empty(opens))
-    return answers or any(map(_points_back, orders))
+    asks_for_more = any(order.mood is Mood.ASKED and order.has("make") and order.has_object for order in orders)
+    return answers or (any(map(_points_back, orders)) and not asks_for_more)
 
 
 def _is_empty(order: Order) -> bool:
