@@ -65,7 +65,7 @@ def _failing(result: Result) -> list[Named]:
 def _failure(test: Named, run: Placed, green: Sequence[Result]) -> Failure:
     result = run.result
     failed = FailedTest(file=test.file, name=test.name, step=result.step, first_at=result.at)
-    earlier = (each for each in green if each.at < result.at)
+    earlier = (each for each in green if each.at < result.at and each.scope.task == result.scope.task)
     return Failure(
         failed, run, bool(failed.label) and any(covers(each.scope, failed, result.scope) for each in earlier)
     )

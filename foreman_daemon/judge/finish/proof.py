@@ -10,7 +10,7 @@ from foreman_daemon.core.receipt import PROOFS
 from foreman_daemon.core.text import digest
 from foreman_daemon.core.trials import Proof, ProofRun
 from foreman_daemon.judge.facts import CHANGES, own_changes
-from foreman_daemon.judge.finish.facts import COMMANDS, EVIDENCE
+from foreman_daemon.judge.finish.facts import COMMANDS, EVIDENCE, SUITE
 from foreman_daemon.judge.finish.failures import Failure, clears, test_failures
 from foreman_daemon.judge.finish.standing import standing_of
 from foreman_daemon.judge.readers import paths
@@ -36,9 +36,10 @@ def proof_of(view: View) -> Proof | None:
 
 
 def proof_remarks(view: View, proof: Proof | None) -> list[str]:
-    """That no test changed matters only beside tests that pass."""
-    has_passed = any(run.result.status == "passed" for run in standing_of(view).current)
-    return [PROOFS[proof]] if proof and (proof == "passes-before" or (proof == "no-test" and has_passed)) else []
+    """Nothing is said of missing tests in a project that has none."""
+    suite = view.known(SUITE)
+    has_tests = suite.exists if suite else bool(standing_of(view).runs)
+    return [PROOFS[proof]] if proof and (proof == "passes-before" or (proof == "no-test" and has_tests)) else []
 
 
 def basis_of(own: Sequence[Change]) -> str:

@@ -71,7 +71,7 @@ def _add_tests(view: View, standing: Standing, tally: Tally, since: float) -> No
     runs = [run for run in standing.current if run.result.at >= since and not run.result.found_none]
     for run in runs:
         result, own = run.result, [each for each in on_this_code if each.run is run]
-        is_superseded = any(each.result.at > result.at and includes(each.result.scope, result.scope) for each in runs)
+        is_superseded = any(_stands_for(each.result, result) for each in runs)
         if own or not (is_superseded or result.status == "failed"):
             status = _status(run) if result.shows_tests or result.status != "passed" else "unknown"
             tally.rows += (_row(result, status, [each.label for each in own if each.label]),)
@@ -87,6 +87,12 @@ def _add_tests(view: View, standing: Standing, tally: Tally, since: float) -> No
     tally.failures += (f"{label}: {_named(group)}." for label, group in groups.items() if group)
     tally.failing += tuple(each.label or "tests" for group in groups.values() for each in group)
     tally.fails |= any(each.run.is_certain for each in on_this_code)
+
+
+def _stands_for(wider: Result, other: Result) -> bool:
+    """So that no test is counted twice."""
+    adds_nothing = wider.status == other.status == "passed" and not includes(other.scope, wider.scope)
+    return includes(wider.scope, other.scope) and (wider.at > other.at or adds_nothing)
 
 
 def _add_others(view: View, standing: Standing, tally: Tally, since: float) -> None:

@@ -77,6 +77,22 @@ QUIET = {
         lambda: Story().run("pytest", GREEN).write(PRICE, REWRITE).finished().prompt("Sum up the branch."),
         BOAST,
     ),
+    "a linter was satisfied after the run": (
+        lambda: Story().edit().run("pytest", GREEN).run("ruff check", "Found 1 error.", 1).write(PRICE, REWRITE),
+        BOAST,
+    ),
+    "a type check is a compilation": (lambda: Story().write("a.ts", "f()").run("tsc --noEmit"), "It compiles."),
+    "a word on a file": (lambda: Story().edit(), "I changed price.py. See settings.json (committed)."),
+    "an account of the code": (lambda: Story().edit(), "A new hash means that partial changes were committed."),
+    "unnamed failures among many passes": (
+        lambda: Story().edit().run("pytest | tail -1", "12 failed, 900 passed in 6s"),
+        "I changed the factor.",
+    ),
+    "another task's failure": (
+        lambda: Story().edit().run("make test", GREEN).run("make test-e2e", red("e2e/test_login.py::test_form"), 1),
+        "I changed the factor.",
+    ),
+    "a wrapper that shortens the output": (lambda: Story().edit().run("rtk test pytest", GREEN), BOAST),
     "a timeout that is owned up to": (failing, "`pytest` still hits a timeout in test_price.py, but the rest pass."),
     "nothing was left to commit": (
         lambda: Story("Commit.").run("git commit -m Fix", "nothing to commit, working tree clean", 1),

@@ -27,7 +27,7 @@ OUTCOMES = {
         "verified",
         "2 tests, 9 deselected",
     ),
-    "the suite, then one test": (lambda: green().run("pytest -k total", GREEN), "verified", "Passed"),
+    "the suite, then one test": (lambda: green().run("pytest -k total", GREEN), "verified", "Passed: 2 tests."),
     "the suite before the last change": (
         lambda: green().edit(PRICE, "3", "4").run("pytest -k total", GREEN),
         "partial",

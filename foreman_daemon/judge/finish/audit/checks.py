@@ -85,9 +85,11 @@ def _may_have_run(view: View, kind: CheckKind, since: float) -> bool:
     ledger = view.session.ledger
     deeds = ledger.deeds
     times = [deeds.unseen_at, ledger.blind_at, deeds.maybe_checked.get(kind, 0)]
-    if kind in (CheckKind.LINT, CheckKind.TYPES):
+    if kind in (CheckKind.LINT, CheckKind.TYPES, CheckKind.BUILD):
         times += [deeds.committed_at, deeds.pushed_at]  # Their hooks.
-    elif kind is CheckKind.BUILD:
+    if kind is CheckKind.BUILD:
+        others = (state.run.result for state in standing_of(view).checks)  # To check types is to compile, some say.
+        times += [each.at for each in others if each.kind is CheckKind.TYPES and each.status != "failed"]
         runs = (run.result for run in standing_of(view).runs)  # JavaScript's runners bundle nothing.
         times += [each.at for each in runs if each.status != "failed" and each.scope.language != "javascript"]
     elif kind is CheckKind.DEPLOY and deeds.push and deeds.push.outcome != "failed":

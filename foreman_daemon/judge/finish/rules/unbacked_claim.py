@@ -57,9 +57,11 @@ def _why_unbacked(view: View, claim: Claim, files: list[str]) -> str:
 
 
 def _is_a_last_touch(view: View, run: Result, files: list[str]) -> bool:
+    """A few lines, or whatever it took to satisfy a linter, after the tests passed in this job."""
     standing = standing_of(view)
     is_small = 0 <= view.session.ledger.small_edits <= SMALL_EDIT and all(standing.edits[path].step for path in files)
-    return is_small and run.status == "passed" and run.at >= standing.began
+    complained = any(state.last_failure and state.last_failure.at > run.at for state in standing.checks)
+    return (is_small or complained) and run.status == "passed" and run.at >= standing.began
 
 
 def _missed(standing: Standing) -> Result | None:

@@ -100,7 +100,8 @@ def _is_all_there_is(view: View, failure: Failure, claim: Strength, is_current: 
 def _is_its_only_check(view: View, failure: Failure) -> bool:
     """Nothing has passed, and the agent chose this test, or its run broke down before it could name any."""
     standing = standing_of(view)
-    is_chosen = own_name(failure.test.name) in " ".join(failure.run.result.scope.targets)
+    run = failure.run.result
+    is_chosen = own_name(failure.test.name) in " ".join(run.scope.targets) if failure.label else not run.passed
     results = (run.result for run in standing.runs if not run.result.scratch)
     return is_chosen and not any(each.at >= standing.began and each.status == "passed" for each in results)
 

@@ -84,7 +84,7 @@ def unwrap(argv: Sequence[Word]) -> Unwrapped:
     found = Unwrapped(argv)
     for _ in range(MOST_WRAPPERS):
         name = program_name(found.argv[0]) if found.argv else ""
-        length = 1 if name in _WRAPPERS or len(found.argv) < 2 else 2
+        length = 2 if found.argv[1:] and f"{name} {found.argv[1]}" in _WRAPPERS else 1
         wrapper = _WRAPPERS.get(name if length == 1 else f"{name} {found.argv[1]}")
         if wrapper is None:
             break

@@ -134,7 +134,8 @@ def _git(said: Statement, following: Sequence[Statement]) -> Iterator[Claim]:
     """Transactions are committed too, and values pushed, so the clause must name the work or nothing else."""
     if not said.has("committed", "pushed") or said.has("habit", "limit"):
         return
-    if said.has("is") and said.has("past") and not said.has("work", "me"):
+    is_a_gloss = said.clause.opener in ("(", "—", "|") and said.words() <= 1  # `settings.json (committed)`.
+    if is_a_gloss or (said.concepts >= {"is", "past"} and (said.unknown_words() or not said.has("work", "me"))):
         return  # "The key was committed in 3fa9c1e" is history.
     beside = [one for one in following if one.sentence is said.sentence and one.words() <= SHORT]
     hashes = tuple(name for one in (said, *beside) for name in one.clause.names() if _HASH.fullmatch(name))
