@@ -17,7 +17,7 @@ const { request } = createRequire(import.meta.url)("node:http");
 
 export const PAUSED = "the supervisor is paused, and checks nothing here. `foremand resume` ends the pause";
 const REPLY_MIB = 16;
-const VERSION = "1.1.0";
+const VERSION = "2.0.0";
 const MOST_SENDS = 4;
 const STEPPING_DOWN = 426; // The daemon did nothing and is leaving.
 // A daemon that dies with one of these in hand does no harm: a hook's answer is stored under the request's id, and a
