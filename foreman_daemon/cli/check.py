@@ -31,6 +31,9 @@ def check(
     trust: Annotated[
         bool, typer.Option("--trust", help="Take .foreman.toml from the base, and run its commands. For CI.")
     ] = False,
+    commit: Annotated[
+        str | None, typer.Option(metavar="REF", help="Refuse to judge other code than this commit's. For pre-push.")
+    ] = None,
     shape: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.TEXT,
     data_dir: DataDir = None,
     as_json: AsJson = False,
@@ -49,7 +52,7 @@ def check(
     learn_secrets(os.environ)
     try:
         given = (place_here(data_dir), base, _read(message), trust, os.environ)
-        review = asyncio.run(review_branch(*given, lambda command: _say(f"Running {command_line(command)}")))
+        review = asyncio.run(review_branch(*given, lambda command: _say(f"Running {command_line(command)}"), commit))
     except Exception as error:  # A crash would exit with 1, which means objections.
         if not isinstance(error, ForemanError | OSError):
             traceback.print_exc()

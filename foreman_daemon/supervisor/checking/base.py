@@ -9,7 +9,10 @@ from foreman_daemon.core.case import Place
 from foreman_daemon.core.changes import Changes
 from foreman_daemon.core.errors import Invalid, NotFound
 from foreman_daemon.core.settings import REPOSITORY_FILE, Settings
+from foreman_daemon.core.text import listing
+from foreman_daemon.judge.readers.paths import is_versioned
 from foreman_daemon.workspace.git import Git
+from foreman_daemon.workspace.versions import version_of_commit
 
 USUAL_BASES = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
 
@@ -39,6 +42,19 @@ def refuse_stale_submodules(changes: Changes) -> None:
     for change in changes.files:
         if (move := change.submodule) and move.new and move.checked_out not in ("", move.new):
             raise Invalid(f"the branch moves {change.path}, which is still as it was: run `git submodule update`")
+
+
+def refuse_other_code(named: str, changes: Changes) -> None:
+    """The checks run on the working tree, and would vouch for a commit that they did not meet."""
+    asked = ("rev-parse", "-q", "--verify", "--end-of-options", f"{named}^{{commit}}")
+    if not (commit := Git(changes.root).text(*asked, ok=(0, 1, 128))):
+        raise NotFound(f"there is no commit {named!r}")
+    if commit != changes.head:
+        raise Invalid(f"{named} is not what is checked out: check it out, and try again")
+    version = changes.trees[0].version
+    if version.id != version_of_commit(changes.root, commit).id:
+        files = listing([path for path in version.files if is_versioned(path)]) or "some files"
+        raise Invalid(f"the working tree differs from the commit in {files}: commit that, or run `git stash -u`")
 
 
 def settings_for(place: Place, base: BaseBranch, trust: bool, own: Config) -> tuple[Settings, str]:

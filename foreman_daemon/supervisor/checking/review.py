@@ -28,7 +28,7 @@ from foreman_daemon.judge.finish.results import new_results_of
 from foreman_daemon.judge.finish.unwatched import for_the_reviewer
 from foreman_daemon.store.database import Database
 from foreman_daemon.store.schema import is_current
-from foreman_daemon.supervisor.checking.base import BaseBranch, find_base, refuse_stale_submodules, settings_for
+from foreman_daemon.supervisor.checking.base import BaseBranch, find_base, refuse_other_code, refuse_stale_submodules, settings_for
 from foreman_daemon.supervisor.checking.unseen_job import finish_of, provide_diff
 from foreman_daemon.supervisor.facts.finish.commands import Bench, recorded, run_commands
 from foreman_daemon.supervisor.facts.finish.suite import suite_of
@@ -62,6 +62,7 @@ async def review_branch(
     trust: bool,
     variables: Mapping[str, str],
     announce: Callable[[EvidenceCommand], None],
+    commit: str | None = None,
 ) -> BranchReview:
     if not place.root:
         raise Invalid("this folder is in no git repository")
@@ -71,6 +72,8 @@ async def review_branch(
     case = finish_of(place, settings, base.fork, message, variables)
     began = time.time()
     changes, since = _provide_diff(case, base)
+    if commit is not None:
+        refuse_other_code(commit, changes)
     rules = enabled(case)
     bench = Bench(Checkpoints(place.data_dir), own.for_commands, math.inf, COMMANDS in needed(rules), announce)
     runs = await run_commands(case, bench, changes.trees[0], since=since)
