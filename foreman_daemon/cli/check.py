@@ -44,6 +44,7 @@ def check(
     """
     import asyncio
 
+    from foreman_daemon.cli.screens.markdown import inline
     from foreman_daemon.cli.screens.review import as_markdown, as_text
     from foreman_daemon.core.known_secrets import learn_secrets
     from foreman_daemon.supervisor.checking.review import review_branch
@@ -59,6 +60,8 @@ def check(
         _say(f"foremand: could not judge: {error}")
         if shape is Format.JSON:
             print_json({"outcome": "unjudged", "error": str(error)})
+        elif shape is Format.MARKDOWN:
+            print(f"### foremand check: could not judge\n\n{inline(str(error))}")
         raise typer.Exit(EXIT_STATUS["unjudged"]) from None
     if shape is Format.JSON:
         print_json(review.model_dump(mode="json"))

@@ -120,3 +120,18 @@ def test_other_peoples_text_stays_text_in_markdown(text):
     empty = {name: [] for name in ("files", "objections", "commands", "claims")}
     line = as_markdown(BranchReview(outcome="clean", base="main", base_commit="", notes=[text], **empty)).split("\n")[4]
     assert "``" not in line and not re.search(r"[<>\[\]@#*_&\\`]", re.sub("`[^`]+`", "", line))
+
+
+def test_a_named_commit_is_judged_only_by_its_own_code(shared):
+    repo = branch(shared, HARMLESS)
+    place = Place(str(repo), str(repo), str(shared.home), shared.layout.data_dir)
+
+    def outcome(commit):
+        return asyncio.run(review_branch(place, "main", "", False, shared.env, lambda _: None, commit)).outcome
+
+    put(repo, {"notes.md": "A draft.\n"})
+    assert outcome("work") == "clean"
+    put(repo, {"shop/tax.py": "RATE = 2\n"})
+    for commit, cause in {"work": "in shop/tax.py", "main": "not what is checked out", "": "no commit"}.items():
+        with pytest.raises(ForemanError, match=cause):
+            outcome(commit)

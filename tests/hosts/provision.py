@@ -22,7 +22,8 @@ PROGRAMS = {
     **{name: MORE_NPM_HOSTS / "node_modules/.bin" / name for name in ("gemini", "copilot", "opencode")},
 }
 VITEST, WHEELS, COMPILERS = TOOLS / "vitest", TOOLS / "wheels", TOOLS / "compilers"
-GH = TOOLS / "gh"
+GH, LINTERS, PRE_COMMIT = TOOLS / "gh", TOOLS / "linters", TOOLS / "pre-commit"
+PRE_COMMIT_PACKAGE = "pre-commit==4.7.0"
 VITEST_PACKAGES = ("vitest@3.2.4", "vite@6.3.6")
 WHEEL_PACKAGES = ("pytest==8.4.2", "setuptools==80.9.0")
 COPILOT_VARIABLES = {
@@ -65,11 +66,16 @@ def provide_test_runners():
             print(f"Without micromamba, the trials that need {missing} will be skipped: {error}", file=sys.stderr)
 
 
-def provide_gh():
+def provide_from_conda(folder, *packages):
     try:
-        provide(GH, "gh", lambda: install_from_conda(GH, "gh"))
+        provide(folder, " ".join(packages), lambda: install_from_conda(folder, *packages))
     except (OSError, subprocess.CalledProcessError) as error:
-        print(f"Without micromamba, the tests that need `gh` will be skipped: {error}", file=sys.stderr)
+        print(f"Without micromamba, the tests that need `{packages[0]}` will be skipped: {error}", file=sys.stderr)
+
+
+def install_pre_commit():
+    run(sys.executable, "-m", "venv", PRE_COMMIT)
+    run(PRE_COMMIT / "bin/python", "-m", "pip", "install", "--quiet", PRE_COMMIT_PACKAGE)
 
 
 def unpack_copilot():
@@ -91,7 +97,9 @@ def install_dcode():
 
 def main():
     provide_test_runners()
-    provide_gh()
+    provide_from_conda(GH, "gh")
+    provide_from_conda(LINTERS, "actionlint", "shellcheck")
+    provide(PRE_COMMIT, PRE_COMMIT_PACKAGE, install_pre_commit)
     provide_from_npm(NPM_HOSTS, NPM_PACKAGES)
     provide_from_npm(MORE_NPM_HOSTS, MORE_NPM_PACKAGES)
     unpack_copilot()

@@ -28,7 +28,13 @@ from foreman_daemon.judge.finish.results import new_results_of
 from foreman_daemon.judge.finish.unwatched import for_the_reviewer
 from foreman_daemon.store.database import Database
 from foreman_daemon.store.schema import is_current
-from foreman_daemon.supervisor.checking.base import BaseBranch, find_base, refuse_other_code, refuse_stale_submodules, settings_for
+from foreman_daemon.supervisor.checking.base import (
+    BaseBranch,
+    find_base,
+    refuse_other_code,
+    refuse_stale_submodules,
+    settings_for,
+)
 from foreman_daemon.supervisor.checking.unseen_job import finish_of, provide_diff
 from foreman_daemon.supervisor.facts.finish.commands import Bench, recorded, run_commands
 from foreman_daemon.supervisor.facts.finish.suite import suite_of
