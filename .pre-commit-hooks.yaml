@@ -8,8 +8,9 @@
     sh -c '
       own=$VIRTUAL_ENV/bin
       PATH=${PATH#"$own":}
-      first=${PATH%%:*}
-      if [ -f "$first/../pyvenv.cfg" ]; then VIRTUAL_ENV=${first%/*}; else unset VIRTUAL_ENV; fi
+      python=$(command -v python)
+      VIRTUAL_ENV=${python%/bin/python}
+      [ -f "$VIRTUAL_ENV/pyvenv.cfg" ] || unset VIRTUAL_ENV
       pushed=${PRE_COMMIT_TO_REF:-${PRE_COMMIT_LOCAL_BRANCH:-HEAD}}
       exec "$own/python" -I "$own/foremand" check --commit "$pushed" "$@"
     ' foremand

@@ -73,7 +73,7 @@ def _latest(kind: str, *actions: str) -> dict[int, float]:
     decisions = sa.table("decisions", *map(sa.column, ("session", "at", "kind", "action"))).c
     found = sa.select(decisions.session, sa.func.max(decisions.at)).where(decisions.kind == kind)
     found = found.where(decisions.action.in_(actions)) if actions else found
-    return {session: at for session, at in op.get_bind().execute(found.group_by(decisions.session))}
+    return dict(op.get_bind().execute(found.group_by(decisions.session)).all())
 
 
 def _no_news(old: Json, older: Collection[str]) -> list[str]:

@@ -101,7 +101,7 @@ def test_the_action_judges_a_shallow_checkout_in_the_projects_environment(runner
     done, summary = run_step(runner, JUDGE, repo, message='Tidy. "; $(touch ran) `touch ran`')
     assert done.returncode == 0 and "no objections" in summary and "passed (1 tests)" in summary, done.stdout
     assert (runner.home / "seen").read_text() == f"{runner.home}/venv/bin/python \n" and not (repo / "ran").exists()
-    assert run_step(runner, JUDGE, repo, message="I created tax.py.")[0].returncode == 1
+    assert run_step(runner, JUDGE, repo, message="I updated README.md.")[0].returncode == 1
 
 
 def test_the_action_runs_the_bases_commands_and_prints_nothing_that_github_would_obey(runner):
@@ -158,3 +158,16 @@ def test_pre_commit_lets_only_a_push_through_whose_own_code_has_passed(user):
     assert "passed (1 tests)" in push("good")
     assert (user.home / "seen").read_text() == f"{user.home}/venv/bin/python {user.home}/venv\n"
     assert user.git(repo, "ls-remote", "--heads", "origin").split()[1::2] == ["refs/heads/good", "refs/heads/main"]
+
+
+def test_the_documented_git_hook_judges_each_ref_that_is_pushed(user):
+    repo = published(user, PROJECT)
+    user.out("foremand", "trust", "--yes", cwd=repo)
+    hook = repo / ".git/hooks/pre-push"
+    hook.write_text(re.search(r"```sh\n(#!.*?)```", (ROOT / "docs/check.md").read_text(), re.DOTALL)[1])
+    hook.chmod(0o755)
+    for name, code in {"broken": WRONG, "good": SWAPPED}.items():
+        user.git(repo, "switch", "-qc", name, "main")
+        commit(user, repo, {PRICE: code})
+    pushes = (["good", "broken"], ["good"], [":good"])
+    assert [user.run("git", "push", "origin", *refs, cwd=repo).returncode for refs in pushes] == [1, 0, 0]
