@@ -36,7 +36,15 @@ def place(
     is_of_start = bool(differs) and all(
         path in difference and difference[path][0] == at_start.get(path) for path in read
     )
-    return Placed(result, named, bool(difference), met_old_code, is_of_start, gone)
+    return Placed(result, named, _is_retouched(result, difference), met_old_code, is_of_start, gone)
+
+
+def _is_retouched(result: Result, difference: Difference) -> bool:
+    """A change of prose mends no complaint about other files."""
+    blamed = {fault.file for fault in result.faults} if result.status == "failed" else set()
+    if not (blamed and all(map(paths.is_source, blamed))):
+        return bool(difference)
+    return any(path == EVERY_FILE or paths.is_versioned(path) for path in difference)
 
 
 def _concerns(result: Result, path: str) -> bool:

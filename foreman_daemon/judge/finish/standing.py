@@ -145,7 +145,7 @@ def _bears(view: View, run: Placed) -> bool:
         view.session.job.started_at, view.session.ledger.maybe_tested_at
     )
     is_told_apart = run.result.source == "ci" or run.result.proof  # See late.py and proof.py.
-    return (run.is_current or is_own) and not (is_stale_script or is_told_apart)
+    return (not run.differs or is_own) and not (is_stale_script or is_told_apart)
 
 
 def _is_past(run: Placed, began: float) -> bool:

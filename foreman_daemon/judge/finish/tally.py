@@ -115,7 +115,7 @@ def _add_others(view: View, standing: Standing, tally: Tally, since: float) -> N
                 tally.fails |= run.is_certain
         elif (
             result.status == "failed"
-            and is_recent
+            and (is_recent or not run.differs)
             and view.session.ledger.deeds.maybe_checked.get(result.kind, 0) < result.at
         ):
             tally.rows += (ReceiptCheck(kind=result.kind, command=result.command, status="not-run"),)

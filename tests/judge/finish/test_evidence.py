@@ -215,3 +215,13 @@ def test_edits_that_never_reach_the_tree_are_not_checked_by_a_run_on_it(shared):
     agent = Live(shared, repo)
     agent.tool("write", {"path": PRICE, "content": WRONG})  # As in a container that has a copy of the tree.
     assert agent.finish(BOAST)["rule"] == "unbacked-claim"
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "outcome"), [("README.md", "# Shop\n", "failing"), (PRICE, f"# Sum.\n{SWAPPED}", "partial")]
+)
+def test_a_failing_type_check_outlasts_a_later_touch(shared, path, text, outcome):
+    first = green(Live(shared, repo := published(shared)))
+    first.bash("mypy", f"{PRICE}:1: error: No annotation  [no-untyped-def]\nFound 1 error in 1 file", 1)
+    first.done("mypy fails.")
+    assert Live(shared, repo).put(path, text).done()["outcome"] == outcome
