@@ -150,7 +150,7 @@ def receipt_facts(receipt: Json) -> list[tuple[StyledText, str]]:
     return [
         *((check_status(check), _check(check)) for check in receipt.get("checks", ())),
         *((_CHECKS["passed"], line) for line in receipt["verified"] if not receipt.get("checks")),
-        *((StyledText("Open", "warn"), line) for line in receipt["unverified"]),
+        *((StyledText("Open", "warn"), line) for line in open_points(receipt)),
         *((StyledText("Proof" if line in PROOFS.values() else "Note", "quiet"), line) for line in notes(receipt)),
         *((StyledText("Deleted", "quiet"), line) for line in filter(None, [", ".join(receipt.get("deleted", ()))])),
         *((_CLAIMS[each["status"]], f'"{each["quote"]}": {each["evidence"]}') for each in receipt.get("claims", ())),
@@ -166,6 +166,11 @@ def notes(receipt: Json) -> list[str]:
     """The remarks, after the proof where they do not tell it."""
     proof = [PROOFS[receipt["proof"]]] if receipt.get("proof") in ("fails-before", "unknown") else []
     return [*proof, *receipt.get("remarks", ())]
+
+
+def open_points(receipt: Json) -> list[str]:
+    """Those that its list of checks does not show."""
+    return [line for line in receipt["unverified"] if not line.startswith("Not run: ")]
 
 
 def _mark(mark: Json) -> str:

@@ -17,7 +17,7 @@ def as_markdown(subject: str, receipt: Json) -> str:
     lines = [f"### {inline(_heading(subject, receipt))}"]
     if checks := receipt["checks"]:
         lines += ["", "| check | command | result |", "|---|---|---|", *map(_row, checks)]
-    if notes := [*receipt["unverified"], *wording.notes(receipt)]:
+    if notes := [*wording.open_points(receipt), *wording.notes(receipt)]:
         lines += ["", *(f"- {inline(note)}" for note in notes)]
     return "\n".join([*lines, "", "Recorded by `foremand receipt` on the author's machine."])
 

@@ -84,7 +84,7 @@ def _weighed(
             if key not in placed or (now.is_current and not placed[key].is_current):  # One may be a copy of the other.
                 placed[key] = now
         is_own = partial(_ran_here, view, changes, tree)
-        return tuple(each for each in placed.values() if each.is_current or each.is_of_start or is_own(each.result))
+        return tuple(each for each in placed.values() if not each.differs or each.is_of_start or is_own(each.result))
 
     evidence = TreeEvidence(tree.root, tree.prefix, not tree.inside or is_linked_worktree(tree.root))
     in_tree = placed_in(CodeInQuestion(tree.root, tree.version, tree.is_checked_out))
