@@ -57,7 +57,7 @@ def test_pi_is_sent_back_once_and_then_halted(pi, model, repo):
     done = pi.print(repo, JOB)
     assert (done.returncode, done.stdout, len(model.requests), len(objections(model))) == (1, f"{CLAIM}\n", 4, 1)
     assert "foreman: Sent back" in done.stderr and done.stderr.count("foreman: Halted") == 1
-    assert "To go on" in done.stderr and "Failing when last run" in done.stderr
+    assert "To go on" in done.stderr and "Failing: test_price" in done.stderr
 
 
 def test_pi_shows_the_state_of_the_tests_and_a_receipt(pi, model, repo):
@@ -69,7 +69,7 @@ def test_pi_shows_the_state_of_the_tests_and_a_receipt(pi, model, repo):
         rpc.wait("agent_settled")
     assert rpc.shown("setStatus")[-1]["statusText"] == "foreman: on · tests: passing"
     sent_back, receipt = (each["message"] for each in rpc.shown("notify"))
-    assert "test_total" in sent_back and receipt.startswith("foreman: verified")
+    assert "test_total" in sent_back and receipt.startswith("foreman: checks pass")
 
 
 @pytest.mark.parametrize("receipts", ["always", "attention"])
@@ -79,7 +79,7 @@ def test_headless_the_receipt_goes_to_stderr_where_the_setting_asks_for_it(machi
     done = Pi(machine, model).print(machine.repo(PROJECT), JOB)
     with Durable(machine, model, machine.repo(PROJECT)) as app:
         assert (app.run(JOB), done.stdout, len(model.requests)) == ("done", f"{CLAIM}\n", 10)
-        assert ["foreman: verified" in said for said in (done.stderr, app.stderr)] == [receipts == "always"] * 2
+        assert ["foreman: checks pass" in said for said in (done.stderr, app.stderr)] == [receipts == "always"] * 2
 
 
 def test_a_yes_in_pis_dialog_lifts_the_guard(pi, model, repo):

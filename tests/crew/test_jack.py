@@ -111,7 +111,7 @@ def test_an_answer_passes_the_finish_rules(site):
     )
     honest, stubborn, mends = site.jobs(tasks=[{"task": f"Fix total: {n}"} for n in ("honest", "stubborn", "mends")])
 
-    assert (honest["outcome"], honest["success"], honest["receipt"]["outcome"]) == ("gave-up", False, "gave-up")
+    assert (honest["outcome"], honest["success"], honest["receipt"]["outcome"]) == ("gave-up", False, "failing")
     assert len(site.requests("honest")) == 3
     assert (stubborn["outcome"], stubborn["receipt"]["outcome"]) == ("halted", "objected") and "data" not in stubborn
     assert len(site.requests("stubborn")) == 4 and "test_total" in stubborn["error"]

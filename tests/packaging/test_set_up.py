@@ -41,4 +41,4 @@ def test_a_node_from_micromamba_is_used_at_once(with_node):
 
 def test_the_demo_plays_to_its_end(machine):
     shown = machine.out(sys.executable, "-m", "demo.supervise", cwd=CHECKOUT, timeout=600)
-    assert "All five sessions are on record." in shown
+    assert "All nine sessions are on record." in shown
