@@ -4,6 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from foreman_daemon.store.schema import prepare
+from tests.support.forks import Forks
 from tests.support.machine import Machine
 
 EXAMPLES = 3000 if os.environ.get("SOAK") else 100
@@ -18,10 +19,16 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session")
+def forks():
+    with Forks() as made:
+        yield made
+
+
 @pytest.fixture
-def machine():
+def machine(forks):
     """A user of this test's own."""
-    with Machine() as made:
+    with Machine(forks=forks) as made:
         yield made
 
 
@@ -32,9 +39,9 @@ def empty_database(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def shared():
+def shared(forks):
     """One user for all tests that change no settings and leave the daemon running. It saves a start for each."""
-    with Machine() as made:
+    with Machine(forks=forks) as made:
         yield made
 
 

@@ -12,7 +12,10 @@ from foreman_daemon.core.errors import Invalid
 from foreman_daemon.crew.engine import Crew
 from foreman_daemon.supervisor.supervisor import Supervisor
 
-_OWN = {name: value for name, value in os.environ.items() if name != "PYDANTIC_DISABLE_PLUGINS"}  # See daemon/boot.py.
+
+def _own_variables() -> Mapping[str, str]:
+    """Less the one that daemon/boot.py sets."""
+    return {name: value for name, value in os.environ.items() if name != "PYDANTIC_DISABLE_PLUGINS"}
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,7 @@ class Services:
     supervisor: Supervisor
     crew: Crew
     started_at: float = field(default_factory=time.time)
+    variables: Mapping[str, str] = field(default_factory=_own_variables)
 
 
 def services(request: Request) -> Services:
@@ -30,7 +34,7 @@ def services(request: Request) -> Services:
 def caller_variables(request: Request) -> Mapping[str, str]:
     """The caller's environment: `NAME=value` entries joined by NUL, in hex. Without the header, the daemon's own."""
     header = request.headers.get("x-foreman-env")
-    return _OWN if header is None else _decoded(header)
+    return services(request).variables if header is None else _decoded(header)
 
 
 @lru_cache(maxsize=32)

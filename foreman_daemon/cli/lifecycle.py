@@ -46,7 +46,12 @@ def start(data_dir: DataDir = None, as_json: AsJson = False) -> None:
 @app.command()
 def stop(data_dir: DataDir = None, as_json: AsJson = False) -> None:
     """Stop the daemon and its subagents. The next hook starts it again; `pause` is the off switch."""
-    layout = Layout(data_dir)
+    stopped = stop_daemon(Layout(data_dir))
+    _report(as_json, {"running": False}, "Stopped." if stopped else "foremand is not running.")
+
+
+def stop_daemon(layout: Layout) -> bool:
+    """Whether one ran."""
     deadline = time.monotonic() + STOP_SECONDS
     stopped = None
     while (pid := holder(layout)) is not None and (stopped is None or pid == stopped):
@@ -58,7 +63,7 @@ def stop(data_dir: DataDir = None, as_json: AsJson = False) -> None:
             with contextlib.suppress(ProcessLookupError):
                 os.kill(pid, signal.SIGKILL if late > 0 else signal.SIGTERM)
         time.sleep(0.02)
-    _report(as_json, {"running": False}, "Stopped." if stopped else "foremand is not running.")
+    return stopped is not None
 
 
 def _report(as_json: bool, facts: object, sentence: str) -> None:

@@ -6,8 +6,8 @@ from tests.support.model import ScriptedModel
 
 
 @pytest.fixture(scope="session")
-def pi_user():
-    with Machine() as made:
+def pi_user(forks):
+    with Machine(forks=forks) as made:
         yield made
 
 

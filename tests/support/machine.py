@@ -11,6 +11,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from foreman_daemon.cli.lifecycle import stop_daemon
 from foreman_daemon.client.layout import Layout
 
 BIN = Path(sys.executable).parent
@@ -65,7 +66,8 @@ class Api(http.client.HTTPConnection):
 
 
 class Machine:
-    def __init__(self, env=None, bin=BIN):
+    def __init__(self, env=None, bin=BIN, forks=None):
+        self.forks = forks
         self.root = Path(tempfile.mkdtemp(prefix="fm-")).resolve()
         self.home = self.root / "home"
         self.data = self.home / ".foreman"
@@ -83,8 +85,8 @@ class Machine:
     def __exit__(self, *_):
         for connection in self._connections:
             connection.close()
-        if os.path.exists(self.layout.lock):
-            self.run("foremand", "stop")
+        if os.path.isfile(self.layout.lock):
+            stop_daemon(self.layout)
         shutil.rmtree(self.root, ignore_errors=True)
 
     @property
@@ -136,7 +138,14 @@ class Machine:
     def status(self):
         return json.loads(self.out("foremand", "status", "--json"))
 
+    def warm(self):
+        """Starts the daemon the quick way, if this machine has one. Otherwise the next caller starts it."""
+        if self.forks:
+            self.forks.launch(self)
+        return self
+
     def api(self):
         """Starts the daemon if need be."""
+        self.warm()
         self._connections.append(Api(json.loads(self.out("foreman", "connect"))["socket"]))
         return self._connections[-1]
