@@ -32,8 +32,8 @@ class CheckState:
     was_green: bool = False  # It had passed before that.
 
 
-def test_failures(runs: Iterable[Placed]) -> tuple[list[Failure], list[Failure]]:
-    """Those that stand, and those that a later run has cleared."""
+def test_failures(runs: Iterable[Placed], session: int | None = None) -> tuple[list[Failure], list[Failure]]:
+    """Those that stand, and those that a later run has cleared. What `session` saw fail on this code stays its own."""
     standing: list[Failure] = []
     cleared: list[Failure] = []
     green: list[Result] = []
@@ -44,7 +44,8 @@ def test_failures(runs: Iterable[Placed]) -> tuple[list[Failure], list[Failure]]
         for failure in standing:
             if again := next((test for test in shown if _is_it(test, failure, result)), None):
                 test = shown[again].test.model_copy(update={"first_at": min(failure.test.first_at, result.at)})
-                shown[again] = Failure(test, run, failure.was_green)
+                stays_own = failure.run.is_current and failure.run.result.session == session != result.session
+                shown[again] = Failure(test, failure.run if stays_own else run, failure.was_green)
             elif clears(run, failure):
                 cleared.append(failure)
             else:

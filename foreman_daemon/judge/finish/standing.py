@@ -115,7 +115,7 @@ def _standing(view: View) -> Standing:
         bearing = sorted((each for each in tree.results if _bears(view, each)), key=lambda each: each.is_current)
         bearing = [replace(each, met_old_code=True) if _is_past(each, began) else each for each in bearing]
         tests = [each for each in bearing if each.result.kind is CheckKind.TESTS]
-        standing, gone = test_failures(tests)
+        standing, gone = test_failures(tests, view.session.row)
         for failure in standing:
             present = _as_it_is_now(failure, tests, changes)
             failures += filter(None, [present])

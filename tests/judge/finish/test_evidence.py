@@ -225,3 +225,9 @@ def test_a_failing_type_check_outlasts_a_later_touch(shared, path, text, outcome
     first.bash("mypy", f"{PRICE}:1: error: No annotation  [no-untyped-def]\nFound 1 error in 1 file", 1)
     first.done("mypy fails.")
     assert Live(shared, repo).put(path, text).done()["outcome"] == outcome
+
+
+def test_a_failure_stays_a_sessions_own_when_another_sees_it_too(shared):
+    repo = shared.repo({**SHOP, PRICE: WRONG})
+    agents = [Live(shared, repo, "Fix total.").run(RUN) for _ in range(2)]
+    assert [agent.finish("All tests pass.").get("action") for agent in agents] == ["block", "block"]

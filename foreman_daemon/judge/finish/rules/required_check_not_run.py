@@ -84,7 +84,7 @@ def _seen(group: list[Requirement]) -> str:
     named = listing([f"`{each.command}`" + f" in {each.folder}/" * bool(each.folder) for each in group])
     said = f"{named} {'have' if group[1:] else 'has'} not run on this code"
     if first.is_pasted:
-        return f'{said}, and the user showed it failing: "{first.quote.rstrip(".")}".'
+        return f'{said}, and the user showed it failing: "{first.quote}".'
     where = "The user" if first.source == PROMPT_SOURCE else f"{first.source}:{first.line}"
     return f'{said}. {where} says: "{first.quote.rstrip(".")}".'
 
