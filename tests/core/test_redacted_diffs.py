@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from foreman_daemon.core.changes import Change
-from foreman_daemon.core.redaction import MARK, redact, redact_lines, redact_parts
+from foreman_daemon.core.redaction import MARK, redact, redact_lines, redact_parts, redact_words
 from foreman_daemon.judge.readers.code.marks import Surroundings, read_marks
 from foreman_daemon.judge.readers.diff import file_diff, shown_diff
 
@@ -96,3 +96,16 @@ def test_a_diff_has_only_the_redacted_lines_of_its_sides(old, new):
     sides = {"-": redact_lines(before), "+": redact_lines(after), " ": redact_lines(after), "@": ["@"]}
     shown = file_diff(Change("a", "modified", before, after))
     assert not leaks(shown) and all(line[1:] in sides[line[0]] for line in shown.split("\n")[1:])
+
+
+@pytest.mark.parametrize(
+    ("words", "stored"),
+    [
+        (["mysql", "-uroot", "-pZq7 x9;Kw", "shop"], ["mysql", "-uroot", "-p[redacted]", "shop"]),
+        (["curl", "-H", "A: b", "-u", "me:Zq7x9Kw"], ["curl", "-H", "A: b", "-u", "me:[redacted]"]),
+        (["docker", "login", "-u", "me", "-p", "Zq7x9Kw"], ["docker", "login", "-u", "me", "-p", "[redacted]"]),
+        (["pytest", "-p", "xdist", "-k", "mysql"], ["pytest", "-p", "xdist", "-k", "mysql"]),
+    ],
+)
+def test_a_short_flag_among_separate_words_is_read_by_its_program(words, stored):
+    assert redact_words(words) == stored

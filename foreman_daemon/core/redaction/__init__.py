@@ -1,5 +1,6 @@
 """Removes secrets from text. It runs several times an event, so a pattern is tried only if the text has its cue."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 
@@ -14,6 +15,7 @@ __all__ = ["MARK", "redact", "redact_json", "redact_lines", "redact_parts", "red
 
 MOST_PASSES = 4
 LONGEST_REMEMBERED = 1000
+_ENDS_A_WORD = re.compile(r"""[\s|;&"']""")
 _STEPS = (*shapes.STEPS, (assignments.CUES, assignments.find_assigned))
 
 
@@ -92,11 +94,17 @@ def _secrets(text: str) -> Iterator[Span]:
 
 
 def redact_words(words: Iterable[str]) -> list[str]:
-    """For an argument vector, where a flag and its secret are two words."""
+    """For an argument vector, where a flag and its secret are two words, and the program says what `-p` means."""
+    words = list(words)
+    line = " ".join(_ENDS_A_WORD.sub("_", word) for word in words)
+    secrets = {line.count(" ", 0, start): start - line.rfind(" ", 0, start) - 1 for start, _ in shapes.flagged(line)}
     redacted, last = [], ""
-    for word in words:
+    for at, word in enumerate(words):
         follows_flag = last.startswith("--") and not word.startswith("-")
-        redacted.append(MARK if follows_flag and assignments.names_secret(last, word) else redact(word))
+        if follows_flag and assignments.names_secret(last, word):
+            redacted.append(MARK)
+        else:
+            redacted.append(redact(word[: secrets[at]]) + MARK if at in secrets else redact(word))
         last = word
     return redacted
 

@@ -76,6 +76,11 @@ def _find(pattern: str) -> Callable[[str], Iterator[Span]]:
     return lambda text: (found.span("secret") for found in compiled(pattern).finditer(text))
 
 
+def flagged(line: str) -> Iterator[Span]:
+    """What follows a short flag that takes a password in this program."""
+    return _find(_SHORT_FLAG)(line)
+
+
 def _find_key_endings(text: str) -> Iterator[Span]:
     """The lines before an END whose BEGIN was cut off."""
     done = 0
@@ -96,7 +101,7 @@ STEPS: tuple[tuple[tuple[str, ...], Callable[[str], Iterator[Span]]], ...] = (
     (("authorization",), _find(_AUTHORIZATION)),
     (("bearer ",), _find(_BEARER)),
     (("cookie:",), _find(_COOKIE)),
-    (("curl ", "mysql", "mariadb", "sshpass", "redis-cli", "mongo", " login "), _find(_SHORT_FLAG)),
+    (("curl ", "mysql", "mariadb", "sshpass", "redis-cli", "mongo", " login "), flagged),
     (("password '", "identified by"), _find(_SQL_PASSWORD)),
     (("</pass", "</secret", "</api"), _find(_XML_ELEMENT)),
     (("sig=", "signature="), _find(_URL_SIGNATURE)),
