@@ -54,11 +54,16 @@ def _of_tests(said: Statement, strength: Strength) -> Iterator[Claim]:
         is_some = subject.has("some", "rest", "most") or said.has("partly", "latest") or is_qualified(subject)
         if good_results(said) and not said.is_habit:
             yield Claim(ClaimKind.CI, quote_of(said), reach="some" if is_some else "the")
-    elif strength is Strength.TRIED and said.has("test") and said.has("ran", "tool", "suite"):
+    elif strength is Strength.TRIED and said.has("test") and _names_a_run(said):
         yield Claim(ClaimKind.TESTS, quote_of(said), reach="some")  # `Verified by running the tests.`
     elif strength >= Strength.SOME_TESTS and not subject.denied("ran"):
         is_a_tally = said.has("result") or (said.has("ratio") and said.unknown_words() < 1)
         yield from [_tests(said, strength)] * (subject.has("test") or is_a_tally or "test" in said.setting)
+
+
+def _names_a_run(said: Statement) -> bool:
+    """`Verified against the tests` does. `Verified with a test account` does not."""
+    return said.has("ran", "tool", "suite") or (said.has("with") and said.clause.text.endswith(" tests"))
 
 
 def _tests(said: Statement, strength: Strength) -> Claim:

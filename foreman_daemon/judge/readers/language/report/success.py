@@ -170,6 +170,12 @@ OTHER_CLAIMS: list[Row[Strength, Statement, list[Hit]]] = [
     ),
     Row("fixed", Strength.FIXED, "Fixed.", lambda said, _: said.asserted("fixed")),
     Row(
+        "an error has ceased",
+        Strength.FIXED,
+        "It won't raise a `TypeError` any more.",
+        lambda said, _: said.concepts >= {"not", "now", "fault"} and not said.has("me", "test", "pass", "fix"),
+    ),
+    Row(
         "it works",
         Strength.FIXED,
         "It works now.",
