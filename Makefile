@@ -21,7 +21,7 @@ lint: $(VENV) lint-bridges
 	$(BIN)/lint-imports
 
 test-python: $(VENV) $(NODE_MODULES)
-	$(WITH_NODE) $(BIN)/pytest -q -n auto -m 'not hosts'
+	$(WITH_NODE) $(BIN)/pytest -q -n 5 --dist worksteal -m 'not hosts'
 
 test-fast: $(VENV)
 	$(BIN)/pytest -q -n auto -m 'not slow and not hosts and not hypothesis'
