@@ -69,8 +69,8 @@ async def run_evidence(
         id=command.id, argv=redact_words(command.command), required=command.required, status="launch_failed"
     )
     mark = secrets.token_hex(8)
-    try:
-        transport, watcher = await asyncio.get_running_loop().subprocess_exec(
+    starting = asyncio.create_task(
+        asyncio.get_running_loop().subprocess_exec(
             _Watcher,
             *command.command,
             cwd=folder,
@@ -78,6 +78,14 @@ async def run_evidence(
             stdin=stdin,
             start_new_session=True,
         )
+    )
+    try:
+        # If the start itself is cancelled, asyncio waits for the command's children and kills none of them.
+        transport, watcher = await asyncio.shield(starting)
+    except asyncio.CancelledError:
+        with contextlib.suppress(OSError, ValueError):
+            await _end(*await starting, mark)
+        raise
     except (OSError, ValueError) as error:
         run.stderr = redact(f"could not start {command.command[0]} in {folder}: {getattr(error, 'strerror', error)}")
         return run, ""

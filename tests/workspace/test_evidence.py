@@ -74,6 +74,17 @@ asyncio.run(evidence.run_evidence(command, os.getcwd(), os.environ))
     wait_for(lambda: gone(tmp_path / "pid"))
 
 
+async def test_cancelling_while_it_starts_kills_it(run, tmp_path):
+    running = asyncio.create_task(run("sh", "-c", "sleep 600 & echo $! > next; mv next pid; wait"))
+    for _ in range(2):  # The command is forked, and its pipes are not yet connected.
+        await asyncio.sleep(0)
+    wait_for((tmp_path / "pid").exists)
+    running.cancel()
+    await asyncio.wait([running], timeout=30)
+    assert running.cancelled()
+    await asyncio.to_thread(wait_for, lambda: gone(tmp_path / "pid"))
+
+
 async def test_cancelling_kills_it(run, tmp_path):
     running = asyncio.create_task(run("sh", "-c", "sleep 600 & echo $! > next; mv next pid; wait"))
     await asyncio.to_thread(wait_for, (tmp_path / "pid").exists)
