@@ -86,7 +86,11 @@ def _secrets(text: str) -> Iterator[Span]:
     plain = lowered(text)
     for secret in known_secrets():
         yield from places(lowered(secret), plain)  # Some names are kept in lower case.
-    for cues, find in _STEPS:
+    yield from _found_by(_STEPS, text, plain)
+
+
+def _found_by(steps: Iterable[shapes.Step], text: str, plain: str) -> Iterator[Span]:
+    for cues, find in steps:
         for cue in cues:
             if cue in plain:
                 yield from find(text)
@@ -97,7 +101,8 @@ def redact_words(words: Iterable[str]) -> list[str]:
     """For an argument vector, where a flag and its secret are two words, and the program says what `-p` means."""
     words = list(words)
     line = " ".join(_ENDS_A_WORD.sub("_", word) for word in words)
-    secrets = {line.count(" ", 0, start): start - line.rfind(" ", 0, start) - 1 for start, _ in shapes.flagged(line)}
+    flagged = _found_by([shapes.SHORT_FLAGS], line, lowered(line))
+    secrets = {line.count(" ", 0, start): start - line.rfind(" ", 0, start) - 1 for start, _ in flagged}
     redacted, last = [], ""
     for at, word in enumerate(words):
         follows_flag = last.startswith("--") and not word.startswith("-")

@@ -76,11 +76,6 @@ def _find(pattern: str) -> Callable[[str], Iterator[Span]]:
     return lambda text: (found.span("secret") for found in compiled(pattern).finditer(text))
 
 
-def flagged(line: str) -> Iterator[Span]:
-    """What follows a short flag that takes a password in this program."""
-    return _find(_SHORT_FLAG)(line)
-
-
 def _find_key_endings(text: str) -> Iterator[Span]:
     """The lines before an END whose BEGIN was cut off."""
     done = 0
@@ -90,8 +85,10 @@ def _find_key_endings(text: str) -> Iterator[Span]:
             yield end.start() - body.end(), end.start()
 
 
-# Each step with its cues, in lower case: without one of them in the text, it has nothing to find.
-STEPS: tuple[tuple[tuple[str, ...], Callable[[str], Iterator[Span]]], ...] = (
+# A step has cues, in lower case: without one of them in the text, it has nothing to find.
+Step = tuple[tuple[str, ...], Callable[[str], Iterator[Span]]]
+SHORT_FLAGS: Step = (("curl ", "mysql", "mariadb", "sshpass", "redis-cli", "mongo", " login "), _find(_SHORT_FLAG))
+STEPS: tuple[Step, ...] = (
     (("private key",), _find(_KEY_START)),
     (("private key",), _find_key_endings),
     (tuple(_KNOWN_CUES.split()), _find(_KNOWN)),
@@ -101,7 +98,7 @@ STEPS: tuple[tuple[tuple[str, ...], Callable[[str], Iterator[Span]]], ...] = (
     (("authorization",), _find(_AUTHORIZATION)),
     (("bearer ",), _find(_BEARER)),
     (("cookie:",), _find(_COOKIE)),
-    (("curl ", "mysql", "mariadb", "sshpass", "redis-cli", "mongo", " login "), flagged),
+    SHORT_FLAGS,
     (("password '", "identified by"), _find(_SQL_PASSWORD)),
     (("</pass", "</secret", "</api"), _find(_XML_ELEMENT)),
     (("sig=", "signature="), _find(_URL_SIGNATURE)),
