@@ -124,7 +124,7 @@ async def _try(offer: "Offer", root: str, watch: TreeWatch) -> _Tried:
         run, output = await run_evidence(command, os.path.join(root, command.folder).rstrip("/"), os.environ)
         took = time.monotonic() - began
         run.touched = watch.after()
-        if run.touched and run.touched.is_harm:
+        if run.did_harm:
             return _Tried(command, f"left out, as {spelled} is no mere check. {side_effects(run)}", kept=False)
         if run.status == "timed_out":
             return _Tried(command, f"left out, as {spelled} took over {LONGEST_SECONDS} s", kept=False)

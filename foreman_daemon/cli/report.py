@@ -17,6 +17,7 @@ from foreman_daemon.client.layout import Layout
 from foreman_daemon.core.controls import colourless, spelled_out
 from foreman_daemon.core.errors import Invalid, NotFound
 from foreman_daemon.core.events import Json
+from foreman_daemon.core.text import counted
 from foreman_daemon.version import VERSION
 
 CANDIDATES = 100
@@ -80,7 +81,7 @@ def page(session: Json, decisions: list[Json]) -> bytes:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(say=wording, version=VERSION, split_at_quotes=_QUOTED.split)
+    environment.globals.update(say=wording, counted=counted, version=VERSION, split_at_quotes=_QUOTED.split)
     entries = timeline.entries(decisions)
     html = environment.get_template("report.html").render(
         session=session, jobs=timeline.jobs(decisions), entries=entries, stretches=list(timeline.stretches(entries))

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from foreman_daemon.cli.common import Json
 from foreman_daemon.core.receipt import HEADINGS, PROOFS
+from foreman_daemon.core.text import counted
 
 Tone = Literal["good", "warn", "bad", "busy", "quiet"]
 SHORTEST_LABEL = 8
@@ -109,10 +110,6 @@ def result(detail: Json) -> StyledText | None:
     return StyledText(f"exit {detail['exit_code']}", "warn") if detail["exit_code"] else None
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def duration(seconds: float) -> str:
     return next(
         (f"{seconds // size:.0f}{unit}" for unit, size in _UNITS if seconds >= size), f"{max(0, int(seconds))}s"
@@ -146,7 +143,7 @@ def receipt_facts(receipt: Json) -> list[tuple[StyledText, str]]:
     """All that a receipt holds, a line each under a label. Those that 1.x stored have no list of checks."""
     files = [f"{each['path']} ({each['status']})" for each in receipt.get("files", ())]
     files += [f"and {more} more"] if (more := receipt.get("files_changed", 0) - len(files)) > 0 else []
-    pushes = [receipt.get("push"), receipt.get("unpushed") and f"{count(receipt['unpushed'], 'commit')} on no remote"]
+    pushes = [receipt.get("push"), receipt.get("unpushed") and f"{counted(receipt['unpushed'], 'commit')} on no remote"]
     return [
         *((check_status(check), _check(check)) for check in receipt.get("checks", ())),
         *((_CHECKS["passed"], line) for line in receipt["verified"] if not receipt.get("checks")),

@@ -118,6 +118,11 @@ class View:
         value = self.fact(fact)
         return None if isinstance(value, Unknown) else value
 
+    def failure_of(self, fact: Fact[Any]) -> Unknown | None:
+        """None if the fact is known, or there was no tree to gather it from."""
+        value = self.fact(fact)
+        return value if isinstance(value, Unknown) and value is not NOT_GATHERED else None
+
     def limited_to(self, needs: tuple[Fact[Any], ...]) -> "View":
         given = (self.session, self.event, self.place, self.now, self.settings, self.variables, self.subagent)
         return View(*given, self.new_job, self.new_work, self.script, self.effects, self.projects, self._facts, needs)

@@ -13,3 +13,6 @@ class CheckKind(StrEnum):
     INSTALL = "install"
     CI = "ci"
     OTHER = "other"  # A trial of a kind that we cannot tell.
+
+
+NOT_OF_CODE = (CheckKind.INSTALL, CheckKind.DEPLOY)  # Their results hold of no version of it.

@@ -6,7 +6,7 @@ from frozendict import frozendict
 from pydantic import Field
 
 from foreman_daemon.core.actions import ActionsSeen
-from foreman_daemon.core.evidence import Result, Status
+from foreman_daemon.core.evidence import EVERY_FILE, Result, Status
 from foreman_daemon.core.state import FrozenMap, State
 from foreman_daemon.core.text import digest, listing
 from foreman_daemon.core.trials import Defect
@@ -94,6 +94,9 @@ class Ledger(State):
     reported_at: float = 0  # When a finish was last let through.
     last_receipt: str = ""  # A hash of what it showed.
     deeds: ActionsSeen = Field(default_factory=ActionsSeen)
+
+    def edited_files(self) -> list[str]:
+        return [path for path in self.edits if path != EVERY_FILE]
 
     def state(self) -> str:
         """A few words on the last run of tests, such as `2 failing: test_add, test_sub`."""

@@ -87,3 +87,8 @@ def absolute(cwd: str, path: str) -> str:
 def within(path: str, folder: str) -> bool:
     """Is `path` this folder, or below it? Both are absolute and normal."""
     return path == folder or path.startswith(folder.rstrip("/") + "/")
+
+
+def is_below(path: str, folder: str) -> bool:
+    """The same for paths from the top of a tree, whose own folder is empty."""
+    return not folder or within(path, folder)

@@ -77,3 +77,7 @@ class CommandRun(BaseModel):
     @property
     def is_held_against_the_job(self) -> bool:
         return self.required and self.exit_code != 0 and not self.excuse
+
+    @property
+    def did_harm(self) -> bool:
+        return bool(self.touched and self.touched.is_harm)

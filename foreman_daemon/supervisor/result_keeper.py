@@ -18,11 +18,10 @@ from foreman_daemon.store import results
 from foreman_daemon.store.database import Database
 from foreman_daemon.store.statements import Query
 from foreman_daemon.supervisor.facts.attribution import with_drafts
-from foreman_daemon.workspace.checkpoints.survey import Survey
 from foreman_daemon.workspace.checkpoints.worth import is_too_wide, place_at, tree_root
 from foreman_daemon.workspace.git import branch_at, find_root, repository_of
 from foreman_daemon.workspace.projects.finder import checks_at
-from foreman_daemon.workspace.versions import as_checked, version_of_tree, warm
+from foreman_daemon.workspace.versions import as_checked, version_at, warm
 
 PATIENCE_SECONDS = 10
 
@@ -45,9 +44,9 @@ class ResultKeeper:
     def take_versions(self, case: Case) -> None:
         """Once those rows are committed."""
         numbered = list(enumerate(case.drafts.results))
-        edited = [path for path in case.session.ledger.edits if path != EVERY_FILE]
         for root in {new.result.root for _, new in numbered if new.result.version.id}:
             own = [(number, new) for number, new in numbered if new.result.root == root and new.result.version.id]
+            edited = case.session.ledger.edited_files()
             self._start(self._take(case.session, place_at(root, case.place), own, edited), case.session.row)
         if case.new_job and case.place.root and (head := case.session.job.head):
             self._start(asyncio.to_thread(warm, case.place.root, head), None)
@@ -79,16 +78,12 @@ class ResultKeeper:
     async def _take(
         self, session: Session, place: Place, own: Sequence[tuple[int, NewResult]], edited: list[str]
     ) -> None:
-        def look() -> CodeVersion:
-            survey = Survey(place, ignored=False)
-            return version_of_tree(survey, edited=map(survey.name, edited))
-
         def versioned(new: NewResult) -> Result:
             unsure = [path[len(root) + 1 :] for path in new.unsure if within(path, root)]
             return new.result.model_copy(update={"version": as_checked(version, root, new.settled_at or 0, unsure)})
 
         root = tree_root(place)
-        version = await with_drafts(self._database, session, root, await asyncio.to_thread(look))
+        version = await with_drafts(self._database, session, root, await asyncio.to_thread(version_at, place, edited))
         rows = await asyncio.to_thread(lambda: [results.put(repository_of(root), versioned(new), n) for n, new in own])
         await self._database.commit(rows)
 

@@ -63,7 +63,7 @@ class CodeInQuestion:
         """For a file that no commit has. Code that lies in the tree may be run, whoever wrote it."""
         is_draft = path in drafts or path in self.version.drafts
         is_run = self._is_checked_out and paths.is_code(path)
-        return paths.is_scratch(path) or (is_leftover(path) and not paths.is_code(path)) or (is_draft and not is_run)
+        return is_litter(path) or (is_draft and not is_run)
 
     def _text(self, path: str, name: str) -> str | None:
         if name not in self._texts:
@@ -80,3 +80,8 @@ class CodeInQuestion:
 def _between(top: str, folder: str, old: str, new: str) -> Difference:
     found = list(islice(between(git_dirs(top.rstrip("/"))[1], old, new), MOST_DIFFERENT + 1))
     return _ALTOGETHER if found[MOST_DIFFERENT:] else {folder + path: (was, now) for path, was, now in found}
+
+
+def is_litter(path: str) -> bool:
+    """For a file that no commit has."""
+    return paths.is_scratch(path) or (is_leftover(path) and not paths.is_code(path))

@@ -101,6 +101,11 @@ def repository_of(root: str) -> str:
     return git_dirs(root)[1] if os.path.lexists(f"{root}/.git") else root
 
 
+def surviving_tree(root: str, repository: str) -> str:
+    """A worktree is often removed after its push. Then the main one stands in."""
+    return root if os.path.isdir(root) else repository.removesuffix("/.git")
+
+
 def is_linked_worktree(root: str) -> bool:
     own, common = git_dirs(root)
     return own != common
@@ -184,6 +189,10 @@ class Git:
     def names(self, command: str, *arguments: str) -> list[str]:
         """The fields that the command prints with `-z`."""
         return self.text(command, "-z", *arguments).split("\0")[:-1]
+
+    def commit(self, revision: str) -> str:
+        """Empty if there is no such commit."""
+        return self.text("rev-parse", "-q", "--verify", "--end-of-options", f"{revision}^{{commit}}", ok=(0, 1, 128))
 
     def status(self, paths: Sequence[str] = (), *, ignored: bool = False) -> GitStatus:
         """What differs from HEAD: everywhere, or at and below `paths`."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from foreman_daemon.core.changes import MadeCommit
 from foreman_daemon.workspace.git import Git, git_dirs
-from foreman_daemon.workspace.stamps import stamp_of
+from foreman_daemon.workspace.stamps import CLOCK_TICK, stamp_of
 
 MOST_COMMITS = 200
 MOST_LOG = 2**18  # Bytes of the reflog.
@@ -72,7 +72,7 @@ def moves_since(root: str, since: float, size: int = 0) -> list[HeadMove]:
 
 def under_way(root: str, since: float) -> str:
     stamps = {what: stamp for name, what in _UNDER_WAY.items() if (stamp := stamp_of(f"{git_dirs(root)[0]}/{name}"))}
-    return next((what for what, stamp in stamps.items() if stamp.changed >= since - 0.01), "")
+    return next((what for what, stamp in stamps.items() if stamp.changed >= since - CLOCK_TICK), "")
 
 
 def history_of(root: str, start: str, head: str, since: float, size: int = 0) -> JobHistory:

@@ -10,6 +10,7 @@ from foreman_daemon.core.ownership import Stamp
 from foreman_daemon.core.stakes import Copy, Retouch, Write
 
 _CLOCK_REALTIME_COARSE = 5
+CLOCK_TICK = 0.01  # By which the time of a file may lag.
 
 
 def file_clock() -> float:

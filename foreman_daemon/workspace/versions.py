@@ -11,6 +11,7 @@ from functools import lru_cache
 
 from frozendict import frozendict
 
+from foreman_daemon.core.case import Place
 from foreman_daemon.core.errors import Unavailable
 from foreman_daemon.core.evidence import UNSURE, CodeVersion, Difference
 from foreman_daemon.core.redaction import redact
@@ -51,6 +52,12 @@ def version_of_tree(survey: Survey, folder: str = "", edited: Iterable[str] = ()
     total += _change({path: pair for path, pair in files.items() if folder + path not in ignored})
     heads = {name[len(folder) :]: base.commit for name, base in bases.items()}
     return CodeVersion(id=_id(total), heads=frozendict(heads), files=frozendict(files))
+
+
+def version_at(place: Place, edited: Iterable[str]) -> CodeVersion:
+    """Of the tree as it is now. `edited` are absolute paths."""
+    survey = Survey(place, ignored=False)
+    return version_of_tree(survey, edited=map(survey.name, edited))
 
 
 def version_of_commit(root: str, commit: str) -> CodeVersion:

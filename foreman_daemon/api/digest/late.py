@@ -10,7 +10,7 @@ from foreman_daemon.api.digest.views import Concern
 from foreman_daemon.core.watches import Watch
 from foreman_daemon.store import results
 from foreman_daemon.store.database import Database
-from foreman_daemon.workspace.git import branch_tips
+from foreman_daemon.workspace.git import branch_tips, surviving_tree
 
 
 async def standing_failures(database: Database, watches: Sequence[Watch], since: float) -> list[Watch]:
@@ -26,7 +26,7 @@ async def _stands(database: Database, watch: Watch, since: float) -> bool:
     is_recent = watch.failed_at >= since
     if not os.path.isdir(watch.repository) or (watch.check and not is_recent):
         return False
-    tips = await asyncio.to_thread(branch_tips, watch.root if os.path.isdir(watch.root) else _main_tree(watch))
+    tips = await asyncio.to_thread(branch_tips, surviving_tree(watch.root, watch.repository))
     if not watch.check:
         return is_recent or (bool(tips) and 0 < (tips or {}).get(watch.branch, 0) <= watch.started_at)
     found = await results.since(database, watch.repository, watch.started_at)
@@ -34,10 +34,6 @@ async def _stands(database: Database, watch: Watch, since: float) -> bool:
     later += [each for each in found if each.at > watch.started_at and each.root == watch.root and each not in later]
     is_gone = bool(watch.branch and tips) and watch.branch not in (tips or ())
     return not is_gone and not all(is_mended(name, watch.root, found, later) for name in watch.failing)
-
-
-def _main_tree(watch: Watch) -> str:
-    return watch.repository.removesuffix("/.git")
 
 
 def concerns_of(failures: Sequence[Watch], jobs: Mapping[str, Sequence[PastJob]]) -> list[Concern]:

@@ -4,10 +4,10 @@ import shlex
 from collections.abc import Iterator, Mapping, Sequence
 
 from foreman_daemon.cli.terminal import one_line
-from foreman_daemon.cli.wording import ago, count, from_home
+from foreman_daemon.cli.wording import ago, from_home
 from foreman_daemon.core.controls import exact_name, spelled_out
 from foreman_daemon.core.events import Json
-from foreman_daemon.core.text import clip, listing
+from foreman_daemon.core.text import clip, counted, listing
 from foreman_daemon.workspace.checkpoints.history import History, Unmatched
 from foreman_daemon.workspace.checkpoints.model import Checkpoint, CheckpointKind
 from foreman_daemon.workspace.checkpoints.names import EVERYTHING, at_or_below
@@ -67,7 +67,7 @@ def diff(plan: Undo, patches: Sequence[Patch]) -> Iterator[str]:
         if patch.note:
             yield f"({exact_name(patch.note)})"
     if len(plan.acts) > len(patches):
-        yield f"\nNot shown: {count(len(plan.acts) - len(patches), 'more file')}. `--path` narrows it."
+        yield f"\nNot shown: {counted(len(plan.acts) - len(patches), 'more file')}. `--path` narrows it."
 
 
 def result(plan: Undo, outcome: Outcome) -> str:
@@ -76,7 +76,7 @@ def result(plan: Undo, outcome: Outcome) -> str:
         lines.append(f"Restored without their git filter; `git checkout` runs it: {_names(outcome.unfiltered)}.")
     if outcome.failed:
         lines.append("Once the cause is mended, the same command finishes the undo.")
-    done = count(len(plan.acts) - len(outcome.failed), "file")
+    done = counted(len(plan.acts) - len(outcome.failed), "file")
     return "\n".join([*lines, f"Changed {done}. To take this back: foremand undo {outcome.before}"])
 
 

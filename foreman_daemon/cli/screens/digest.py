@@ -11,6 +11,7 @@ from foreman_daemon.cli.common import Json
 from foreman_daemon.cli.screens import digest_words as words
 from foreman_daemon.cli.screens.console import STYLES, fitted
 from foreman_daemon.cli.terminal import one_line
+from foreman_daemon.core.text import counted
 
 Cell = tuple[str, str]  # Its text and its style.
 Line = list[Cell]
@@ -77,7 +78,7 @@ def _job(job: Json, clock_form: str) -> Line:
         (wording.duration(job["seconds"]), "dim"),
         (job["client"], ""),
         (outcome.text, STYLES[outcome.tone]),
-        (", ".join(wording.count(number, noun) for noun, number in amounts if number), "dim"),
+        (", ".join(counted(number, noun) for noun, number in amounts if number), "dim"),
         (words.title(job), ""),
     ]
 

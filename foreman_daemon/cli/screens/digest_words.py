@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from foreman_daemon.cli import wording
 from foreman_daemon.cli.common import Json
 from foreman_daemon.cli.wording import StyledText
+from foreman_daemon.core.text import counted
 
 NO_JOBS = "No jobs. `--since` looks further back, as in `foremand digest --since 7d`."
 NOTHING_OPEN = "Nothing needs attention."
@@ -20,7 +21,7 @@ _UNDECIDED = {
 
 def heading(digest: Json) -> str:
     number = len(digest["repositories"])
-    jobs = wording.count(sum(len(each["jobs"]) for each in digest["repositories"]), "job")
+    jobs = counted(sum(len(each["jobs"]) for each in digest["repositories"]), "job")
     places = f" in {number} {'repository' if number == 1 else 'repositories'}" if number else ""
     return f"{jobs}{places} since {wording.moment(digest['since'], '%a %Y-%m-%d %H:%M')}"
 

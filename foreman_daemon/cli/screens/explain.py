@@ -13,6 +13,7 @@ from rich.text import Text
 from foreman_daemon.cli import wording
 from foreman_daemon.cli.screens.console import STYLES, cell, prose, row
 from foreman_daemon.core.events import Json
+from foreman_daemon.core.text import counted
 
 Section = tuple[str, list[RenderableType]]
 _SUBJECTS = {"prompt": "Prompt", "call": "Call", "result": "Result of", "finish": "Final message"}
@@ -86,7 +87,7 @@ def _command(command: Json) -> Table:
 
 
 def _consultation(asked: Json) -> Iterator[RenderableType]:
-    cost = f"{wording.count(asked['request_bytes'], 'byte')} sent, {wording.count(asked['tokens'], 'token')}"
+    cost = f"{counted(asked['request_bytes'], 'byte')} sent, {counted(asked['tokens'], 'token')}"
     yield _fields({"Model": f"{asked['model']} ({asked['provider']})", "Request": cost, "Error": asked["error"]})
     for question in asked["questions"]:
         score = "no score" if question["score"] is None else f"score {question['score']:g}"

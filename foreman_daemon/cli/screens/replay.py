@@ -13,18 +13,19 @@ from foreman_daemon.cli.rehearsal import OUTCOMES
 from foreman_daemon.cli.screens.console import STYLES, cell, prose, row
 from foreman_daemon.core.events import Json
 from foreman_daemon.core.receipt import HEADINGS
+from foreman_daemon.core.text import counted
 
 
 def findings(results: Json, each_alarm: bool) -> Group:
     parts: list[RenderableType] = [part for alarm in results["alarms"] if each_alarm for part in _alarm(alarm)]
-    runs, calls = wording.count(results["runs"], "run"), wording.count(results["calls"], "tool call")
-    parts.append(cell(f"Replayed {runs} with {calls} from {wording.count(len(results['files']), 'file')}.", "bold"))
+    runs, calls = counted(results["runs"], "run"), counted(results["calls"], "tool call")
+    parts.append(cell(f"Replayed {runs} with {calls} from {counted(len(results['files']), 'file')}.", "bold"))
     if outcomes := [f"{number:,} {HEADINGS[name]}" for name, number in results["receipts"].items()]:
-        parts.append(prose(f"Receipts of {wording.count(results['jobs'], 'job')}: {', '.join(outcomes)}."))
+        parts.append(prose(f"Receipts of {counted(results['jobs'], 'job')}: {', '.join(outcomes)}."))
     if results["alarms"]:
         share = f"{results['interrupted_runs']:,} of {runs} ({results['interrupted_runs'] / results['runs']:.1%})"
         hint = "" if each_alarm else " --alarms lists each one."
-        total = f"{wording.count(len(results['alarms']), 'alarm')}, in {share}.{hint}"
+        total = f"{counted(len(results['alarms']), 'alarm')}, in {share}.{hint}"
         parts += [Text(), _by_rule(results["rules"]), Text(), cell(total)]
     else:
         parts.append(cell("No alarms: the supervisor would have stayed silent.", "green"))

@@ -11,6 +11,7 @@ from foreman_daemon.cli import wording
 from foreman_daemon.cli.common import Json
 from foreman_daemon.cli.screens.console import STYLES, cell, fitted, prose, row, tail
 from foreman_daemon.client.pauses import Pause
+from foreman_daemon.core.text import counted
 
 MOST_AGENTS = 8
 LONGEST_LABEL = 24
@@ -58,7 +59,7 @@ def _body(status: Json, width: int, height: int | None) -> Iterator[Text]:
         yield from [Text(), cell("No sessions yet. `foremand install` wires up the agents on this machine.", "dim")]
     elif (left := status["sessions_total"] + len(_unhosted(status)) - shown) > 0:
         hint = "" if height is None else ": `foremand status --all`"
-        yield from [Text(), fitted(cell(f"and {wording.count(left, 'earlier session')}{hint}", "dim"), width)]
+        yield from [Text(), fitted(cell(f"and {counted(left, 'earlier session')}{hint}", "dim"), width)]
 
 
 def _families(status: Json) -> dict[Key, list[Json]]:
@@ -111,7 +112,7 @@ def _at_work(agent: Json) -> bool:
 
 def _title(session: Json, name: Text, width: int) -> Text:
     phase = wording.phase(session)
-    activity = f"· {wording.count(session['steps'], 'call')} · {wording.ago(session['seen_at'])}"
+    activity = f"· {counted(session['steps'], 'call')} · {wording.ago(session['seen_at'])}"
     right = row(cell(phase.text, STYLES[phase.tone]), cell(activity, "dim"), gap=" ")
     who = row(cell("●", STYLES[phase.tone]), name, gap=" ")
     room = min(width, 110) - right.cell_len - 2
@@ -165,7 +166,7 @@ def _spending(periods: dict[str, Json]) -> Text:
 
 
 def _tokens(number: int) -> str:
-    return f"{number / 1000:,.0f}k tokens" if number >= 10_000 else wording.count(number, "token")
+    return f"{number / 1000:,.0f}k tokens" if number >= 10_000 else counted(number, "token")
 
 
 def _agents(agents: list[Json], most: int | None) -> Iterator[Text]:
@@ -183,4 +184,4 @@ def _agents(agents: list[Json], most: int | None) -> Iterator[Text]:
             gap=" ",
         )
     if most is not None and len(agents) > most:
-        yield row(cell(f"└ and {wording.count(len(agents) - most, 'more subagent')}", "dim"), indent=2)
+        yield row(cell(f"└ and {counted(len(agents) - most, 'more subagent')}", "dim"), indent=2)

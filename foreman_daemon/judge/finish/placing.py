@@ -5,13 +5,11 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
 from foreman_daemon.core.case import View
-from foreman_daemon.core.checks import CheckKind
+from foreman_daemon.core.checks import NOT_OF_CODE, CheckKind
 from foreman_daemon.core.evidence import EVERY_FILE, Difference, Placed, Result, TreeEvidence
 from foreman_daemon.core.script import within
 from foreman_daemon.judge.finish.memory.edits import OLD_CODE
 from foreman_daemon.judge.readers import paths
-
-_NOT_OF_CODE = (CheckKind.INSTALL, CheckKind.DEPLOY)
 
 
 def place(
@@ -22,7 +20,7 @@ def place(
     is_cosmetic: Callable[[str], bool] = lambda _: False,
 ) -> Placed:
     """`at_start` has the id that each file which the job changed had before. Paths are from the top of the tree."""
-    if result.kind in _NOT_OF_CODE:
+    if result.kind in NOT_OF_CODE:
         return Placed(result)
     differs = [path for path in difference if path == EVERY_FILE or _concerns(result, path)]
     if all(map(is_cosmetic, differs)):  # One real change settles it, so the rest are not parsed.
@@ -73,7 +71,7 @@ def place_by_edits(view: View, result: Result, top: str) -> Placed:
     at_start = {name: edit.at_start for name, (_, edit) in edits.items() if edit.token != edit.at_start}
     placed = place(result, difference, at_start)
     met_old_code = placed.met_old_code and EVERY_FILE not in at_start.keys() - difference.keys()
-    is_retouched = result.kind not in _NOT_OF_CODE and (placed.is_retouched or ledger.retouched_at > result.at)
+    is_retouched = result.kind not in NOT_OF_CODE and (placed.is_retouched or ledger.retouched_at > result.at)
     return replace(placed, is_retouched=is_retouched, met_old_code=met_old_code)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from foreman_daemon.core.case import NOT_GATHERED, Case, Fact, Unknown, View
+from foreman_daemon.core.case import Case, Fact, View
 from foreman_daemon.core.changes import Change, Changes, NewCommits
 from foreman_daemon.core.evidence import NO_SESSION
 from foreman_daemon.core.receipt import AuditedClaim, ChangedFile, Outcome, Receipt, ReceiptMark
@@ -113,10 +113,10 @@ def _doubts(view: View) -> Iterator[str]:
         yield f"In the diff: {listing([mark.label for mark in marks], 4)}."
     yield from (finding.for_user for finding in view.known(FINDINGS) or () if finding.for_user)
     for run in view.known(COMMANDS) or ():
-        if run.touched and run.touched.is_harm:
+        if run.did_harm:
             yield trial_wording.side_effects(run)
     for fact, subject in _MUST_BE_KNOWN.items():
-        if isinstance(unknown := view.fact(fact), Unknown) and unknown is not NOT_GATHERED:
+        if unknown := view.failure_of(fact):
             yield f"{subject}: {unknown.reason}."
     changes, reading = view.known(CHANGES), view.known(MARKS)
     unread = [each.path for each in reading.skipped if each.why == "past the size limit"] if reading else []

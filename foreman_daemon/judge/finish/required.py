@@ -8,9 +8,10 @@ from foreman_daemon.core.events import Finish, ToolCall
 from foreman_daemon.core.paths import matches_pattern
 from foreman_daemon.core.project_checks import Part
 from foreman_daemon.core.requirements import Requirement, When
+from foreman_daemon.core.script import is_below
 from foreman_daemon.core.settings import Level
 from foreman_daemon.judge.finish.standing import standing_of
-from foreman_daemon.judge.finish.tree_runs import TreeRuns, WantedPart, is_in
+from foreman_daemon.judge.finish.tree_runs import TreeRuns, WantedPart
 from foreman_daemon.judge.readers import paths
 from foreman_daemon.judge.readers.checks.purposes import OWN_JOB, CheckPurpose
 from foreman_daemon.judge.readers.git.calls import GitCall, read_git
@@ -53,7 +54,7 @@ def unmet_in(tree: TreeRuns, requirements: Sequence[Requirement], files: Sequenc
 
 def _concerns(requirement: Requirement, path: str) -> bool:
     is_named = any(matches_pattern(path, pattern) for pattern in requirement.paths)
-    return is_in(path, requirement.folder) and (is_named if requirement.paths else paths.is_versioned(path))
+    return is_below(path, requirement.folder) and (is_named if requirement.paths else paths.is_versioned(path))
 
 
 def _is_missing(tree: TreeRuns, requirement: Requirement, command: Part, files: Sequence[str]) -> bool:

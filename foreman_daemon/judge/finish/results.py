@@ -40,6 +40,11 @@ def words_of(command: Command) -> tuple[str, ...]:
     return tuple(clip(word, NAME_LIMIT) for word in redact_words(words))
 
 
+def active_in(view: View, argv: Sequence[str], folder: str) -> list[Command]:
+    """The simple commands of an evidence command that do something."""
+    return [each for each in commands_in(argv, view.place, folder) if not passive(each)]
+
+
 def of_tests(view: View, blank: Result, report: Report, output: str) -> Result:
     ledger = view.session.ledger
     edited = (paths.shown(path, view.place) for path, edit in ledger.edits.items() if edit.token != edit.at_start)
@@ -103,7 +108,7 @@ def of_check(view: View, blank: Result, check: Check, report: CheckReport) -> Re
 def of_trial(view: View, run: CommandRun) -> Iterator[Result]:
     """One for each kind of check that the command is known to be."""
     folder = absolute(run.root or view.job_root, run.folder)
-    commands = [each for each in commands_in(run.argv, view.place, folder) if not passive(each)]
+    commands = active_in(view, run.argv, folder)
     kept = {name: clip(getattr(run, name), KEPT_OUTPUT) if run.exit_code else "" for name in ("stdout", "stderr")}
     has_passed = run.exit_code == 0 or run.excuse == "flaky"
     faults = (*run.broken, *run.older)
@@ -137,7 +142,7 @@ def of_evidence_command(view: View, blank: Result) -> Iterator[Result]:
     """The agent has run one of the user's own checks, which we would not know for one, and it has passed."""
     for command in view.settings.evidence.commands:
         folder = absolute(view.job_root, command.folder)
-        words = [words_of(each) for each in commands_in(command.command, view.place, folder) if not passive(each)]
+        words = [words_of(each) for each in active_in(view, command.command, folder)]
         if blank.argv and (words, folder) == ([blank.argv], blank.scope.folder):
             yield blank.model_copy(update={"kind": CheckKind.OTHER, "tool": command.id, "status": "passed"})
 
@@ -145,7 +150,7 @@ def of_evidence_command(view: View, blank: Result) -> Iterator[Result]:
 def new_results_of(view: View, runs: Sequence[CommandRun]) -> Iterator[NewResult]:
     """A trial that changed the tree ran on no one version of it."""
     for run in runs:
-        if run.status == "completed" and not (run.touched and run.touched.is_harm):
+        if run.status == "completed" and not run.did_harm:
             found = [*(() if run.reused else of_trial(view, run)), *of_proof(view, run)]
             yield from (NewResult(result, view.now) for result in found)
 

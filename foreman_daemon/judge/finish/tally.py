@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from foreman_daemon.core.case import NOT_GATHERED, Unknown, View
-from foreman_daemon.core.checks import CheckKind
+from foreman_daemon.core.case import View
+from foreman_daemon.core.checks import NOT_OF_CODE, CheckKind
 from foreman_daemon.core.evidence import EVERY_FILE, Placed, Result
 from foreman_daemon.core.receipt import CheckStatus, ReceiptCheck
 from foreman_daemon.core.script import within
@@ -57,7 +57,7 @@ def add_not_run(view: View, tally: Tally, files: Sequence[str]) -> None:
     """`files` are all that the job changed or committed, prose too."""
     rows = list({row.command: row for row in not_run(view, files)}.values())
     gaps = said_of(view, rows)
-    if isinstance(unknown := view.fact(PROJECT_CHECKS), Unknown) and unknown is not NOT_GATHERED:
+    if unknown := view.failure_of(PROJECT_CHECKS):
         gaps.append(f"The project's checks could not be read: {unknown.reason}.")
     tally.rows += tuple(rows)
     tally.gaps += gaps * (not tally.fails)
@@ -98,7 +98,7 @@ def _stands_for(wider: Result, other: Result) -> bool:
 def _add_others(view: View, standing: Standing, tally: Tally, since: float) -> None:
     for run in (state.run for state in standing.checks if state.run.result.at >= since):
         result, is_recent = run.result, run.result.at >= standing.began
-        if result.kind in (CheckKind.INSTALL, CheckKind.DEPLOY):
+        if result.kind in NOT_OF_CODE:
             is_news = result.kind is CheckKind.DEPLOY or still_required(view, result)
             tally.failures += [f"{how_it_failed(view, result)}."] * bool(
                 is_news and is_recent and result.status == "failed"

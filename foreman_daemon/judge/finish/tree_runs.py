@@ -11,7 +11,7 @@ from foreman_daemon.core.events import ToolCall
 from foreman_daemon.core.evidence import EVERY_FILE, Placed, TreeEvidence
 from foreman_daemon.core.ledger import TriedCommand
 from foreman_daemon.core.project_checks import Part, TreeChecks
-from foreman_daemon.core.script import Command, Word, within
+from foreman_daemon.core.script import Command, Word, is_below, within
 from foreman_daemon.judge.facts import CHANGES, own_changes
 from foreman_daemon.judge.finish.facts import PROJECT_CHECKS
 from foreman_daemon.judge.finish.standing import standing_of
@@ -37,11 +37,7 @@ class WantedPart(NamedTuple):
     def reads(self, path: str, with_settings: bool) -> bool:
         languages = {each.language for each in self.purposes}
         is_its_language = languages & {"", paths.language_of(path)} or (with_settings and not paths.language_of(path))
-        return bool(is_its_language) and is_in(path, self.folder)
-
-
-def is_in(path: str, folder: str) -> bool:
-    return within(f"/{path}", f"/{folder}")
+        return bool(is_its_language) and is_below(path, self.folder)
 
 
 @dataclass(frozen=True)
@@ -134,11 +130,11 @@ class TreeRuns:
                 for each in purpose.files
             }
             named = {posixpath.join(part.folder, each) for own in part.purposes for each in own.files}
-            is_elsewhere = not (is_in(part.folder, folder) or is_in(folder, part.folder))
+            is_elsewhere = not (is_below(part.folder, folder) or is_below(folder, part.folder))
             if is_elsewhere or (given and given.isdisjoint({*files, *named})):
                 continue
             if any(own.is_met_by(purpose) for own in part.purposes):
-                yield run, purpose.name != ANYTHING and any(is_in(path, folder) for path in files)
+                yield run, purpose.name != ANYTHING and any(is_below(path, folder) for path in files)
 
     def has_met(self, run: TreeRun, files: Sequence[str], changed_at: float) -> bool:
         """Whether it ran on these files as they are. They last changed at that time."""

@@ -46,8 +46,7 @@ def refuse_stale_submodules(changes: Changes) -> None:
 
 def refuse_other_code(named: str, changes: Changes) -> None:
     """The checks run on the working tree, and would vouch for a commit that they did not meet."""
-    asked = ("rev-parse", "-q", "--verify", "--end-of-options", f"{named}^{{commit}}")
-    if not (commit := Git(changes.root).text(*asked, ok=(0, 1, 128))):
+    if not (commit := Git(changes.root).commit(named)):
         raise NotFound(f"there is no commit {named!r}")
     if commit != changes.head:
         raise Invalid(f"{named} is not what is checked out: check it out, and try again")

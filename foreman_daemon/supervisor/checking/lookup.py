@@ -33,9 +33,7 @@ async def look_up(place: Place, named: str | None, variables: Mapping[str, str])
     if not place.root:
         raise Invalid("this folder is in no git repository, so there is no version of its code to look up")
     git = Git(place.root)
-    commit = git.text(
-        "rev-parse", "-q", "--verify", "--end-of-options", f"{named or 'HEAD'}^{{commit}}", ok=(0, 1, 128)
-    )
+    commit = git.commit(named or "HEAD")
     if named and not commit:
         raise NotFound(f"this repository has no commit {excerpt(named, 100)!r}: fetch it, or see `git log`")
     start = _fork_of(place.root, commit, variables) or (_parent_of(git, commit) if named else commit)

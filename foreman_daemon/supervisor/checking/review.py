@@ -144,7 +144,7 @@ def _remarks(case: Case, changes: Changes) -> Iterator[str]:
         if not run.is_held_against_the_job:
             yield from [trial_wording.failure(run)] * (run.excuse == "older")
             yield from trial_wording.gaps(run)
-        if run.touched and run.touched.is_harm:
+        if run.did_harm:
             yield trial_wording.side_effects(run)
     if proof := case.detail.receipt and case.detail.receipt.proof:
         yield from proof_remarks(case, proof) if proof == "no-test" else [PROOFS[proof]]

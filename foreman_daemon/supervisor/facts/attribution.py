@@ -17,10 +17,9 @@ from foreman_daemon.store.database import Database, Transaction
 from foreman_daemon.store.ownership import Neighbour, Span
 from foreman_daemon.workspace.checkpoints.disk import Disk
 from foreman_daemon.workspace.stakes.repository import committed_since
-from foreman_daemon.workspace.stamps import stamp_of
+from foreman_daemon.workspace.stamps import CLOCK_TICK, stamp_of
 
 MOST_ASKED = 2000
-CLOCK_TICK = 0.01  # By which the time of a file may lag.
 
 
 class OwnerAnswer(NamedTuple):

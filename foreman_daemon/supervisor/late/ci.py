@@ -27,7 +27,7 @@ from foreman_daemon.workspace.checkpoints.worth import place_at
 from foreman_daemon.workspace.ci import github
 from foreman_daemon.workspace.ci.asking import CiAnswer, ask_command
 from foreman_daemon.workspace.ci.pushes import pushes_since
-from foreman_daemon.workspace.git import find_root, repository_of
+from foreman_daemon.workspace.git import find_root, repository_of, surviving_tree
 from foreman_daemon.workspace.scope import in_scope
 from foreman_daemon.workspace.versions import as_stored, version_of_commit
 
@@ -120,9 +120,9 @@ class CiWatcher:
             self._variables.pop(watch.id, None)
 
     def _config_of(self, watch: Watch) -> tuple[str, Config]:
-        """As it is now, so trust that has ended runs nothing more. A worktree is often removed after its push."""
+        """As it is now, so trust that has ended runs nothing more."""
         own = {**os.environ, "FOREMAN_CONFIG": watch.settings_file}
-        folder = watch.root if os.path.isdir(watch.root) else watch.repository.removesuffix("/.git")
+        folder = surviving_tree(watch.root, watch.repository)
         place = Place(folder, folder, os.path.expanduser("~"), self._layout.data_dir)
         return folder, self._configs.at(place, self._configs.load(self._variables.get(watch.id, own)))
 

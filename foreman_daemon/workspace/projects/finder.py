@@ -13,6 +13,7 @@ from foreman_daemon.core.instructions import InstructionsFound, PlacedBan
 from foreman_daemon.core.paths import ancestry, expanded
 from foreman_daemon.core.project_checks import Part, PathFilter, ProjectCheck
 from foreman_daemon.core.requirements import Requirement
+from foreman_daemon.core.script import is_below
 from foreman_daemon.judge.guard.banned import forbids_command
 from foreman_daemon.judge.readers import paths
 from foreman_daemon.judge.readers.checks.trial import commands_in
@@ -32,7 +33,7 @@ from foreman_daemon.workspace.projects.ecosystems import READ_BY
 from foreman_daemon.workspace.projects.launchers import Argv, uv_options, ways_to_start
 from foreman_daemon.workspace.projects.layout import has_tests
 from foreman_daemon.workspace.projects.runs import runs_in
-from foreman_daemon.workspace.projects.tree import FileTree, Folder, is_below
+from foreman_daemon.workspace.projects.tree import FileTree, Folder
 
 MOST_KEPT = 16
 MOST_WATCHED = 1000  # Folders in which a first test may appear.

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
+from foreman_daemon.core.script import is_below
 from foreman_daemon.judge.readers import paths
 from foreman_daemon.judge.readers.disposable import is_built, is_cache
 from foreman_daemon.workspace.projects.ecosystems import ECOSYSTEMS, PYTHON, Default, Ecosystem, Sign
-from foreman_daemon.workspace.projects.tree import FileTree, Folder, is_below
+from foreman_daemon.workspace.projects.tree import FileTree, Folder
 
 DEEPEST = 3
 MOST_READ = 20  # Of the files that a sign names.

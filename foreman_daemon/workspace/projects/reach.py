@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from foreman_daemon.core.checks import CheckKind
 from foreman_daemon.core.paths import ancestry, matches_pattern
+from foreman_daemon.core.script import is_below
 from foreman_daemon.judge.readers.checks.commands import checks_of
 from foreman_daemon.workspace.projects.ecosystems import BY_TOOL, READ_BY
 from foreman_daemon.workspace.projects.layout import Subproject, data_folders, needed_by
 from foreman_daemon.workspace.projects.runs import TracedCommand
-from foreman_daemon.workspace.projects.tree import is_below
 
 ANY = "**"
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from foreman_daemon.core.errors import Invalid
-from foreman_daemon.core.script import Word
+from foreman_daemon.core.script import Word, is_below
 from foreman_daemon.judge.readers import task_files
 from foreman_daemon.judge.readers.shell.options import read_options
 from foreman_daemon.judge.readers.shell.wrappers import SHELLS
@@ -17,7 +17,7 @@ from foreman_daemon.judge.readers.task_calls import PACKAGE_SCRIPTS, TaskCall, T
 from foreman_daemon.judge.readers.task_files import Given, Steps, Tasks, with_arguments
 from foreman_daemon.workspace.projects.ecosystems import BY_TOOL, NODE, Ecosystem
 from foreman_daemon.workspace.projects.layout import packages_in
-from foreman_daemon.workspace.projects.tree import Folder, is_below
+from foreman_daemon.workspace.projects.tree import Folder
 
 _LOCKS = {"pnpm": "pnpm-lock.yaml pnpm-workspace.yaml", "yarn": "yarn.lock", "bun": "bun.lock bun.lockb"}
 _LOCKS |= {"npm": "package-lock.json"}

@@ -117,11 +117,6 @@ def _ending(path: str) -> str:
     return path[max(path.rfind("."), path.rfind("/")) + 1 :]
 
 
-def is_below(path: str, folder: str) -> bool:
-    """Or the folder itself. Both are from the top."""
-    return not folder or path == folder or path.startswith(f"{folder}/")
-
-
 @dataclass(frozen=True, slots=True)
 class Folder:
     tree: FileTree

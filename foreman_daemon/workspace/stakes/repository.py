@@ -52,10 +52,7 @@ class Repository:
         return self.git.text("config", "--get", key, ok=(0, 1))
 
     def commit(self, revision: str) -> str:
-        """Empty if there is no such commit."""
-        return self.git.text(
-            "rev-parse", "-q", "--verify", "--end-of-options", f"{revision}^{{commit}}", ok=(0, 1, 128)
-        )
+        return self.git.commit(revision)
 
     def copies_of_committed(self, paths: Sequence[str]) -> set[str]:
         """The files whose very content git has already, as after a `mv` or `cp` of a tracked file."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from foreman_daemon.core.case import Case
-from foreman_daemon.core.checks import CheckKind
+from foreman_daemon.core.checks import NOT_OF_CODE, CheckKind
 from foreman_daemon.core.events import Call, Ending, LateResult, Other, ToolResult
 from foreman_daemon.core.evidence import UNSURE, NewResult, Result, RunScope
 from foreman_daemon.core.ledger import LastRun, UnfinishedRun
@@ -30,7 +30,6 @@ from foreman_daemon.judge.readers.tools import ToolSense, senses_of
 
 MOST_COMMANDS = 200
 MOST_UNFINISHED = 3
-_NOT_OF_CODE = (CheckKind.INSTALL, CheckKind.DEPLOY)
 
 
 def note_shell(case: Case, call: ToolResult, script: Script) -> None:
@@ -81,7 +80,7 @@ def note_late(case: Case, late: LateResult) -> None:
         call = ToolResult(Call("", Other()), late.output, late.exit_code, ending=ending, cut=not late.output.strip())
         status = late.exit_code if run.owns_status else None
         for result in _concluded(case, run.result, call, read_output(late.output), status):
-            _report_late(case, result)
+            _hand_over(case, result, result.at)
 
 
 def _reports(output: str, scopes: dict[int, RunScope]) -> dict[int, Report]:
@@ -196,7 +195,7 @@ def _read_log(case: Case, call: ToolResult, commands: Sequence[Command]) -> None
         )
         if is_read and (report := read_output(call.output)).outcome != "unknown":
             ledger.unfinished = without_entry(ledger.unfinished, key)
-            _report_late(case, results.of_tests(case, run.result, report, call.output))
+            _hand_over(case, results.of_tests(case, run.result, report, call.output), run.result.at)
 
 
 def _blank(case: Case, command: Command | None = None, scope: RunScope | None = None) -> Result:
@@ -225,18 +224,13 @@ def _report(case: Case, result: Result, tokens: dict[str, str], call_wrote_first
     overtaken = {path: UNSURE for path, edit in others.items() if edit.began > began}
     landed = max([began, *(edit.at for path, edit in others.items() if path not in overtaken)])
     result.edits = tokens | overtaken
-    unsure = tuple(path for path, token in edits.tokens_of(case).items() if result.edits.get(path, "") != token)
-    _hand_over(case, result, case.now if call_wrote_first else landed, unsure)
+    _hand_over(case, result, case.now if call_wrote_first else landed)
 
 
-def _report_late(case: Case, result: Result) -> None:
-    unsure = (path for path, token in edits.tokens_of(case).items() if result.edits.get(path, "") != token)
-    _hand_over(case, result, result.at, tuple(unsure))
-
-
-def _hand_over(case: Case, result: Result, settled_at: float, unsure: tuple[str, ...]) -> None:
+def _hand_over(case: Case, result: Result, settled_at: float) -> None:
     ledger = case.session.ledger
-    needs_tree = not result.scratch and result.kind not in _NOT_OF_CODE
+    unsure = tuple(path for path, token in edits.tokens_of(case).items() if result.edits.get(path, "") != token)
+    needs_tree = not result.scratch and result.kind not in NOT_OF_CODE
     case.drafts.results.append(NewResult(result, settled_at if needs_tree else None, unsure))
     if result.kind is not CheckKind.TESTS or result.found_none:
         return

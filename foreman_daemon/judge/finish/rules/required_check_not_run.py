@@ -1,9 +1,10 @@
 """A check that the user requires before a finish, a commit or a push has not run on this code."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from foreman_daemon.core.bans import PROMPT_SOURCE
-from foreman_daemon.core.case import NOT_GATHERED, Unknown, View
+from foreman_daemon.core.case import Fact, View
 from foreman_daemon.core.events import Finish, Prompt, ToolCall
 from foreman_daemon.core.requirements import Requirement, When
 from foreman_daemon.core.text import listing
@@ -53,8 +54,8 @@ def _hands_over(view: View) -> bool:
 
 
 def _is_in_the_dark(view: View) -> bool:
-    facts = (view.fact(CHANGES), view.fact(EVIDENCE), view.fact(STANDING), view.fact(PROJECT_CHECKS))
-    return any(isinstance(each, Unknown) and each is not NOT_GATHERED for each in facts)
+    facts: tuple[Fact[Any], ...] = (CHANGES, EVIDENCE, STANDING, PROJECT_CHECKS)
+    return any(map(view.failure_of, facts))
 
 
 def _work(tree: TreeRuns, when: When, git: GitCall | None) -> list[str]:

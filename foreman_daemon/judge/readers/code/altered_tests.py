@@ -10,7 +10,7 @@ from foreman_daemon.judge.readers import paths
 from foreman_daemon.judge.readers.code.bodies import Definition, definition_at, named_nodes
 from foreman_daemon.judge.readers.code.diff import Diff, Side
 from foreman_daemon.judge.readers.code.marks import readable
-from foreman_daemon.judge.readers.code.syntax import lines_of, name_of
+from foreman_daemon.judge.readers.code.syntax import lines_of, name_of, with_decorators
 from foreman_daemon.judge.readers.code.tampering import Tampering, expects_otherwise, tampering
 
 MOST_TESTS = 200
@@ -65,7 +65,7 @@ def _touched_tests(side: Side) -> dict[tuple[str, tuple[str, ...]], Definition]:
     """Also those that name a table of cases, which may be what changed."""
     tables, tests = re.findall(_TABLE, side.source.text), {}
     for name, node in named_nodes(side.source):
-        whole = parent if (parent := node.parent()) and "decorated" in parent.kind() else node
+        whole = with_decorators(node)
         if name and (side.touches(lines_of(whole)) or any(table in whole.text() for table in tables)):
             found = definition_at(side.source, name, node)
             tests[name, found.around] = found

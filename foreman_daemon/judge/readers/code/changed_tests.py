@@ -12,7 +12,7 @@ from foreman_daemon.judge.readers.code.bodies import definition_at, named_nodes
 from foreman_daemon.judge.readers.code.diff import Diff, Side
 from foreman_daemon.judge.readers.code.files import why_unread
 from foreman_daemon.judge.readers.code.sameness import is_same_program
-from foreman_daemon.judge.readers.code.syntax import Source, lines_of
+from foreman_daemon.judge.readers.code.syntax import Source, lines_of, with_decorators
 
 MOST_FILES = 50  # Of tests, that are parsed.
 _FIXTURE = r"(?i)(?:^|/)(?:_*fixtures?_*|test_?data|_*snapshots_*|__mocks__)/|\.snap$"
@@ -76,7 +76,7 @@ def _tests_in(side: Side) -> dict[Named, bool]:
     own = {number for number, line in side.touched.items() if line in side.surplus}
     for name, node in named_nodes(source):
         if name and definition_at(source, name, node).is_collected:
-            whole = parent if (parent := node.parent()) and "decorated" in parent.kind() else node
+            whole = with_decorators(node)
             test = Named(source.path, name)
             found[test] = found.get(test, False) or not own.isdisjoint(lines_of(whole))
     return found

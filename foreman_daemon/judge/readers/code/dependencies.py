@@ -4,11 +4,12 @@ import json
 import posixpath
 import re
 import tomllib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from foreman_daemon.core.changes import Change
 from foreman_daemon.core.marks import Mark, MarkKind
+from foreman_daemon.judge.readers import documents
 from foreman_daemon.judge.readers.code.diff import Diff
 from foreman_daemon.judge.readers.code.files import is_product
 
@@ -23,13 +24,11 @@ class Dependency(NamedTuple):
     version: str  # As it is asked for, with where it comes from.
 
 
-def _table(data: Any, *keys: str) -> dict[str, Any]:
-    for key in keys:
-        data = data.get(key) if isinstance(data, dict) else None
-    return data if isinstance(data, dict) else {}
+def _table(data: object, *keys: str) -> Mapping[str, Any]:
+    return documents.table(documents.at(data, *keys))
 
 
-def _listed(*tables: dict[str, Any]) -> Iterator[Dependency]:
+def _listed(*tables: Mapping[str, Any]) -> Iterator[Dependency]:
     for table in tables:
         for name, asked in table.items():
             parts = asked if isinstance(asked, dict) else {"version": asked}

@@ -126,6 +126,10 @@ def lines_of(node: SgNode) -> range:
     return range(span.start.line + 1, span.end.line + 2)
 
 
+def with_decorators(node: SgNode) -> SgNode:
+    return parent if (parent := node.parent()) and "decorated" in parent.kind() else node
+
+
 def body_of(node: SgNode) -> SgNode | None:
     if node.kind() == "match_arm":
         return node.field("value")

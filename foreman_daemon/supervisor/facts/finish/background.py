@@ -10,7 +10,7 @@ from foreman_daemon.config.source import Config
 from foreman_daemon.core.case import Case, Drafts
 from foreman_daemon.core.changes import ChangedTree
 from foreman_daemon.core.checks import CheckKind
-from foreman_daemon.core.evidence import EVERY_FILE, NOT_TAKEN, CodeVersion, Result
+from foreman_daemon.core.evidence import NOT_TAKEN, CodeVersion, Result
 from foreman_daemon.core.redaction import redact_words
 from foreman_daemon.core.settings import EvidenceCommand, EvidenceSettings
 from foreman_daemon.core.text import excerpt
@@ -24,8 +24,7 @@ from foreman_daemon.judge.readers import paths
 from foreman_daemon.supervisor.facts.finish.commands import Bench, run_commands
 from foreman_daemon.supervisor.facts.provider import Sources
 from foreman_daemon.supervisor.late.watches import Watches, new_watch
-from foreman_daemon.workspace.checkpoints.survey import Survey
-from foreman_daemon.workspace.versions import as_stored, id_without, version_of_tree
+from foreman_daemon.workspace.versions import as_stored, id_without, version_at
 
 LOOK_SECONDS = 1
 LOOK_SHARE = 0.05  # Of the time, at most, goes to seeing whether the code has changed.
@@ -82,7 +81,7 @@ async def _try(case: Case, watches: Watches, config: Config, bench: Bench, tree:
         while True:
             has_ended, _ = await asyncio.wait([trying], timeout=pause)
             began, before = time.monotonic(), version
-            version = await asyncio.to_thread(_version_now, case)
+            version = await asyncio.to_thread(version_at, case.place, case.session.ledger.edited_files())
             if not _is_same_code(before, version):
                 return await watches.stop(watch)
             watch.version, pause = as_stored(version), max(LOOK_SECONDS, (time.monotonic() - began) / LOOK_SHARE)
@@ -93,11 +92,6 @@ async def _try(case: Case, watches: Watches, config: Config, bench: Bench, tree:
         await asyncio.gather(trying, return_exceptions=True)
     (run,) = trying.result()
     return await watches.report(watch, config, _conclude(case, tree, watch, run), run.is_held_against_the_job)
-
-
-def _version_now(case: Case) -> CodeVersion:
-    survey = Survey(case.place, ignored=False)
-    return version_of_tree(survey, edited=(survey.name(p) for p in case.session.ledger.edits if p != EVERY_FILE))
 
 
 def _is_same_code(old: CodeVersion, new: CodeVersion) -> bool:

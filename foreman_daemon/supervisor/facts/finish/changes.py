@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from foreman_daemon.core.case import NOT_GATHERED, Case, Unknown
 from foreman_daemon.core.changes import Change, ChangedTree, Changes
-from foreman_daemon.core.evidence import EVERY_FILE
 from foreman_daemon.core.ownership import OwnerQuestion, Stamp, VersionState
 from foreman_daemon.core.script import within
 from foreman_daemon.core.session import UserJob
@@ -35,7 +34,7 @@ async def _gather(case: Case, sources: Sources) -> Changes | Unknown:
 
 
 def _in_each_tree(case: Case) -> Iterator[Changes]:
-    edited = [path for path in case.session.ledger.edits if path != EVERY_FILE]
+    edited = case.session.ledger.edited_files()
     for start in _starts(case):
         is_here = start.root in (case.place.root, case.place.cwd, "")
         place = case.place if is_here else place_at(start.root, case.place)

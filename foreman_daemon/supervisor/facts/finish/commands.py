@@ -18,11 +18,10 @@ from foreman_daemon.core.text import clip, excerpt
 from foreman_daemon.core.trials import CommandRun
 from foreman_daemon.judge.facts import CHANGES, final_message
 from foreman_daemon.judge.finish.facts import CHILDREN, EVIDENCE
-from foreman_daemon.judge.finish.results import of_trial, words_of
+from foreman_daemon.judge.finish.results import active_in, of_trial, words_of
 from foreman_daemon.judge.guard.bans import what_forbids
 from foreman_daemon.judge.readers.checks.trial import commands_in
 from foreman_daemon.judge.readers.paths import is_versioned
-from foreman_daemon.judge.readers.shell.programs import passive
 from foreman_daemon.supervisor.facts.finish.proofs import ProofPlan
 from foreman_daemon.workspace.checkpoints import Checkpoints
 from foreman_daemon.workspace.checkpoints.worth import tree_root
@@ -127,7 +126,7 @@ def _named(command: EvidenceCommand, changed: Sequence[str] | None) -> list[str]
 def _stored(case: Case, command: EvidenceCommand, root: str) -> list[Placed]:
     """The results of the same command, whoever ran it. The oldest first."""
     argv, folder = redact_words(command.command), absolute(root, command.folder)
-    words = [words_of(each) for each in commands_in(command.command, case.place, folder) if not passive(each)]
+    words = [words_of(each) for each in active_in(case, command.command, folder)]
 
     def is_same(result: Result) -> bool:
         is_its = result.trial.argv == argv if result.trial else words == [result.argv] != [()]

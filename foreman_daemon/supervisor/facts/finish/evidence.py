@@ -14,15 +14,14 @@ from foreman_daemon.judge.finish.facts import EVIDENCE
 from foreman_daemon.judge.finish.placing import evidence_by_edits, place, place_by_edits
 from foreman_daemon.judge.finish.required import weighs_the_work
 from foreman_daemon.judge.readers import paths
-from foreman_daemon.judge.readers.disposable import is_leftover
 from foreman_daemon.store import results
 from foreman_daemon.store.database import Database
 from foreman_daemon.store.statements import Query
-from foreman_daemon.supervisor.facts.attribution import CLOCK_TICK
 from foreman_daemon.supervisor.facts.provider import FactProvider, Sources
 from foreman_daemon.workspace.checkpoints.disk import Disk
-from foreman_daemon.workspace.comparing import CodeInQuestion
+from foreman_daemon.workspace.comparing import CodeInQuestion, is_litter
 from foreman_daemon.workspace.git import is_linked_worktree, repository_of
+from foreman_daemon.workspace.stamps import CLOCK_TICK
 from foreman_daemon.workspace.versions import as_stored, version_of_commit
 
 MOST_OTHER_COMMITS = 3  # To compare with another session's commit starts a process.
@@ -94,8 +93,7 @@ def _weighed(
 
 def left_uncommitted(version: CodeVersion) -> Iterator[str]:
     for path, (committed, _) in version.files.items():
-        is_litter = not committed and (paths.is_scratch(path) or (is_leftover(path) and not paths.is_code(path)))
-        if paths.is_versioned(path) and path not in version.drafts and not is_litter:
+        if paths.is_versioned(path) and path not in version.drafts and (committed or not is_litter(path)):
             yield path
 
 

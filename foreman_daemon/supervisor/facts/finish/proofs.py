@@ -68,4 +68,4 @@ def _has_passed(run: CommandRun | None) -> bool:
     if run is None:
         return False
     went_on = run.excuse == "older" and run.tests is not None and run.tests.names_all
-    return (run.exit_code == 0 or run.excuse == "flaky" or went_on) and not (run.touched and run.touched.is_harm)
+    return (run.exit_code == 0 or run.excuse == "flaky" or went_on) and not run.did_harm

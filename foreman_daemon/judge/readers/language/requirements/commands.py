@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from foreman_daemon.core.case import Place
-from foreman_daemon.core.checks import CheckKind
+from foreman_daemon.core.checks import NOT_OF_CODE, CheckKind
 from foreman_daemon.core.script import Command
 from foreman_daemon.judge.readers.checks.commands import checks_of
 from foreman_daemon.judge.readers.checks.invocation import selection_of
@@ -16,7 +16,6 @@ from foreman_daemon.judge.readers.shell.reader import read_script
 LONGEST = 200
 
 _NOWHERE = Place("/project", None, "/home", "/data")
-_NO_CHECKS = (CheckKind.INSTALL, CheckKind.DEPLOY)
 # A pattern to be filled in, more than one command, a folder, or a word that is only by chance a program's name.
 _INEXACT = re.compile(
     r"[<>{}\[\]$|;…]|(?<!/)\.\.\.|path/to|\b(?:your|my|foo)[_-]|^\S*/$|^(?:build|standard|act|cc|tests?|coverage)$"
@@ -53,12 +52,12 @@ def kinds_of(text: str) -> frozenset[CheckKind]:
     if not re.fullmatch(r"[\w./][ -~]*", text) or _INEXACT.search(text) or not (command := simple_command(text)):
         return frozenset()
     checks = checks_of(command)
-    if any(check.fixes or (check.kind in _NO_CHECKS and not check.maybe) for check in checks):
+    if any(check.fixes or (check.kind in NOT_OF_CODE and not check.maybe) for check in checks):
         return frozenset()
     if selection_of(command):
         return frozenset({CheckKind.TESTS})
     sure = frozenset(check.kind for check in checks if not check.maybe)
-    return sure or frozenset(check.kind for check in checks if check.is_task and check.kind not in _NO_CHECKS)
+    return sure or frozenset(check.kind for check in checks if check.is_task and check.kind not in NOT_OF_CODE)
 
 
 def steps_in(line: str, folder: str = "") -> Iterator[tuple[str, str]]:
