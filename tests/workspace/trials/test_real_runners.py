@@ -9,6 +9,7 @@ import sys
 
 import pytest
 
+from foreman_daemon.config.trust import Trust
 from tests.hosts.provision import COMPILERS, VITEST, WHEELS
 from tests.support.agent import Agent, refused
 from tests.support.machine import put
@@ -83,13 +84,22 @@ def cargo(machine):
     return machine.repo(files), "src/lib.rs"
 
 
+def init(machine, repo):
+    """A first build can be slow enough to be put in the background. These tests need the finish to wait."""
+    said = machine.out("foremand", "init", "--yes", cwd=repo)
+    settings = (repo / ".foreman.toml").read_text().replace("background = true\n", "")
+    put(repo, {".foreman.toml": settings})
+    Trust(machine.layout.data_dir, str(repo)).grant(settings.encode())
+    return said
+
+
 @pytest.mark.parametrize("project", [python, python_with_a_finder, vitest, go, cargo])
 def test_a_new_failure_is_told_from_an_older_one(machine, project):
     machine.env["PATH"] += f":{COMPILERS}/bin"
     if project in (go, cargo) and not shutil.which(project.__name__, path=machine.env["PATH"]):
         pytest.skip(f"{project.__name__} is not installed")
     repo, file = project(machine)
-    assert "fails, and is kept" in machine.out("foremand", "init", "--yes", cwd=repo)
+    assert "fails, and is kept" in init(machine, repo)
     right, agent = (repo / file).read_text(), Agent(machine.hook, repo)
     agent.prompt("Tidy up.")
     agent.write(file, right.replace("a + b", "a - b"))
@@ -147,7 +157,7 @@ def test_a_test_is_tried_on_the_old_code(machine, project):
     ):
         pytest.skip(f"{tool} is not installed")
     repo, file = project(machine)
-    machine.out("foremand", "init", "--yes", cwd=repo)
+    init(machine, repo)
     old, (path, text), total = (repo / file).read_text(), NEW_TESTS[project], "Total" if project is go else "total"
     function = re.search(rf".*{total}.*\n(?:    .*\n)?", old)[0]
     fixed = old.replace("a + b", "a * a + b") + function.replace(total, "floor")
