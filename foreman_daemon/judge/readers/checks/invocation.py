@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from typing import NamedTuple
 from foreman_daemon.core.evidence import RunScope
 from foreman_daemon.core.script import Command
 from foreman_daemon.core.text import excerpt
+from foreman_daemon.judge.readers import paths
 from foreman_daemon.judge.readers.checks.runners import RUNNERS
 from foreman_daemon.judge.readers.checks.runners.entry import Runner
 from foreman_daemon.judge.readers.shell.options import names
@@ -24,6 +25,7 @@ NOT_TASKS = names("install i get add remove uninstall update list ls show view i
 _HAVE_TASKS = TASK_RUNNERS | names(
     "hatch pdm mix swift bazel sbt flutter dart rails ng zig stack cabal meson react-scripts dune"
 )
+_PASS_ON = PACKAGE_MANAGERS | names("just mise poe invoke composer hatch pdm react-scripts bazel nx")
 _LAUNCHERS = names("coverage nyc c8 pnpm yarn")
 # To these, `test` is a folder, a database or an account.
 _TAKE_A_NAME = names(
@@ -35,6 +37,11 @@ _READ_FOLDERS = r"(?:dart|flutter|swift) (?:format|analyze)|deno (?:fmt|lint|che
 _INTERPRETER = r"(?:python|pypy)[\d.]*|node|tsx|ts-node|deno|bun|ruby|perl|php|bash|sh|zsh|Rscript|lua|julia"
 _TEST_TASK = r"(?:.*[:_-])?(?:(?:run)?tests?|specs?|unit|e2e|unittests?)(?:[:_-].*)?|t|check|ci|verify|coverage|cov"
 _WHOLE_TASK = r"(?:run)?tests?|t|spec|check|ci|verify|coverage|cov|.*[:_-](?:all|ci|run|cov\w*)"
+_OTHER_TASK = r"(?:lint|fmt|format|build|clean|check|type-?check|types|docs?|clippy|vet|tests?)(?:[:_-].*)?"
+_SELECTING_VARIABLE = (
+    r"(?:PY)?TEST_?(?:ARGS|(?:ADD)?OPTS|FLAGS|NAMES?|FILES?|FILTER|PATTERN|PATH)|SPEC_OPTS|"
+    r"ARGS|TESTS?|SPECS?|FILES?|FILTER|PATTERN|PKGS?|PACKAGES?|RUN"
+)
 _TEST_VERB = r"(?:run-?)?tests?|tests?:\S+|spec|eunit"
 _TEST_SCRIPT = r"(?:run[_-]?)?(?:all[_-]?)?tests?(?:\.(?:sh|py))?"
 
@@ -43,6 +50,7 @@ _NO_RUN = names(
     "--list-tests"
 )
 _VALUED = names("-n -c -o -C -j -e -f --timeout --config --reporter --color --prefix")
+_NO_OPERAND = r"-.*|\d[\d.]*|true|false"
 _EVERYTHING = names(". ./... ... //...")
 _ONE_PACKAGE = names("--filter -F --workspace -w --scope")
 
@@ -70,7 +78,8 @@ def selection_of(command: Command) -> RunScope | None:
         return None
     folder = "" if command.remote else excerpt(command.cwd or "", 300)
     scope = RunScope(language=found.runner.language, folder=folder, task=found.task and excerpt(found.task, WORD_LIMIT))
-    return _narrowed(scope, found.runner, [*found.arguments, *command.assignments.get("PYTEST_ADDOPTS", "").split()])
+    variables = _in_variables(f"{name}={value}" for name, value in command.assignments.items())
+    return _narrowed(scope, found.runner, [*found.arguments, *variables])
 
 
 def runner_of(command: Command) -> Runner | None:
@@ -168,10 +177,28 @@ def _task(program: str, words: Sequence[str]) -> _Invocation | None:
     name = next((word for word in words[:8] if word[:1] != "-" and re.fullmatch(_TEST_TASK, word[:80])), None)
     if name is None:
         return None
-    arguments = list(_after(words, name)) if manages or program in ("bazel", "nx") else []
-    if _ONE_PACKAGE.intersection(word.partition("=")[0] for word in words[: words.index(name)]):
+    arguments = _given_to_task(program, _after(words, name))
+    own = words[: words.index(name)] if manages else words
+    if _ONE_PACKAGE.intersection(word.partition("=")[0] for word in own if manages or word != "-w"):
         arguments.append("--workspace")
+    arguments += _in_variables(words)
     return _Invocation(_hidden(), arguments, "" if re.fullmatch(_WHOLE_TASK, name) else name)
+
+
+def _given_to_task(program: str, words: Sequence[str]) -> list[str]:
+    """Of the words after a task's name, those that are neither another task nor an option of the task runner."""
+    words = words[: words.index(":::")] if ":::" in words else words
+    if program in _PASS_ON:
+        return [word for word in words if not (program == "just" and re.fullmatch(_OTHER_TASK, word[:80]))]
+    own = words[: words.index("--")] if "--" in words else words
+    files = [word for word in own if "=" not in word and re.search("[/.]", word) and paths.is_test(word)]
+    return [*files, *_after(words, "--")]
+
+
+def _in_variables(settings: Iterable[str]) -> list[str]:
+    """The runner's arguments in `make test ARGS='-k cart'` or `TEST=test/cart_test.rb rake test`."""
+    pairs = (setting.partition("=") for setting in settings)
+    return [word for name, _, value in pairs if re.fullmatch(_SELECTING_VARIABLE, name[:80]) for word in value.split()]
 
 
 def _by_name(command: Command) -> _Invocation | None:
@@ -209,6 +236,6 @@ def _narrowed(scope: RunScope, runner: Runner, arguments: Sequence[str]) -> RunS
             chosen["filters"] += (f"{flag} {value}".strip(),)
         elif runner.goals and re.fullmatch(r"(?::[\w-]+)+:\w*[tT]est", word):  # The tests of one module.
             chosen["filters"] += (f"--module {word}",)
-        elif runner.operands != "nothing" and not (word[:1] == "-" or word.isdigit() or word in _EVERYTHING):
+        elif runner.operands != "nothing" and not (re.fullmatch(_NO_OPERAND, word) or word in _EVERYTHING):
             chosen["filters" if runner.operands == "filters" else "targets"] += (word,)
     return scope.model_copy(update=chosen)
