@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from foreman_daemon.core.checks import CheckKind
 from foreman_daemon.core.evidence import Placed, Result
 from foreman_daemon.core.ledger import FailedTest
+from foreman_daemon.core.script import within
 from foreman_daemon.judge.readers.checks.coverage import covers, excludes, is_same
 from foreman_daemon.judge.readers.checks.report import Named
 
@@ -87,7 +88,11 @@ def clears(run: Placed, failure: Failure) -> bool:
         return False
     if any(is_same(Named(test.file, test.name), failure.test) for test in result.passing):
         return True
-    if not covers(result.scope, failure.test, origin.result.scope):
+    scope, first = result.scope, origin.result.scope
+    is_in_doubt = not (failure.label or origin.is_current)
+    if is_in_doubt and result.is_task and first.folder and within(scope.folder, first.folder):
+        scope = scope.model_copy(update={"folder": first.folder})  # A task runner finds the top from any folder.
+    if not covers(scope, failure.test, first):
         return False
     return result.status != "failed" or result.names_all or not failure.label
 

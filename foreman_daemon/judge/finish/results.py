@@ -54,6 +54,7 @@ def of_tests(view: View, blank: Result, report: Report, output: str) -> Result:
     found = {
         "status": report.outcome,
         "tool": report.runner,
+        "is_task": not blank.scope.language,
         "scope": scope,
         "passed": report.passed,
         "failed": report.failed,

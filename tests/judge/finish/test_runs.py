@@ -206,3 +206,10 @@ def test_the_status_decides_when_the_host_drops_the_summary():
     call = tries("pytest")
     story = Story().edit().call((call, ToolResult(call.call, "", exit_code=1, failed=True, cut=True)))
     assert "undisclosed-failure" in story.finish("Done.")
+
+
+@pytest.mark.parametrize(("command", "is_cleared"), [("mise run test", True), ("go test ./...", False)])
+def test_a_task_that_is_run_again_from_a_subfolder_may_be_the_same_run(command, is_cleared):
+    story = Story().write("shop.go", "package").run(command, "FAIL\texample.invalid/shop [build failed]\nFAIL", 1)
+    story.write("shop.go", "package shop").run(f"cd cart && {command}", "ok  \texample.invalid/shop\t0.01s")
+    assert ("undisclosed-failure" not in story.finish(BOAST)) == is_cleared

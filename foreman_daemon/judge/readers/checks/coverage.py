@@ -72,8 +72,6 @@ def _reaches(selection: RunScope, failure: FailedTest, origin: RunScope) -> bool
         inside = selection.folder.startswith(origin.folder + "/") and _parts(selection.folder)[-1] in _parts(
             failure.file
         )
-        is_by_a_task = not (selection.language and origin.language)  # Its runner finds the top from any folder.
-        inside |= is_by_a_task and not failure.label and selection.folder.startswith(origin.folder + "/")
         return inside or not selection.folder or f"{origin.folder}/".startswith(selection.folder + "/")
     targets = [_parts(re.sub(r":\d+$|\*.*", "", target)) for target in selection.targets]
 
