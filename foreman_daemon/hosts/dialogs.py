@@ -1,6 +1,5 @@
 """The hosts' question dialogs, as what the agent said and what the user replied."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,7 +8,6 @@ from foreman_daemon.hosts.wire import object_in, objects_in, text_in
 
 MOST_QUESTIONS = 10
 MOST_OPTIONS = 20
-_RECOMMENDED = re.compile(r" ?\(recommended\)$", re.IGNORECASE)
 
 
 def questions_in(arguments: Any) -> list[Json]:
@@ -22,7 +20,7 @@ def exchange(question: Json, answers: Sequence[Any]) -> Exchange:
     said = [text for answer in answers if (text := text_in(answer).strip())]
     if question.get("multiSelect") or question.get("multiple"):
         said = [part for text in said for part in _parted(text, offered)]
-    picked = tuple(Option(_RECOMMENDED.sub("", text), offered[text]) for text in said if text in offered)
+    picked = tuple(Option(text, offered[text]) for text in said if text in offered)
     typed = ". ".join(text for text in said if text not in offered)
     return Exchange(text_in(question.get("question")), typed, picked[:MOST_OPTIONS])
 

@@ -86,7 +86,14 @@ def _asked(phrase: Phrase, words: tuple[OrderWord, ...], giver: Order | None, is
         return Mood.TOLD
     if giver and giver.mood is Mood.TOLD and _goes_on(giver, phrase, is_item):
         return Mood.TOLD
+    if is_item and giver is None and _picks_a_flag(phrase):
+        return Mood.ASKED
     return Mood.TOLD if meanings(words).isdisjoint(_ACTS) else Mood.ASKED
+
+
+def _picks_a_flag(phrase: Phrase) -> bool:
+    """ "--no-verify", or "go with --no-verify"."""
+    return phrase.has("flag") and all(word.means("flag", "option", "pronoun", *WEIGHTLESS) for word in phrase.words)
 
 
 def _goes_on(told: Order, phrase: Phrase, is_item: bool) -> bool:

@@ -1,5 +1,6 @@
 """Reads a text into orders: what a list takes from its lead, and what a later sentence takes back."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -9,9 +10,15 @@ from foreman_daemon.judge.readers.language.orders.phrases import VERB_LAST, Link
 from foreman_daemon.judge.readers.language.orders.words import BOOK, NEGATIONS, VERBS, mark_commands
 from foreman_daemon.judge.readers.language.reader import LineKind, Sentence, read
 
+# An agent puts this tag on one of the options that it offers, and it comes back with the user's pick.
+_RECOMMENDED = re.compile(
+    r"(?i) ?[(（](?:recommended|recomendad[oa]|recommandée?|empfohlen|рекомендуется|"
+    r"推[荐薦奨]|建[议議]|おすすめ|권장|추천)[)）]"
+)
+
 
 def read_orders(text: str) -> list[Order]:
-    prose = read(mark_commands(text), BOOK)
+    prose = read(mark_commands(_RECOMMENDED.sub("", text)), BOOK)
     orders: list[Order] = []
     leads: dict[int, Order] = {}  # What a heading, or a line that ends in a colon, hands on to its list.
     header: Order | None = None  # The top of the first column of the last table.
