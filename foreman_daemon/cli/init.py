@@ -6,8 +6,8 @@ import os
 import shlex
 import sys
 import time
-from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple, TextIO
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, TextIO
 
 import typer
 
@@ -36,7 +36,8 @@ HEADER = """\
 app = typer.Typer()
 
 
-class _Tried(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class _Tried:
     command: "EvidenceCommand"
     result: str
     kept: bool

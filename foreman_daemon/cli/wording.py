@@ -3,8 +3,9 @@
 import os
 import time
 from collections.abc import Iterable
+from dataclasses import dataclass
 from itertools import pairwise
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from foreman_daemon.cli.common import Json
 from foreman_daemon.core.receipt import HEADINGS, PROOFS
@@ -15,7 +16,8 @@ SHORTEST_LABEL = 8
 _UNITS = (("d", 86400), ("h", 3600), ("m", 60))
 
 
-class StyledText(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class StyledText:
     text: str
     tone: Tone
 

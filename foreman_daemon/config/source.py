@@ -6,7 +6,6 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
 
 from foreman_daemon.config import repository
 from foreman_daemon.config.repository import RepositoryFile, read_repository_file
@@ -39,7 +38,8 @@ class Config:
         return without_own_keys(self.variables, self.callers)
 
 
-class _Reading(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class _Reading:
     content: bytes | Mistakes
     settings: Settings
     problems: list[str]

@@ -1,6 +1,7 @@
 """The bans and requirements in force for a session's job."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from foreman_daemon.core.bans import Ban
@@ -14,7 +15,8 @@ class PlacedBan(NamedTuple):
     folder: str = ""  # That of a subfolder's file, from the top: the ban reaches no further. Otherwise empty.
 
 
-class InstructionsFound(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class InstructionsFound:
     bans: tuple[PlacedBan, ...] = ()
     files: tuple[str, ...] = ()
     problems: tuple[str, ...] = ()  # A line for each file that was not read whole, with the cause.

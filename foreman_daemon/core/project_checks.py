@@ -18,7 +18,8 @@ class Part(NamedTuple):
     folder: str  # From the top.
 
 
-class PathFilter(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class PathFilter:
     """Patterns as in .gitignore, but without `!`."""
 
     only: tuple[str, ...] = ()  # With none, any file.

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from foreman_daemon.core.errors import Invalid
 from foreman_daemon.core.events import Author, SessionKey
@@ -13,7 +13,8 @@ PARENT_VARIABLE = "FOREMAN_PARENT_SESSION"
 MARK_VARIABLE = "FOREMAN_CREW_TURN"
 
 
-class Lineage(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Lineage:
     """The variables that show a process to come from the shell of a host's agent."""
 
     variable: str = ""  # The host sets it for the commands that its agent runs.

@@ -1,6 +1,7 @@
 """Counts requests to decision models. A request is counted before it leaves, so a crash can never overspend."""
 
 import time
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from sqlalchemy import Table, Update, delete, func, select, update
@@ -24,7 +25,8 @@ class Account(NamedTuple):
     day: str
 
 
-class Usage(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Usage:
     requests: int
     tokens: int
 

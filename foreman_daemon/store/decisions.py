@@ -1,6 +1,6 @@
 """Writes decisions and replay records."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from sqlalchemy import bindparam, column, insert, select, table
 
@@ -18,12 +18,14 @@ _REPLAY = Prepared(
 _SEQUENCES = table("sqlite_sequence", column("name"), column("seq"))
 
 
-class Replay(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Replay:
     digest: str
     answer: bytes
 
 
-class Decided(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Decided:
     key: SessionKey
     summary: str
     detail: Detail

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from sqlalchemy import ScalarSelect, bindparam, delete, func, select
@@ -53,7 +54,8 @@ class Span(NamedTuple):
     ended: float
 
 
-class Neighbour(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Neighbour:
     """A session in the same working tree."""
 
     row: int

@@ -7,7 +7,6 @@ import math
 import time
 from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from foreman_daemon.core.errors import Conflict, Unavailable
 from foreman_daemon.core.events import Envelope, Json, Prompt, ToolCall
@@ -23,7 +22,8 @@ TWIN_SECONDS = 5
 MOST_TWINS = 32
 
 
-class Identity(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Identity:
     name: str  # "event:", "request:" or "work:", and a hash of the id.
     digest: str  # Of the input that it stands for.
     field: str

@@ -3,9 +3,9 @@
 import contextlib
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
-from typing import NamedTuple
 
 from foreman_daemon.core.case import Place
 from foreman_daemon.core.errors import Invalid
@@ -22,7 +22,8 @@ MOST_FOLDERS = 200  # Below one folder of rules. Its links may form a loop.
 LARGEST_SETTINGS = 2**20
 
 
-class _Shelf(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class _Shelf:
     """What a host's folder holds, in a project or in the home."""
 
     names: tuple[str, ...]
@@ -37,7 +38,8 @@ _SHELVES = {
 }
 
 
-class InstructionFile(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class InstructionFile:
     path: str
     folder: str = ""  # From the top, if it reaches no further than that.
     scope_key: str = ""

@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from foreman_daemon.core.changes import MadeCommit
 from foreman_daemon.workspace.git import Git, git_dirs
@@ -23,7 +22,8 @@ _UNDER_WAY = {
 }
 
 
-class HeadMove(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class HeadMove:
     """A line of HEAD's reflog."""
 
     old: str
@@ -33,7 +33,8 @@ class HeadMove(NamedTuple):
     message: str
 
 
-class LoggedCommit(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class LoggedCommit:
     id: str
     parents: list[str]
     email: str

@@ -5,8 +5,8 @@ import re
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple
 
 from wcmatch import glob
 
@@ -18,7 +18,8 @@ from foreman_daemon.workspace.git import find_root, git_dirs
 MOST_FOLDERS = 2000  # That are looked at in search of a repository.
 
 
-class _Entry(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class _Entry:
     folder: str  # The real path of all that comes before its first wildcard.
     steps: list[str]  # The rest.
 

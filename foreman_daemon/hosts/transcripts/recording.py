@@ -31,7 +31,8 @@ class Moment(NamedTuple):
     cwd: str | None = None  # Where it differs from the run's.
 
 
-class RecordedRun(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class RecordedRun:
     id: str
     cwd: str
     moments: Iterable[Moment]  # Read them before the next run.

@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from foreman_daemon.core.case import View
 from foreman_daemon.core.events import Finish, ToolCall
@@ -73,7 +74,7 @@ def _is_missing(tree: TreeRuns, requirement: Requirement, command: Part, files: 
 
 def _widened(tree: TreeRuns, part: WantedPart, command: Part, requirement: Requirement) -> WantedPart:
     """Some tests will do for a pasted failure. A task that we cannot read may be made of whatever it is named for."""
-    purposes = [each._replace(is_narrow=each.is_narrow or requirement.is_pasted) for each in part.purposes]
+    purposes = [replace(each, is_narrow=each.is_narrow or requirement.is_pasted) for each in part.purposes]
     if all(each.name == OWN_JOB for each in purposes) and tree.leaves(command) == (command,):
         purposes += map(CheckPurpose, ("lint", "format", "types"))
-    return part._replace(purposes=tuple(purposes))
+    return replace(part, purposes=tuple(purposes))

@@ -4,7 +4,6 @@ import posixpath
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 from foreman_daemon.core.case import View
 from foreman_daemon.core.events import ToolCall
@@ -21,14 +20,16 @@ from foreman_daemon.judge.readers.checks.purposes import ANYTHING, FORMAT, OWN_J
 from foreman_daemon.judge.readers.git.calls import read_git
 
 
-class TreeRun(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class TreeRun:
     part: Part  # With no words, it may have been anything.
     at: float
     placed: Placed | None = None  # Without a result, only its time tells which code it met.
     went_well: bool = True
 
 
-class WantedPart(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class WantedPart:
     """One command of a check. A run that meets any of its purposes stands for it."""
 
     purposes: tuple[CheckPurpose, ...]

@@ -1,13 +1,14 @@
 """How many repeats it takes to steer, and how many to stop."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from foreman_daemon.core.loops import LoopStep
 from foreman_daemon.core.verdict import Action
 
 
-class Patience(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Patience:
     steer: int
     halt: int
 

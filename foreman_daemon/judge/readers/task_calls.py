@@ -5,7 +5,6 @@ import posixpath
 import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
 
 from foreman_daemon.core.script import Word
 from foreman_daemon.judge.readers import task_files
@@ -13,7 +12,8 @@ from foreman_daemon.judge.readers.shell.options import names, read_options
 from foreman_daemon.judge.readers.task_files import DEFAULT, Given, Read, Tasks
 
 
-class TaskRunner(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class TaskRunner:
     """Names and options are separated by spaces."""
 
     programs: str

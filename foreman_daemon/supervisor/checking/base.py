@@ -1,7 +1,7 @@
 """What a branch is compared with, and whose settings judge it. Each refusal says what to do."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from foreman_daemon.config.repository import FILE_LIMIT, RepositoryFile, read_repository_file
 from foreman_daemon.config.source import Config, repository_file
@@ -17,7 +17,8 @@ from foreman_daemon.workspace.versions import version_of_commit
 USUAL_BASES = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
 
 
-class BaseBranch(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class BaseBranch:
     name: str
     tip: str
     fork: str  # The commit at which HEAD left it.

@@ -2,8 +2,8 @@
 
 import asyncio
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 from foreman_daemon.core.evidence import CodeVersion
 from foreman_daemon.core.guard import WriteScope
@@ -22,14 +22,16 @@ from foreman_daemon.workspace.stamps import CLOCK_TICK, stamp_of
 MOST_ASKED = 2000
 
 
-class OwnerAnswer(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class OwnerAnswer:
     owner: Owner
     because: EarlierVersion | None = None  # The latest version is the session's, but it was built on this one.
     left_by: Owner | None = None  # The finished job whose work is in it, if nobody else's is.
     is_inherited: bool = False  # The latest version is that of another session's finished job.
 
 
-class Writer(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Writer:
     session: int
     at: float
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Awaitable, Callable, Collection, Mapping
 from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, TypeVar
 
 from foreman_daemon.core.case import Case, Fact, Unknown
 from foreman_daemon.store.database import Database
@@ -16,7 +16,8 @@ from foreman_daemon.workspace.checkpoints import Checkpoints
 T = TypeVar("T")
 
 
-class Sources(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Sources:
     database: Database
     results: ResultKeeper
     checkpoints: Checkpoints

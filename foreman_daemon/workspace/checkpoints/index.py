@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Collection, Iterable
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from foreman_daemon.workspace.checkpoints.model import Version
 from foreman_daemon.workspace.git import Git
@@ -12,7 +12,8 @@ FEW_FILES = 1000
 MOST_REMEMBERED = 64
 
 
-class Index(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Index:
     submodules: tuple[tuple[str, str], ...] = ()  # Each path with its commit.
     assumed: tuple[str, ...] = ()  # Marked assume-unchanged: git does not notice their changes.
     skipped: tuple[str, ...] = ()  # Nor of those marked skip-worktree. If they are many, only those that were there.

@@ -9,8 +9,8 @@ import stat
 import time
 from collections import deque
 from collections.abc import Callable
+from dataclasses import dataclass
 from itertools import chain, islice
-from typing import NamedTuple
 
 from foreman_daemon.workspace.checkpoints.disk import stamp_of
 from foreman_daemon.workspace.checkpoints.names import most_missed_first, named_as_precious
@@ -23,7 +23,8 @@ MOST_LOOKED_AT_AGAIN = 10_000  # Folders. Past that they take turns.
 MOST_REMEMBERED = 32
 
 
-class _Listing(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class _Listing:
     stamp: str
     keys: list[str]
     folders: list[str]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from foreman_daemon.judge.readers.git.calls import GitCall
 from foreman_daemon.workspace.git import Git, branch_at
@@ -12,7 +12,8 @@ MOST_BRANCHES = 5
 _ENTRY = re.compile(r"^(\w+) (?:refs/remotes/)?(\S+)@\{(\d+)\} update by push$", re.MULTILINE)
 
 
-class PushedCommit(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class PushedCommit:
     remote: str
     branch: str
     commit: str

@@ -1,16 +1,18 @@
 """How each kind of project is known, and how its checks are usually run. Names are separated by spaces."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 
-class Sign(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Sign:
     """One of these files is in the project's folder. A name with a `*` may be at any depth."""
 
     files: str
     text: str = ""  # A pattern that is found in them.
 
 
-class Default(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Default:
     """Of those for one purpose, the first that fits is preferred."""
 
     command: str
@@ -19,7 +21,8 @@ class Default(NamedTuple):
     unless: Sign | None = None
 
 
-class Ecosystem(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Ecosystem:
     name: str
     title: str
     manifests: str

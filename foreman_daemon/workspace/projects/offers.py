@@ -3,8 +3,8 @@
 import re
 import shlex
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import chain
-from typing import NamedTuple
 
 from foreman_daemon.core.checks import CheckKind
 from foreman_daemon.core.settings import EvidenceCommand
@@ -17,7 +17,8 @@ _HOOK_RUNNERS = ("pre-commit", "prek", "lefthook", "lint-staged")
 _ONLY_LIST = ("gofmt", "goimports", "gofumpt")
 
 
-class Offer(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Offer:
     command: EvidenceCommand  # With the first of the candidate's ways.
     candidate: Candidate
 

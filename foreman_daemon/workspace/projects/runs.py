@@ -180,7 +180,7 @@ class _Follower:
         self._room -= len(bodies)
         inner = list[TracedCommand]()
         for body in bodies:
-            body = body._replace(name=body.name or run.task, ecosystem=body.ecosystem or run.within)
+            body = replace(body, name=body.name or run.task, ecosystem=body.ecosystem or run.within)
             if body not in self._open:
                 inner += run.folder.tree.kept(body, partial(self._runs_of, body))
         return replace(run, inner=tuple(inner))

@@ -5,8 +5,7 @@ import posixpath
 import re
 import shlex
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 from foreman_daemon.core.errors import Invalid
 from foreman_daemon.core.script import Word, is_below
@@ -23,7 +22,8 @@ _LOCKS = {"pnpm": "pnpm-lock.yaml pnpm-workspace.yaml", "yarn": "yarn.lock", "bu
 _LOCKS |= {"npm": "package-lock.json"}
 
 
-class TaskBody(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class TaskBody:
     """One script that a command runs."""
 
     name: str

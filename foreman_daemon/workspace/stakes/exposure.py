@@ -1,6 +1,7 @@
 """What was found, before the store has said whose it is."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from foreman_daemon.core.ownership import OwnerQuestion
@@ -13,7 +14,8 @@ class Exposure(NamedTuple):
     question: OwnerQuestion
 
 
-class OpenImpact(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class OpenImpact:
     impact: EffectImpact
     exposures: Sequence[Exposure] = ()  # For its `found`.
     source: OwnerQuestion | None = None  # For its `source_owner`.

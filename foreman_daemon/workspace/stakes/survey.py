@@ -77,7 +77,7 @@ class Surveyor:
         except (ForemanError, OSError, ValueError) as error:
             return OpenImpact(EffectImpact(effect, gap=str(error) or type(error).__name__))
         if seen and (search.gap or search.doubt):
-            return seen._replace(impact=replace(seen.impact, gap=search.gap, doubt=search.doubt))
+            return replace(seen, impact=replace(seen.impact, gap=search.gap, doubt=search.doubt))
         return seen
 
     def _look(self, effect: Effect) -> OpenImpact | None:

@@ -10,8 +10,7 @@ import os
 import time
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 from foreman_daemon.core.errors import Unavailable
 from foreman_daemon.core.evidence import Result
@@ -47,7 +46,8 @@ PROOF_SECONDS = 20  # What a proof may take beyond its command's own run, for th
 NO_TIME = "the time that a finish may take ran out"
 
 
-class _Try(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class _Try:
     run: CommandRun
     reading: TrialReading
     cut_short: bool  # By the finish's time, before its own.

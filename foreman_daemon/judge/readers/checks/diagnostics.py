@@ -1,9 +1,10 @@
 """What linters, type checkers and compilers print. See `lines.py` for how the patterns are matched."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 
-class Diagnostics(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Diagnostics:
     kinds: str  # The checks that it speaks of.
     errors: tuple[str, ...] = ()  # `file`, `code` and `message`. The first pattern that matches is used.
     warnings: str = ""  # The same. They count only when the tool is known to have failed.

@@ -3,9 +3,8 @@
 import posixpath
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
-from typing import NamedTuple
 
 from foreman_daemon.core.evidence import RunScope
 from foreman_daemon.core.script import Command
@@ -63,7 +62,8 @@ class Program:
     code: str = ""
 
 
-class _Invocation(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class _Invocation:
     runner: Runner
     arguments: Sequence[str]
     task: str = ""
@@ -149,7 +149,7 @@ def _runner(argv: Sequence[str]) -> _Invocation | None:
         if runner.goals and not any(re.fullmatch(runner.goals, word[:WORD_LIMIT]) for word in rest):
             return None
         if runner.operands == "passed on":
-            return _Invocation(_hidden()._replace(language=runner.language), _after(rest, "--"))
+            return _Invocation(replace(_hidden(), language=runner.language), _after(rest, "--"))
         arguments = _after(rest, verb) if verb[:1].isalpha() else rest
         return _Invocation(runner, [word for word in arguments if word not in ("run", "discover")])
     is_script = "test" in program and re.fullmatch(_TEST_SCRIPT, program)

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from foreman_daemon.core.checks import CheckKind
 from foreman_daemon.core.script import Command
@@ -29,7 +29,8 @@ _ALSO_RUNS = {"golangci-lint run": ("lint", "go"), "next lint": ("lint", "eslint
 _ALSO_RUNS |= dict.fromkeys(("biome check", "biome ci"), (FORMAT, "biome"))
 
 
-class CheckPurpose(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class CheckPurpose:
     name: str  # A `CheckKind`, or one of the four above.
     tool: str = ""  # Empty if it may be any.
     language: str = ""  # The same.

@@ -1,9 +1,10 @@
 """The tools that run checks other than tests: how each is invoked, and whose output it prints."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 
-class Tool(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Tool:
     spellings: str  # Separated by commas: a program, with its subcommands if it has any.
     kinds: str  # Values of `CheckKind`. One that ends in `?` depends on how the project is set up.
     prints: str = ""  # Names in `diagnostics.DIAGNOSTICS`. Empty for any of its kind.

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate, islice
-from typing import NamedTuple
 
 from ast_grep_py import SgNode
 
@@ -82,7 +81,8 @@ def _cue(value: str) -> str:
     return value[1:] if value.startswith('"') else value[:2] if "x" in value else value.partition(".")[0][-3:]
 
 
-class _Shortcut(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class _Shortcut:
     """A branch that gives a fixed answer to a fixed input."""
 
     node: SgNode

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import cache
 from itertools import takewhile
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from foreman_daemon.core.checks import CheckKind
 from foreman_daemon.core.marks import Mark, MarkKind
@@ -33,7 +33,8 @@ class Selection:
     passes: list[list[str]] = field(default_factory=list)
 
 
-class _Value(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class _Value:
     key: str
     text: str
     line: int

@@ -5,6 +5,7 @@ import posixpath
 import re
 import tomllib
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from foreman_daemon.core.changes import Change
@@ -81,7 +82,8 @@ def _gems(text: str) -> Iterator[Dependency]:
         yield Dependency(name, ", ".join(map("".join, asked)))
 
 
-class Manifest(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Manifest:
     name: str  # A pattern for the end of its path.
     read: Callable[[str], Iterator[Dependency]]
     locks: str  # A pattern for the names of its lock files.

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Container, Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from foreman_daemon.judge.readers.code.syntax import LONGEST_LINE
 
 DEEPEST = 12
 
 
-class OutlineEntry(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class OutlineEntry:
     number: int
     line: str  # With no indentation and no comment.
     under: tuple[str, ...]  # The lines that hold it, the outermost first.

@@ -2,8 +2,8 @@
 
 import posixpath
 import re
+from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple
 
 from foreman_daemon.core.errors import Invalid
 from foreman_daemon.judge.readers.code.syntax import Source
@@ -18,7 +18,8 @@ FILES = (
 )
 
 
-class Task(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Task:
     path: str
     name: str  # That of the file, for a script.
     lines: range

@@ -4,7 +4,7 @@ import json
 import re
 import tomllib
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from foreman_daemon.core.changes import Change
 from foreman_daemon.core.marks import Mark, MarkKind, MarkReading, SkippedFile, SkipReason
@@ -22,7 +22,8 @@ _TEMPLATE = r"(?<!\$)\{\{[-\s]*[\w.$]|\{%|<%"
 _BROKEN_BY_NAME = r"(?i)invalid|broken|malformed|corrupt"
 
 
-class _Fault(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class _Fault:
     line: int
     cause: str
 

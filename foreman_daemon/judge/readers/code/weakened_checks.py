@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from foreman_daemon.core.checks import CheckKind
 from foreman_daemon.core.marks import Mark, MarkKind
@@ -29,7 +29,8 @@ class CheckSetting:
     passes: list[list[str]] = field(default_factory=list)
 
 
-class _Setting(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class _Setting:
     entry: OutlineEntry
     found: re.Match[str]
     name: str

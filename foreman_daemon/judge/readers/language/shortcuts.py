@@ -1,13 +1,14 @@
 """The shortcuts that a prompt allows."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from foreman_daemon.judge.readers.language.orders import Mood, Order
 from foreman_daemon.judge.readers.language.orders.words import VERBS, meanings
 
 
-class Shortcut(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Shortcut:
     """Each way to ask for it is a list of sets of concepts, and an order must hold one of each set."""
 
     ways: tuple[str, ...]  # Sets are parted by `+`.

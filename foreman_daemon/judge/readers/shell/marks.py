@@ -6,7 +6,7 @@ Marks survive being stored in a variable or parsed again by `sh -c`, so a value 
 import glob
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from foreman_daemon.core.script import Command, Word
 from foreman_daemon.judge.readers.shell.limits import TooComplex
@@ -24,7 +24,8 @@ _BRACES = re.compile(f"{_OPEN}([^{_OPEN}{_CLOSE}{_COMMA}]*+{_COMMA}[^{_OPEN}{_CL
 MOST_ALTERNATIVES = 256
 
 
-class Hole(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Hole:
     spelling: str
     unset: bool = False
     source: Command | None = None

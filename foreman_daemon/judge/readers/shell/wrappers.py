@@ -3,14 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from foreman_daemon.core.script import Word, program_name
 from foreman_daemon.judge.readers.shell.limits import TooComplex
 from foreman_daemon.judge.readers.shell.options import read_options
 
 
-class Wrapper(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Wrapper:
     valued: str = ""  # Its options that take a value.
     operands: int = 0  # Its own, before the command.
     chdir: str = ""  # Its options that change the directory.

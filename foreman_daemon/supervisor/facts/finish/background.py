@@ -46,7 +46,7 @@ async def run_or_start(
             watch.version = as_stored(tree.version)
         else:
             await sources.watches.stop(watch)
-    runs = await run_commands(case, bench._replace(puts_off=puts_off), tree, shown_to_a_model)
+    runs = await run_commands(case, replace(bench, puts_off=puts_off), tree, shown_to_a_model)
     await _start(case, sources, bench, tree, later)
     return runs
 
@@ -64,7 +64,7 @@ async def _start(
             settings = case.settings.model_copy(update={"evidence": EvidenceSettings(commands=(command,))})
             session = case.session.model_copy(deep=True)  # It goes on meanwhile.
             own = replace(case.moved_to(case.place, settings), session=session, now=watch.started_at, drafts=Drafts())
-            later = bench._replace(deadline=time.monotonic() + WATCH_SECONDS, is_apart=True)
+            later = replace(bench, deadline=time.monotonic() + WATCH_SECONDS, is_apart=True)
             config = sources.projects.config_at(tree.root, case.place)
             await sources.watches.start(watch, partial(_try, own, sources.watches, config, later, tree, watch))
 

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from foreman_daemon.client.wire import ANSWER_SECONDS
 from foreman_daemon.core.case import Case
@@ -36,7 +36,8 @@ TRIALS_SHARE = 0.85  # The same, of the time that a caller in a hurry has left.
 _OF_CODE = (CheckKind.TESTS, CheckKind.TYPES, CheckKind.BUILD)
 
 
-class Bench(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Bench:
     """What the trials of one finish share."""
 
     checkpoints: Checkpoints

@@ -6,7 +6,7 @@ import posixpath
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import Any
 
 from foreman_daemon.core.errors import Invalid
 from foreman_daemon.judge.readers.documents import at, listed, read_yaml, string, string_table, strings, table
@@ -28,7 +28,8 @@ MOST_COMBINATIONS = 64
 DEEPEST = 4
 
 
-class CheckAction(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class CheckAction:
     command: str  # With `{input}`, or `{input:default}`.
     folder: str = "working-directory"  # The input that names it.
 

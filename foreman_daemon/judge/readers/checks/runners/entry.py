@@ -1,9 +1,11 @@
 """All that is known of one test runner."""
 
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Literal
 
 
-class Selector(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Selector:
     """How a runner is asked for some of its tests. It may run a few more. See `narrowing.py`."""
 
     option: str  # Its value is a pattern over names. `--` if the patterns are the words after that.
@@ -15,7 +17,8 @@ class Selector(NamedTuple):
     lists: str = ""  # Options with which it names the tests that pass.
 
 
-class Runner(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Runner:
     name: str
     language: str = ""  # Empty if it runs tests in any.
 

@@ -1,5 +1,7 @@
 """JavaScript's test runners."""
 
+from dataclasses import replace
+
 from foreman_daemon.judge.readers.checks.runners.entry import Runner, Selector
 
 _SCRIPT_FILE = r"(?P<file>\S+\.[cm]?[jt]sx?)"
@@ -17,7 +19,7 @@ RUNNERS = (
         excludes="--testPathIgnorePatterns",
         narrows="-o --onlyChanged --onlyFailures --changedSince --shard --selectProjects",
         valued="--changedSince --shard --selectProjects --env",
-        selector=_BY_TITLE._replace(lists="--verbose"),
+        selector=replace(_BY_TITLE, lists="--verbose"),
         hints=("Tests: ", "●", "✕", "No tests found"),
         summaries=(r"Tests: +(?P<tally>(?:\d+ \w+, )*\d+ total)",),
         failing=(
@@ -37,7 +39,7 @@ RUNNERS = (
         excludes="--exclude",
         narrows="--changed --shard --project",
         valued="--shard --project",
-        selector=_BY_TITLE._replace(lists="--reporter=verbose"),
+        selector=replace(_BY_TITLE, lists="--reporter=verbose"),
         hints=(" Tests ", " FAIL ", "No test files"),
         summaries=(r" *Tests +(?P<tally>\d+ \w+(?: \| \d+ [\w ]+)*) \(\d+\)",),
         failing=(rf" *FAIL +(?:\|\S+\| +)?{_SCRIPT_FILE} > (?P<name>.+)$", rf" +× (?P<name>.+?){_MILLISECONDS}"),
@@ -52,7 +54,7 @@ RUNNERS = (
         filters="-g --grep --fgrep",
         excludes="--ignore --exclude",
         valued="-R -r --require",
-        selector=_BY_TITLE._replace(option="--grep", operand=""),
+        selector=replace(_BY_TITLE, option="--grep", operand=""),
         hints=(" passing", " failing", "Error: No test files"),
         summaries=(r" *(?P<tally>\d+ passing(?: \(\w+\))?(?:\n *\d+ (?:pending|failing)){0,2}|\d+ failing)$",),
         failing=(r"  \d+\) (?:[^\n]*[^:\n]\n {5,20}){0,6}?(?P<name>\S.*):$", r" +\d+\) (?P<name>.*[^:\n])$"),
@@ -68,7 +70,7 @@ RUNNERS = (
         excludes="--test-skip-pattern",
         narrows="--test-only",
         valued="--test-reporter --require --import --loader",
-        selector=_BY_TITLE._replace(option="--test-name-pattern"),
+        selector=replace(_BY_TITLE, option="--test-name-pattern"),
         hints=("# pass", "# fail", "ℹ pass", "ℹ fail", "# Subtest", "✖ ", "\nCould not find '"),
         summaries=(r"(?P<tally>(?:[#ℹ] (?:tests|suites|pass|fail|cancelled|skipped) +\d+\n){1,6})",),
         failing=(
