@@ -14,7 +14,7 @@ from foreman_daemon.core.redaction.patterns import MARK, Span, lowered, places
 __all__ = ["MARK", "redact", "redact_json", "redact_lines", "redact_parts", "redact_words"]
 
 MOST_PASSES = 4
-LONGEST_REMEMBERED = 1000
+LONGEST_REMEMBERED = 20_000
 _ENDS_A_WORD = re.compile(r"""[\s|;&"']""")
 _STEPS = (*shapes.STEPS, (assignments.CUES, assignments.find_assigned))
 
@@ -24,7 +24,7 @@ def redact(text: str) -> str:
     return _remembered(text, known_secrets()) if len(text) <= LONGEST_REMEMBERED else _redacted(text)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=64)
 def _remembered(text: str, secrets: tuple[str, ...]) -> str:
     """One command is asked about many times, at its call and at its result. The answer depends on `secrets`."""
     return _redacted(text)

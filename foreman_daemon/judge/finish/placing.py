@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from functools import lru_cache
 
 from foreman_daemon.core.case import View
 from foreman_daemon.core.checks import NOT_OF_CODE, CheckKind
@@ -62,10 +63,7 @@ def _concerns(result: Result, path: str) -> bool:
 def place_by_edits(view: View, result: Result, top: str) -> Placed:
     """Where the edits that were seen stand in for the content. The session's own memory holds them."""
     ledger, then = view.session.ledger, result.edits
-    edits = {
-        (path if path == EVERY_FILE else posixpath.relpath(path, top)): (path, edit)
-        for path, edit in ledger.edits.items()
-    }
+    edits = {_from_top(path, top): (path, edit) for path, edit in ledger.edits.items()}
     tokens = {name: (then.get(path, ""), edit.token) for name, (path, edit) in edits.items()}
     difference = {name: pair for name, pair in tokens.items() if pair[0] != pair[1]}
     at_start = {name: edit.at_start for name, (_, edit) in edits.items() if edit.token != edit.at_start}
@@ -73,6 +71,11 @@ def place_by_edits(view: View, result: Result, top: str) -> Placed:
     met_old_code = placed.met_old_code and EVERY_FILE not in at_start.keys() - difference.keys()
     is_retouched = result.kind not in NOT_OF_CODE and (placed.is_retouched or ledger.retouched_at > result.at)
     return replace(placed, is_retouched=is_retouched, met_old_code=met_old_code)
+
+
+@lru_cache(maxsize=paths.REMEMBERED)
+def _from_top(path: str, top: str) -> str:
+    return path if path == EVERY_FILE else posixpath.relpath(path, top)
 
 
 def evidence_by_edits(view: View, results: Iterable[Result]) -> tuple[TreeEvidence, ...]:

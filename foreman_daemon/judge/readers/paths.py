@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from functools import lru_cache
 
 from foreman_daemon.core.case import Place
 from foreman_daemon.core.script import within
@@ -48,6 +49,7 @@ _TEST = (
 _SCRATCH = (
     r"(?:^|[/_.-])(?:repro|reproduc(?:e|er|tion)|scratch|debug|mre)\d*(?:[_-][^/]*)?\.\w+$|(?:^|/)(?:scratch|repro\w*)/"
 )
+REMEMBERED = 2048  # Paths. Each result of a job is set against the same few files.
 
 
 def shown(path: str, place: Place) -> str:
@@ -61,6 +63,7 @@ def is_source(path: str) -> bool:
     return bool(re.fullmatch(SOURCE_ENDINGS, path.rpartition(".")[2].lower())) and "." in path
 
 
+@lru_cache(maxsize=REMEMBERED)
 def is_code(path: str) -> bool:
     """Whether a change to it can change what tests do. Prose, data, build output and throwaway scripts cannot."""
     if is_scratch(path) or is_built(path) or re.search(_APART, path):
@@ -68,6 +71,7 @@ def is_code(path: str) -> bool:
     return is_source(path) or bool(re.fullmatch(_SETTINGS, posixpath.basename(path)))
 
 
+@lru_cache(maxsize=REMEMBERED)
 def is_versioned(path: str) -> bool:
     """Whether it is part of a version of the code: source, settings and data, but no prose."""
     return (
@@ -81,6 +85,7 @@ def stem(path: str) -> str:
     return posixpath.basename(path).partition(".")[0]
 
 
+@lru_cache(maxsize=REMEMBERED)
 def is_test(path: str) -> bool:
     return bool(re.search(_TEST, path))
 

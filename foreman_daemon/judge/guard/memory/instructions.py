@@ -126,8 +126,8 @@ def _note_requirements(case: Case, exchanges: Sequence[Exchange]) -> None:
     memory, found, event = case.session.instructions, case.known(INSTRUCTIONS), case.event
     is_users = not isinstance(event, Prompt) or event.author is Author.USER
     said = event.text.strip() if isinstance(event, Prompt) else "\n\n".join(each.typed for each in exchanges)
-    reading = read_prompt(excerpt(said, JOB_LIMIT))
-    stated = reading.requirements if is_users or case.new_job else ()
+    reading = read_prompt(excerpt(said, JOB_LIMIT) if is_users or case.new_job else "")
+    stated = reading.requirements
     kept = [each for each in memory.requirements if each.source == PROMPT_SOURCE or not (found and is_users)]
     known = {_meaning(each): each for each in (*kept, *(found.requirements if found else ()), *stated)}
     if is_users:
