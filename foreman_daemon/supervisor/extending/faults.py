@@ -3,9 +3,9 @@
 import contextlib
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from importlib.metadata import entry_points
 from pathlib import Path
+from typing import NamedTuple
 
 from foreman_daemon.client.layout import Layout
 from foreman_daemon.config.source import Config
@@ -15,8 +15,7 @@ from foreman_daemon.extensions import ENTRY_POINTS
 from foreman_daemon.judge.catalog import RULES
 
 
-@dataclass(frozen=True, slots=True)
-class LoadReport:
+class LoadReport(NamedTuple):
     fault: str
     offers: list[str]  # The ids of its rules and responsibilities.
 
