@@ -1,5 +1,6 @@
 """A throwaway user with the installed product: a temporary HOME, a data directory and no API key."""
 
+import contextlib
 import http.client
 import itertools
 import json
@@ -10,6 +11,8 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+
+import psutil
 
 from foreman_daemon.cli.lifecycle import stop_daemon
 from foreman_daemon.client.layout import Layout
@@ -87,7 +90,15 @@ class Machine:
             connection.close()
         if os.path.isfile(self.layout.lock):
             stop_daemon(self.layout)
+        while late := self._processes():  # A hook that a host did not wait for would start another daemon.
+            for process in late:
+                with contextlib.suppress(psutil.NoSuchProcess):
+                    process.kill()
         shutil.rmtree(self.root, ignore_errors=True)
+
+    def _processes(self):
+        others = (each for each in psutil.process_iter(["environ"]) if each.pid != os.getpid())
+        return [each for each in others if (each.info["environ"] or {}).get("HOME") == str(self.home)]
 
     @property
     def layout(self):
