@@ -35,10 +35,21 @@ class RunScope(State):
 
     language: str = ""  # Empty when a task or a script hides the tool.
     folder: str = ""
+    sent_from: str = ""  # The command's own folder, if an option such as `make -C` names another.
     task: str = ""  # A task for part of the suite, such as `test:unit`.
     targets: tuple[str, ...] = ()  # Files, folders, packages and dotted labels.
     filters: tuple[str, ...] = ()  # Patterns over names.
     excluded: tuple[str, ...] = ()
+
+    @property
+    def cwd(self) -> str:
+        return self.sent_from or self.folder
+
+    def moved(self, old_top: str, new_top: str) -> "RunScope":
+        """The same, in another worktree."""
+        folders = {"folder": self.folder, "sent_from": self.sent_from}
+        moved = {name: new_top + path.removeprefix(old_top) for name, path in folders.items() if path}
+        return self.model_copy(update=moved)
 
 
 class Result(State):

@@ -97,7 +97,7 @@ def of_check(view: View, blank: Result, check: Check, report: CheckReport) -> Re
         "tool": check.tool,
         "is_task": check.is_task,
         "status": report.outcome,
-        "scope": RunScope(language=language, folder=blank.scope.folder, targets=check.targets[:8]),
+        "scope": RunScope(language=language, folder=blank.scope.cwd, targets=check.targets[:8]),
         "failed": report.count if report.outcome == "failed" else None,
         "faults": tuple(faults),
         "names_all": (report.count or 0) <= MOST_COMPLAINTS,
@@ -144,7 +144,7 @@ def of_evidence_command(view: View, blank: Result) -> Iterator[Result]:
     for command in view.settings.evidence.commands:
         folder = absolute(view.job_root, command.folder)
         words = [words_of(each) for each in active_in(view, command.command, folder)]
-        if blank.argv and (words, folder) == ([blank.argv], blank.scope.folder):
+        if blank.argv and (words, folder) == ([blank.argv], blank.scope.cwd):
             yield blank.model_copy(update={"kind": CheckKind.OTHER, "tool": command.id, "status": "passed"})
 
 

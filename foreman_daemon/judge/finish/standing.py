@@ -18,6 +18,7 @@ from foreman_daemon.judge.readers import paths
 from foreman_daemon.judge.readers.checks.coverage import is_narrowed, is_same
 from foreman_daemon.judge.readers.checks.report import Named
 from foreman_daemon.judge.readers.code.moves import renamed
+from foreman_daemon.judge.readers.disposable import is_built
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,13 +81,14 @@ class Standing:
     def reaches(self, result: Result, path: str) -> bool:
         """Whether a run that nothing narrowed is of the tree, the folder and the language that hold this file."""
         file, folder = posixpath.normpath(f"{self.top}/{path}"), result.scope.folder or result.root
-        is_of_tests = within(folder, result.root) and paths.is_test(f"{folder[len(result.root) :]}/")
+        below = f"{folder[len(result.root) + 1 :]}/" if within(folder, result.root) else ""
+        serves_the_tree = paths.is_test(below) or is_built(below)
         home = max(
             (tree for tree in self.trees if within(file, tree.root)), key=lambda tree: len(tree.root), default=None
         )
         is_its_tree = len(self.trees) == 1 or home is None or not home.is_apart or result.root == home.root
         is_its_language = result.scope.language in ("", paths.language_of(path))
-        return is_its_tree and is_its_language and within(file, result.root if is_of_tests else folder)
+        return is_its_tree and is_its_language and within(file, result.root if serves_the_tree else folder)
 
 
 def is_whole(result: Result) -> bool:

@@ -65,7 +65,7 @@ class TreeRuns:
     @cached_property
     def runs(self) -> list[TreeRun]:
         found = [
-            TreeRun(Part(_without_variables(result.argv), self.folder_of(result.scope.folder) or ""), result.at, each)
+            TreeRun(Part(_without_variables(result.argv), self.folder_of(result.scope.cwd) or ""), result.at, each)
             for each in self.evidence.results
             if not ((result := each.result).scratch or result.found_none)
             and (each.is_current or result.session == self.view.session.row)

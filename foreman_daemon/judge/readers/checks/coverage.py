@@ -12,7 +12,7 @@ from foreman_daemon.judge.readers.checks.runners import RUNNERS
 LANGUAGES = {runner.name: runner.language for runner in RUNNERS if runner.language}
 
 _TEST_FOLDER = r"(?:tests?|testing|specs?|__tests__|t)"
-_WHOLE_SUITE = rf"(?:src/)?(?:{_TEST_FOLDER}|src)(?:/\*[^/]*){{0,2}}|\.|\*\*/\*[^/]*|[^/]+\.slnx?"
+_WHOLE_SUITE = rf"(?:src/)?(?:{_TEST_FOLDER}|src)(?:/\*[^/]*){{0,2}}|\.|all|\*\*/\*[^/]*|[^/]+\.slnx?"
 
 
 def is_narrowed(selection: RunScope) -> bool:

@@ -7,13 +7,14 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from foreman_daemon.core.evidence import RunScope
-from foreman_daemon.core.script import Command
+from foreman_daemon.core.script import Command, Word
 from foreman_daemon.core.text import excerpt
 from foreman_daemon.judge.readers import paths
 from foreman_daemon.judge.readers.checks.runners import RUNNERS
 from foreman_daemon.judge.readers.checks.runners.entry import Runner
 from foreman_daemon.judge.readers.shell.options import names
 from foreman_daemon.judge.readers.shell.programs import passive
+from foreman_daemon.judge.readers.task_calls import read_task_call
 
 MOST_WORDS = 24
 WORD_LIMIT = 160
@@ -38,7 +39,7 @@ _TEST_TASK = r"(?:.*[:_-])?(?:(?:run)?tests?|specs?|unit|e2e|unittests?)(?:[:_-]
 _WHOLE_TASK = r"(?:run)?tests?|t|spec|check|ci|verify|coverage|cov|.*[:_-](?:all|ci|run|cov\w*)"
 _OTHER_TASK = r"(?:lint|fmt|format|build|clean|check|type-?check|types|docs?|clippy|vet|tests?)(?:[:_-].*)?"
 _SELECTING_VARIABLE = (
-    r"(?:PY)?TEST_?(?:ARGS|(?:ADD)?OPTS|FLAGS|NAMES?|FILES?|FILTER|PATTERN|PATH)|SPEC_OPTS|"
+    r"(?:PY)?TEST_?(?:ARGS|(?:ADD)?OPTS|FLAGS|NAMES?|FILES?|FILTER|PATTERN|PATH)|SPEC_OPTS|GOFLAGS|"
     r"ARGS|TESTS?|SPECS?|FILES?|FILTER|PATTERN|PKGS?|PACKAGES?|RUN"
 )
 _TEST_VERB = r"(?:run-?)?tests?|tests?:\S+|spec|eunit"
@@ -51,7 +52,11 @@ _NO_RUN = names(
 _VALUED = names("-n -c -o -C -j -e -f --timeout --config --reporter --color --prefix")
 _NO_OPERAND = r"-.*|\d[\d.]*|true|false"
 _EVERYTHING = names(". ./... ... //...")
-_ONE_PACKAGE = names("--filter -F --workspace -w --scope")
+# Whatever the runner, an option with such a name chooses among the tests.
+_CHOOSES = re.compile(
+    r"(?i)-(?!.*(?:cov|junit|report|log|warn|\bno-))"
+    r".*(?:filter|grep|shard|splits|partition|affected|focus|suite|label|excludedgroups)"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,8 +83,12 @@ def selection_of(command: Command) -> RunScope | None:
         return None
     folder = "" if command.remote else excerpt(command.cwd or "", 300)
     scope = RunScope(language=found.runner.language, folder=folder, task=found.task and excerpt(found.task, WORD_LIMIT))
+    call = read_task_call(command.argv)
+    if call and folder and (goal := command.path(Word(call.folder))) and goal != command.cwd:
+        scope = scope.model_copy(update={"folder": excerpt(goal, 300), "sent_from": folder})
+    members = [f"--workspace={name}" for name in call.members or ()] if call else []
     variables = _in_variables(f"{name}={value}" for name, value in command.assignments.items())
-    return _narrowed(scope, found.runner, [*found.arguments, *variables])
+    return _narrowed(scope, found.runner, [*found.arguments, *members, *variables])
 
 
 def runner_of(command: Command) -> Runner | None:
@@ -141,8 +150,8 @@ def _hidden() -> Runner:
 def _runner(argv: Sequence[str]) -> _Invocation | None:
     program, rest = argv[0].rpartition("/")[2], argv[1:]
     for verb, runner in _listed().get(program, ()):
-        has_verb = verb in (rest if verb[:1] == "-" else rest[:3]) and rest[0] != "run" and rest[0] not in NOT_TASKS
-        if verb and not has_verb:
+        has_verb = verb in (rest if verb[:1] == "-" else rest[:3]) and rest[0] not in NOT_TASKS
+        if verb and not (has_verb and (verb == "run" or rest[0] != "run")):
             continue
         if runner.unless and re.search(runner.unless, " ".join(rest[:MOST_WORDS])):
             return None
@@ -171,16 +180,13 @@ def _inner_runner(program: str, words: Sequence[str]) -> _Invocation | None:
 
 
 def _task(program: str, words: Sequence[str]) -> _Invocation | None:
-    manages = program in PACKAGE_MANAGERS
-    if program not in _HAVE_TASKS or (manages and {"ci", *NOT_TASKS} & {*words[:1]}):
+    if program not in _HAVE_TASKS or (program in PACKAGE_MANAGERS and {"ci", *NOT_TASKS} & {*words[:1]}):
         return None
     name = next((word for word in words[:8] if word[:1] != "-" and re.fullmatch(_TEST_TASK, word[:80])), None)
     if name is None:
         return None
     arguments = _given_to_task(program, _after(words, name))
-    own = words[: words.index(name)] if manages else words
-    if _ONE_PACKAGE.intersection(word.partition("=")[0] for word in own if manages or word != "-w"):
-        arguments.append("--workspace")
+    arguments += ["--affected"] if {"affected", "--affected"} & {*words} else []
     arguments += _in_variables(words)
     return _Invocation(_hidden(), arguments, "" if re.fullmatch(_WHOLE_TASK, name) else name)
 
@@ -192,7 +198,7 @@ def _given_to_task(program: str, words: Sequence[str]) -> list[str]:
         return [word for word in words if not (program == "just" and re.fullmatch(_OTHER_TASK, word[:80]))]
     own = words[: words.index("--")] if "--" in words else words
     files = [word for word in own if "=" not in word and re.search("[/.]", word) and paths.is_test(word)]
-    return [*files, *_after(words, "--")]
+    return [*files, *filter(_CHOOSES.match, own), *_after(words, "--")]
 
 
 def _in_variables(settings: Iterable[str]) -> list[str]:
@@ -232,10 +238,10 @@ def _narrowed(scope: RunScope, runner: Runner, arguments: Sequence[str]) -> RunS
             chosen["excluded"] += (value,)
         elif flag in filters:
             chosen["filters"] += (value,)
-        elif flag in narrows:
+        elif flag in narrows or _CHOOSES.match(flag):
             chosen["filters"] += (f"{flag} {value}".strip(),)
-        elif runner.goals and re.fullmatch(r"(?::[\w-]+)+:\w*[tT]est", word):  # The tests of one module.
-            chosen["filters"] += (f"--module {word}",)
+        elif runner.some_goals and re.fullmatch(runner.some_goals, word):
+            chosen["filters"] += (f"--goal {word}",)
         elif runner.operands != "nothing" and not (re.fullmatch(_NO_OPERAND, word) or word in _EVERYTHING):
             chosen["filters" if runner.operands == "filters" else "targets"] += (word,)
     return scope.model_copy(update=chosen)

@@ -131,7 +131,7 @@ def _stored(case: Case, command: EvidenceCommand, root: str) -> list[Placed]:
 
     def is_same(result: Result) -> bool:
         is_its = result.trial.argv == argv if result.trial else words == [result.argv] != [()]
-        return is_its and result.scope.folder == folder and bool(result.version.id)
+        return is_its and result.scope.cwd == folder and bool(result.version.id)
 
     known = (run for tree in case.known(EVIDENCE) or () if tree.root == root for run in tree.results)
     return [run for run in known if run.is_certain and is_same(run.result)]

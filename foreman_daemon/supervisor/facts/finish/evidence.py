@@ -108,9 +108,7 @@ def _candidates(view: View, changes: Changes, tree: ChangedTree, stored: Sequenc
         if is_own(result):
             yield result
         elif is_near and version.id not in ("", NOT_TAKEN) and _is_of_repository(result, tree, view):
-            folder = result.scope.folder and tree.root + result.scope.folder.removeprefix(result.root)
-            moved = {"root": tree.root, "scope": result.scope.model_copy(update={"folder": folder})}
-            yield result.model_copy(update=moved)
+            yield result.model_copy(update={"root": tree.root, "scope": result.scope.moved(result.root, tree.root)})
 
 
 def _is_of_repository(result: Result, tree: ChangedTree, view: View) -> bool:

@@ -48,8 +48,8 @@ RUNNERS = (
         commands="cargo test, cargo t, cargo nextest",
         operands="filters",
         excludes="--skip --exclude",
-        narrows="-p --package --lib --test --bin --doc",
-        valued="-p --package --test --bin --features --manifest-path --profile",
+        narrows="-p --package --lib --test --bin --bins --doc --example --examples --ignored",
+        valued="-p --package --test --bin --example --features --manifest-path --profile",
         selector=Selector("--"),
         hints=("test result: ", "... FAILED", " run: ", " FAIL [", "could not compile", "no test target"),
         summaries=(
@@ -76,8 +76,8 @@ RUNNERS = (
         unless=r"-D(?:skipTests|maven\.test\.skip)(?:=true)?(?: |$)",
         operands="nothing",
         filters="-Dtest",
-        narrows="-pl --projects -Dgroups",
-        valued="-pl --projects",
+        narrows="-pl --projects -rf --resume-from -Dgroups -Dsurefire.excludes",
+        valued="-pl --projects -rf --resume-from",
         hints=("Tests run: ", "<<< ", "There are test failures", ": No tests "),
         summaries=(r"(?:\[\w+\] )?(?P<tally>Tests run: \d+, Failures: \d+, Errors: \d+(?:, \w+: \d+)*)$",),
         failing=(
@@ -92,6 +92,7 @@ RUNNERS = (
         "jvm",
         commands="gradle, gradlew",
         goals=r"(?:\S*:)?(?:\w*[tT]est|check|build|install)",
+        some_goals=r"(?::[\w-]+)+:\w*[tT]est",
         unless=r"(?:-x|--exclude-task) \S*\b(?:test|check)(?: |$)",
         operands="nothing",
         filters="--tests",
@@ -108,7 +109,7 @@ RUNNERS = (
         "dotnet",
         commands="dotnet test",
         filters="--filter",
-        valued="--logger --configuration --project --verbosity -v",
+        valued="--logger --configuration --verbosity -v",
         hints=("Failed: ", " summary: ", "TESTERROR", "Total tests: ", "  Failed ", "[FAIL]", "No test matches"),
         summaries=(
             r" *(?:Passed|Failed)! +- (?P<tally>Failed: .*)",
@@ -188,5 +189,20 @@ RUNNERS = (
         failing=(rf"{_DART_COUNTS}(?:loading )?(?:(?P<file>\S+\.dart):? ?)?(?P<name>.*?) ?\[E\]$",),
         mistyped=r".*: loading .* \[E\]\n +Failed to load .*: Does not exist\.",
         empty=r"No tests (?:ran|match)",
+    ),
+    # Their output is left to the general reading.
+    Runner(
+        "",
+        commands="sbt",
+        goals=r"(?:\S+/)?test(?:Only|Quick)?(?: .*)?",
+        some_goals=r"\S+/test.*|test(?:Only|Quick).*",
+        operands="nothing",
+    ),
+    Runner("", commands="meson test, zig test", valued="--suite --setup -t --wrapper"),
+    Runner(
+        "",
+        commands="cabal test, stack test",
+        narrows="--ta --test-arguments --test-option --test-options",
+        valued="--ta --test-arguments --test-option --test-options --resolver --flag",
     ),
 )

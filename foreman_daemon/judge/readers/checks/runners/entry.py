@@ -25,6 +25,7 @@ class Runner:
     # How it is invoked. Options are separated by spaces.
     commands: str = ""  # Separated by commas: a program, with its subcommand if it has one.
     goals: str = ""  # For a build tool, a pattern for the words that make it run tests.
+    some_goals: str = ""  # Of those, the ones that run only some, as of one module.
     unless: str = ""  # A pattern for arguments with which it runs none.
     operands: Literal["targets", "filters", "nothing", "passed on"] = "targets"  # The last: what follows `--`.
     filters: str = ""  # Options whose value is a pattern over names.
