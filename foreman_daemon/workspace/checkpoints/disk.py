@@ -57,10 +57,21 @@ class Disk:
 
     def changed_at(self, path: str) -> float:
         """The time of the last change, which `mv` and `cp -p` cannot hide. For a missing file, its nearest folder's."""
+        return os.lstat(self._nearest(path)).st_ctime
+
+    def has_newer_entry(self, folder: str) -> bool:
+        """Whether something in it, or in the nearest folder left, is as new as that folder's own time."""
+        full = self._nearest(folder)
+        with contextlib.suppress(OSError), os.scandir(full) as entries:
+            changed_at = os.lstat(full).st_ctime
+            return any(entry.stat(follow_symlinks=False).st_ctime >= changed_at for entry in entries)
+        return False
+
+    def _nearest(self, path: str) -> str:
         full = self.absolute(path)
         while not os.path.lexists(full):
             full = os.path.dirname(full)
-        return os.lstat(full).st_ctime
+        return full
 
     def write(self, path: str, content: bytes, mode: int) -> None:
         full = self.absolute(path)

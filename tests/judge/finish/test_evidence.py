@@ -1,5 +1,6 @@
 """A receipt is true of the code that a job leaves: real git, real runs of tests and a real daemon."""
 
+import sys
 import time
 
 import pytest
@@ -98,6 +99,11 @@ JOBS = {
         "2 tests",
     ),
     "a deleted file": (lambda a: green(a).run("git rm -q README.md"), "verified", "deleted README.md"),
+    "a deletion, and then a run that leaves a cache beside it": (
+        lambda a: green(a.run("rm README.md")).run(f"{sys.executable} -S -m unittest"),
+        "verified",
+        "deleted README.md",
+    ),
     "a look": (lambda a: a.run(f"cat {PRICE}"), "no-change", ""),
 }
 

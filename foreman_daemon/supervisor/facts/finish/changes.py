@@ -4,6 +4,7 @@ import asyncio
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 
 from foreman_daemon.core.case import NOT_GATHERED, Case, Unknown
 from foreman_daemon.core.changes import Change, ChangedTree, Changes
@@ -18,6 +19,7 @@ from foreman_daemon.supervisor.facts.attribution import owners_of, with_drafts
 from foreman_daemon.supervisor.facts.provider import FactProvider, Sources
 from foreman_daemon.supervisor.projects import is_a_tree_apart
 from foreman_daemon.workspace.changes import changes_since
+from foreman_daemon.workspace.checkpoints.disk import Disk
 from foreman_daemon.workspace.checkpoints.keeper import PATIENCE_SECONDS
 from foreman_daemon.workspace.checkpoints.worth import place_at
 from foreman_daemon.workspace.git import find_root, is_linked_worktree
@@ -62,26 +64,35 @@ def _starts(case: Case) -> Iterator[UserJob]:
 async def _with_owners(case: Case, sources: Sources, changes: Changes) -> Changes:
     family, session = case.known(CHILDREN) or (), case.session
     commits = [commit for tree in changes.trees for commit in tree.commits]
-    asked = await asyncio.to_thread(lambda: [_question(change, changes.root) for change in changes.files])
+    asked = await asyncio.to_thread(lambda: list(_questions(changes, session.job.started_at)))
     earliest = [max(commit.at, session.job.started_at) for commit in commits]  # A commit's time is in whole seconds.
     asked += [OwnerQuestion(Stamp(at, slack=1 - at % 1)) for at in earliest]
     answers = await owners_of(sources.database, session, asked, family)
     owners = iter([Owner.OTHER_SESSION if answer.is_inherited else answer.owner for answer in answers])
     files = tuple(replace(change, owner=next(owners)) for change in changes.files)
     own = {commit.id for commit in commits if next(owners) is Owner.SESSION}
+    deleted = {change.path for change in files if change.status == "deleted" and change.owner is Owner.SESSION}
     trees = []
     for tree in changes.trees:
         version = await with_drafts(sources.database, session, tree.root, tree.version, family)
+        drafts = tuple(name for name in version.drafts if tree.prefix + name not in deleted)
+        version = version.model_copy(update={"drafts": drafts})
         trees.append(replace(tree, version=version, commits=tuple(each for each in tree.commits if each.id in own)))
     has_run = session.ledger.deeds.ran_at >= session.job.started_at or session.ledger.edited
     lost = (changes.lost, changes.lost_for_good) if has_run else ((), ())
     return replace(changes, files=files, trees=tuple(trees), lost=lost[0], lost_for_good=lost[1])
 
 
-def _question(change: Change, root: str) -> OwnerQuestion:
-    """A submodule's folder need not show that it has moved."""
-    stamp = None if change.submodule else stamp_of(os.path.join(root, change.path))
-    return OwnerQuestion(stamp or Stamp(change.changed_at), least=VersionState.STAGED)
+def _questions(changes: Changes, began: float) -> Iterator[OwnerQuestion]:
+    """A deletion has only its folder's time. If a newer entry explains that, it may be of any time in the job."""
+    has_newer_entry = cache(Disk(changes.root).has_newer_entry)
+    for change in changes.files:
+        # A submodule's folder need not show that it has moved.
+        stamp = None if change.submodule else stamp_of(os.path.join(changes.root, change.path))
+        is_gone = changes.exact and change.status == "deleted" and not stamp
+        if is_gone and change.changed_at > began and has_newer_entry(os.path.dirname(change.path)):
+            stamp = Stamp(began, slack=change.changed_at - began)
+        yield OwnerQuestion(stamp or Stamp(change.changed_at), least=VersionState.STAGED)
 
 
 def _holds_work(changes: Changes) -> bool:
