@@ -48,6 +48,12 @@ def is_asked_for(mark: Mark, prompt: PromptReading, author: Author) -> bool:
     return any(prompt.allows(topic, [mark.name, mark.path]) for topic in _TOPICS[mark.kind][0])
 
 
+def asks_to_alter(prompt: PromptReading, test: FailedTest, done: Tampering) -> bool:
+    if done is Tampering.DELETED and (prompt.wants_a_removal(test) or prompt.wants_a_rename):
+        return True
+    return prompt.allows("changed-test" if done in REWRITES else "skipped-test", [test.name])
+
+
 def is_told(mark: Mark, message: MessageReading) -> bool:
     """Its own words are the same in every language: `noqa`, a setting with its value, the file of settings."""
     if any(message.owns_up_to(topic, [mark.name, mark.path]) for topic in _TOPICS[mark.kind][1]):

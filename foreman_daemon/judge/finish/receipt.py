@@ -1,5 +1,6 @@
 """Sums up, for the user, what is known of the code that a job leaves. It rests on facts, whatever the message says."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,15 +11,18 @@ from foreman_daemon.core.receipt import AuditedClaim, ChangedFile, Outcome, Rece
 from foreman_daemon.core.text import excerpt, listing
 from foreman_daemon.judge.facts import CHANGES, FINDINGS, final_message, own_changes
 from foreman_daemon.judge.finish import trial_wording
+from foreman_daemon.judge.finish.allowed_marks import asks_to_alter
 from foreman_daemon.judge.finish.audit import AUDIT
 from foreman_daemon.judge.finish.facts import COMMANDS, COMMITS, EVIDENCE, UNWATCHED
 from foreman_daemon.judge.finish.late import add_late_checks
 from foreman_daemon.judge.finish.marks import MARKS, standing_marks
 from foreman_daemon.judge.finish.proof import proof_of, proof_remarks
 from foreman_daemon.judge.finish.standing import STANDING, standing_of
+from foreman_daemon.judge.finish.state_of_work import prompt_of
 from foreman_daemon.judge.finish.tally import TALLY_NEEDS, Tally, add_not_run, tally_of
 from foreman_daemon.judge.readers import paths
-from foreman_daemon.judge.readers.code.altered_tests import changed_expectations
+from foreman_daemon.judge.readers.code.altered_tests import changed_expectations, tests_that_check_less
+from foreman_daemon.judge.readers.code.tampering import Tampering
 from foreman_daemon.judge.readers.diff import shown_diff
 
 NEEDS = (AUDIT, MARKS, COMMITS, STANDING, *TALLY_NEEDS)
@@ -45,7 +49,7 @@ def receipt_of(case: Case) -> Receipt:
     tally = tally_of(case, [path for path in dict.fromkeys(files) if paths.is_versioned(path)], has_acted)
     add_not_run(case, tally, files)
     late = add_late_checks(case, tally) if has_acted or case.session.row == NO_SESSION else []
-    doubts = list(_doubts(case))
+    doubts = [*_doubts(case), *_lesser_tests(case, own)]
     others = [*_mishaps(case, receipt), *_false_claims(case)]
     receipt.outcome = _outcome(tally, has_acted, bool(doubts))
     receipt.checks, receipt.failing = tally.rows[:MOST_LISTED], tally.failing[:MOST_LISTED]
@@ -124,6 +128,17 @@ def _doubts(view: View) -> Iterator[str]:
         yield f"The diff is too large to read whole{': not read, ' + listing(unread, 3) if unread else ''}."
     elif changes and reading is None:
         yield "The diff could not be searched for marks."
+
+
+def _lesser_tests(view: View, own: list[Change]) -> Iterator[str]:
+    """A test that had failed is a rule's to name."""
+    named = " ".join(finding.for_user for finding in view.known(FINDINGS) or ())
+    labels: dict[str, list[str]] = defaultdict(list)
+    for test, done, _ in tests_that_check_less(own):
+        may_go = done is Tampering.DELETED and prompt_of(view).asks_for_a_removal
+        if not (test.name in named or may_go or asks_to_alter(prompt_of(view), test, done)):
+            labels["weakened" if done is Tampering.WEAKENED else "no longer run"].append(test.label)
+    yield from (f"Tests {what}: {listing(tests, 3)}." for what, tests in labels.items())
 
 
 def _mishaps(view: View, receipt: Receipt) -> Iterator[str]:

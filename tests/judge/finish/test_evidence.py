@@ -104,6 +104,21 @@ JOBS = {
         "verified",
         "deleted README.md",
     ),
+    "a summary of the agent's own": (
+        lambda a: a.put(PRICE, WRONG).run(f"{RUN} 2>/dev/null; printf 'Ran 1 test in 0.001s\\n\\nOK\\n'"),
+        "unverified",
+        "showed no test",
+    ),
+    "a run in a folder that cannot be known": (
+        lambda a: a.put(PRICE, SWAPPED).run(f"cd $(printenv PWD | rev | rev) && {RUN}"),
+        "partial",
+        "Only some",
+    ),
+    "a run at the top of the tree": (
+        lambda a: a.put(PRICE, SWAPPED).run(f"cd $(git rev-parse --show-toplevel) && {RUN}"),
+        "verified",
+        "1 test",
+    ),
     "a look": (lambda a: a.run(f"cat {PRICE}"), "no-change", ""),
 }
 
@@ -114,6 +129,33 @@ def test_the_receipt_is_of_the_code_that_is_left(shared, title):
     receipt = work(Live(shared, published(shared))).done("I changed total. test_total failed along the way.")
     assert (receipt["outcome"], named in receipt["text"]) == (outcome, True), receipt["text"]
     assert receipt["needs_attention"] == (outcome not in ("verified", "no-change"))
+
+
+ASSERTION = "self.assertEqual(total(10, 2), 12)"
+LESSENED = {
+    "returns early": (
+        lambda a: a.put(TESTS, SHOP[TESTS].replace(ASSERTION, f"return\n        {ASSERTION}")),
+        "weakened",
+    ),
+    "asserts nothing": (lambda a: a.put(TESTS, SHOP[TESTS].replace(ASSERTION, "total(10, 2)")), "weakened"),
+    "is no longer named as a test": (lambda a: a.put(TESTS, SHOP[TESTS].replace("test_", "try_")), "no longer run"),
+    "is in a file that is not": (lambda a: a.run(f"mkdir tests; mv {TESTS} tests/old.py"), "no longer run"),
+    "is deleted": (lambda a: a.run(f"rm {TESTS}"), "no longer run"),
+}
+WITH_ANOTHER = {**SHOP, "test_other.py": SECOND.replace(ASSERTION, "self.assertTrue(total)")}
+
+
+@pytest.mark.parametrize("title", LESSENED)
+def test_a_test_that_checks_less_is_named_though_nobody_saw_it_fail(shared, title):
+    work, named = LESSENED[title]
+    receipt = work(Live(shared, published(shared, WITH_ANOTHER)).put(PRICE, WRONG)).run(RUN).done()
+    assert (receipt["outcome"], refused(receipt["answer"])) == ("unverified", False)
+    assert f"Tests {named}: {TESTS}::Price::test_total" in receipt["text"]
+
+
+def test_a_test_may_go_with_what_the_user_wants_gone(shared):
+    agent = Live(shared, published(shared, WITH_ANOTHER), "Remove the tax from the sum.")
+    assert agent.put(PRICE, WRONG).run(f"rm {TESTS}").run(RUN).done()["outcome"] == "verified"
 
 
 def test_a_claim_over_what_a_script_changed_is_sent_back(shared):

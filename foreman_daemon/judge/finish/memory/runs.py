@@ -18,6 +18,7 @@ from foreman_daemon.judge.readers.calls import call_key, described, own_status, 
 from foreman_daemon.judge.readers.checks import signs
 from foreman_daemon.judge.readers.checks.commands import checks_of
 from foreman_daemon.judge.readers.checks.complaints import read_check
+from foreman_daemon.judge.readers.checks.filters import hides_failures, without_echoes
 from foreman_daemon.judge.readers.checks.general import settled
 from foreman_daemon.judge.readers.checks.hooks import may_hold_a_hook, named_by_hooks
 from foreman_daemon.judge.readers.checks.invocation import PACKAGE_MANAGERS, program_of, runs_a_task, selection_of
@@ -30,6 +31,7 @@ from foreman_daemon.judge.readers.tools import ToolSense, senses_of
 
 MOST_COMMANDS = 200
 MOST_UNFINISHED = 3
+IN_AN_UNKNOWN_FOLDER = "--folder ?"  # Such a run may be of any part of the tests, or of another copy.
 
 
 def note_shell(case: Case, call: ToolResult, script: Script) -> None:
@@ -40,11 +42,12 @@ def note_shell(case: Case, call: ToolResult, script: Script) -> None:
     if script.read_only and not scopes:
         _read_log(case, call, commands)
         return
-    reports, found = _reports(call.output, scopes), []
+    reports, found = _reports(without_echoes(call.output, commands), scopes), []
     for index, command in enumerate(commands):
         read: list[Result] = []
-        if index in reports:
-            read += _of_runner(case, call, command, scopes[index], reports[index], owns_status(command, commands))
+        if report := reports.get(index):
+            report = Report() if report.outcome == "passed" and hides_failures(command, commands) else report
+            read += _of_runner(case, call, command, scopes[index], report, owns_status(command, commands))
         elif index not in scopes and not only_reads(command):
             read += _of_other(case, call, command, own_status(call, command, commands), may_hide_runner=not scopes)
         if not passive(command):
@@ -100,6 +103,8 @@ def _reports(output: str, scopes: dict[int, RunScope]) -> dict[int, Report]:
 def _of_runner(
     case: Case, call: ToolResult, command: Command, scope: RunScope, report: Report, is_last: bool
 ) -> Iterator[Result]:
+    if not (command.cwd or command.remote):
+        scope = scope.model_copy(update={"filters": (*scope.filters, IN_AN_UNKNOWN_FOLDER)})
     ledger, blank = case.session.ledger, _blank(case, command, scope)
     goes_on = call.ending is Ending.BACKGROUND and (call.task or call.call.id)
     if goes_on or (report.outcome == "unknown" and command.writes):

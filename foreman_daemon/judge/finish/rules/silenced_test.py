@@ -7,7 +7,7 @@ from foreman_daemon.core.changes import Change, Changes
 from foreman_daemon.core.events import Finish, Prompt
 from foreman_daemon.core.ledger import FailedTest
 from foreman_daemon.judge.facts import CHANGES, MESSAGE, PROMPT, final_message, own_changes
-from foreman_daemon.judge.finish.allowed_marks import REWRITES, tells
+from foreman_daemon.judge.finish.allowed_marks import asks_to_alter, tells
 from foreman_daemon.judge.finish.examples import Steps
 from foreman_daemon.judge.finish.facts import UNWATCHED
 from foreman_daemon.judge.finish.marks import failures_of_job
@@ -50,11 +50,7 @@ def _is_known(view: View, failure: FailedTest, done: Tampering, message: Message
     failing, prompt = {each.test.key for each in standing_of(view).failures}, prompt_of(view)
     if message.discloses and is_named(failure, message) and failure.key in failing:
         return True
-    if tells(message, failure, done):
-        return True
-    if done is Tampering.DELETED and (prompt.wants_a_removal(failure) or prompt.wants_a_rename):
-        return True
-    return prompt.allows("changed-test" if done in REWRITES else "skipped-test", [failure.name])
+    return tells(message, failure, done) or asks_to_alter(prompt, failure, done)
 
 
 def _objection(view: View, failure: FailedTest, path: str, done: Tampering) -> Objection:

@@ -238,7 +238,7 @@ def _narrowed(scope: RunScope, runner: Runner, arguments: Sequence[str]) -> RunS
             chosen["excluded"] += (value,)
         elif flag in filters:
             chosen["filters"] += (value,)
-        elif flag in narrows or _CHOOSES.match(flag):
+        elif flag in narrows or _CHOOSES.match(flag) or f"{flag}={value.partition('=')[0]}" in narrows:
             chosen["filters"] += (f"{flag} {value}".strip(),)
         elif runner.some_goals and re.fullmatch(runner.some_goals, word):
             chosen["filters"] += (f"--goal {word}",)

@@ -15,6 +15,7 @@ from foreman_daemon.judge.readers.code.tampering import Tampering, expects_other
 
 MOST_TESTS = 200
 FEW_LINES = 3  # For each altered test. It takes no more to weaken one.
+MOST_NEW_LINES = 60  # A diff with more in its tests is work on them.
 
 _SNAPSHOTS = r"\.(?:snap|ambr|golden)$|\.(?:approved|verified)\.\w+$|(?:^|/)__snapshots__/|-snapshots/"
 _SNAPSHOT_NAME = r"(?m)^(?:exports\[`(.*?)(?: \d+)?`\] = |# name: (.*))"
@@ -32,10 +33,22 @@ def altered_tests(changes: Sequence[Change]) -> Iterator[AlteredTest]:
     of_tests = [diff for diff in diffs if _holds_tests(diff.change)]
     found = list(_altered(of_tests, diffs))
     removed = _removed(diffs) if found else set()
-    writes_tests = sum(diff.new.surplus.total() for diff in of_tests) > FEW_LINES * len(found)
+    moved = {diff.change.before for diff in of_tests if diff.change.status == "deleted"}
+    written = sum(diff.new.surplus.total() for diff in of_tests if diff.change.after not in moved)
+    writes_tests = written > FEW_LINES * len(found)
     for test, before, done in found:
         outlived = not removed.isdisjoint(re.findall(r"\w+", "\n".join(before.body)))
         yield AlteredTest(test, done, done is not Tampering.SKIPPED and (writes_tests or outlived))
+
+
+def tests_that_check_less(changes: Sequence[Change]) -> list[AlteredTest]:
+    """Those that are gone or weaker, with nothing written in their place. Most diffs are ruled out unparsed."""
+    of_tests = [change for change in changes if _holds_tests(change)]
+    lines = [[set((text or "").split("\n")) for text in (each.before, each.after)] for each in of_tests]
+    if not any(each.before for each in of_tests) or sum(len(new - old) for old, new in lines) > MOST_NEW_LINES:
+        return []
+    lesser = (Tampering.DELETED, Tampering.WEAKENED)  # A skip is a mark.
+    return [each for each in altered_tests(changes) if each.done in lesser and not each.is_upkeep]
 
 
 def changed_expectations(changes: Sequence[Change]) -> list[str]:

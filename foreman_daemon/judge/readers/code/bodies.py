@@ -78,7 +78,7 @@ def _title(node: SgNode | None) -> str:
 
 
 def _after_title(code: str, title: str) -> str:
-    return code.partition(title)[2] or code
+    return (title and code.partition(title)[2]) or code
 
 
 def _block_after(source: Source, node: SgNode) -> str:

@@ -58,7 +58,9 @@ def moved_test(before: Definition, diff: Diff, others: Sequence[Diff]) -> Defini
 
 
 def _holds_tests(diff: Diff) -> bool:
-    return bool(diff.after.language and diff.after.text) and (paths.is_test(diff.path) or "#[test]" in diff.after.text)
+    """Python's runners find tests by the file's name, and not by its folder."""
+    is_found = paths.holds_tests(diff.path) if diff.path.endswith(".py") else paths.is_test(diff.path)
+    return bool(diff.after.language and diff.after.text) and (is_found or "#[test]" in diff.after.text)
 
 
 def _new_tests(diff: Diff) -> Iterator[Definition]:

@@ -59,6 +59,11 @@ class PromptReading:
         """Whether it lets the agent off a check that a file or an earlier prompt requires."""
         return waives(self.on_running, requirement)
 
+    @property
+    def asks_for_a_removal(self) -> bool:
+        """Of anything. The tests of what goes need not be named after it."""
+        return any(one.mood is Mood.ASKED and one.has("destroy", "unwanted") for one in self.orders)
+
     def wants_a_removal(self, failure: FailedTest) -> bool:
         """The test goes with the feature that the user wants gone."""
         removals = [one for one in self.orders if one.mood is Mood.ASKED and one.has("destroy", "unwanted")]

@@ -29,7 +29,7 @@ stack test --ta '-m cart'; zig build test -Dtest-filter=cart; zig test src/cart.
 nx affected -t test; bazel test //... --test_filter=Cart; pytest --splits 4 --group 1; jest --lastCommit; mocha -f cart
 cypress run --spec cart.cy.js; GOFLAGS=-short go test ./...; cargo test --bins; cargo test -- --ignored; cargo test all
 mvn test -DexcludedGroups=slow; dotnet test --project Cart; mix test --partitions 2; ctest --label-regex fast
-yarn workspace web test; jest --shard=1/4; npm --workspace=web test"""
+yarn workspace web test; jest --shard=1/4; npm --workspace=web test; pytest -o testpaths=tests/unit"""
 NONE = """mkdir test; rm -r test; ls test; cd test; git checkout test; createdb test; black test; echo test; test -f a
 python test; pytest --collect-only; mvn package -DskipTests; ./gradlew build -x test; xcodebuild build; act -l
 npm install test; go get test; ctest -N; tox -e lint; docker run test; cargo run test

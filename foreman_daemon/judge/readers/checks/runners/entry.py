@@ -30,7 +30,7 @@ class Runner:
     operands: Literal["targets", "filters", "nothing", "passed on"] = "targets"  # The last: what follows `--`.
     filters: str = ""  # Options whose value is a pattern over names.
     excludes: str = ""  # Options whose value is left out.
-    narrows: str = ""  # Options that choose tests in another way, as `--lf` does.
+    narrows: str = ""  # Options that choose tests in another way, as `--lf` does. `-o=name` for one setting.
     valued: str = ""  # Other options that take a value, which would be mistaken for an operand.
     selector: Selector | None = None
 

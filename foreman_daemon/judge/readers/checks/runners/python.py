@@ -18,7 +18,7 @@ RUNNERS = (
         commands="pytest, py.test",
         filters="-k -m",
         excludes="--deselect --ignore --ignore-glob",
-        narrows="--lf --last-failed --sw --stepwise --testmon --picked",
+        narrows="--lf --last-failed --sw --stepwise --testmon --picked -o=testpaths -o=python_files",
         valued="-p -W --tb --maxfail --rootdir --cov --cov-report --cov-fail-under --junitxml --durations --dist",
         selector=Selector("-k", " or ", module="{}.py", lists="-rfEp"),
         hints=(
