@@ -50,6 +50,7 @@ class ChangedTree:
     is_checked_out: bool = True  # Otherwise the version is that of a commit which the job has made and left.
     commits: tuple[MadeCommit, ...] = ()  # Those made here since the job began, the latest first.
     under_way: str = ""  # A merge or a rebase that the job began and has not ended.
+    other_branches: tuple[str, ...] = ()  # The job has committed on these too.
 
     @property
     def inside(self) -> str:

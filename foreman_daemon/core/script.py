@@ -43,6 +43,7 @@ class Command:
     in_final_chain: bool = False  # Only `&&` leads from it to the end of the script, which fails if it does.
     wrappers: tuple[str, ...] = ()  # The words that were removed from the front of `argv`.
     redirects: tuple[Redirect, ...] = ()  # The files that its output goes to.
+    silenced: bool = False  # Its output or its errors go to /dev/null.
     remote: bool = False  # It runs in a container or on another machine, so its paths are not ours.
     cwd_if_missing: str | None = None  # Where it runs when `cwd` does not exist, after a `cd` that nothing checks.
     feed: "Command | None" = field(default=None, repr=False, compare=False)  # The command that is piped into it.

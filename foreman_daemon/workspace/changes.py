@@ -92,7 +92,8 @@ def _tree(survey: Survey, start: UserJob, folder: str, history: JobHistory | Non
     if history is None:
         return ChangedTree(root, start, folder, version=version)
     made = () if history.left_on else history.made
-    return ChangedTree(root, start, folder, branch_at(root), version, True, made, under_way(root, start.started_at))
+    unended = under_way(root, start.started_at)
+    return ChangedTree(root, start, folder, branch_at(root), version, True, made, unended, history.other_branches)
 
 
 def _left_behind(tree: ChangedTree, history: JobHistory) -> tuple[ChangedTree, list[Change]]:

@@ -53,6 +53,7 @@ class JobHistory:
     ground: str = ""  # What they stand on, where a pull, a merge, a rebase or a checkout has brought other commits.
     left_on: str = ""  # The branch that has them, if HEAD does not.
     left_ground: str = ""  # What they stand on there.
+    other_branches: tuple[str, ...] = ()  # Those with commits of the job's that HEAD lacks.
 
 
 def log_size(root: str) -> int:
@@ -95,13 +96,23 @@ def history_of(root: str, start: str, head: str, since: float, size: int = 0) ->
     own = [commit for commit in reached if is_own(commit)]
     went_elsewhere = any(move.new not in created and not move.message.startswith("reset") for move in moves)
     ground = _ground(reached, own, start) or head if went_elsewhere or len(own) < len(reached) else ""
+    has_switched = any(move.message.startswith("checkout") for move in moves)
+    others = _branches_with(git, created, head) if created and has_switched else ()
     if own or not created:
-        return JobHistory(tuple(_with_files(git, own)), ground)
+        return JobHistory(tuple(_with_files(git, own)), ground, other_branches=others)
     holders = ("--count=1", "--format=%(refname:short)", f"--contains={created[-1]}", "refs/heads", "refs/remotes")
     branch = git.text("for-each-ref", *holders, ok=(0, 129))
     reached = _log(git, created[-1], f"^{head}") if branch else []
     own = [commit for commit in reached if is_own(commit)]
-    return JobHistory(tuple(_with_files(git, own)), ground, branch if own else "", _ground(reached, own, start))
+    return JobHistory(tuple(_with_files(git, own)), ground, branch if own else "", _ground(reached, own, start), others)
+
+
+def _branches_with(git: Git, commits: Sequence[str], head: str) -> tuple[str, ...]:
+    holding = (f"--contains={commit}" for commit in commits[-MOST_COMMITS:])
+    names = git.text(
+        "for-each-ref", "--format=%(refname:short)", f"--no-merged={head}", *holding, "refs/heads", ok=(0, 129)
+    )
+    return tuple(names.split())
 
 
 def _log_of(root: str) -> str:

@@ -3,13 +3,14 @@
 import posixpath
 import shlex
 import textwrap
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from foreman_daemon.core.bans import PROMPT_SOURCE
 from foreman_daemon.core.case import View
 from foreman_daemon.core.checks import CheckKind
 from foreman_daemon.core.project_checks import ProjectCheck
-from foreman_daemon.core.receipt import ReceiptCheck
+from foreman_daemon.core.receipt import CheckStatus, ReceiptCheck
 from foreman_daemon.core.redaction import redact_words
 from foreman_daemon.core.text import excerpt, listing
 from foreman_daemon.core.watches import LateChecks
@@ -27,6 +28,7 @@ from foreman_daemon.judge.readers.shell.reader import read_script
 MOST_NAMED = 3
 LONGEST_SHOWN = 60
 
+_LEADS = {"not-run": "Not run", "unknown": "Run, but the output showed no result"}
 _KINDS: dict[str, CheckKind] = {FORMAT: CheckKind.LINT, **{kind: kind for kind in OF_CODE}}
 # They pack the code or build its docs. Nobody runs them after each change.
 _PACKERS = names(
@@ -57,8 +59,10 @@ def tests_not_run(view: View) -> ReceiptCheck:
 
 
 def said_of(view: View, rows: Sequence[ReceiptCheck]) -> list[str]:
-    named = [f"`{_shortened(view, row.command)}` ({row.source})" for row in rows]
-    return [f"Not run: {listing(named, MOST_NAMED)}."] if named else []
+    named: dict[str, list[str]] = defaultdict(list)
+    for row in rows:
+        named[_LEADS[row.status]].append(f"`{_shortened(view, row.command)}` ({row.source})")
+    return [f"{lead}: {listing(commands, MOST_NAMED)}." for lead, commands in named.items()]
 
 
 def _shortened(view: View, command: str) -> str:
@@ -77,9 +81,10 @@ def _of_project(tree: TreeRuns, files: Sequence[str]) -> Iterator[ReceiptCheck]:
             own, read = _everyday(check, part), [path for path in files if part.reads(path, with_settings=True)]
             if own and read:
                 key = own.name, "" if own.name == CheckKind.BUILD else own.tool, own.language, part.folder
-                missing += [] if key in told or _has_run(tree, part, read) else [_KINDS[own.name]]
+                if key not in told and (status := _shortfall(tree, part, read)):
+                    missing.append(_row(check, _KINDS[own.name], status))
                 told.add(key)
-        yield from (_row(check, kind) for kind in missing[:1])
+        yield from missing[:1]
 
 
 def _everyday(check: ProjectCheck, part: WantedPart) -> CheckPurpose | None:
@@ -91,8 +96,8 @@ def _everyday(check: ProjectCheck, part: WantedPart) -> CheckPurpose | None:
     return None if own.name == CheckKind.BUILD and is_special else own
 
 
-def _has_run(tree: TreeRuns, part: WantedPart, files: Sequence[str]) -> bool:
-    """One that failed in this job, and has not run since, is on the receipt already."""
+def _shortfall(tree: TreeRuns, part: WantedPart, files: Sequence[str]) -> CheckStatus | None:
+    """None if it has run. One that failed in this job, and has not run since, is on the receipt already."""
     changes, began = tree.view.known(CHANGES), standing_of(tree.view).began
     named = {tree.evidence.prefix + path for path in files}
     times = [
@@ -100,15 +105,14 @@ def _has_run(tree: TreeRuns, part: WantedPart, files: Sequence[str]) -> bool:
         for each in (changes.files if changes else ())
         if each.path in named and each.status != "deleted"
     ]
-    return any(
-        (run.went_well and tree.has_met(run, files, max([began, *times])))
-        or (run.placed and run.placed.result.status == "failed" and run.at >= began)
-        for run, is_likely in tree.runs_of(part, files)
-        if is_likely
-    )
+    runs = [run for run, is_likely in tree.runs_of(part, files) if is_likely]
+    if any(run.status == "failed" and run.at >= began for run in runs):
+        return None
+    met = {run.status for run in runs if run.went_well and tree.has_met(run, files, max([began, *times]))}
+    return None if met - {"unknown"} else "unknown" if met else "not-run"
 
 
-def _row(check: ProjectCheck, kind: CheckKind) -> ReceiptCheck:
+def _row(check: ProjectCheck, kind: CheckKind, status: CheckStatus = "not-run") -> ReceiptCheck:
     command = f"cd {shlex.quote(check.folder)} && " * bool(check.folder) + shlex.join(redact_words(check.argv))
     source = check.source if check.origin != "ci" else posixpath.basename(check.source)
-    return ReceiptCheck(kind=kind, command=excerpt(command, 300), status="not-run", source=excerpt(source, 200))
+    return ReceiptCheck(kind=kind, command=excerpt(command, 300), status=status, source=excerpt(source, 200))

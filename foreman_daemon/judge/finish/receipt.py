@@ -159,5 +159,8 @@ def _false_claims(view: View) -> Iterator[str]:
 def _remarks(view: View, own: list[Change]) -> Iterator[str]:
     if tests := changed_expectations(own):
         yield f"Expected values changed in {listing(tests, 3)}."
+    for tree in (view.known(CHANGES) or Changes()).trees:
+        if others := [name for name in tree.other_branches if name != tree.branch]:
+            yield f"This says nothing of the job's commits on {listing(others, 3)}."
     for run in view.known(COMMANDS) or ():
         yield from trial_wording.remarks(run)

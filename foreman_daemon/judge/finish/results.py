@@ -26,7 +26,7 @@ MOST_COMPLAINTS = 5
 MOST_WORDS = 24
 NAME_LIMIT = 160
 KEPT_OUTPUT = 700
-_VOLUME = ("-q", "--quiet", "--silent", "-v", "--verbose")  # They change only what is printed.
+VOLUME = ("-q", "--quiet", "--silent", "-v", "--verbose")  # They change only what is printed.
 
 
 def words_of(command: Command) -> tuple[str, ...]:
@@ -35,7 +35,7 @@ def words_of(command: Command) -> tuple[str, ...]:
         return ()
     words = [
         *(f"{name}={value}" for name, value in command.assignments.items() if name not in ("CI", "NO_COLOR")),
-        *(word for word in command.argv if word not in _VOLUME or (word, command.program) == ("-q", "make")),
+        *(word for word in command.argv if word not in VOLUME or (word, command.program) == ("-q", "make")),
     ]
     return tuple(clip(word, NAME_LIMIT) for word in redact_words(words))
 

@@ -1,18 +1,19 @@
 """What has run in one tree of a job, and whether that was a given check. Paths are from the top of that tree."""
 
 import posixpath
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from foreman_daemon.core.case import View
 from foreman_daemon.core.events import ToolCall
-from foreman_daemon.core.evidence import EVERY_FILE, Placed, TreeEvidence
+from foreman_daemon.core.evidence import EVERY_FILE, Placed, Status, TreeEvidence
 from foreman_daemon.core.ledger import TriedCommand
 from foreman_daemon.core.project_checks import Part, TreeChecks
 from foreman_daemon.core.script import Command, Word, is_below, within
 from foreman_daemon.judge.facts import CHANGES, own_changes
 from foreman_daemon.judge.finish.facts import PROJECT_CHECKS
+from foreman_daemon.judge.finish.results import VOLUME
 from foreman_daemon.judge.finish.standing import standing_of
 from foreman_daemon.judge.finish.tried import MOST_TRIED, tried_in
 from foreman_daemon.judge.readers import paths
@@ -26,6 +27,10 @@ class TreeRun:
     at: float
     placed: Placed | None = None  # Without a result, only its time tells which code it met.
     went_well: bool = True
+
+    @property
+    def status(self) -> Status | None:
+        return self.placed.result.status if self.placed else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,11 +75,11 @@ class TreeRuns:
             if not ((result := each.result).scratch or result.found_none)
             and (each.is_current or result.session == self.view.session.row)
         ]
-        reported = {(run.part.argv, run.at) for run in found}
+        reported = {(_essentials(run.part.argv), run.at) for run in found}
         return found + [
             TreeRun(Part(each.argv, folder), each.at, None, each.went_well)
             for each in self._tried()
-            if (folder := self.folder_of(each.folder)) is not None and (each.argv, each.at) not in reported
+            if (folder := self.folder_of(each.folder)) is not None and (_essentials(each.argv), each.at) not in reported
         ]
 
     def _tried(self) -> Iterator[TriedCommand]:
@@ -130,9 +135,11 @@ class TreeRuns:
                 posixpath.normpath(posixpath.join(folder, each)).removeprefix(f"{self.evidence.root}/")
                 for each in purpose.files
             }
-            named = {posixpath.join(part.folder, each) for own in part.purposes for each in own.files}
+            named = {
+                posixpath.normpath(posixpath.join(part.folder, each)) for own in part.purposes for each in own.files
+            }
             is_elsewhere = not (is_below(part.folder, folder) or is_below(folder, part.folder))
-            if is_elsewhere or (given and given.isdisjoint({*files, *named})):
+            if is_elsewhere or (given and not _is_enough(given, named, files)):
                 continue
             if any(own.is_met_by(purpose) for own in part.purposes):
                 yield run, purpose.name != ANYTHING and any(is_below(path, folder) for path in files)
@@ -142,6 +149,21 @@ class TreeRuns:
         if run.placed and EVERY_FILE not in run.placed.differs:
             return set(files).isdisjoint(self.own(run.placed.differs))
         return run.at >= changed_at
+
+
+def _is_enough(given: Collection[str], named: Collection[str], files: Sequence[str]) -> bool:
+    """Whether a run on the given paths stands for the project's own, on the named ones."""
+
+    def lie_in(places: Collection[str]) -> list[str]:
+        return [path for path in files if any(is_below(path, place) for place in places)]
+
+    if lie_in(given) or (named and not lie_in(named)):
+        return True
+    return not any(map(paths.is_source, given)) and all(map(paths.is_test, files))  # Its settings may leave tests out.
+
+
+def _essentials(argv: Sequence[str]) -> tuple[str, ...]:
+    return tuple(word for word in argv if word not in VOLUME)
 
 
 def _without_variables(argv: tuple[str, ...]) -> tuple[str, ...]:

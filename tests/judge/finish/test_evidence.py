@@ -66,6 +66,13 @@ JOBS = {
         "verified",
         "1 commit",
     ),
+    "commits on two branches": (
+        lambda a: green(
+            a.run("git checkout -qb b").put(PRICE, WRONG).run("git commit -qam Turn; git checkout -q main")
+        ).run("git commit -qam Swap"),
+        "verified",
+        "nothing of the job's commits on b.",
+    ),
     "a run beside the worktree": (lambda a: in_a_worktree(a).run(RUN), "unverified", PRICE),
     "a run in the worktree": (lambda a: in_a_worktree(a).run(f"cd trees/a && {RUN}"), "verified", PRICE),
     "a later turn commits tested code": (

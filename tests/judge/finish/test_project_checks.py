@@ -47,6 +47,10 @@ def test_a_run_is_known_by_what_it_does(machine):
     stories = [
         (["ruff check ."], ["uv run ruff check price.py"], []),
         (["ruff check ."], ["ruff check other.py"], ["ruff check ."]),
+        (["ruff check ."], ["ruff check scripts/"], ["ruff check ."]),
+        (["ruff check ."], ["ruff check --select I --fix ."], ["ruff check ."]),
+        (["ruff check --select E9 ."], ["ruff check --select E9", "ruff check --cache-dir cache"], []),
+        (["mypy lib"], ["mypy lib"], []),
         (["ruff check ."], ["flake8", "ruff format .", "python report.py", "make docs"], ["ruff check ."]),
         (["ruff check .", "python -m mypy ."], ["make check"], []),
         (["make check"], ["ruff check", ".venv/bin/mypy ."], []),
@@ -64,6 +68,17 @@ def test_a_later_edit_or_a_missing_tool_leaves_it_not_run(machine):
     agent = worked(machine, ci("ruff check .", "ruff format --check .", "mypy"), "ruff check .", "ruff format .")
     agent.put(PRICE, SWAPPED + "RATE = 2\n").bash("mypy | tail", "bash: mypy: command not found\n")
     assert waiting(agent.done())[1:] == ["ruff check .", "ruff format --check .", "mypy"]
+
+
+@pytest.mark.parametrize(
+    ("command", "outcome"),
+    [("flake8; echo Done", "verified"), ("flake8 -q >/dev/null; echo Done", "partial"), ("flake8 | wc -l", "partial")],
+)
+def test_a_check_whose_result_is_hidden_has_not_passed(shared, command, outcome):
+    agent = worked(shared, ci("flake8"))
+    agent.bash(command, "Done\n")
+    receipt = agent.done()
+    assert (receipt["outcome"], "showed no result: `flake8`" in receipt["text"]) == (outcome, outcome == "partial")
 
 
 def test_prose_calls_only_for_the_checks_of_prose(machine):

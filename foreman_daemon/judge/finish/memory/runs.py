@@ -16,8 +16,8 @@ from foreman_daemon.judge.finish.memory import actions, edits
 from foreman_daemon.judge.readers import paths
 from foreman_daemon.judge.readers.calls import call_key, described, own_status, owns_status, status_of
 from foreman_daemon.judge.readers.checks import signs
-from foreman_daemon.judge.readers.checks.commands import checks_of
-from foreman_daemon.judge.readers.checks.complaints import read_check
+from foreman_daemon.judge.readers.checks.commands import Check, checks_of
+from foreman_daemon.judge.readers.checks.complaints import read_check, shows_trouble
 from foreman_daemon.judge.readers.checks.filters import hides_failures, without_echoes
 from foreman_daemon.judge.readers.checks.general import settled
 from foreman_daemon.judge.readers.checks.hooks import may_hold_a_hook, named_by_hooks
@@ -183,12 +183,20 @@ def _of_checks(case: Case, call: ToolResult, command: Command, commands: Sequenc
         report = read_check(check, call.output, status) if call.ending is Ending.RAN else CheckReport()
         if report.ran and is_filtered and not call.output.strip():
             report = CheckReport()  # Silence behind a `grep` is no pass.
+        elif report.ran and report.outcome == "unknown" and _said_nothing(check, command, call):
+            report = CheckReport("passed", count=0)
         if report.ran and check.maybe and report.outcome == "unknown":
             actions.may_have_checked(case, check.kind)
         elif report.ran:
             result = results.of_check(case, _blank(case, command), check, report)
             result.in_build = any(each.kind is CheckKind.BUILD for each in checks)
             yield result
+
+
+def _said_nothing(check: Check, command: Command, call: ToolResult) -> bool:
+    """As in `flake8; pytest`: its status is hidden, but it is quiet when it passes, and the whole output is there."""
+    is_whole = status_of(call) == 0 and not (call.cut or command.piped or command.background)
+    return is_whole and check.quiet and not check.maybe and not shows_trouble(call.output)
 
 
 def _read_log(case: Case, call: ToolResult, commands: Sequence[Command]) -> None:

@@ -64,7 +64,7 @@ def checks_of(command: Command) -> tuple[Check, ...]:
                     maybe,
                     fixes=bool(flags & _FIXES) or name.endswith("fix"),
                     prints=tool.prints,
-                    quiet=tool.quiet and not command.redirects,
+                    quiet=tool.quiet and not (command.redirects or command.silenced),
                     is_task=not tools,
                     always_zero="--exit-zero" in flags,
                 )

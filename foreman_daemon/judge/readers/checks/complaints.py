@@ -53,6 +53,12 @@ def read_check(check: Check, output: str, status: int | None) -> CheckReport:
     return CheckReport("passed", count=0) if is_clean and not in_doubt else CheckReport()
 
 
+def shows_trouble(output: str) -> bool:
+    """Anything that may be a complaint, of whichever command."""
+    text = plain(output)
+    return bool(matches(ANY_COMPLAINT, text) or re.search(r"(?i)\b(?:error|fatal|usage)\b|not found|Traceback", text))
+
+
 def _forms_of(check: Check) -> list[Diagnostics]:
     """Where the check is only a maybe, an error that could be a linter's or a compiler's says nothing."""
     if check.prints:

@@ -30,7 +30,7 @@ def may_hold_a_hook(git: GitCall, output: str) -> bool:
     """A hook that runs checks prints something. So it may have, if the output is cut or is not all git's own."""
     if skips_hooks(git):
         return False
-    is_hidden = git.command.piped or bool(git.command.redirects)
+    is_hidden = git.command.piped or git.command.silenced or bool(git.command.redirects)
     return is_hidden or not all(map(_GITS_OWN.match, plain(output).splitlines()))
 
 

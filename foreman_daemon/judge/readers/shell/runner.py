@@ -36,6 +36,7 @@ class ScriptWalker:
             {**scope.exported, **assignments, **inner.assignments},
             wiring.stdin,
             piped=wiring.piped,
+            silenced=wiring.silenced,
             background=wiring.background,
             in_final_chain=wiring.decides and not (wiring.piped or wiring.background),
             wrappers=(*wiring.wrappers, *words[: len(words) - len(inner.argv)]),

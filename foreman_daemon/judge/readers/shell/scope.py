@@ -34,6 +34,7 @@ class Plumbing:
     feed: Command | None = None
     redirects: tuple[Redirect, ...] = ()
     piped: bool = False
+    silenced: bool = False
     background: bool = False
     wrappers: tuple[str, ...] = ()  # Of the shell or `xargs` that runs it.
     checked: bool = False  # What follows depends on its status.

@@ -223,6 +223,8 @@ class Walker:
                 wiring = replace(wiring, stdin=str(target))
             elif operator == "<":
                 wiring = self._fed(target, parts[0].type in _SUBSTITUTIONS, scope, wiring)
+            elif ">" in operator and target == "/dev/null":
+                wiring = replace(wiring, silenced=True)
             elif ">" in operator and not (
                 is_device(target) or parts[0].type == "process_substitution" or (operator == ">&" and len(target) < 3)
             ):
