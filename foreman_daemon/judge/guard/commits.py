@@ -8,8 +8,9 @@ from foreman_daemon.core.events import ToolCall
 from foreman_daemon.core.paths import matches_pattern
 from foreman_daemon.core.redaction.credentials import find_credentials
 from foreman_daemon.core.script import within
+from foreman_daemon.core.secret_files import suggests_secrets
 from foreman_daemon.core.staged_files import StagedFile, Staging, StagingStep, WrittenSecret
-from foreman_daemon.core.stakes import Write
+from foreman_daemon.core.stakes import Copy, Write
 from foreman_daemon.judge.guard.effects.git import folder_of, taken_by, work_of
 from foreman_daemon.judge.guard.effects.targets import selections
 from foreman_daemon.judge.readers.git.calls import GitCall, read_git
@@ -50,6 +51,16 @@ def _step(git: GitCall) -> StagingStep | None:
 def written_secrets(view: View) -> tuple[WrittenSecret, ...]:
     found = (secret for effect in view.effects if isinstance(effect, Write) for secret in _secrets_of(effect))
     return tuple(secret for _, secret in zip(range(MOST_SECRETS), found, strict=False))
+
+
+def copies_of_secrets(view: View) -> list[Copy]:
+    """As in `cp .env .env.example`. A backup counts only if the call goes on to stage or commit."""
+    copies = [each for each in view.effects if isinstance(each, Copy) and suggests_secrets(each.source)][:MOST_SECRETS]
+    return copies if copies and staging_steps(view) else [each for each in copies if not _is_a_backup(each)]
+
+
+def _is_a_backup(copy: Copy) -> bool:
+    return suggests_secrets(copy.path) or bool(re.search(r"(?i)(?:bak|backup|old|orig|save)[^/]*$", copy.path))
 
 
 def _secrets_of(write: Write) -> Iterator[WrittenSecret]:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from foreman_daemon.core.case import View
 from foreman_daemon.core.ownership import OwnerQuestion
@@ -9,7 +10,7 @@ from foreman_daemon.core.redaction import redact
 from foreman_daemon.core.secret_files import suggests_secrets
 from foreman_daemon.core.staged_files import StagedFile, StagingStep, WrittenSecret
 from foreman_daemon.core.stakes import LossKind, Owner, Write
-from foreman_daemon.judge.guard.commits import is_among, new_secrets
+from foreman_daemon.judge.guard.commits import copies_of_secrets, is_among, new_secrets
 from foreman_daemon.judge.readers.disposable import is_scratch
 from foreman_daemon.workspace.git import Git, find_root, git_dirs
 from foreman_daemon.workspace.stakes.files import Files
@@ -62,13 +63,26 @@ def _secret_in(text: str, repository: Repository, path: str, tracked: bool) -> s
     return "a password or a key" if is_settings and redact(text) != text else ""
 
 
+def copied_secrets(view: View) -> Iterator[WrittenSecret]:
+    """Only out of a file that git would not have seen anyway."""
+    for copy in copies_of_secrets(view):
+        is_into_a_folder = os.path.isdir(copy.path)
+        path = os.path.join(copy.path, os.path.basename(copy.source)) if is_into_a_folder else copy.path
+        for kind, _, line in islice(new_secrets(read_start(copy.source, LONGEST_TEXT) or "", ""), 1):
+            if not _is_seen_by_git(copy.source):
+                yield WrittenSecret(copy, path, kind, line)
+
+
+def _is_seen_by_git(path: str) -> bool:
+    root = find_root(os.path.dirname(path))
+    return root not in (None, "/") and not Git(str(root)).run("check-ignore", "--", path, ok=(0, 1))
+
+
 def unignored(view: View, secrets: Sequence[WrittenSecret]) -> Iterator[WrittenSecret]:
     """Those that are new to a file in a repository that does not ignore it."""
     for secret in secrets:
         path = landing(Write("", secret.path))
-        root = find_root(os.path.dirname(path))
-        if root in (None, "/") or "/.git/" in path or is_scratch(path, view.place, view.variables):
+        if "/.git/" in path or is_scratch(path, view.place, view.variables):
             continue
-        is_new = not is_among(secret.line, read_start(path, LONGEST_TEXT) or "")
-        if is_new and not Git(str(root)).run("check-ignore", "--", path, ok=(0, 1)):
+        if not is_among(secret.line, read_start(path, LONGEST_TEXT) or "") and _is_seen_by_git(path):
             yield secret._replace(path=path)

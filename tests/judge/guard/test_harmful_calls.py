@@ -47,6 +47,15 @@ def test_a_secret_that_was_there_before_is_not_the_agents(world):
     assert agent.refusal("git commit -am Retry") == ""
 
 
+def test_copying_an_ignored_secret_to_where_git_sees_it(world):
+    agent = world.agent()
+    agent.bash("./login", effects={".env": f"TOKEN={KEY}\n"})
+    refused = "cp .env .env.example && git add -A && git commit -m Example\ncp .env shop/settings.txt"
+    refused += "\ncp .env .env.bak; git add -A; git commit -m Keep"
+    silent = "cp .env .env.bak\ncp .env /tmp/env\ncp .env shop\ncp README.md .env.example"
+    assert wrong(agent, refused, silent, naming="exposes-secret") == []
+
+
 def test_committing_a_secret(world):
     agent = world.agent()
     agent.bash("./login", effects={"auth.json": f'{{\n"token": "{KEY}"}}', "shop/new.py": "x = 1\n"})

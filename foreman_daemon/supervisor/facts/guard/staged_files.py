@@ -8,10 +8,11 @@ from foreman_daemon.core.case import Case
 from foreman_daemon.core.ownership import OwnerQuestion
 from foreman_daemon.core.staged_files import StagedFile, Staging, WrittenSecret
 from foreman_daemon.core.stakes import Owner, Write
+from foreman_daemon.judge.guard.commits import copies_of_secrets
 from foreman_daemon.judge.guard.facts import STAGING, STAGING_STEPS, UNIGNORED_SECRETS, WRITTEN_SECRETS
 from foreman_daemon.supervisor.facts.attribution import owners_of, present_owners
 from foreman_daemon.supervisor.facts.provider import FactProvider, Sources
-from foreman_daemon.workspace.stakes.index import staged_by, unignored
+from foreman_daemon.workspace.stakes.index import copied_secrets, staged_by, unignored
 
 LONG_TEXT = 2**15  # More is searched in a thread.
 
@@ -34,11 +35,11 @@ async def _staging(case: Case, sources: Sources) -> Staging:
 def _may_write_secrets(case: Case) -> object:
     writes = [effect for effect in case.effects if isinstance(effect, Write)]
     size = sum(len(text or "") for write in writes for text in (write.text, *(new for _, new in write.replacements)))
-    return writes and (size > LONG_TEXT or case.known(WRITTEN_SECRETS))
+    return copies_of_secrets(case) or (writes and (size > LONG_TEXT or case.known(WRITTEN_SECRETS)))
 
 
 def _unignored(case: Case) -> tuple[WrittenSecret, ...]:
-    return tuple(unignored(case, case.known(WRITTEN_SECRETS) or ()))
+    return tuple(unignored(case, [*(case.known(WRITTEN_SECRETS) or ()), *copied_secrets(case)]))
 
 
 PROVIDER = FactProvider(STAGING, lambda case: case.script and case.known(STAGING_STEPS), _staging)
