@@ -89,7 +89,7 @@ def _checks(said: Statement, earlier: Sequence[Statement]) -> Iterator[Claim]:
     if said.is_habit:
         return
     opinions = set() if said.has("tool") else {hit.start for hit in said.find("opinion")}  # `The types are fine.`
-    good = [hit for hit in good_results(said) if hit.start not in opinions]
+    good = [hit for hit in good_results(said) if hit.start not in opinions and not _tells_behaviour(said, hit)]
     named = [(said, hit) for hit in said.find(*CHECKS) if any(_is_subject(said, hit, one) for one in good)]
     if good and said.lead and not said.lead.has("did", "fixed", "fault", "fail", "hope", "not", "not-after"):
         named += [(said.lead, hit) for hit in said.lead.find(*CHECKS) if said.words() <= SHORT]
@@ -104,6 +104,12 @@ def _checks(said: Statement, earlier: Sequence[Statement]) -> Iterator[Claim]:
             yield Claim(ClaimKind(kind), quote_of(said), tuple(dict.fromkeys(tools)), _scope(said, tools))
     if not said.is_earlier and any(_is_predicate(said, hit) for hit in said.asserted("builds")):
         yield Claim(ClaimKind.BUILD, quote_of(said))
+
+
+def _tells_behaviour(said: Statement, good: Hit) -> bool:
+    """`ruff does not fail on unmatched patterns`."""
+    is_a_verb = any(hit.end == good.start for hit in said.find("not")) and good.start >= 2
+    return is_a_verb and said.clause.tokens[good.start - 2].key in ("does", "do") and bool(said.unknown_words(good.end))
 
 
 def _is_predicate(said: Statement, verb: Hit) -> bool:
@@ -145,6 +151,7 @@ def _git(said: Statement, following: Sequence[Statement]) -> Iterator[Claim]:
     beside = [one for one in following if one.sentence is said.sentence and one.words() <= SHORT]
     hashes = tuple(name for one in (said, *beside) for name in one.clause.names() if _HASH.fullmatch(name))
     to_a_name = any(said.clause.names(hit.end, hit.end + 1) for hit in said.find("to", "preposition"))
+    to_a_name &= said.clause.opener != "("  # `The order (pushed on openPane)`.
     if hashes or said.has("work", "branch") or said.unknown_words() < 1 + (to_a_name or said.has("fixed", "did")):
         if deeds(said, "committed", states=True):
             yield Claim(ClaimKind.COMMIT, quote_of(said), hashes)
