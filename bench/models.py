@@ -1,5 +1,6 @@
 """What a job of 50 tool calls costs in requests to a decision model, and in waiting for one."""
 
+import json
 import statistics
 import time
 from collections.abc import Iterator
@@ -51,8 +52,9 @@ def _job(machine: Machine, variables: dict[str, str]) -> Iterator[float]:
 
     def send(envelope: dict[str, object]) -> dict[str, object]:
         began = time.perf_counter()
-        answer: dict[str, object] = machine.hook(envelope, env=variables)
+        printed = machine.out("foreman", "hook", "--client", "pi", stdin=json.dumps(envelope), env=variables)
         taken.append(time.perf_counter() - began)
+        answer: dict[str, object] = json.loads(printed)
         assert not refused(answer), answer
         return answer
 

@@ -9,7 +9,7 @@ from foreman_daemon.core.events import SessionKey
 from foreman_daemon.store.sessions import Stored
 from foreman_daemon.supervisor.identity import DuplicateEvents
 
-MOST_CACHED = 128
+MOST_CACHED = 64
 
 
 @dataclass
