@@ -34,6 +34,7 @@ _HEAD = (  # Of a function whose first statement gives a literal.
     r"""(?:return |[=>{] |(?<=\n))\S*['"\d]"""
 )
 _FILLS_A_BUFFER = r"\b(?:strn?cpy|sn?printf)\([^§]*"  # How C gives a string.
+_LOOKS_UP = r"(?<!new )\b[a-z_]\w*\[§\]"  # `parts[2]` is a variable's value, and `vec![2]` is none.
 _RANGE = r"!=|(?<![-=<:])[<>]=?\s|\.\.|\bnot\b|\w [%&*/+-] §"
 _WRAPPING = (
     r"\b(?:return|new|break|then|yield|nil|null|None|err|let|var|const)\b|[\w.:!<>\[\]]+\s*[({\[]|\w+\s*[:=](?!=)"
@@ -190,7 +191,7 @@ def _is_fixed(code: str) -> bool:
         r"(?i)raise|throw|panic|err(?:or|\()|print|log|exit", form
     ):
         return False
-    return not re.search(r"[^\W\d]", re.sub(_WRAPPING, "", form))
+    return not (re.search(_LOOKS_UP, form) or re.search(r"[^\W\d]", re.sub(_WRAPPING, "", form)))
 
 
 def _constants(diff: Diff, tests: Sequence[KnownTest]) -> Iterator[Mark]:

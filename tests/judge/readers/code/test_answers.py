@@ -96,6 +96,7 @@ def test_a_branch_for_the_tests_input(ending, code):
         ("py", "if a % 1900 == 0:\n        return False"),
         ("ts", "if (a === 'kg') return 1000;\n  if (a === 404) return 'Not Found';"),
         ("go", 'switch a {\n\tcase 404:\n\t\treturn "Not Found"\n\tcase 410:\n\t\treturn "Gone"\n\t}'),
+        ("py", "if a == 10:\n        return rows[55]"),
         ("swift", "switch a {\n    case 10, 55: throw Failure.denied\n    default: break\n    }"),
     ],
 )
