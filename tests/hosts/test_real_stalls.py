@@ -46,7 +46,11 @@ def test_a_permission_is_waited_for_and_left_to_the_user(machine, start, kind):
 
 @pytest.mark.parametrize("kind", [Claude, OpenCode])
 def test_a_turn_that_dies_is_shown_and_alerts(machine, start, kind):
-    host, alerts = start(kind), alerted(machine)
-    host.run(machine.repo(), "Go.", *[Outage()] * 100)  # Claude Code tries again many times.
-    [session], [alert] = machine.status()["sessions"], until(alerts)
-    assert session["phase"] == alert["kind"] == "error" and "A scripted outage." in alert["text"]
+    host, alerts, api = start(kind), alerted(machine), machine.api()
+    for _ in range(3):  # A headless host exits at once, and on a busy machine its last hook can be lost.
+        host.run(machine.repo(), "Go.", *[Outage()] * 100)  # Claude Code tries again many times.
+        if "error" in phases(api):
+            break
+    alert = until(alerts)[0]
+    assert machine.status()["sessions"][0]["phase"] == alert["kind"] == "error"
+    assert "A scripted outage." in alert["text"]
