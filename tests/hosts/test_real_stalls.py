@@ -51,6 +51,7 @@ def test_a_turn_that_dies_is_shown_and_alerts(machine, start, kind):
         host.run(machine.repo(), "Go.", *[Outage()] * 100)  # Claude Code tries again many times.
         if "error" in phases(api):
             break
-    alert = until(alerts)[0]
+    [alert] = until(alerts)
+    assert phases(api).count("error") == 1
     assert machine.status()["sessions"][0]["phase"] == alert["kind"] == "error"
     assert "A scripted outage." in alert["text"]
