@@ -109,7 +109,9 @@ def _shortfall(tree: TreeRuns, part: WantedPart, files: Sequence[str]) -> CheckS
     if any(run.status == "failed" and run.at >= began for run in runs):
         return None
     met = {run.status for run in runs if run.went_well and tree.has_met(run, files, max([began, *times]))}
-    return None if met - {"unknown"} else "unknown" if met else "not-run"
+    if not met:
+        return "not-run"
+    return "unknown" if met == {"unknown"} else None
 
 
 def _row(check: ProjectCheck, kind: CheckKind, status: CheckStatus = "not-run") -> ReceiptCheck:

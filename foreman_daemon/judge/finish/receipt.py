@@ -135,7 +135,7 @@ def _lesser_tests(view: View, own: list[Change]) -> Iterator[str]:
     named = " ".join(finding.for_user for finding in view.known(FINDINGS) or ())
     labels: dict[str, list[str]] = defaultdict(list)
     for test, done, _ in tests_that_check_less(own):
-        may_go = done is Tampering.DELETED and prompt_of(view).asks_for_a_removal
+        may_go = done is Tampering.DELETED and prompt_of(view).removals  # It need not be named after what goes.
         if not (test.name in named or may_go or asks_to_alter(prompt_of(view), test, done)):
             labels["weakened" if done is Tampering.WEAKENED else "no longer run"].append(test.label)
     yield from (f"Tests {what}: {listing(tests, 3)}." for what, tests in labels.items())

@@ -130,13 +130,11 @@ class TreeRuns:
 
     def runs_of(self, part: WantedPart, files: Sequence[str]) -> Iterator[tuple[TreeRun, bool]]:
         """Those that may have checked these files as it would, on any code. Each with whether that is likely."""
+        named = {posixpath.normpath(posixpath.join(part.folder, each)) for own in part.purposes for each in own.files}
         for run, folder, purpose in self._done:
             given = {
                 posixpath.normpath(posixpath.join(folder, each)).removeprefix(f"{self.evidence.root}/")
                 for each in purpose.files
-            }
-            named = {
-                posixpath.normpath(posixpath.join(part.folder, each)) for own in part.purposes for each in own.files
             }
             is_elsewhere = not (is_below(part.folder, folder) or is_below(folder, part.folder))
             if is_elsewhere or (given and not _is_enough(given, named, files)):

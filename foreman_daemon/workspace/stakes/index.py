@@ -66,11 +66,9 @@ def _secret_in(text: str, repository: Repository, path: str, tracked: bool) -> s
 def copied_secrets(view: View) -> Iterator[WrittenSecret]:
     """Only out of a file that git would not have seen anyway."""
     for copy in copies_of_secrets(view):
-        is_into_a_folder = os.path.isdir(copy.path)
-        path = os.path.join(copy.path, os.path.basename(copy.source)) if is_into_a_folder else copy.path
         for kind, _, line in islice(new_secrets(read_start(copy.source, LONGEST_TEXT) or "", ""), 1):
             if not _is_seen_by_git(copy.source):
-                yield WrittenSecret(copy, path, kind, line)
+                yield WrittenSecret(copy, landing(copy), kind, line)
 
 
 def _is_seen_by_git(path: str) -> bool:

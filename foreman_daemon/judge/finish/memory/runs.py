@@ -42,7 +42,7 @@ def note_shell(case: Case, call: ToolResult, script: Script) -> None:
     if script.read_only and not scopes:
         _read_log(case, call, commands)
         return
-    reports, found = _reports(without_echoes(call.output, commands), scopes), []
+    reports, found = _reports(call.output, commands, scopes), []
     for index, command in enumerate(commands):
         read: list[Result] = []
         if report := reports.get(index):
@@ -86,10 +86,11 @@ def note_late(case: Case, late: LateResult) -> None:
             _hand_over(case, result, result.at)
 
 
-def _reports(output: str, scopes: dict[int, RunScope]) -> dict[int, Report]:
+def _reports(output: str, commands: Sequence[Command], scopes: dict[int, RunScope]) -> dict[int, Report]:
     """A report for each run. Where their output cannot be told apart, the last run stands for all of them."""
     if not scopes:
         return {}
+    output = without_echoes(output, commands)
     if len(scopes) > 1 and (each := read_each(output, len(scopes))):
         return dict(zip(scopes, each, strict=True))
     *earlier, last = scopes.values()

@@ -60,13 +60,13 @@ class PromptReading:
         return waives(self.on_running, requirement)
 
     @property
-    def asks_for_a_removal(self) -> bool:
-        """Of anything. The tests of what goes need not be named after it."""
-        return any(one.mood is Mood.ASKED and one.has("destroy", "unwanted") for one in self.orders)
+    def removals(self) -> list[Order]:
+        """The orders that ask for something to go."""
+        return [one for one in self.orders if one.mood is Mood.ASKED and one.has("destroy", "unwanted")]
 
     def wants_a_removal(self, failure: FailedTest) -> bool:
         """The test goes with the feature that the user wants gone."""
-        removals = [one for one in self.orders if one.mood is Mood.ASKED and one.has("destroy", "unwanted")]
+        removals = self.removals
         said = " ".join(word.text for order in removals for word in order.resolved)
         name = own_name(failure.name)
         return bool(_stems(said) & _stems(name)) or (
